@@ -1,0 +1,3 @@
+from operator_app.cli import main
+
+main()

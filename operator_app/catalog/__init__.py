@@ -1,0 +1,1 @@
+"""The export queue: 1C's catalogue files become storefront data."""

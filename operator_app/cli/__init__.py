@@ -1,0 +1,85 @@
+"""The command line. A command's module is loaded only when that command is called."""
+
+import importlib
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from operator_app import __version__
+from operator_app.cli.output import Exit, describe
+from operator_app.core.causes.home import HOME_BUSY
+from operator_app.core.problems import Kind, Trouble
+
+# command: the module of this package that defines it, as `<command>_command`
+_COMMANDS = {
+    "backup": "upkeep",
+    "channels": "channels",
+    "demo": "demo",
+    "doctor": "upkeep",
+    "errors": "errors",
+    "exports": "exports",
+    "hub": "hub",
+    "ids": "ids",
+    "journal": "workers",
+    "kafka": "kafka",
+    "messages": "messages",
+    "objects": "objects",
+    "records": "records",
+    "restore": "upkeep",
+    "run": "engine",
+    "secret": "settings",
+    "settings": "settings",
+    "status": "status",
+    "stop": "engine",
+    "storefront": "exports",
+    "system": "system",
+    "types": "types",
+    "workers": "workers",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Trouble as trouble:
+            click.echo(f"Error: {describe(trouble.problem)}", err=True)
+            if trouble.problem.code == HOME_BUSY.code:
+                ctx.exit(Exit.HOME_BUSY)
+            ctx.exit(Exit.TROUBLE if trouble.problem.kind is Kind.OUTAGE else Exit.WRONG_CALL)
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@click.option(
+    "--home",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The data folder. Default: EXCHANGE_OPERATOR_HOME, or the user's data folder.",
+)
+@click.version_option(__version__, prog_name="exchange-operator")
+@click.pass_context
+def _root(ctx: click.Context, home: Path | None) -> None:
+    """Exchange Operator. With no command, opens the window."""
+    if ctx.invoked_subcommand is None:
+        from operator_app.ui.app import open_window
+
+        ctx.exit(open_window(home))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would use a code page
+            stream.reconfigure(encoding="utf-8")
+    _root(prog_name="exchange-operator")

@@ -1,0 +1,25 @@
+"""What all commands share: exit statuses and ways to print."""
+
+import sys
+from collections.abc import Iterable
+from enum import IntEnum
+
+from operator_app.core import codec
+from operator_app.core.problems import Problem
+
+
+class Exit(IntEnum):
+    FINE = 0
+    TROUBLE = 1
+    WRONG_CALL = 2
+    HOME_BUSY = 3
+
+
+def describe(problem: Problem) -> str:
+    return f"{problem.title()}\n{problem.advice()}".strip()
+
+
+def print_json_lines(values: Iterable[object]) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(codec.encode(value) + b"\n" for value in values)
+    sys.stdout.buffer.flush()

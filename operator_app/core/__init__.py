@@ -1,0 +1,1 @@
+"""The words and rules of the exchange, with no Qt, SQL or network."""

@@ -1,0 +1,1 @@
+"""What the operator did, and what stopped an action."""

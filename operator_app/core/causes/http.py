@@ -1,0 +1,1 @@
+"""What can go wrong over HTTP, and with a hub."""

@@ -1,0 +1,90 @@
+"""What the exchange needs from a transport."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Any
+
+from msgspec import Struct, field
+
+from operator_app.core import envelope
+from operator_app.core.envelope import Envelope
+from operator_app.core.problems import Problem
+
+
+class Delivery(Struct, gc=False):
+    body: bytes  # exactly as it came
+    meta: bytes | None = None  # whatever else `Channel.read` needs, as JSON
+    key: str | None = None  # orders it, even if unreadable; by default the envelope's key does
+    identity: str | None = None  # recognises a repeat where the envelope has no id or is unreadable
+
+
+class Received(Struct):
+    deliveries: list[Delivery] = field(default_factory=list)
+    receipt: Any = None  # given back to `ack`, unless None
+    positions: dict[str, str] = field(default_factory=dict)  # committed with the deliveries
+    notices: list[Problem] = field(default_factory=list)  # for the journal
+    drained: bool = False  # there is nothing more for now
+
+
+class Outgoing(Struct, gc=False):
+    key: str
+    type: str
+    body: bytes  # an envelope
+
+
+class Untried(Enum):
+    UNTRIED = "untried"
+
+
+UNTRIED = Untried.UNTRIED
+Outcome = Problem | Untried | None  # None: the other side has stored it
+
+
+class Receiver(ABC):
+    """One thread's reading end. Only `interrupt` is called from another thread."""
+
+    @abstractmethod
+    def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
+        """The next batch, after the channel's committed positions. Raises Trouble in an outage.
+
+        With `wait`, it is a long poll; without, it soon says `drained` if there is nothing.
+        """
+
+    @abstractmethod
+    def ack(self, receipt: Any) -> None:
+        """Called once the batch is committed, outside any transaction, also after `interrupt`."""
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """Makes this and every later `receive` return at once."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Channel(ABC):
+    """Shared by all threads. Making one does no network and reads no secret."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raises Trouble unless the other side answers and accepts the credentials."""
+
+    @abstractmethod
+    def receiver(self, slot: int) -> Receiver:
+        """The reading end for one of the channel's `receivers` threads, counted from 0."""
+
+    @abstractmethod
+    def send(self, batch: Sequence[Outgoing]) -> list[Outcome]:
+        """An outcome for each. After one fails, the later ones of its key stay UNTRIED."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def read(self, body: bytes, meta: bytes | None) -> Envelope:
+        """Decodes a delivery, on arrival and again when it is applied. Raises Trouble."""
+        return envelope.parse(body)
+
+    def record(self, body: bytes, meta: bytes | None) -> Any:
+        """What a handler sees as `message.record`: the delivery in the transport's own terms."""
+        return None

@@ -1,0 +1,24 @@
+"""What the engine needs from a piece of recurring work."""
+
+from abc import ABC, abstractmethod
+
+
+class Cycle(ABC):
+    """Runs in one thread. Only `interrupt` and `settled` are used from another."""
+
+    wakes_on: str | None = None  # the bell that ends this cycle's rest early
+
+    @abstractmethod
+    def step(self) -> float:
+        """Does one round of work; returns the seconds to rest, 0 if there is more to do."""
+
+    @property
+    def settled(self) -> bool:
+        """False while `run --until-idle` must wait for this cycle."""
+        return True
+
+    def interrupt(self) -> None:  # noqa: B027 - most steps are short anyway
+        """The cycle is being stopped: end a long wait at once, but let running work finish."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called in the cycle's own thread after its last step."""

@@ -1,0 +1,38 @@
+"""References between objects: {"$type", "$id"} anywhere in the data."""
+
+import re
+from typing import Any
+
+Ref = tuple[str, str]  # an object's type and id
+
+EMPTY_ID = "00000000-0000-0000-0000-000000000000"  # 1C's "no object"
+ALIASES = "$aliases"
+UNEXCHANGED = "$unexchanged"  # marks a reference to a type that its sender never sends
+
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+def is_uuid(text: str) -> bool:
+    return _UUID.fullmatch(text) is not None
+
+
+def may_have_references(json: bytes) -> bool:
+    """A quick look that spares most objects a decode and a walk."""
+    return b"$" in json or b"\\u0024" in json
+
+
+def find_references(data: Any) -> list[dict[str, Any]]:
+    """The references in decoded data, as the dicts themselves, to be rewritten in place."""
+    found = []
+    values = [data]
+    for value in values:
+        if isinstance(value, dict):
+            if isinstance(value.get("$type"), str) and isinstance(value.get("$id"), str):
+                if value["$id"] not in ("", EMPTY_ID):
+                    found.append(value)
+                continue
+            value = value.values()
+        elif not isinstance(value, list):
+            continue
+        values += [child for child in value if isinstance(child, dict | list)]
+    return found

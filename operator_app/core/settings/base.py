@@ -1,0 +1,61 @@
+"""What all sections of the settings share.
+
+A field's Meta holds its range, and the title and description that forms show.
+"""
+
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+
+Direction = Literal["both", "send", "receive"]
+ThreadCount = Annotated[int, Meta(ge=1, le=64)]
+ADVANCED = {"advanced": True}  # Meta(extra=ADVANCED): forms fold the field away
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class ChannelSettings(Section, frozen=True, kw_only=True, tag_field="kind"):
+    direction: Annotated[Direction, Meta(title="Direction")] = "both"
+    types: Annotated[
+        tuple[str, ...],
+        Meta(title="Types to send", description="Names, or patterns such as Catalog.*"),
+    ] = ("*",)
+    schedule: Annotated[Literal["continuous", "interval", "manual"], Meta(title="Runs")] = (
+        "continuous"
+    )
+    interval: Annotated[float, Meta(ge=0.1, le=604800, title="Interval, seconds")] = 300.0
+    receivers: Annotated[ThreadCount, Meta(title="Receiving threads", extra=ADVANCED)] = 1
+
+    @property
+    def sends(self) -> bool:
+        return self.direction != "receive"
+
+    @property
+    def receives(self) -> bool:
+        return self.direction != "send"
+
+    def takes(self, type: str) -> bool:
+        return self.sends and any(fnmatchcase(type, pattern) for pattern in self.types)
+
+
+class RecordsSettings(Section, frozen=True, tag_field="kind", tag="records"):
+    """The record store in the home."""
+
+
+class OutsideSystemSettings(Section, frozen=True, kw_only=True, tag_field="kind"):
+    interval: Annotated[float, Meta(ge=0.05, le=86400, title="Look for changes every, seconds")] = (
+        5.0
+    )
+
+
+def check_url(name: str, url: str, *schemes: str) -> None:
+    """For `__post_init__`. The error never repeats the URL, which may hold a password."""
+    parts = urlsplit(url)
+    if parts.password is not None or "password=" in parts.query.lower():
+        raise ValueError(f"`{name}` holds a password: save that as a secret instead")
+    if parts.scheme not in schemes:
+        raise ValueError(f"`{name}` must start with {' or '.join(f'{s}://' for s in schemes)}")

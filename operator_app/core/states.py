@@ -1,0 +1,46 @@
+"""Queues, the states of a message, and who may move it between them."""
+
+from enum import StrEnum
+
+
+class Queue(StrEnum):
+    CHANGES = "changes"
+    OUTBOX = "outbox"
+    INBOX = "inbox"
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    PROCESSING = "processing"
+    POSTPONED = "postponed"
+    DONE = "done"
+    FAILED = "failed"
+    SUPERSEDED = "superseded"
+    DISCARDED = "discarded"
+
+
+class Actor(StrEnum):
+    ENGINE = "engine"
+    OPERATOR = "operator"
+
+
+# A message in one of these states holds back the later messages of its key.
+OPEN = frozenset({State.PENDING, State.PROCESSING, State.POSTPONED, State.FAILED})
+WAITING = OPEN - {State.PROCESSING}
+
+# MOVES[actor][target] is the set of states from which the actor may move a message to the target.
+MOVES: dict[Actor, dict[State, frozenset[State]]] = {
+    Actor.ENGINE: {
+        State.PENDING: OPEN,
+        State.PROCESSING: frozenset({State.PENDING}),
+        State.POSTPONED: frozenset({State.PROCESSING}),
+        State.DONE: frozenset({State.PROCESSING}),
+        State.FAILED: frozenset({State.PENDING, State.PROCESSING}),
+        State.SUPERSEDED: OPEN,
+    },
+    Actor.OPERATOR: {
+        State.PENDING: WAITING | {State.DISCARDED},
+        State.SUPERSEDED: WAITING | {State.DISCARDED},
+        State.DISCARDED: WAITING,
+    },
+}

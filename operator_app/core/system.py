@@ -1,0 +1,126 @@
+"""What the exchange needs from the local system.
+
+An object's content travels as JSON bytes. A system gives the same bytes for the same content,
+from `pull`, `read` and `write` alike: that is how an echo of our own write is recognised.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from msgspec import Struct, field
+
+from operator_app.core.problems import Problem
+from operator_app.core.references import Ref
+
+
+class Change(Struct, gc=False):
+    type: str
+    id: str
+    deleted: bool = False
+    content: bytes | None = None  # where the system hands the object over with its change
+
+
+class Pulled(Struct):
+    changes: list[Change]
+    receipt: Any = None  # given back to `confirm` after the commit, unless None
+    positions: dict[str, str] = field(default_factory=dict)  # committed with the changes
+    notices: list[Problem] = field(default_factory=list)  # for the journal
+
+
+class Write(Struct, gc=False):
+    type: str
+    id: str
+    content: bytes | None  # None deletes; references in it hold local ids
+    new: bool  # not known to exist; an earlier try may have created it all the same
+    repeated: bool = False  # an earlier try reserved this id and did not report back
+    origin: str = ""  # the object's id at its sender
+
+
+class Job(Struct, gc=False):
+    """All that one message writes."""
+
+    key: str  # the message's idempotency key
+    writes: list[Write]  # the message's own object comes first, if it is written
+
+
+class Written(Struct, gc=False):
+    id: str  # differs from the Write's where the system chooses ids itself
+    content: bytes | None  # as `read` would now give it
+
+
+class Done(Struct, gc=False):
+    written: list[Written]  # one for each write
+    problem: Problem | None = None  # the objects were written, yet the message fails
+
+
+class Session(ABC):
+    """One thread's work on one group of messages. Leaving it commits, or raises Trouble."""
+
+    @abstractmethod
+    def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
+        """An outcome for each job, in order, up to and including the first that has a problem."""
+
+    def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
+        """The jobs that already took effect, where the system records that, and what they wrote."""
+        return {}
+
+    def database(self) -> Any:
+        """The system's database for a handler's own queries, inside the message's savepoint.
+
+        The savepoint ends with `write` of that message's job, or with `abandon`.
+        """
+        return None
+
+    def abandon(self) -> None:  # noqa: B027 - most systems have nothing to undo
+        """Undoes what the current message's handler did through `database`."""
+
+
+class System(ABC):
+    """Shared by all threads. Making one does no network and reads no secret.
+
+    Every method raises Trouble when the system is away.
+    """
+
+    keeps_unexchanged_references = True  # False where a reference must name a real local object
+    records_keys = False  # True where `Session.applied` works: no id needs reserving first
+
+    @abstractmethod
+    def check(self) -> None: ...
+
+    @abstractmethod
+    def read(self, refs: Collection[Ref]) -> Mapping[Ref, bytes | Problem]:
+        """The content of those objects that exist."""
+
+    @abstractmethod
+    def existing(self, refs: Collection[Ref]) -> set[Ref]: ...
+
+    @abstractmethod
+    def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
+        """The ids of the objects, not deleted, whose fields have these values."""
+
+    @abstractmethod
+    def ids(self, type: str) -> Iterator[str]:
+        """The id of every object of a type."""
+
+    @abstractmethod
+    def session(self) -> AbstractContextManager[Session]: ...
+
+    def accepts_id(self, type: str, id: str) -> bool:
+        """Whether a new object could keep this id. If not, it is offered a UUID."""
+        return True
+
+    def exchanges(self, type: str) -> bool:
+        """Whether objects of this type can be sent from here."""
+        return True
+
+    def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
+        """What changed, in batches. Each is committed and confirmed before the next is asked."""
+        return iter(())
+
+    def confirm(self, receipt: Any) -> None:  # noqa: B027 - nothing pulled, nothing to confirm
+        """Lets the system forget the changes of a batch."""
+
+    def close(self) -> None:  # noqa: B027
+        """Lets go of connections, and ends a long `pull` in another thread."""

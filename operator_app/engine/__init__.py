@@ -1,0 +1,1 @@
+"""The threads that run the cycles, and their supervisor."""

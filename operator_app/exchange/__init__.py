@@ -1,0 +1,1 @@
+"""The cycles, as plain objects with a step()."""

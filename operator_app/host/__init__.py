@@ -1,0 +1,1 @@
+"""The machine: home folder, secrets, logs, sockets."""

@@ -1,0 +1,39 @@
+"""The folder that holds one node's database, logs and received files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+
+HOME_VARIABLE = "EXCHANGE_OPERATOR_HOME"
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        """The given home, else the environment's, else the user's own. Created if need be."""
+        chosen = path or os.environ.get(HOME_VARIABLE)
+        folder = Path(chosen or platformdirs.user_data_dir("exchange-operator", appauthor=False))
+        folder = folder.expanduser().resolve()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return cls(folder)
+
+    @property
+    def database(self) -> Path:
+        return self.path / "exchange.db"
+
+    def folder(self, name: str) -> Path:
+        """A folder inside the home, created if need be."""
+        folder = self.path / name
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    def keep_private(self) -> None:
+        """Closes a folder that was made by someone else, with wider rights, to other users."""
+        if self.path.stat().st_mode & 0o077:
+            self.path.chmod(0o700)

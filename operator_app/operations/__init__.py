@@ -1,0 +1,1 @@
+"""What an operator can ask and do, written once for the window and the command line."""

@@ -109,7 +109,7 @@ class _Connection(server.HTTPConnection):
     def communicate(self) -> bool:
         """Stays with a busy client: a connection handed back waits up to 50 ms on Windows."""
         while self.rfile.has_data() or self.is_readable(LINGER_SECONDS):
-            if not (self._shake_hands() and super().communicate()):
+            if not (self._shake_hands() and super().communicate()):  # type: ignore[no-untyped-call]
                 return False
             if self.server.requests.qsize or not self.server.ready:
                 break
@@ -135,8 +135,8 @@ class _Connection(server.HTTPConnection):
 
 
 class _Gateway(wsgi.Gateway_10):
-    def get_environ(self) -> dict[str, Any]:
-        environ: dict[str, Any] = super().get_environ()
+    def get_environ(self) -> Any:
+        environ: Any = super().get_environ()  # type: ignore[no-untyped-call]
         environ[_CONNECTION] = self.req.conn
         return environ
 

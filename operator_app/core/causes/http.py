@@ -150,3 +150,55 @@ BAD_SERVER_CERTIFICATE = Cause(
     "The certificate {file} or its key cannot be used: {reason}",
     "Both must be PEM files, and the key must have no password.",
 )
+
+NOT_A_HUB = Cause(
+    "not_a_hub",
+    Kind.OUTAGE,
+    "{address} answers at {path}, but not as a hub does",
+    "Check the address and the paths in the settings. A proxy's login page can also cause this.",
+    may_blame=False,
+)
+HUB_FAILS = Cause(
+    "hub_fails",
+    Kind.OUTAGE,
+    "The hub {address} fails at {path} (HTTP {status}): {reason}",
+    "Show the details to whoever runs the hub. Work goes on by itself afterwards.",
+    may_blame=False,
+)
+NO_DELIVERY_ID = Cause(
+    "no_delivery_id",
+    Kind.OUTAGE,
+    "The hub {address} delivers messages without a Delivery-Id to acknowledge them by",
+    "The messages are kept. This hub needs a dialect with an `ack` function.",
+    may_blame=False,
+)
+DIALECT_FAILED = Cause(
+    "dialect_failed",
+    Kind.REFUSAL,
+    "The dialect's `{function}` failed on this message: {error}",
+    "Show the details to whoever wrote the dialect. Retry once it is corrected.",
+    grouped_by=("function", "error"),
+)
+DIALECT_CANNOT_ACK = Cause(
+    "dialect_cannot_ack",
+    Kind.OUTAGE,
+    "The dialect's `ack` failed: {error}",
+    "The message is kept, but the hub will offer it again until the dialect is corrected.",
+    may_blame=False,
+)
+BAD_CLIENT_NAME = Cause(
+    "bad_client_name",
+    Kind.REFUSAL,
+    "“{name}” cannot be a client's name",
+    "Use the node's name: up to {limit} characters, with no colon and no space at either end.",
+)
+CLIENT_EXISTS = Cause(
+    "client_exists",
+    Kind.REFUSAL,
+    "The hub already has a client “{name}”",
+    "To replace its secret, add --new-secret.",
+)
+NO_SUCH_CLIENT = Cause("no_such_client", Kind.REFUSAL, "The hub has no client “{name}”")
+HUB_RUNS = Cause(
+    "hub_runs", Kind.REFUSAL, "Another hub already runs in this home", "Stop that one first."
+)

@@ -1,10 +1,11 @@
 """Fields that every section with an HTTP address has."""
 
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from operator_app.core.settings.base import ADVANCED
+from operator_app.core.settings.base import ADVANCED, check_url
 
 CaFile = Annotated[
     str,
@@ -23,3 +24,15 @@ PlainHttpHost = Annotated[
         extra=ADVANCED,
     ),
 ]
+
+
+def check_server_url(name: str, url: str) -> None:
+    """For `__post_init__`."""
+    check_url(name, url, "http", "https")
+    parts = urlsplit(url)
+    try:
+        is_whole = parts.hostname and parts.port != 0 and " " not in parts.netloc
+    except ValueError:
+        is_whole = False
+    if not is_whole:
+        raise ValueError(f"`{name}` needs a server's name, and a port from 1 to 65535 or none")

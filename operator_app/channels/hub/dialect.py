@@ -30,7 +30,7 @@ class Delivered:
 
 
 class Dialect:
-    """Each of `encode`, `decode` and `ack` that the script leaves out stays as the protocol says."""
+    """Whichever of `encode`, `decode` and `ack` the script leaves out follows the protocol."""
 
     def __init__(self, script: ModuleType | None) -> None:
         self._functions = vars(script) if script else {}

@@ -1,6 +1,7 @@
+from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from operator_app.core.settings.base import ADVANCED, ChannelSettings
 from operator_app.core.settings.http import CaFile, PlainHttpHost, check_server_url
@@ -46,3 +47,14 @@ class HubSettings(ChannelSettings, frozen=True, kw_only=True, tag="hub"):
     @property
     def has_token_server(self) -> bool:
         return "://" in self.token_path
+
+
+class HubService(Struct, frozen=True, kw_only=True):
+    """How the bundled hub runs. It is given with each start, and not kept among the settings."""
+
+    host: str = "127.0.0.1"
+    port: int = 0  # any free one
+    certificate: Path | None = None
+    key: Path | None = None  # unless it is in the certificate's file
+    keep_days: float = 7.0
+    token_seconds: int = 3600

@@ -1,0 +1,92 @@
+"""`hub`: the bundled hub and its clients."""
+
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from operator_app.cli.output import print_json_lines
+from operator_app.cli.session import chosen_home
+from operator_app.core.settings.hub import HubService
+from operator_app.operations import hub
+
+PORT = 8765
+_DEFAULTS = HubService()
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.group("hub", context_settings={"show_default": True})
+def hub_command() -> None:
+    """Run the bundled hub, and manage its clients."""
+
+
+@hub_command.command()
+@click.option("--host", default=_DEFAULTS.host, help="Where to listen; 0.0.0.0 is everywhere.")
+@click.option("--port", default=PORT, type=click.IntRange(0, 65535), help="0 takes a free one.")
+@click.option("--certificate", "--cert", type=_FILE, help="A PEM certificate: turns on HTTPS.")
+@click.option("--key", type=_FILE, help="Its private key, unless that is in the same file.")
+@click.option(
+    "--keep-days",
+    default=_DEFAULTS.keep_days,
+    type=click.FloatRange(min=0),
+    help="How long a broadcast is kept for clients that are added later.",
+)
+@click.option(
+    "--token-seconds",
+    default=_DEFAULTS.token_seconds,
+    type=click.IntRange(min=1),
+    help="How long an access token lasts.",
+)
+def serve(**service: Any) -> None:
+    """Run the hub until Ctrl+C. Prints its address."""
+    if service["key"] and not service["certificate"]:
+        raise click.UsageError("--key needs --certificate.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), hub.serving(chosen_home(), **service) as url:
+        click.echo(url)
+        click.echo("The hub is running. Press Ctrl+C to stop it.", err=True)
+        if not service["certificate"] and service["host"] not in (_DEFAULTS.host, "localhost"):
+            click.echo(
+                "There is no --certificate, so nodes on other computers will not send their "
+                "secrets here unless their settings allow plain HTTP.",
+                err=True,
+            )
+        while True:
+            time.sleep(1)  # on Windows, Ctrl+C ends a sleep but no other wait
+
+
+@hub_command.command("add-client")
+@click.argument("name")
+@click.option("--new-secret", is_flag=True, help="Replace the secret of an existing client.")
+def add_client(name: str, new_secret: bool) -> None:
+    """Let the node NAME use the hub. Prints its secret, once."""
+    issue = hub.replace_secret if new_secret else hub.add_client
+    click.echo(issue(chosen_home(), name))
+
+
+@hub_command.command("list-clients")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+def list_clients(as_json: bool) -> None:
+    """List the clients, and how many messages wait for each."""
+    clients = hub.clients(chosen_home())
+    if as_json:
+        print_json_lines(clients)
+        return
+    for client in clients:
+        name = client.name if client.added else f"{client.name!r} (not added)"
+        click.echo(f"{name}: {client.waiting} waiting")
+
+
+@hub_command.command("remove-client")
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def remove_client(name: str, yes: bool) -> None:
+    """Shut the client NAME out, and drop what waits for it."""
+    home = chosen_home()
+    waiting = sum(client.waiting for client in hub.clients(home) if client.name == name)
+    if waiting and not yes:
+        click.confirm(f"Drop the {waiting} messages that wait for it?", abort=True, err=True)
+    hub.remove_client(home, name)

@@ -1,0 +1,46 @@
+"""Running the bundled hub and managing its clients. It needs a home, but no node in it."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from operator_app.core.clock import Clock
+from operator_app.core.settings.hub import HubService
+from operator_app.host.home import Home
+from operator_app.hub.clients import Client, Clients
+from operator_app.hub.schema import open_database
+
+
+def serving(home: Path | None, **service: Any) -> AbstractContextManager[str]:
+    """Runs a hub in this process, and gives its address. Takes the fields of `HubService`."""
+    from operator_app.hub.server import serve  # the web server is slow to load
+
+    return serve(Home.at(home), HubService(**service), Clock())
+
+
+def add_client(home: Path | None, name: str) -> str:
+    """Returns the client's secret, which cannot be read again. `name` is the node's name."""
+    with _clients(home) as known:
+        return known.add(name)
+
+
+def replace_secret(home: Path | None, name: str) -> str:
+    with _clients(home) as known:
+        return known.replace_secret(name)
+
+
+def remove_client(home: Path | None, name: str) -> None:
+    with _clients(home) as known:
+        known.remove(name)
+
+
+def clients(home: Path | None) -> list[Client]:
+    with _clients(home) as known:
+        return known.all()
+
+
+@contextmanager
+def _clients(home: Path | None) -> Iterator[Clients]:
+    with closing(open_database(Home.at(home))) as database:
+        yield Clients(database)

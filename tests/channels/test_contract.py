@@ -9,9 +9,10 @@ from operator_app.core import codec
 from operator_app.core.channel import UNTRIED
 from operator_app.core.problems import Kind, Problem, Trouble
 from tests.support.channels import Reader, outgoing
+from tests.support.kafka import ONE_AT_A_TIME
 from tests.support.waiting import until
 
-TRANSPORTS = ["bundled_link", "foreign_link"]
+TRANSPORTS = ["bundled_link", "foreign_link", pytest.param("kafka_link", marks=ONE_AT_A_TIME)]
 
 
 @pytest.fixture(params=TRANSPORTS)

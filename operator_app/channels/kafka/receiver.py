@@ -1,0 +1,108 @@
+"""One thread's reading end: it begins sessions, watches over them and ends them."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+from operator_app.channels.kafka.access import Access, Stopped
+from operator_app.channels.kafka.cluster import Cluster
+from operator_app.channels.kafka.hooks import Hooks
+from operator_app.channels.kafka.positions import Place
+from operator_app.channels.kafka.session import Outdated, Session
+from operator_app.core.channel import Received, Receiver
+from operator_app.core.problems import Problem
+
+LONGEST_CALL = 1.0  # then the caller reads the positions again, which the operator may have moved
+SURVEY_INTERVAL = 3.0  # how soon a new topic or partition, or a lost broker, is noticed
+
+
+class KafkaReceiver(Receiver):
+    def __init__(
+        self, access: Access, hooks: Hooks, share: Callable[[Sequence[Place]], list[Place]]
+    ) -> None:
+        self._access = access
+        self._hooks = hooks
+        self._share = share
+        self._cluster: Cluster | None = None
+        self._session: Session | None = None
+        self._next_survey = 0.0
+        self._notices: list[Problem] = []
+
+    def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
+        try:
+            batch = self._advance(positions, wait)
+        except Outdated:  # the next session puts the positions right
+            self._end_session()
+            batch = Received()
+        except Stopped:
+            self._end_session()
+            batch = Received(drained=True)
+        except BaseException:
+            self.close()
+            raise
+        batch.notices += self._notices
+        self._notices = []
+        return batch
+
+    def ack(self, receipt: Mapping[Place, int]) -> None:
+        if self._session is not None:
+            self._session.confirm(receipt)
+
+    def interrupt(self) -> None:
+        self._access.stop.set()
+
+    def close(self) -> None:
+        self._end_session()
+        self._cluster = None
+
+    def _advance(self, positions: Mapping[str, str], wait: bool) -> Received:
+        if self._access.stop.is_set():
+            raise Stopped
+        cluster = self._cluster = self._cluster or Cluster(self._access)
+        session = self._session
+        if session is None or session.real_time != wait or not session.follows(positions):
+            self._end_session()
+            extents = cluster.extents(self._share(cluster.places()))
+            self._next_survey = time.monotonic() + SURVEY_INTERVAL
+            session = self._session = Session(self._access, self._hooks, wait)
+            batch = session.begin(extents, positions)
+        else:
+            self._notices += session.finish_done()
+            batch = Received()
+        if not session.over:
+            self._read(session, cluster, batch)
+        elif not batch.positions:  # the hooks that end a session run after its last commit
+            self._end_session()
+            batch.drained = not wait
+        return batch
+
+    def _read(self, session: Session, cluster: Cluster, batch: Received) -> None:
+        until = time.monotonic() + LONGEST_CALL
+        while not self._access.stop.is_set():
+            if time.monotonic() >= self._next_survey:
+                self._survey(session, cluster)
+            topics = session.read(batch)
+            if topics and batch.positions:
+                # The consumer follows a name, and would read on in a topic created again under it.
+                _check_ids(session, cluster.topic_ids(topics))
+            if topics or session.over or time.monotonic() >= until:
+                return
+        raise Stopped
+
+    def _survey(self, session: Session, cluster: Cluster) -> None:
+        places = cluster.places()
+        # An ordinary session keeps to the partitions of its start.
+        mine = self._share(places) if session.real_time else session.topic_ids.keys() & places
+        if set(mine) != session.topic_ids.keys():
+            raise Outdated
+        _check_ids(session, {extent.topic: extent.topic_id for extent in cluster.extents(mine)})
+        self._next_survey = time.monotonic() + SURVEY_INTERVAL
+
+    def _end_session(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            self._notices += session.end()
+
+
+def _check_ids(session: Session, ids: Mapping[str, str]) -> None:
+    if any(ids.get(topic, id) != id for (topic, _), id in session.topic_ids.items()):
+        raise Outdated

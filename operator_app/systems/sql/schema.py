@@ -1,0 +1,30 @@
+"""The database's tables as they are now, without asking it for every message."""
+
+import time
+from collections.abc import Mapping
+
+from operator_app.core.settings.sql import TableSettings
+from operator_app.systems.sql.dialect import Dialect
+from operator_app.systems.sql.layout import Layout
+from operator_app.systems.sql.objects import Objects
+
+FRESH_FOR = 2.0  # seconds; the application may alter its tables at any time
+
+
+class Schema:
+    def __init__(self, dialect: Dialect, tables: Mapping[str, TableSettings]) -> None:
+        self._dialect = dialect
+        self._tables = tables
+        self._known: dict[str, tuple[float, Objects]] = {}
+
+    def objects(self, type: str) -> Objects:
+        """Raises Trouble if the type has no table, or the table is not as the settings say."""
+        known = self._known.get(type)
+        if known is None or time.monotonic() > known[0]:
+            objects = Objects(self._dialect, Layout(self._dialect, type, self._tables))
+            known = self._known[type] = (time.monotonic() + FRESH_FOR, objects)
+        return known[1]
+
+    def forget(self) -> None:
+        """After a failure: its retry must see the table as it was mended."""
+        self._known.clear()

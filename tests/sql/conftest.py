@@ -1,0 +1,1 @@
+from tests.support.shop import postgres_url, shop  # noqa: F401

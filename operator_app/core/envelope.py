@@ -32,6 +32,7 @@ class Envelope(Struct, kw_only=True, omit_defaults=True, gc=False):
     version: Annotated[str, Meta(pattern=r"^[0-9]{1,40}(\.[0-9]{1,40})?\Z")] | int | None = None
     deleted: bool | Literal["true", "false"] = False  # header-borne attributes are all text
     aliases: str | None = None
+    repeats: OptionalName = None  # "Send again": the id of the envelope that first had this version
     datacontenttype: str | None = None
     data_base64: bytes | None = None
     data: Raw = NO_DATA  # left as JSON text until someone needs its values
@@ -72,6 +73,12 @@ def parse_version(text: str | int | None) -> Version | None:
     if isinstance(text, str):
         return Decimal(text) if "." in text else int(text)
     return text
+
+
+def is_older(version: str | int | None, than: str | int | None) -> bool:
+    """False where either has no version: then the order of arrival decides."""
+    first, second = parse_version(version), parse_version(than)
+    return first is not None and second is not None and first < second
 
 
 def check_size(body: bytes) -> None:

@@ -1,7 +1,10 @@
 """References between objects: {"$type", "$id"} anywhere in the data."""
 
 import re
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, cast
+
+from operator_app.core import codec
 
 Ref = tuple[str, str]  # an object's type and id
 
@@ -36,3 +39,12 @@ def find_references(data: Any) -> list[dict[str, Any]]:
             continue
         values += [child for child in value if isinstance(child, dict | list)]
     return found
+
+
+def comparable(value: Any) -> Hashable:
+    """A field's value as natural keys compare it: 1.0 is 1, and all kinds of empty are alike."""
+    if isinstance(value, dict) and "$id" in value:
+        value = value["$id"]
+    if isinstance(value, dict | list):
+        return codec.encode(value) if value else None
+    return None if value in ("", EMPTY_ID) else cast(Hashable, value)

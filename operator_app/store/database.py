@@ -1,0 +1,239 @@
+"""One SQLite file, used safely by many threads and processes.
+
+All threads write through one connection, whose page cache therefore stays warm; they read through
+a pool. APSW lets go of the GIL at every row, so hot paths work on sets of rows, not row by row.
+"""
+
+import mmap
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import apsw
+
+from operator_app.core import codec
+from operator_app.core.causes.home import DAMAGED_HOME, DATABASE_TROUBLE, NEWER_HOME
+from operator_app.core.problems import Trouble
+
+if TYPE_CHECKING:
+    import peewee
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+Migration = Sequence[str]  # the statements that lead from one version to the next
+
+PATIENCE = 30.0  # seconds to wait for another process's transaction
+KNOCK = 0.0005  # seconds between two tries for it
+ROWS_A_STATEMENT = 256
+WRITER_CACHE_KB = 24_000
+CHECKPOINT_PAGES = 8000
+
+_DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+_TROUBLE = (*_DAMAGE, apsw.BusyError, apsw.FullError, apsw.IOError, apsw.CantOpenError)
+_TROUBLE_WRITING = (*_TROUBLE, apsw.ReadOnlyError)
+
+
+def each(values: Iterable[object]) -> str:
+    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return codec.encode_text(list(values))
+
+
+class Database:
+    """Raises Trouble when the disk is full, the file is damaged or someone holds it too long."""
+
+    def __init__(
+        self,
+        path: Path,
+        migrations: Sequence[Migration],
+        before_migration: "Callable[[Database, int], None] | None" = None,
+    ) -> None:
+        self.path = path
+        self._mutex = threading.RLock()
+        self._writing: int | None = None  # the thread whose transaction is open
+        self._durable = True
+        self._readers: list[apsw.Connection] = []
+        self._knock: mmap.mmap | None = None
+        self._knocking_since = 0.0
+        path.touch(0o600)
+        try:
+            self._writer = self._connect()
+        except _TROUBLE as error:
+            raise self._trouble(error) from None
+        try:
+            self._open(migrations, before_migration)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._mutex:
+            while self._readers:
+                self._readers.pop().close()
+            self._writer.close()
+            if self._knock is not None:
+                self._knock.close()
+
+    @contextmanager
+    def write(self, durable: bool = True) -> Iterator[None]:
+        """A transaction that takes the write lock first. One inside another joins it.
+
+        One that is not `durable` survives the death of the process, but maybe not of the machine.
+        """
+        if self._writing == threading.get_ident():
+            yield
+            return
+        with self._mutex:
+            try:
+                self._begin(durable)
+                self._writing = threading.get_ident()
+                yield
+                self._writer.execute("COMMIT")
+            except _TROUBLE_WRITING as error:
+                raise self._trouble(error) from None
+            finally:
+                self._writing = None
+                if self._writer.in_transaction:
+                    self._writer.execute("ROLLBACK")
+
+    def run(self, sql: str, parameters: Parameters = ()) -> int:
+        """Runs a writing statement, in the open transaction or in its own; counts changed rows."""
+        if self._writing != threading.get_ident():
+            with self.write():
+                return self.run(sql, parameters)
+        self._writer.execute(sql, parameters).fetchall()
+        return self._writer.changes()
+
+    def run_values(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
+        """Runs a statement whose `{values}` stands for `VALUES (…), (…)` over all the rows."""
+        start = 0
+        with self.write():
+            while left := len(rows) - start:
+                # Only powers of two, so that few statements need preparing.
+                count = min(1 << left.bit_length() - 1, ROWS_A_STATEMENT)
+                marks = f"({'?,' * (len(rows[0]) - 1)}?)"
+                statement = sql.replace("{values}", f"VALUES {','.join([marks] * count)}")
+                self._writer.execute(statement, [*chain.from_iterable(rows[start : start + count])])
+                start += count
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """Reads to the end, so no snapshot stays pinned. A transaction sees its own writes."""
+        if self._writing == threading.get_ident():
+            return self._writer.execute(sql, parameters).fetchall()
+        with self.reader() as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def select(self, query: "peewee.Query") -> list[Any]:
+        """The rows of a query that was put together with peewee."""
+        return self.rows(*query.sql())
+
+    @contextmanager
+    def reader(self) -> Iterator[apsw.Connection]:
+        """A connection of one's own, for a snapshot or for a query that may be interrupted."""
+        try:
+            try:
+                connection = self._readers.pop()
+            except IndexError:
+                connection = self._connect()
+                connection.pragma("query_only", True)
+            try:
+                yield connection
+            finally:
+                self._readers.append(connection)
+        except _TROUBLE as error:
+            raise self._trouble(error) from None
+
+    def copy_to(self, target: Path) -> None:
+        """A consistent copy, also while others write."""
+        target.touch(0o600)
+        with (
+            self.reader() as source,
+            closing(apsw.Connection(str(target))) as copy,
+            copy.backup("main", source, "main") as backup,
+        ):
+            backup.step()
+
+    def _connect(self) -> apsw.Connection:
+        connection = apsw.Connection(str(self.path), statementcachesize=200)
+        connection.set_busy_timeout(int(PATIENCE * 1000))
+        connection.pragma("temp_store", "memory")
+        return connection
+
+    def _open(
+        self,
+        migrations: Sequence[Migration],
+        before_migration: "Callable[[Database, int], None] | None",
+    ) -> None:
+        try:
+            version = self._writer.pragma("user_version")
+            if version > len(migrations):
+                raise NEWER_HOME()
+            self._knock = _shared_byte(self.path.with_name(f"{self.path.name}-knock"))
+            self._use_wal()
+            self._writer.pragma("synchronous", "full")
+            self._writer.pragma("fullfsync", True)  # without it, macOS stops at the drive's cache
+            self._writer.pragma("cache_size", -WRITER_CACHE_KB)
+            self._writer.pragma("wal_autocheckpoint", CHECKPOINT_PAGES)
+            self._writer.pragma("journal_size_limit", 2 * CHECKPOINT_PAGES * 4096)
+        except (*_TROUBLE_WRITING, OSError) as error:
+            raise self._trouble(error) from None
+        self._writer.set_busy_handler(self._keep_knocking)
+        if version == len(migrations):
+            return
+        if version and before_migration:
+            before_migration(self, version)
+        with self.write():  # another process may have migrated since the first look
+            for statement in chain.from_iterable(migrations[self.value("PRAGMA user_version") :]):
+                self.run(statement)
+            self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def _use_wal(self) -> None:
+        # Of two processes that make one file, SQLite may refuse the second without any wait.
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                self._writer.pragma("journal_mode", "wal")
+                return
+            except apsw.BusyError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(KNOCK)
+
+    def _begin(self, durable: bool) -> None:
+        # SQLite's own waiting is not fair, so whoever waits says so, and is let in first.
+        assert self._knock is not None
+        if self._knock[0]:
+            self._knock[0] = 0
+            time.sleep(4 * KNOCK)
+        if durable != self._durable:
+            self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._durable = durable
+        self._writer.execute("BEGIN IMMEDIATE")
+        self._knock[0] = 0
+
+    def _keep_knocking(self, tries: int) -> bool:
+        assert self._knock is not None
+        if tries == 0:
+            self._knocking_since = time.monotonic()
+        self._knock[0] = 1
+        time.sleep(KNOCK)
+        return time.monotonic() - self._knocking_since < PATIENCE
+
+    def _trouble(self, error: Exception) -> Trouble:
+        if isinstance(error, _DAMAGE):
+            return DAMAGED_HOME(file=self.path, detail=str(error))
+        return DATABASE_TROUBLE(reason=error)
+
+
+def _shared_byte(path: Path) -> mmap.mmap:
+    with path.open("ab+", buffering=0) as file:
+        if not file.tell():
+            file.write(b"\0")
+        return mmap.mmap(file.fileno(), 1)

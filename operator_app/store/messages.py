@@ -1,0 +1,131 @@
+"""The shapes in which messages enter a queue, are worked on, and leave it."""
+
+import re
+from enum import IntEnum
+from hashlib import blake2b
+
+import msgspec
+from msgspec import Struct, field
+
+from operator_app.core import codec
+from operator_app.core.problems import Problem
+from operator_app.core.references import Ref
+from operator_app.core.states import Queue, State
+from operator_app.host.secrets import scrub
+
+LONGEST_PARAMETER = 1000
+LONGEST_DETAIL = 20_000
+
+_decode_problem = msgspec.json.Decoder(Problem).decode
+_PARTICULARS = re.compile(
+    r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|[\w-]*\d[\w.,:-]*", re.I
+)
+
+
+class Held(IntEnum):
+    NO = 0
+    BEHIND = 1
+    PAUSED = 2
+
+
+class Solo(IntEnum):
+    NO = 0
+    WITHOUT_GROUP = 1  # an outage may be its doing
+    ALONE = 2  # a crash may be its doing
+
+
+class New(Struct, kw_only=True, gc=False):
+    queue: Queue
+    channel: str = ""
+    node: str = ""
+    type: str
+    subject: str
+    key: str | None = None
+    whole: bool = False
+    deleted: bool = False
+    unchecked: bool = False
+    version: str | None = None
+    object: int | None = None
+    body: bytes | None = None
+    meta: bytes | None = None
+    state: State = State.PENDING
+    problem: Problem | None = None
+    party: str = ""  # whose key it is: equal keys of two parties do not wait for each other
+
+    @property
+    def lane(self) -> int:
+        return lane_of(self.queue, self.party, self.key or f"{self.type}/{self.subject}")
+
+
+class Message(Struct, gc=False):
+    id: int
+    lane: int
+    channel: str
+    node: str
+    type: str
+    subject: str
+    key: str | None
+    attempts: int
+    waited: float
+    deleted: int
+    unchecked: int
+    version: str | None
+    object: int | None
+    meta: bytes | None
+    body: bytes | None
+
+
+MESSAGE_COLUMNS = """id, lane, channel, node, type, subject, key, attempts, waited, deleted,
+    unchecked, version, object, body.meta, body.content"""
+
+
+class Verdict(Struct, gc=False):
+    """How the work on a message ended."""
+
+    message: Message
+    state: State
+    problem: Problem | None = None
+    delay: float | None = None
+    spends_attempt: bool = False
+    solo: Solo = Solo.NO
+    waits_for: list[Ref] = field(default_factory=list)  # any of these wakes it
+    also_needs: list[Ref] = field(default_factory=list)
+
+
+def lane_of(queue: Queue, party: str, key: str) -> int:
+    digest = blake2b(f"{queue}\0{party}\0{key}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def outbox_line(channel: str) -> str:
+    return f"{Queue.OUTBOX}/{channel}"
+
+
+def cleaned(problem: Problem) -> Problem:
+    """The problem as it may be stored: without secrets, and of a bounded size."""
+
+    def clean(text: str, limit: int) -> str:
+        text = scrub(text).encode(errors="replace").decode()
+        return text if len(text) <= limit else f"{text[: limit // 2]}…{text[-limit // 2 :]}"
+
+    params = {name: clean(text, LONGEST_PARAMETER) for name, text in problem.params.items()}
+    return Problem(problem.kind, problem.code, params, clean(problem.detail, LONGEST_DETAIL))
+
+
+def pack(problem: Problem | None) -> tuple[str | None, str | None]:
+    """The `problem` and `cause` columns."""
+    if problem is None:
+        return None, None
+    problem = cleaned(problem)
+    grouped_by = problem.cause.grouped_by
+    # Names of types and channels tell groups apart, digits and all.
+    params = {
+        name: text if name in ("type", "channel", "status") else _PARTICULARS.sub("…", text)
+        for name, text in problem.params.items()
+        if name in grouped_by
+    }
+    return codec.encode_text(problem), codec.encode_text([problem.code, params])
+
+
+def unpack(problem: str | None) -> Problem | None:
+    return _decode_problem(problem) if problem else None

@@ -1,0 +1,85 @@
+"""What an operator can do to messages. Each move is checked against the one table of moves."""
+
+from collections.abc import Collection
+
+from operator_app.core.clock import Clock
+from operator_app.core.states import MOVES, Actor, State
+from operator_app.store import lanes
+from operator_app.store.database import Database, each
+from operator_app.store.notes import PAUSED_TYPES, Notes
+
+_FRESH = "attempts = 0, waited = 0, crashes = 0, solo = 0, due = NULL"
+_THESE = "id IN (SELECT value FROM json_each(?))"
+
+
+class Moves:
+    def __init__(self, database: Database, clock: Clock, notes: Notes) -> None:
+        self._database = database
+        self._clock = clock
+        self._notes = notes
+
+    def retry(self, ids: Collection[int]) -> int:
+        """Back to their places, with a fresh budget of attempts; counts the ones that moved."""
+        return self._move(ids, State.PENDING, MOVES[Actor.OPERATOR][State.PENDING])
+
+    def apply_again(self, ids: Collection[int]) -> int:
+        """Like `retry`, for messages that are done: the local system has lost their work."""
+        return self._move(ids, State.PENDING, {State.DONE})
+
+    def discard(self, ids: Collection[int]) -> int:
+        return self._move(ids, State.DISCARDED, MOVES[Actor.OPERATOR][State.DISCARDED])
+
+    def replace(self, id: int, body: bytes) -> int | None:
+        """Puts an edited copy in a message's place; returns its id, or None if that is too late."""
+        database = self._database
+        with database.write():
+            if not self._move([id], State.SUPERSEDED, MOVES[Actor.OPERATOR][State.SUPERSEDED]):
+                return None
+            lane = database.value("SELECT lane FROM message WHERE id = ?", (id,))
+            lanes.hold(database, [lane])
+            same = """queue, channel, node, type, subject, key, lane, place, whole, deleted,
+                unchecked, version, object"""
+            copy: int = database.value(
+                f"""INSERT INTO message ({same}, state, open, held, copy_of, created, updated)
+                SELECT {same}, 'pending', 1, 1, id, updated, updated FROM message WHERE id = ?
+                RETURNING id""",
+                (id,),
+            )
+            database.run(
+                "INSERT INTO body VALUES (?, (SELECT meta FROM body WHERE message = ?), ?)",
+                (copy, id, body),
+            )
+            lanes.advance(database, [lane])
+        return copy
+
+    def pause_type(self, type: str, paused: bool = True) -> None:
+        with self._database.write():
+            self._notes.put(PAUSED_TYPES, {type: "" if paused else None})
+            if not paused:
+                self._database.run(
+                    "UPDATE message SET held = 0 WHERE state = 'pending' AND held = 2 AND type = ?",
+                    (type,),
+                )
+
+    def _move(self, ids: Collection[int], target: State, sources: Collection[State]) -> int:
+        database, reopens = self._database, target is State.PENDING
+        with database.write():
+            rows = database.rows(
+                f"""SELECT id, lane, open FROM message
+                WHERE {_THESE} AND +state IN (SELECT value FROM json_each(?))""",
+                (each(ids), each(sources)),
+            )
+            moved = [id for id, _, _ in rows]
+            changed_lanes = {lane for _, lane, was_open in rows if was_open != reopens}
+            if reopens:
+                lanes.hold(database, changed_lanes)
+            database.run(
+                f"""UPDATE message SET state = ?, held = iif(open, held, 1), open = ?, updated = ?,
+                    {_FRESH if reopens else "due = NULL"}
+                WHERE {_THESE}""",
+                (target, reopens, self._clock.now(), each(moved)),
+            )
+            lanes.forget_waits(database, moved)
+            lanes.add_to_history(database, moved, Actor.OPERATOR)
+            lanes.advance(database, changed_lanes)
+        return len(moved)

@@ -1,0 +1,160 @@
+"""What this node knows of each local object, and the ID map that leads to it."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec import Struct
+
+from operator_app.core.envelope import Alias
+from operator_app.core.references import Ref
+from operator_app.store.database import Database, each
+
+
+class Known(Struct, gc=False):
+    type: str
+    id: str
+    present: bool = False  # the local system has it, or had it
+    attempted: bool = False  # a write to the outside began, and did not report back
+    deleted: bool = False
+    promised: bool = False  # references may use its id before it exists
+    version: str | None = None  # this and the next four are of what was last sent or applied
+    source: str = ""
+    digest: bytes | None = None  # of its local content
+    sent_digest: bytes | None = None  # of the data that went out; None after something came in
+    sent_id: str | None = None
+    revision: int = 0  # counts registered changes
+    row: int | None = None
+
+    @property
+    def ref(self) -> Ref:
+        return self.type, self.id
+
+    @property
+    def can_be_referred_to(self) -> bool:
+        return bool(self.present or self.promised or self.deleted)
+
+
+_COLUMNS = """object.type, local_id, present, attempted, deleted, promised, version, source,
+    digest, sent_digest, sent_id, revision, object.id"""
+# The id is the selective part, and a list of plain strings is much quicker to read than of pairs.
+_BY_IDS = "IN (SELECT value FROM json_each(?))"
+
+
+class Objects:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, refs: Iterable[Ref]) -> dict[Ref, Known]:
+        """The known ones among these, and maybe others with the same ids."""
+        rows = self._database.rows(
+            f"SELECT {_COLUMNS} FROM object WHERE local_id {_BY_IDS}",
+            (each([id for _, id in refs]),),
+        )
+        return {row[:2]: Known(*row) for row in rows}
+
+    def save(self, objects: Collection[Known]) -> set[Ref]:
+        """Stores them and fills in `row`. Returns those that were edited since they were read."""
+        database, edited = self._database, set()
+        with database.write():
+            stored = {
+                (type, id): (row, revision)
+                for type, id, row, revision in database.rows(
+                    f"SELECT type, local_id, id, revision FROM object WHERE local_id {_BY_IDS}",
+                    (each([known.id for known in objects]),),
+                )
+            }
+            last = database.value("SELECT coalesce(max(id), 0) FROM object")
+            rows = []
+            for known in objects:
+                if found := stored.get((known.type, known.id)):
+                    known.row = found[0]
+                    if found[1] != known.revision:
+                        edited.add(known.ref)
+                else:
+                    known.row = last = last + 1
+                rows.append(
+                    (
+                        *(known.row, known.type, known.id, known.present, known.attempted),
+                        *(known.deleted, known.promised, known.version, known.source),
+                        *(known.digest, known.sent_digest, known.sent_id),
+                    )
+                )
+            database.run_values(
+                """INSERT OR FAIL INTO object (id, type, local_id, present, attempted, deleted,
+                    promised, version, source, digest, sent_digest, sent_id) {values}
+                ON CONFLICT (id) DO UPDATE SET present = present OR excluded.present,
+                    (attempted, deleted, promised, version, source, digest, sent_digest, sent_id) =
+                    (excluded.attempted, excluded.deleted, excluded.promised, excluded.version,
+                    excluded.source, excluded.digest, excluded.sent_digest, excluded.sent_id)""",
+                rows,
+            )
+        return edited
+
+    def mark_present(self, refs: Collection[Ref], edited: bool = False) -> dict[Ref, int]:
+        """Notes that the local system has, or had, these objects; returns their rows."""
+        database = self._database
+        with database.write():
+            database.run_values(
+                """INSERT OR FAIL INTO object (type, local_id, present, revision) {values}
+                ON CONFLICT DO UPDATE
+                SET present = 1, revision = revision + excluded.revision""",
+                [(*ref, True, edited) for ref in refs],
+            )
+            rows = database.rows(
+                f"SELECT type, local_id, id FROM object WHERE local_id {_BY_IDS}",
+                (each([id for _, id in refs]),),
+            )
+        return {(type, id): row for type, id, row in rows}
+
+    def linked(self, aliases: Iterable[Alias]) -> dict[Alias, Ref]:
+        """Where the ID map leads for these, and maybe for others with the same ids."""
+        rows = self._database.rows(
+            f"""SELECT node, remote_type, remote_id, type, local_id
+            FROM link JOIN object ON object.id = link.object WHERE remote_id {_BY_IDS}""",
+            (each([id for _, _, id in aliases]),),
+        )
+        return {row[:3]: row[3:] for row in rows}
+
+    def aliases(self, rows: Iterable[int]) -> dict[int, list[Alias]]:
+        found: dict[int, list[Alias]] = {}
+        for row in self._database.rows(
+            f"SELECT object, node, remote_type, remote_id FROM link WHERE object {_BY_IDS}",
+            (each(rows),),
+        ):
+            found.setdefault(row[0], []).append(row[1:])
+        return found
+
+    def link(self, links: Mapping[Alias, int], replace: bool = False) -> None:
+        """Without `replace`, a link that is there stays: the operator may have just made it."""
+        self._database.run_values(
+            f"""INSERT OR {"REPLACE" if replace else "IGNORE"} INTO link
+            (node, remote_type, remote_id, object) {{values}}""",
+            [(*alias, row) for alias, row in links.items()],
+        )
+
+    def unlink(self, alias: Alias) -> bool:
+        return bool(
+            self._database.run(
+                "DELETE FROM link WHERE node = ? AND remote_type = ? AND remote_id = ?", alias
+            )
+        )
+
+    def rename(self, reserved: Ref, row: int) -> None:
+        """The system chose another id than the reserved one: all links lead to `row` now."""
+        old = "(SELECT id FROM object WHERE type = ? AND local_id = ?)"
+        for table in ("link", "message"):
+            self._database.run(
+                f"UPDATE {table} SET object = ? WHERE object = {old}", (row, *reserved)
+            )
+        self._database.run(f"DELETE FROM object WHERE id = {old}", reserved)
+
+    def attach(self, message: int, row: int) -> None:
+        self._database.run("UPDATE message SET object = ? WHERE id = ?", (row, message))
+
+    def is_being_applied(self, row: int) -> bool:
+        return bool(
+            self._database.value(
+                """SELECT 1 FROM message WHERE object = ? AND +queue = 'inbox'
+                AND +state IN ('pending', 'processing') LIMIT 1""",
+                (row,),
+            )
+        )

@@ -1,0 +1,25 @@
+"""Idempotency keys, with a digest of the data that came under each. They are never purged."""
+
+from collections.abc import Collection, Sequence
+
+from operator_app.store.database import Database, each
+
+
+class Seen:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, keys: Collection[bytes]) -> dict[bytes, dict[bytes, int]]:
+        """For each key that was seen: its digests, and the message that brought each."""
+        found: dict[bytes, dict[bytes, int]] = {}
+        for key, digest, message in self._database.rows(
+            """SELECT key, digest, message FROM seen
+            WHERE key IN (SELECT unhex(value) FROM json_each(?))""",
+            (each(map(bytes.hex, keys)),),
+        ):
+            found.setdefault(key, {})[digest] = message
+        return found
+
+    def add(self, rows: Sequence[tuple[bytes, bytes, int]]) -> None:
+        """Takes (key, digest, message)."""
+        self._database.run_values("INSERT OR IGNORE INTO seen {values}", rows)

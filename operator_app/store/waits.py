@@ -1,0 +1,71 @@
+"""Inbox messages that wait for an object, by its local type and by each id that it goes by."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from operator_app.core.clock import Clock
+from operator_app.core.envelope import is_older
+from operator_app.core.references import Ref
+from operator_app.store import lanes
+from operator_app.store.database import Database, each
+
+
+class Waits:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    def wake(self, came: Iterable[Ref]) -> int:
+        """Makes pending what waited for any of these, even past the limit; counts the messages."""
+        database = self._database
+        with database.write():
+            if database.value("SELECT 1 FROM wait LIMIT 1") is None:
+                return 0
+            ids = {
+                id
+                for (id,) in database.rows(
+                    """SELECT message FROM json_each(?) CROSS JOIN wait
+                    ON wait.type = value ->> 0 AND wait.id = value ->> 1 WHERE wakes""",
+                    (each(came),),
+                )
+            }
+            if not ids:
+                return 0
+            lanes.forget_waits(database, ids)
+            return database.run(
+                """UPDATE message SET state = 'pending', due = NULL,
+                    waited = iif(due IS NULL, 0, max(waited - max(due - ?, 0), 0))
+                WHERE id IN (SELECT value FROM json_each(?))
+                    AND +state IN ('postponed', 'failed')""",
+                (self._clock.now(), each(ids)),
+            )
+
+    def forget(self, ids: Collection[int]) -> None:
+        lanes.forget_waits(self._database, ids)
+
+    def dependencies(self) -> list[tuple[int, int, int]]:
+        """(who waits, the message that brings the object, the first of that one's lane)."""
+        return self._database.rows(
+            """SELECT wait.message, bringer.id,
+                (SELECT id FROM message WHERE lane = bringer.lane AND open ORDER BY place LIMIT 1)
+            FROM wait CROSS JOIN message AS bringer ON bringer.id = (
+                SELECT id FROM message INDEXED BY message_subject
+                WHERE subject = wait.id COLLATE BINARY AND type = wait.type
+                    AND queue = 'inbox' AND open LIMIT 1)"""
+        )
+
+    def drop_outdated(self, versions: Mapping[int, str]) -> None:
+        """Supersedes stuck whole states of these objects, now that these versions are in force."""
+        database = self._database
+        outdated = {
+            id: lane
+            for id, lane, object, version in database.rows(
+                """SELECT id, lane, object, version FROM message INDEXED BY message_stuck
+                WHERE object IN (SELECT value FROM json_each(?)) AND object IS NOT NULL
+                    AND (state = 'failed' OR state = 'postponed') AND queue = 'inbox' AND whole""",
+                (each(versions),),
+            )
+            if is_older(version, versions[object])
+        }
+        if outdated:
+            lanes.supersede(database, outdated, self._clock.now())
+            lanes.advance(database, outdated.values())

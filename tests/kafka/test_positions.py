@@ -90,10 +90,10 @@ def test_a_topic_created_again_is_read_from_its_beginning_as_new(real_broker, re
 
 
 def test_offsets_asked_for_again_but_then_skipped_are_not_applied_by_a_later_reading():
-    asked = Position(10).moved(2, renew=True)
+    asked = Position(10).moved(2, renew_until=10)
     halfway = Position(5, renewed=asked.renewed, renewing=asked.renewing)
 
-    later = halfway.moved(10, renew=False).moved(0, renew=False)
+    later = halfway.moved(10).moved(0)
 
     assert [asked.edition(offset) for offset in (1, 2, 9, 10)] == [0, 1, 1, 0]
     assert [later.edition(offset) for offset in (1, 2, 4, 5, 9)] == [0, 1, 1, 0, 0]

@@ -75,11 +75,25 @@ def test_a_refused_message_holds_its_own_key_and_no_other(real_broker, channel):
     others = [outgoing(str(number)) for number in range(20)]  # together they are too large too
     batch = [outgoing("big", {"text": "x" * 2000}), outgoing("big"), *others]
 
-    refused, held, *rest = channel(topic).send(batch)
+    sender, first = channel(topic), outgoing("first")
+    sender.send([first])
+
+    refused, held, *rest = sender.send(batch)
 
     assert (refused.kind, refused.code) == (Kind.REFUSAL, "kafka_record_refused")
     assert (held, rest) == (UNTRIED, [None] * 20)
-    assert sorted(r.value() for r in real_broker.records(topic)) == sorted(m.body for m in others)
+    assert [r.value() for r in real_broker.records(topic)] == [m.body for m in (first, *others)]
+
+
+def test_a_refused_message_is_not_overtaken_in_a_long_run_of_one_key(real_broker, channel):
+    topic = real_broker.topic(partitions=1, config={"max.message.bytes": "1100000"})
+    batch = [outgoing(data={"text": "x" * size}) for size in [1000] * 2000 + [1_200_000, 10, 10]]
+
+    outcomes = channel(topic).send(batch)
+
+    assert outcomes[:2000] == [None] * 2000
+    assert (outcomes[2000].kind, outcomes[2001:]) == (Kind.REFUSAL, [UNTRIED] * 2)
+    assert [r.value() for r in real_broker.records(topic)] == [m.body for m in batch[:2000]]
 
 
 def test_a_message_as_large_as_the_topic_allows_goes_there_and_back(real_broker, channel, reader):

@@ -50,18 +50,18 @@ class Position(Struct, frozen=True, omit_defaults=True):
         spans = enumerate(self.renewed, 1)
         return max((number for number, (start, end) in spans if start <= offset < end), default=0)
 
-    def moved(self, offset: int, *, renew: bool) -> Self:
-        """With `renew`, the offsets that it goes back over bring new messages."""
+    def moved(self, offset: int, renew_until: int | None = None) -> Self:
+        """The offsets from here up to `renew_until` will bring new messages."""
         renewed = self.renewed
         if self.renewing:  # whatever of that span is still unread is no longer asked for
             start, end = renewed[-1]
             renewed = (*renewed[:-1], (start, min(end, self.offset)))
-        if renew:
-            renewed = (*renewed, (offset, self.offset))
-        return replace(self, offset=offset, renewed=renewed, renewing=renew)
+        if renew_until is not None:
+            renewed = (*renewed, (offset, renew_until))
+        return replace(self, offset=offset, renewed=renewed, renewing=renew_until is not None)
 
 
-_decode = msgspec.json.Decoder(Position).decode
+stored = msgspec.json.Decoder(Position).decode
 
 
 def locate(extent: Extent, positions: Mapping[str, str]) -> tuple[Position, Problem | None]:
@@ -69,7 +69,7 @@ def locate(extent: Extent, positions: Mapping[str, str]) -> tuple[Position, Prob
     beginning = Position(extent.first, extent.topic_id)
     if extent.key not in positions:
         return beginning, None
-    position = _decode(positions[extent.key])
+    position = stored(positions[extent.key])
     place: dict[str, Any] = {"topic": extent.topic, "partition": extent.partition}
     if position.topic_id and extent.topic_id and position.topic_id != extent.topic_id:
         return beginning, TOPIC_RECREATED.problem(**place)
@@ -82,5 +82,5 @@ def locate(extent: Extent, positions: Mapping[str, str]) -> tuple[Position, Prob
         count = position.offset - extent.written
         warning = PAST_THE_END.problem(count=count, offset=extent.written, **place)
         # Other messages will get the offsets of the lost ones.
-        return replace(position.moved(extent.written, renew=True), renewing=False), warning
+        return replace(position.moved(extent.written, position.offset), renewing=False), warning
     return position, None

@@ -15,6 +15,7 @@ _CYRILLIC = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
 _LATIN = "a,b,v,g,d,e,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"
 _SMALL = dict(zip(_CYRILLIC, _LATIN.split(","), strict=True))
 _TO_LATIN = str.maketrans(_SMALL | {ru.upper(): en.capitalize() for ru, en in _SMALL.items()})
+_FRAMING = 200  # bytes of a record, and of the batch around it
 _FORBIDDEN = re.compile(r"[^\w.-]", re.ASCII)
 _TEXT_MEDIA_TYPES = {"string": "text/plain", "uuid": "text/plain", "xml": "application/xml"}
 
@@ -24,6 +25,12 @@ class Parcel(NamedTuple):
     key: str
     value: bytes | None
     headers: Headers
+
+    @property
+    def size(self) -> int:
+        """No less than it takes in a record batch."""
+        headers = sum(len(name) + len(value or b"") + 10 for name, value in self.headers)
+        return len(self.key.encode()) + len(self.value or b"") + headers + _FRAMING
 
 
 def topic_of(type: str, settings: KafkaSettings) -> str:

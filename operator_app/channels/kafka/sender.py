@@ -1,6 +1,11 @@
-"""One thread's writing end."""
+"""One thread's writing end.
 
-from collections import Counter
+No message may be stored after an earlier one of its key was refused. So messages go in waves, each
+small enough to be one record batch a partition, which a broker stores whole or not at all.
+"""
+
+import time
+from collections import deque
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,12 +18,15 @@ from operator_app.core.causes.kafka import RECORD_REFUSED, UNREACHABLE
 from operator_app.core.channel import UNTRIED, Outcome, Outgoing
 from operator_app.core.problems import Kind, Problem, Trouble
 
+REPORT_PATIENCE = 30.0
+_BATCH_BYTES = 1_000_000  # under the brokers' default limit
 _PRODUCER = {
     "enable.idempotence": True,
     "acks": "all",
     "partitioner": "murmur2_random",  # as Java's clients choose, so a key has one partition
-    "linger.ms": 1000,  # `flush` ends the lingering, so a wave leaves in full batches
-    "message.timeout.ms": 30_000,
+    "batch.size": _BATCH_BYTES,
+    "linger.ms": 600_000,  # nothing leaves before `flush`
+    "message.timeout.ms": 0,  # it would give up on messages one by one
     "message.max.bytes": limits.MESSAGE_BYTES + 2**20,  # the topic's own limit decides
     "topic.metadata.propagation.max.ms": 2000,  # how long a missing topic may take to appear
 }
@@ -29,98 +37,114 @@ _REFUSALS = (
     KafkaError.INVALID_TIMESTAMP,
 )
 
+Wave = dict[int, Parcel]  # by the message's place in the batch
+
 
 class Sender:
     def __init__(self, access: Access) -> None:
         self._access = access
         self._producer: Producer | None = None
-        self._topics: set[str] = set()  # those that the producer has asked about
+        self._proven: set[str] = set()  # the topics whose partitions the producer knows
 
     def send(self, batch: Sequence[Outgoing]) -> list[Outcome]:
         outcomes: list[Outcome] = [UNTRIED] * len(batch)
+        waiting = self._pack(batch, outcomes)
         held: set[str] = set()
-        for wave in _waves(batch):
-            parcels = {}
-            for index in wave:
-                if batch[index].key not in held:
-                    try:
-                        parcels[index] = pack(batch[index], self._access.settings)
-                    except Trouble as trouble:
-                        outcomes[index] = trouble.problem
-            for index, problem in self._deliver(parcels).items():
-                outcomes[index] = problem
-            held.update(batch[index].key for index in wave if outcomes[index] is not None)
+        singly: deque[tuple[int, Parcel]] = deque()
+        while singly or waiting:
+            wave = self._next_wave(singly or waiting, held, 0 if singly else _BATCH_BYTES)
+            try:
+                reports = self._deliver(wave) if wave else {}
+            except Trouble as trouble:
+                self._give_up()
+                outcomes[min(wave)] = trouble.problem
+                return outcomes
+            for index, parcel in wave.items():
+                problem = reports[index]
+                if problem and problem.kind is Kind.REFUSAL and len(wave) > 1:
+                    singly.append(
+                        (index, parcel)
+                    )  # its batch was refused, maybe for another's sake
+                elif problem is None or parcel.key not in held:
+                    outcomes[index] = problem
+                    held.update([parcel.key] if problem else ())
+        if held:  # the producer may remember a missing topic, or be broken
+            self._give_up()
         return outcomes
 
-    def close(self) -> None:
-        """What has no report yet may or may not be stored. Sent again, it keeps its id."""
-        if self._producer is not None:
-            self._producer.purge(blocking=False)
-        self._producer = None
-        self._topics.clear()
+    def _pack(
+        self, batch: Sequence[Outgoing], outcomes: list[Outcome]
+    ) -> deque[tuple[int, Parcel]]:
+        parcels: deque[tuple[int, Parcel]] = deque()
+        spoilt = set()
+        for index, message in enumerate(batch):
+            if message.key not in spoilt:
+                try:
+                    parcels.append((index, pack(message, self._access.settings)))
+                except Trouble as trouble:
+                    outcomes[index] = trouble.problem
+                    spoilt.add(message.key)
+        return parcels
 
-    def _deliver(self, parcels: dict[int, Parcel]) -> dict[int, Problem | None]:
+    def _next_wave(self, waiting: deque[tuple[int, Parcel]], held: set[str], room: int) -> Wave:
+        wave: Wave = {}
+        topics: dict[str, str] = {}  # by key
+        while waiting:
+            index, parcel = waiting[0]
+            if parcel.key not in held:
+                room -= parcel.size
+                earlier = topics.get(parcel.key)
+                shares_a_batch = earlier == parcel.topic and earlier in self._proven
+                if wave and (room < 0 or (earlier and not shares_a_batch)):
+                    break
+                wave[index], topics[parcel.key] = parcel, parcel.topic
+            waiting.popleft()
+        return wave
+
+    def _deliver(self, wave: Wave) -> dict[int, Problem | None]:
+        """The broker's report on each parcel. Raises Trouble if they do not all come."""
         reports: dict[int, Problem | None] = {}
-        try:
-            self._produce(parcels, reports)
-            # A broker refuses a whole batch for one record, or for its total size.
-            refused = [i for i, report in reports.items() if report and report.kind is Kind.REFUSAL]
-            for index in refused if len(refused) > 1 else ():
-                del reports[index]
-                self._produce({index: parcels[index]}, reports)
-        except Trouble as trouble:
-            outage = trouble.problem
-        except Stopped:
-            outage = UNREACHABLE.problem(brokers=self._access.settings.brokers)
-        else:
-            if any(reports.values()):  # the producer may remember a missing topic, or be broken
-                self.close()
-            return reports
-        stored = [index for index, report in reports.items() if report is None]
-        self.close()
-        return dict.fromkeys(parcels, outage) | dict.fromkeys(stored)
-
-    def _produce(self, parcels: dict[int, Parcel], reports: dict[int, Problem | None]) -> None:
-        """Returns once each parcel has the broker's report."""
-        if not parcels:
-            return
-        access = self._access
-        if self._producer is None:
-            self._producer = access.connect(Producer, _PRODUCER)
-        producer = self._producer
 
         def report(index: int, error: KafkaError | None, _: Message | None) -> None:
-            reports[index] = None if error is None else self._problem(error, parcels[index].topic)
+            if error is None:
+                self._proven.add(wave[index].topic)
+            reports[index] = None if error is None else self._problem(error, wave[index].topic)
 
-        for index, (topic, key, value, headers) in parcels.items():
-            if topic not in self._topics:  # left to itself, a new producer idles for half a second
-                access.metadata(producer, topic)
-                self._topics.add(topic)
-            try:
-                producer.produce(
-                    topic, value, key, headers=[*headers], on_delivery=partial(report, index)
-                )
-            except KafkaException as failure:
-                report(index, failure.args[0], None)
+        if self._producer is None:
+            self._producer = self._access.connect(Producer, _PRODUCER)
+        producer = self._producer
+        try:
+            for topic in {parcel.topic for parcel in wave.values()} - self._proven:
+                self._access.metadata(producer, topic)  # or a new producer idles for half a second
+            for index, (topic, key, value, headers) in wave.items():
+                try:
+                    producer.produce(
+                        topic, value, key, headers=[*headers], on_delivery=partial(report, index)
+                    )
+                except KafkaException as failure:
+                    report(index, failure.args[0], None)
+            self._flush(producer, wave)
+        except Stopped:
+            raise UNREACHABLE(brokers=self._access.settings.brokers) from None
+        return reports
+
+    def _flush(self, producer: Producer, wave: Wave) -> None:
+        access, deadline = self._access, time.monotonic() + REPORT_PATIENCE
         while producer.flush(GLANCE):
-            if access.stop.is_set():
+            if access.stop.is_set() or time.monotonic() > deadline:
                 raise Stopped
             if access.reported(KafkaError._ALL_BROKERS_DOWN, KafkaError._AUTHENTICATION):
-                access.metadata(producer, topic)  # raises if that is still so
+                access.metadata(producer, wave[min(wave)].topic)  # raises if that is still so
 
     def _problem(self, error: KafkaError, topic: str) -> Problem:
         if error.code() in _REFUSALS:
             return RECORD_REFUSED.problem(topic=topic, reason=error.str())
         return self._access.trouble(error, topic).problem
 
-
-def _waves(batch: Sequence[Outgoing]) -> list[list[int]]:
-    """No wave has two of one key: the second would be stored even if the first were refused."""
-    waves: list[list[int]] = []
-    earlier: Counter[str] = Counter()
-    for index, message in enumerate(batch):
-        if earlier[message.key] == len(waves):
-            waves.append([])
-        waves[earlier[message.key]].append(index)
-        earlier[message.key] += 1
-    return waves
+    def _give_up(self) -> None:
+        """What has no report yet may or may not be stored. Sent again, it keeps its id."""
+        if self._producer is not None:
+            self._producer.purge(blocking=False)
+            self._producer.poll(0)  # the reports hold on to the producer until they are taken
+        self._producer = None
+        self._proven.clear()

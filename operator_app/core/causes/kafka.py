@@ -155,8 +155,8 @@ SKIP_AHEAD = Cause(
     "kafka_skip_ahead",
     Kind.NOTICE,
     "“{topic}”, partition {partition}: skip ahead from offset {position} to {target}",
-    "Messages skipped: up to {count}. They will not be taken or applied, unless you read them "
-    "again while Kafka still has them.",
+    "Messages skipped: up to {count}. They will not be applied, unless you read them again "
+    "while Kafka still has them. What is already in the inbox stays there.",
 )
 READ_AGAIN = Cause(
     "kafka_read_again",
@@ -199,6 +199,6 @@ ENVELOPES_APPLY_ONCE = Cause(
 POSITION_CHANGED = Cause(
     "kafka_position_changed",
     Kind.REFUSAL,
-    "Reading went on meanwhile, so nothing was moved",
-    "Stop the exchange, and try again.",
+    "The position changed meanwhile, so nothing was moved",
+    "Look at the partitions again, and try once more.",
 )

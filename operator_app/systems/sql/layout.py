@@ -197,10 +197,9 @@ class Layout:
         }
         self.targets = self.fields.targets.union(*(x.fields.targets for x in self.lines.values()))
 
-    @property
-    def counts_ids(self) -> bool:
-        """Whether ids come from a counter, with which an id from elsewhere would later collide."""
-        return isinstance(self.id, Whole) and bool(self.id.maker)
+    def accepts(self, id: str) -> bool:
+        """A table that counts its ids would later collide with one from elsewhere."""
+        return not (self.id.maker and isinstance(self.id, Whole)) and self.id.holds_id(id)
 
     def possible(self, ids: Iterable[str]) -> list[str]:
         """Those ids that a row could have. The database would fail on the others."""

@@ -19,11 +19,16 @@ class Schema:
 
     def objects(self, type: str) -> Objects:
         """Raises Trouble if the type has no table, or the table is not as the settings say."""
-        known = self._known.get(type)
-        if known is None or time.monotonic() > known[0]:
+        objects = self.known(type)
+        if objects is None:
             objects = Objects(self._dialect, Layout(self._dialect, type, self._tables))
-            known = self._known[type] = (time.monotonic() + FRESH_FOR, objects)
-        return known[1]
+            self._known[type] = (time.monotonic() + FRESH_FOR, objects)
+        return objects
+
+    def known(self, type: str) -> Objects | None:
+        """Without asking the database."""
+        fresh_until, objects = self._known.get(type, (0.0, None))
+        return objects if time.monotonic() < fresh_until else None
 
     def forget(self) -> None:
         """After a failure: its retry must see the table as it was mended."""

@@ -72,10 +72,12 @@ class SqlSystem(System):
             yield from objects.ids()
 
     def accepts_id(self, type: str, id: str) -> bool:
-        with _aside(), outages(self._database):
-            layout = self._schema.objects(type).layout
-            return not layout.counts_ids and layout.id.holds_id(id)
-        return True  # the write will say what is wrong with the table
+        objects = self._schema.known(type)
+        if objects is None:
+            with _aside(), self._objects(type) as objects:
+                pass
+        # With no usable table any id will do: the write will say what is wrong.
+        return objects is None or objects.layout.accepts(id)
 
     def exchanges(self, type: str) -> bool:
         return type in self._tables

@@ -14,7 +14,7 @@ def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
     if isinstance(settings.system, OneCSettings):
         from operator_app.systems.onec import OneCSystem
 
-        return OneCSystem(settings.system, settings.types, secrets)
+        return OneCSystem(settings.system, settings.types, store, secrets)
     if isinstance(settings.system, SqlSettings):
         from operator_app.systems.sql import SqlSystem
 

@@ -1,1 +1,216 @@
 """What can go wrong with a 1C base."""
+
+from operator_app.core.problems import Cause, Kind
+
+NOT_ONEC = Cause(
+    "not_onec",
+    Kind.REFUSAL,
+    "The local system is not a 1C base",
+    "Choose 1C as the local system in the settings.",
+)
+ONEC_NOT_ODATA = Cause(
+    "onec_not_odata",
+    Kind.OUTAGE,
+    "{address} answers with a web page instead of data: {reason}",
+    "Check the address in the settings, that the base is published with its standard OData "
+    "interface, and that 1C has a free licence. Work goes on by itself afterwards.",
+)
+ONEC_UNREADABLE = Cause(
+    "onec_unreadable",
+    Kind.OUTAGE,
+    "1C's reply cannot be read: {reason}",
+    "Nothing is lost: it will be asked for again. If this keeps happening, have the web server "
+    "checked.",
+)
+ONEC_NO_PLAN = Cause(
+    "onec_no_plan",
+    Kind.OUTAGE,
+    "1C publishes no exchange plan “{plan}”",
+    "Choose the plan from the list in the settings, or have it added to the OData interface.",
+    may_blame=False,
+)
+ONEC_NO_NODE = Cause(
+    "onec_no_node",
+    Kind.OUTAGE,
+    "The exchange plan “{plan}” has no node “{node}”",
+    "Choose the node from the list in the settings, or create one in 1C.",
+    may_blame=False,
+)
+ONEC_OWN_NODE = Cause(
+    "onec_own_node",
+    Kind.OUTAGE,
+    "The chosen node of “{plan}” stands for the 1C base itself",
+    "1C registers no changes for it. Create a node for this exchange in 1C, and choose that.",
+    may_blame=False,
+)
+ONEC_NOT_PUBLISHED = Cause(
+    "onec_not_published",
+    Kind.OUTAGE,
+    "1C does not publish {types}",
+    "1C would drop their changes without a word, so none are read. Have them added to the OData "
+    "interface, or take them out of the settings.",
+    may_blame=False,
+)
+ONEC_BAD_SETTING = Cause(
+    "onec_bad_setting",
+    Kind.OUTAGE,
+    "The settings of {type} name “{name}”, which 1C does not have",
+    "Correct the type's natural key, its fixed id or its attribute for the external id.",
+    may_blame=False,
+)
+ONEC_FEED_REFUSED = Cause(
+    "onec_feed_refused",
+    Kind.OUTAGE,
+    "1C cannot hand over its changes: {reason}",
+    "One invisible control character in a changed object is enough for this: have the text "
+    "retyped in 1C. The changes stay registered there, and work goes on by itself afterwards.",
+    may_blame=False,
+)
+ONEC_FEED_FAILED = Cause(
+    "onec_feed_failed",
+    Kind.OUTAGE,
+    "1C fails to hand over its changes: {reason}",
+    "Check the rights of the exchange's user, and 1C's event log. The changes stay registered "
+    "there, and work goes on by itself afterwards.",
+    may_blame=False,
+)
+ONEC_RESTORED = Cause(
+    "onec_restored",
+    Kind.OUTAGE,
+    "1C seems to have been restored from a backup: its message counter fell from {was} to {now}",
+    "The exchange with 1C is paused. If the address leads to a copy of the base, correct it. "
+    "Otherwise give the go-ahead on the 1C page, or with “exchange-operator system go-ahead”.",
+    may_blame=False,
+)
+ONEC_LOCKED = Cause(
+    "onec_locked",
+    Kind.OUTAGE,
+    "The data is locked in 1C: {reason}",
+    "Someone else is working with it. Work goes on by itself when they let go.",
+)
+ONEC_DENIED = Cause(
+    "onec_denied",
+    Kind.REFUSAL,
+    "1C denies access: {reason}",
+    "Have the exchange's user given the right in 1C, then retry.",
+    grouped_by=("reason",),
+)
+ONEC_REFUSED = Cause(
+    "onec_refused",
+    Kind.REFUSAL,
+    "1C refused: {reason}",
+    "Have the data corrected, then retry.",
+    grouped_by=("reason",),
+)
+ONEC_FAILED = Cause(
+    "onec_failed",
+    Kind.FAULT,
+    "1C reports: {reason}",
+    "This is usually one of the configuration's own checks; 1C's event log says more. "
+    "Retry once the data or the base is corrected.",
+    grouped_by=("reason",),
+)
+ONEC_UNKNOWN_TYPE = Cause(
+    "onec_unknown_type",
+    Kind.REFUSAL,
+    "1C does not publish {type}",
+    "Have it added to the OData interface, or give the type its 1C name in the settings; "
+    "then retry.",
+    grouped_by=("type",),
+)
+ONEC_UNKNOWN_FIELD = Cause(
+    "onec_unknown_field",
+    Kind.REFUSAL,
+    "{type} has no field {field} in 1C",
+    "Nothing was written. Rename or drop the field in the type's settings, then retry.",
+    grouped_by=("type", "field"),
+)
+ONEC_BAD_VALUE = Cause(
+    "onec_bad_value",
+    Kind.REFUSAL,
+    "The field {field} of {type} ({expected}) cannot take {value}",
+    "Nothing was written. Have the data corrected at its source, or edit and retry.",
+    grouped_by=("type", "field"),
+)
+ONEC_CONTROL_CHARACTER = Cause(
+    "onec_control_character",
+    Kind.REFUSAL,
+    "The field {field} of {type} holds the invisible character {character}",
+    "Nothing was written: 1C would take it, and then fail to hand over any change. "
+    "Have the text corrected at its source, or edit and retry.",
+    grouped_by=("type", "field"),
+)
+ONEC_DANGLING = Cause(
+    "onec_dangling",
+    Kind.REFUSAL,
+    "The field {field} of {type} names {id}, which is not in 1C",
+    "Nothing was written. Correct the id in the type's constants or in the data, then retry.",
+    grouped_by=("type", "field"),
+)
+ONEC_CUT = Cause(
+    "onec_cut",
+    Kind.REFUSAL,
+    "1C kept only {kept} of the {sent} characters in the field {field} of {type}",
+    "The object is in 1C with the shorter text, and a new document is left unposted. "
+    "Shorten the text with “Edit and retry”, or have the field lengthened and retry.",
+    grouped_by=("type", "field"),
+)
+ONEC_ROUNDED = Cause(
+    "onec_rounded",
+    Kind.REFUSAL,
+    "1C stored {kept} instead of {sent} in the field {field} of {type}",
+    "The field has too few digits. The object is in 1C with that number, and a new document is "
+    "left unposted. Correct the number with “Edit and retry”, or have the field widened and retry.",
+    grouped_by=("type", "field"),
+)
+ONEC_IN_DOUBT = Cause(
+    "onec_in_doubt",
+    Kind.REFUSAL,
+    "In doubt: 1C's reply was lost, and {type} {id} may have been created there",
+    "Look for it in 1C. If it is there, link it in the ID map; if not, remove its link from the "
+    "ID map. Then retry. A natural key or an attribute for the external id prevents this.",
+    grouped_by=("type",),
+)
+ONEC_OBJECT_GONE = Cause(
+    "onec_object_gone",
+    Kind.REFUSAL,
+    "{type} {id} is no longer in 1C",
+    "Link the sender's object to another one in the ID map, or remove its link to have it "
+    "created anew. Then retry.",
+    grouped_by=("type",),
+)
+ONEC_CANNOT_MARK = Cause(
+    "onec_cannot_mark",
+    Kind.REFUSAL,
+    "{type} {id} has no deletion mark, and nothing is ever destroyed in 1C",
+    "Delete the record in 1C by hand, and discard the message.",
+    grouped_by=("type",),
+)
+ONEC_SECOND_READER = Cause(
+    "onec_second_reader",
+    Kind.NOTICE,
+    "Something else has read this node's changes: 1C's counter rose from {was} to {now}",
+    "Those changes never came here. Give each reader a node of its own, then run a full load.",
+)
+ONEC_NOT_CHOSEN = Cause(
+    "onec_not_chosen",
+    Kind.NOTICE,
+    "Changes of {type} are skipped: it is in the exchange plan, but not among the types to send",
+)
+ONEC_LOAD_ASKED = Cause("onec_load_asked", Kind.NOTICE, "A full load of {types} was asked for")
+ONEC_LOAD_STOPPED = Cause("onec_load_stopped", Kind.NOTICE, "The full load was stopped")
+ONEC_LOAD_DONE = Cause(
+    "onec_load_done", Kind.NOTICE, "The full load of {type} is read: {count} objects"
+)
+ONEC_GO_AHEAD = Cause(
+    "onec_go_ahead", Kind.NOTICE, "The operator let the exchange go on with the restored 1C base"
+)
+ONEC_NOT_PAUSED = Cause(
+    "onec_not_paused", Kind.REFUSAL, "The exchange with 1C is not waiting for a go-ahead"
+)
+ONEC_NO_TYPES = Cause(
+    "onec_no_types",
+    Kind.REFUSAL,
+    "No types are chosen for the full load",
+    "Name them, or choose the types to send in the settings.",
+)

@@ -1,0 +1,184 @@
+"""The calls of 1C's standard OData interface. Every address is built from the configured root."""
+
+import codecs
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+
+from operator_app.core import codec
+from operator_app.core.causes.home import NO_SECRET
+from operator_app.core.causes.onec import ONEC_UNKNOWN_TYPE, ONEC_UNREADABLE
+from operator_app.core.clock import Clock
+from operator_app.core.problems import Trouble
+from operator_app.core.settings.onec import OneCSettings
+from operator_app.host.home import Home
+from operator_app.host.http_client import HttpClient, basic
+from operator_app.host.http_reply import Reply
+from operator_app.host.secrets import Secrets, variable_of
+from operator_app.systems.onec import errors
+from operator_app.systems.onec.entity import Entity
+from operator_app.systems.onec.schema import Schema
+from operator_app.systems.onec.shapes import Values
+
+Params = Mapping[str, str | int]
+
+SECRET = "system"
+STREAM_BYTES = 2**40
+REREAD_SHARE = 0.1  # of the time, at most, goes into rereading `$metadata` for unknown names
+_ANY_STATUS = range(200, 600)
+
+
+class Service:
+    """Shared by all threads."""
+
+    def __init__(self, settings: OneCSettings, home: Home, secrets: Secrets, clock: Clock) -> None:
+        self.settings = settings
+        self.clock = clock
+        self._secrets = secrets
+        ca_file = home.path / settings.ca_file if settings.ca_file else None
+        # The thread that reads a feed makes other calls meanwhile, so feeds have their own client.
+        self._calls, self._feeds = (
+            HttpClient(settings.root, ca_file=ca_file, plain_http_host=settings.plain_http_host)
+            for _ in range(2)
+        )
+        self._login: dict[str, str] | None = None
+        self._no_password: Trouble | None = None
+        self._schema: Schema | None = None
+        self._schema_lock = threading.Lock()
+        self._schema_read_at = self._schema_took = 0.0
+
+    def schema(self, max_age: float = float("inf")) -> Schema:
+        with self._schema_lock:
+            started = self.clock.steady()
+            if self._schema is None or started - self._schema_read_at >= max_age:
+                with self._stream(self._calls, "GET", "$metadata", {}) as chunks:
+                    self._schema = Schema(chunks)
+                self._schema_read_at = self.clock.steady()
+                self._schema_took = self._schema_read_at - started
+            return self._schema
+
+    def recent_schema(self) -> Schema:
+        """For a name that is not known: the configuration may have changed."""
+        return self.schema(max_age=self._schema_took / REREAD_SHARE)
+
+    def published(self, type: str) -> Entity | None:
+        return self.schema().entity(type) or self.recent_schema().entity(type)
+
+    def entity(self, type: str) -> Entity:
+        if entity := self.published(type):
+            return entity
+        raise ONEC_UNKNOWN_TYPE(type=type)
+
+    def content(self, entity: Entity, values: Values) -> bytes:
+        if not entity.shape.covers(values):
+            entity = self.recent_schema().entity(entity.type) or entity
+        return entity.content(values)
+
+    def get(self, address: str) -> Values | None:
+        """One object, or None if there is none."""
+        try:
+            return self._json(self._call("GET", address, {}))
+        except errors.Refused as refused:
+            if refused.code == errors.NOT_FOUND:
+                return None
+            raise
+
+    def select(self, entity_set: str, params: Params) -> list[Values]:
+        rows = self._json(self._call("GET", entity_set, params)).get("value")
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise ONEC_UNREADABLE(reason=codec.encode_text(rows)[:200])
+        return rows
+
+    def save(self, method: str, address: str, values: Values) -> Values:
+        """POST or PATCH. Gives the object as 1C then has it."""
+        headers = {"Content-Type": "application/json"}
+        if self.settings.data_load_mode:
+            headers["1C_OData-DataLoadMode"] = "true"
+        return self._json(self._call(method, address, {}, headers, codec.encode(values)))
+
+    def invoke(self, address: str, params: Params) -> None:
+        self._call("POST", address, params)
+
+    @contextmanager
+    def feed(self, params: Params) -> Iterator[Iterator[bytes]]:
+        with self._stream(self._feeds, "POST", "SelectChanges", params) as chunks:
+            yield chunks
+
+    def close(self) -> None:
+        self._feeds.close()
+        self._calls.close()
+
+    def _call(
+        self,
+        method: str,
+        address: str,
+        params: Params,
+        headers: Mapping[str, str] = {},
+        body: bytes = b"",
+    ) -> bytes:
+        reply = self._calls.request(
+            method,
+            address,
+            params={**params, "$format": "json"},
+            headers={**self._credentials(), **headers},
+            body=body,
+            accept=_ANY_STATUS,
+            seconds=self.settings.timeout,
+        )
+        if reply.status not in (200, 201, 204) or errors.is_page(reply.body):
+            raise self._trouble(reply)
+        return reply.body
+
+    @contextmanager
+    def _stream(
+        self, client: HttpClient, method: str, address: str, params: Params
+    ) -> Iterator[Iterator[bytes]]:
+        with client.stream(
+            method,
+            address,
+            params=params,
+            headers=self._credentials(),
+            body=b"",
+            accept=_ANY_STATUS,
+            seconds=self.settings.feed_timeout if client is self._feeds else self.settings.timeout,
+            max_bytes=STREAM_BYTES,
+        ) as reply:
+            start = next(reply.chunks, b"")
+            if reply.status != 200 or errors.is_page(start):
+                reply.body = b"".join([start, *islice(reply.chunks, 8)])
+                raise self._trouble(reply)
+            yield chain([start], reply.chunks)
+
+    def _credentials(self) -> dict[str, str]:
+        if not self.settings.user:
+            return {}
+        if (login := self._login) is None:
+            try:
+                password = self._secrets.find(SECRET)
+                missing = NO_SECRET(name=SECRET, variable=variable_of(SECRET))
+            except Trouble as no_keyring:  # matters only if 1C wants a password
+                password, missing = None, no_keyring
+            self._no_password = None if password else missing
+            login = self._login = {"Authorization": basic(self.settings.user, password or "")}
+        return login
+
+    def _trouble(self, reply: Reply) -> Trouble:
+        trouble = errors.trouble_of(reply)
+        if reply.status == 401 and not isinstance(trouble, errors.Refused):
+            self._login = None  # so that a corrected password is picked up
+            return errors.Refused(self._no_password or trouble, "")
+        return trouble
+
+    @staticmethod
+    def _json(body: bytes) -> Values:
+        try:
+            document: Any = codec.decode(body.removeprefix(codecs.BOM_UTF8))
+        except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+            raise ONEC_UNREADABLE(reason=error) from None
+        if not isinstance(document, dict):
+            raise ONEC_UNREADABLE(reason=codec.encode_text(document)[:200])
+        return document

@@ -1,0 +1,184 @@
+"""The fields of a 1C type, and how their values become an object's content.
+
+Feeds are XML and all other replies JSON. Both pass through `Shape.content`, and so give the
+same bytes for the same object.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from enum import StrEnum
+from typing import Any
+
+from operator_app.core.references import EMPTY_ID, is_uuid
+
+Values = Mapping[str, Any]  # as 1C names and spells them
+
+EMPTY_DATE = "0001-01-01T00:00:00"
+NAMESPACE = "StandardODATA."
+UNDEFINED = "StandardODATA.Undefined"
+UNAVAILABLE = "UnavailableEntities.UnavailableEntity_"
+UNPUBLISHED = "Unpublished."  # starts the name of a type that 1C does not reveal
+
+
+class Sort(StrEnum):
+    TEXT = "Edm.String"
+    INTEGER = "Edm.Int64"
+    NUMBER = "Edm.Double"
+    BOOLEAN = "Edm.Boolean"
+    DATE = "Edm.DateTime"
+    GUID = "Edm.Guid"
+    BINARY = "Edm.Binary"
+    REFERENCE = "Ref"
+    COMPOSITE = "Composite"  # `X` with `X_Type`
+    ROWS = "Collection"
+    RECORD = "ComplexType"
+
+
+SORTS = {sort.value: sort for sort in Sort if sort.startswith("Edm.")} | {
+    "Edm.Int16": Sort.INTEGER,
+    "Edm.Int32": Sort.INTEGER,
+    "Edm.Decimal": Sort.NUMBER,
+}
+
+
+def type_of(entity_set: str) -> str:
+    """Catalog_Валюты is the type Catalog.Валюты."""
+    return entity_set.removeprefix(NAMESPACE).replace("_", ".", 1)
+
+
+def set_of(type: str) -> str:
+    return type.replace(".", "_", 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str  # in the content: Контрагент
+    source: str  # in 1C's interface: Контрагент_Key
+    sort: Sort
+    target: str = ""  # the type that a reference refers to
+    shape: "Shape | None" = None  # of a record, or of each row
+
+
+@dataclass
+class Shape:
+    fields: list[Field]
+    sources: frozenset[str]  # all that `$metadata` lists, also what the content leaves out
+    by_name: dict[str, Field] = field(init=False)  # under both names
+
+    def __post_init__(self) -> None:
+        self.by_name = {name: it for it in self.fields for name in (it.source, it.name)}
+        self._plain = [
+            (it.name, it.source, _reader(it)) for it in self.fields if it.sort is not Sort.COMPOSITE
+        ]
+        self._composite = [it.name for it in self.fields if it.sort is Sort.COMPOSITE]
+        self._tables = [(it.source, it.shape) for it in self.fields if it.sort is Sort.ROWS]
+
+    def content(self, values: Values) -> dict[str, Any]:
+        get = values.get
+        content = {name: read(get(source)) for name, source, read in self._plain}
+        for name in self._composite:
+            content[name] = _composite(get(name), get(f"{name}_Type"))
+        for name in self._strangers(values):
+            content[name] = values[name]
+        return content
+
+    def covers(self, values: Values) -> bool:
+        """False if the configuration has gained a field since `$metadata` was read."""
+        if self._strangers(values):
+            return False
+        return all(
+            shape.covers(rows[0])
+            for source, shape in self._tables
+            if shape and isinstance(rows := values.get(source), list) and rows
+            if isinstance(rows[0], dict)
+        )
+
+    def _strangers(self, values: Values) -> list[str]:
+        if self.sources.issuperset(values):
+            return []
+        # JSON replies also hold `odata.metadata` and `X@navigationLinkUrl`.
+        return sorted(name for name in values.keys() - self.sources if name.isidentifier())
+
+
+def number(value: Any) -> Any:
+    """What is no number stays as it came, so that nothing is lost."""
+    if value == "0":
+        return 0
+    if not isinstance(value, str):
+        return value
+    try:
+        parsed = Decimal(value)
+    except InvalidOperation:
+        return value or None
+    return parsed if parsed.is_finite() else value
+
+
+def text(value: Any) -> Any:
+    # An XML parser turns every line end into \n; JSON must agree with it.
+    if isinstance(value, str) and "\r" in value:
+        return value.replace("\r\n", "\n").replace("\r", "\n")
+    return value
+
+
+def _boolean(value: Any) -> Any:
+    return (
+        False if value == "false" else True if value == "true" else None if value == "" else value
+    )
+
+
+def _date(value: Any) -> Any:
+    return None if value == EMPTY_DATE or not value else value
+
+
+def _guid(value: Any) -> Any:
+    return None if value == EMPTY_ID or not value else value
+
+
+def _binary(value: Any) -> Any:
+    return "".join(value.split()) if isinstance(value, str) else value
+
+
+_READERS: dict[Sort, Callable[[Any], Any]] = {
+    Sort.TEXT: text,
+    Sort.INTEGER: number,
+    Sort.NUMBER: number,
+    Sort.BOOLEAN: _boolean,
+    Sort.DATE: _date,
+    Sort.GUID: _guid,
+    Sort.BINARY: _binary,
+}
+
+
+def _reader(field: Field) -> Callable[[Any], Any]:
+    target, shape = field.target, field.shape
+
+    def reference(id: Any) -> Any:
+        return None if id == EMPTY_ID or not id else {"$type": target, "$id": id}
+
+    def record(values: Any) -> Any:
+        return shape.content(values) if shape and isinstance(values, dict) else values
+
+    def rows(values: Any) -> Any:
+        return [record(row) for row in values] if isinstance(values, list) else []
+
+    special = {Sort.REFERENCE: reference, Sort.RECORD: record, Sort.ROWS: rows}
+    return special.get(field.sort) or _READERS[field.sort]
+
+
+def _composite(value: Any, type: Any) -> Any:
+    """What JSON can tell apart stands alone; a date or an enumeration's value keeps its type."""
+    if not isinstance(type, str) or not type:
+        return text(value) or None
+    if type == UNDEFINED or value is None:
+        return None
+    sort = SORTS.get(type)
+    if sort in (Sort.TEXT, Sort.INTEGER, Sort.NUMBER, Sort.BOOLEAN):
+        return _READERS[sort](value)
+    if sort or not isinstance(value, str) or not is_uuid(value):
+        return {"type": type, "value": value}
+    if value == EMPTY_ID:
+        return None
+    if type.startswith(UNAVAILABLE):
+        return {"$type": UNPUBLISHED + type.removeprefix(UNAVAILABLE), "$id": value}
+    return {"$type": type_of(type), "$id": value}

@@ -1,0 +1,117 @@
+import pytest
+
+from operator_app.core import codec
+from operator_app.core.causes import onec as causes
+from operator_app.core.problems import Kind
+from operator_app.store.objects import Known
+from operator_app.systems.onec import unsettled
+from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, new_id
+
+CREATE = f"POST {ORDERS}$"
+CONTENT = {"Комментарий": "из магазина", "Posted": True}
+WAYS_TO_LOOK = {
+    "natural key": {"rules": {ORDER: {"natural_key": ["Комментарий"]}}},
+    "external id": {"external_ids": {ORDER: "НомерПоДаннымКлиента"}},
+}
+
+
+def retried(onec, connect, lose, **settings):
+    """The outcome of the second try, made after a restart."""
+    id = new_id()
+    onec.mishap(CREATE, lose=lose)
+    assert connect(onec, **settings).write(ORDER, id, CONTENT, origin="17").kind is Kind.OUTAGE
+    return connect(onec, **settings).write(ORDER, id, CONTENT, origin="17", repeated=True)
+
+
+def test_the_chosen_key_finds_what_a_lost_reply_created(onec, connect):
+    assert retried(onec, connect, "reply").problem is None
+    assert [order["Posted"] for order in onec.all(ORDERS)] == [True]
+
+
+def test_a_base_that_is_known_to_keep_keys_leaves_no_doubt(onec, connect):
+    connect(onec).write(PARTNER, new_id(), {})
+    assert retried(onec, connect, "request").problem is None
+    assert len(onec.all(ORDERS)) == 1
+
+
+@pytest.mark.parametrize("lose", ["request", "reply"])
+@pytest.mark.parametrize("way", WAYS_TO_LOOK)
+def test_where_1c_chooses_keys_other_fields_tell(onec, connect, way, lose):
+    onec.keeps_keys = False
+    done = retried(onec, connect, lose, **WAYS_TO_LOOK[way])
+    (order,) = onec.all(ORDERS)
+    assert (order["Ref_Key"], order["Posted"]) == (done.written[0].id, True)
+    assert order["НомерПоДаннымКлиента"] == ("17" if way == "external id" else "")
+
+
+def test_where_nothing_tells_the_message_is_in_doubt(onec, connect):
+    onec.keeps_keys = False
+    problem = retried(onec, connect, "reply")
+    assert (problem.code, problem.kind) == (causes.ONEC_IN_DOUBT.code, Kind.REFUSAL)
+    assert connect(onec).write(ORDER, problem.params["id"], CONTENT) == problem
+    assert len(onec.all(ORDERS)) == 1
+
+
+def test_several_matches_leave_it_in_doubt(onec, connect):
+    onec.keeps_keys = False
+    onec.edit(ORDERS, Комментарий=CONTENT["Комментарий"])
+    problem = retried(onec, connect, "reply", **WAYS_TO_LOOK["natural key"])
+    assert problem.code == causes.ONEC_IN_DOUBT.code
+
+
+def test_a_gateways_timeout_counts_as_a_lost_reply_and_1cs_own_error_does_not(onec, driver):
+    onec.keeps_keys, id = False, new_id()
+    onec.refuse(CREATE, "Конфликт блокировок")
+    onec.refuse(CREATE, "Gateway Timeout", status=504, form="page")
+    codes = [driver.write(ORDER, id, CONTENT, repeated=True).code for _ in range(3)]
+    assert codes == [causes.ONEC_LOCKED.code, "server_away", causes.ONEC_IN_DOUBT.code]
+
+
+@pytest.mark.parametrize("keeps_keys", [True, False])
+def test_a_crash_after_the_reply_makes_no_second_object(onec, connect, keeps_keys):
+    onec.keeps_keys, id = keeps_keys, new_id()
+    first = connect(onec).write(ORDER, id, CONTENT)
+    assert connect(onec).write(ORDER, id, CONTENT) == first
+    assert len(onec.all(ORDERS)) == 1
+
+
+@pytest.mark.parametrize("keeps_keys", [True, False])
+def test_a_half_done_write_is_held_back_until_it_is_settled(onec, connect, keeps_keys):
+    onec.keeps_keys, id = keeps_keys, new_id()
+    settings = WAYS_TO_LOOK["external id"]
+    onec.mishap(CREATE, lose="reply")
+    connect(onec, **settings).write(ORDER, id, CONTENT)
+    someone_elses = onec.edit(ORDERS)
+    assert list(connect(onec, **settings).pull(ORDER)) == [someone_elses]
+
+    driver = connect(onec, **settings)
+    (written,) = driver.write(ORDER, id, CONTENT, repeated=True).written
+    driver.store.objects.save([Known(ORDER, written.id, digest=codec.digest(written.content))])
+    reported = [it.content for _ in range(3) for it in driver.changes() if it.type == ORDER]
+    assert set(reported) == {written.content}
+
+
+def test_a_feed_made_in_the_middle_of_a_write_does_not_show_it(onec, driver):
+    meanwhile = []
+    onec.mishap("/Post", before=lambda: meanwhile.extend(driver.changes()))
+    (written,) = driver.write(ORDER, new_id(), CONTENT).written
+    assert meanwhile == []
+    assert {it.content for it in driver.changes() if it.type == ORDER} == {written.content}
+
+
+def test_a_feed_that_a_write_overtook_does_not_bring_the_older_content(onec, driver):
+    id = onec.edit(PARTNERS, ИНН="1")
+    onec.mishap("SelectChanges", after=lambda: driver.update(PARTNER, id, {"ИНН": "2"}))
+    assert driver.pull() == {}
+    assert driver.pull()[id]["ИНН"] == "2"
+
+
+def test_a_write_that_is_never_retried_holds_nothing_back_for_good(onec, driver):
+    id = onec.edit(PARTNERS)
+    onec.mishap("PATCH", lose="request")
+    driver.update(PARTNER, id, {"ИНН": "1"})
+    onec.edit(PARTNERS, id, ИНН="2")
+    assert driver.pull() == {}
+    driver.clock.seconds += unsettled.PATIENCE
+    assert driver.pull()[id]["ИНН"] == "2"
+    assert driver.pull() == {}

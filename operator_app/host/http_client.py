@@ -7,12 +7,11 @@ import ssl
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TypedDict, Unpack
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
-import requests
 import truststore
 import urllib3.exceptions
 from requests.utils import get_environ_proxies, requote_uri
@@ -33,6 +32,7 @@ REDIRECTS = 5
 
 _HEADERS = {"User-Agent": f"exchange-operator/{__version__}", "Accept-Encoding": "gzip"}
 _FAILURES = (OSError, ValueError, urllib3.exceptions.HTTPError)  # requests' own are OSErrors
+_requote = lru_cache(requote_uri)
 
 
 class Options(TypedDict, total=False):
@@ -64,7 +64,7 @@ class HttpClient:
     def __init__(self, url: str, *, ca_file: Path | None = None, plain_http_host: str = "") -> None:
         parts = urlsplit(url)
         self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-        self._url = self.address + requote_uri(parts.path)
+        self._path = requote_uri(parts.path)
         self._query = requote_uri(parts.query)
         self._host = parts.hostname or ""
         self._keeps_secrets = (
@@ -87,23 +87,26 @@ class HttpClient:
     @contextmanager
     def stream(self, method: str, path: str = "", **options: Unpack[Options]) -> Iterator[Reply]:
         """The reply before its body, which `chunks` then reads. One at a time in a thread."""
-        request = self._prepare(method, path, options)
+        headers = {**_HEADERS, **options.get("headers", {})}
+        if "Authorization" in headers and not self._keeps_secrets:
+            raise causes.PLAIN_HTTP(address=self.address, host=self._host)
+        target = self._target(path, options.get("params"))
         seconds = options.get("seconds", SECONDS)
         line = self._line()
         line.begin(seconds)
-        raw = None
         try:
             for redirects in range(REDIRECTS + 1):
-                raw = self._call(line, request, seconds)
-                target = self._redirect(request, raw) if 300 <= raw.status < 400 else None
-                if target is None or redirects == REDIRECTS:
+                if self._interrupted:
+                    raise causes.CALL_INTERRUPTED(address=self.address)
+                try:
+                    raw = line.call(method, target, headers, options.get("body"), seconds)
+                except _FAILURES as error:
+                    raise self._explain(error, line, seconds) from None
+                if redirects == REDIRECTS or not (moved := self._redirect(method, target, raw)):
                     break
-                raw.close()
-                request.url = target
-            assert raw is not None
+                target = moved
             chunks = self._read(line, raw, seconds, options.get("max_bytes", REPLY_BYTES))
-            url = str(request.url)
-            reply = Reply(self.address, url, redirects > 0, raw.status, raw.headers, chunks)
+            reply = Reply(self.address, target, redirects > 0, raw.status, raw.headers, chunks)
             if reply.status not in options.get("accept", (200,)):
                 while len(reply.body) < 2 * DETAIL_BYTES and (chunk := next(chunks, None)):
                     reply.body += chunk
@@ -111,11 +114,6 @@ class HttpClient:
             yield reply
         finally:
             line.end()
-            if raw is not None:
-                raw.close()  # a connection that was read to its end has already gone back
-                raw.release_conn()
-            if line.was_cut:
-                line.close()
 
     def interrupt(self) -> None:
         """Ends every running call at once, and refuses later ones."""
@@ -130,21 +128,14 @@ class HttpClient:
             for line in self._lines.values():
                 line.close()
 
-    def _prepare(self, method: str, path: str, options: Options) -> requests.PreparedRequest:
-        """By hand: `prepare` parses and checks the same address anew for every call."""
-        headers = {**_HEADERS, **options.get("headers", {})}
-        if "Authorization" in headers and not self._keeps_secrets:
-            raise causes.PLAIN_HTTP(address=self.address, host=self._host)
-        url = f"{self._url.rstrip('/')}/{requote_uri(path.lstrip('/'))}" if path else self._url
-        params = urlencode(options.get("params", {}), safe="$", quote_via=quote)
-        if query := "&".join(filter(None, (self._query, params))):
-            url += ("&" if "?" in url else "?") + query
-        request = requests.PreparedRequest()
-        request.method, request.url, request.body = method, url, options.get("body")
-        if request.body is not None:
-            headers["Content-Length"] = str(len(options["body"]))
-        request.headers = headers  # type: ignore[assignment]
-        return request
+    def _target(self, path: str, params: Mapping[str, str | int] | None) -> str:
+        target = self._path or "/"
+        if path:
+            target = f"{target.rstrip('/')}/{_requote(path.lstrip('/'))}"
+        for query in (self._query, params and urlencode(params, safe="$", quote_via=quote)):
+            if query:
+                target += ("&" if "?" in target else "?") + query
+        return target
 
     def _line(self) -> Line:
         thread = threading.get_ident()
@@ -152,7 +143,7 @@ class HttpClient:
             # A proxy cannot reach this computer's loopback, and must not see its passwords.
             proxies = {} if is_loopback(self._host) else get_environ_proxies(self.address)
             with self._lock:
-                self._lines[thread] = Line(proxies, self._tls)
+                self._lines[thread] = Line(self.address, proxies, self._tls)
         return self._lines[thread]
 
     def _make_tls(self) -> ssl.SSLContext:
@@ -164,33 +155,23 @@ class HttpClient:
                 raise causes.BAD_CA_FILE(file=self._ca_file, reason=error.strerror) from None
         return context
 
-    def _call(
-        self, line: Line, request: requests.PreparedRequest, seconds: float
-    ) -> BaseHTTPResponse:
-        if self._interrupted:
-            raise causes.CALL_INTERRUPTED(address=self.address)
-        try:
-            return line.call(request, seconds)
-        except _FAILURES as error:
-            raise self._explain(error, line, seconds) from None
-
-    def _redirect(self, request: requests.PreparedRequest, raw: BaseHTTPResponse) -> str | None:
+    def _redirect(self, method: str, target: str, raw: BaseHTTPResponse) -> str | None:
         """Where to repeat the call: only on this server, and only as the same call."""
         location = raw.get_redirect_location()
-        if not location or (request.method != "GET" and raw.status not in (307, 308)):
+        if not location or (method != "GET" and raw.status not in (307, 308)):
             return None
         try:
-            target = requote_uri(urljoin(str(request.url), location))
+            url = requote_uri(urljoin(self.address + target, location))
         except ValueError:
             return None
-        return target if target.startswith(f"{self.address}/") else None
+        return url.removeprefix(self.address) if url.startswith(f"{self.address}/") else None
 
     def _read(
         self, line: Line, raw: BaseHTTPResponse, seconds: float, max_bytes: int
     ) -> Iterator[bytes]:
         size = 0
         try:
-            for chunk in raw.stream(CHUNK_BYTES, decode_content=True):
+            for chunk in raw.stream(CHUNK_BYTES):
                 size += len(chunk)
                 if size > max_bytes:
                     limit = f"{max_bytes / 2**20:g}"
@@ -213,7 +194,7 @@ class HttpClient:
 
         if self._interrupted:
             return causes.CALL_INTERRUPTED(address=address)
-        if found(requests.exceptions.ProxyError):
+        if found(urllib3.exceptions.ProxyError):
             return causes.NO_PROXY(address=address, detail=detail)
         if found(socket.gaierror):
             return causes.UNKNOWN_HOST(address=address, detail=detail)
@@ -225,7 +206,7 @@ class HttpClient:
             if isinstance(link, ssl.SSLCertVerificationError):
                 reason = getattr(link, "verify_message", link)
                 return causes.UNTRUSTED_CERTIFICATE(address=address, reason=reason)
-        if found(requests.exceptions.SSLError) and line.could_not_connect:
+        if found(ssl.SSLError) and line.could_not_connect:
             return causes.NO_TLS(address=address, detail=detail)
         if isinstance(error, ValueError):  # its text would repeat the header
             return causes.BAD_REQUEST_PART(address=address)

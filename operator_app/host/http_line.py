@@ -12,26 +12,34 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
-from requests import PreparedRequest, Response
+from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
-from urllib3 import BaseHTTPResponse, HTTPConnectionPool
+from urllib3 import BaseHTTPResponse, HTTPConnectionPool, Retry, Timeout
 
 CONNECT_SECONDS = 10.0
 WATCH_SECONDS = 0.2  # how late a deadline may be noticed
+_NO_RETRIES = Retry(False)
 
 
-class Line(HTTPAdapter):
-    """A session's transport alone: it follows no redirect and reads neither .netrc nor cookies."""
+class Line:
+    """requests sets the way up once, and calls then go straight to its connection pool.
 
-    def __init__(self, proxies: dict[str, str], tls: Callable[[], ssl.SSLContext]) -> None:
-        super().__init__(pool_maxsize=1)
+    A session would do that again for every call, which costs more than the call itself.
+    """
+
+    def __init__(
+        self, address: str, proxies: dict[str, str], tls: Callable[[], ssl.SSLContext]
+    ) -> None:
         self.ends_at = 0.0
         self.was_cut = False
+        self._address = address
         self._proxies = proxies
         self._tls = tls
         self._pool: HTTPConnectionPool | None = None
+        self._prefix = ""  # of a target: a proxy needs the whole address
+        self._reply: BaseHTTPResponse | None = None
         self._socket: socket.socket | None = None
         self._connecting: Future[None] = Future()
 
@@ -47,11 +55,28 @@ class Line(HTTPAdapter):
 
     def end(self) -> None:
         _watchdog().forget(self)
+        self._drop_reply()
+        if self.was_cut:
+            self.close()
 
-    def call(self, request: PreparedRequest, seconds: float) -> BaseHTTPResponse:
-        timeout = (seconds, seconds)
-        reply: BaseHTTPResponse = self.send(request, True, timeout, proxies=self._proxies).raw
-        return reply
+    def call(
+        self, method: str, target: str, headers: dict[str, str], body: bytes | None, seconds: float
+    ) -> BaseHTTPResponse:
+        """Returns once the reply's headers are read."""
+        self._drop_reply()
+        self._pool = self._pool or self._open()
+        self._reply = self._pool.urlopen(
+            method,
+            self._prefix + target,
+            body,
+            headers,
+            retries=_NO_RETRIES,
+            redirect=False,
+            assert_same_host=False,
+            timeout=Timeout(connect=seconds, read=seconds),
+            preload_content=False,
+        )
+        return self._reply
 
     def cut(self) -> None:
         self.was_cut = True
@@ -67,25 +92,24 @@ class Line(HTTPAdapter):
         if self._pool:
             self._pool.close()
         self._pool = None
-        super().close()
 
-    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> HTTPConnectionPool:
-        if self._pool is None:  # a line leads to one server, so one look-up is enough
-            pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
-            pool.ConnectionCls = self._cuttable(pool.ConnectionCls)
-            if pool.scheme == "https":
-                pool.conn_kw["ssl_context"] = self._tls()
-            self._pool = pool
-        assert self._pool
-        return self._pool
+    def _drop_reply(self) -> None:
+        """A reply that was not read to its end takes its connection with it."""
+        if self._reply is not None:
+            self._reply.close()
+            self._reply.release_conn()
+            self._reply = None
 
-    def cert_verify(self, *args: Any, **kwargs: Any) -> None:
-        """Left to the TLS context; requests would add its own bundle of certificates."""
-
-    def build_response(self, req: PreparedRequest, resp: Any) -> Response:
-        response = Response.__new__(Response)  # a whole one costs a cookie jar for every call
-        response.raw = resp
-        return response
+    def _open(self) -> HTTPConnectionPool:
+        adapter = HTTPAdapter(pool_maxsize=1)
+        root = PreparedRequest()
+        root.prepare_url(self._address, None)
+        pool: Any = adapter.get_connection_with_tls_context(root, True, self._proxies)
+        pool.ConnectionCls = self._cuttable(pool.ConnectionCls)
+        if pool.scheme == "https":
+            pool.conn_kw["ssl_context"] = self._tls()
+        self._prefix = adapter.request_url(root, self._proxies).removesuffix("/")
+        return cast(HTTPConnectionPool, pool)
 
     def _cuttable(self, base: Any) -> type:
         line = self

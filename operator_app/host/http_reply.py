@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
-from urllib.parse import urlsplit
+from urllib.parse import unquote
 
 from operator_app.core.causes import http as causes
 from operator_app.core.problems import Trouble
@@ -19,12 +19,16 @@ DETAIL_BYTES = 8192
 @dataclass(slots=True)
 class Reply:
     address: str
-    url: str  # where the call ended
+    target: str  # the path and query where the call ended
     redirected: bool
     status: int
     headers: Mapping[str, str]  # names in any case
     chunks: Iterator[bytes]  # of a streamed reply
     body: bytes = b""  # of any other
+
+    @property
+    def path(self) -> str:
+        return scrub(unquote(self.target.partition("?")[0]))
 
     def trouble(self, reason: str = "") -> Trouble:
         """This reply as a failure. `reason` is for a caller who can read the server's own words."""
@@ -42,8 +46,7 @@ class Reply:
         if status == 403:
             return causes.FORBIDDEN(address=address, reason=reason, detail=detail)
         if status in (404, 405):
-            path = scrub(urlsplit(self.url).path)
-            return causes.NOT_FOUND(address=address, path=path, status=status, detail=detail)
+            return causes.NOT_FOUND(address=address, path=self.path, status=status, detail=detail)
         if status == 407:
             return causes.NO_PROXY(address=address, detail=detail)
         if status == 429:

@@ -4,6 +4,7 @@ import logging
 import select
 import socket
 import ssl
+import sys
 import threading
 from pathlib import Path
 from typing import Any, Self
@@ -154,6 +155,13 @@ class _Server(wsgi.Server):
     ConnectionClass = _Connection
     keep_alive_conn_limit = 500  # Windows can watch 512 sockets
     expiration_interval = 0.2  # also how long `stop` takes to be noticed
+
+    @staticmethod
+    def bind_socket(socket_: socket.socket, bind_addr: Any) -> socket.socket:
+        socket_.bind(bind_addr)
+        if sys.platform != "win32":  # so that a port chosen by the system can be taken again
+            socket_.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        return socket_
 
     def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
         _log.log(level, "%s", msg, exc_info=traceback)

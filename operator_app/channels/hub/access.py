@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated, Unpack
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import msgspec
 from msgspec import Meta, Struct
@@ -197,4 +197,4 @@ def _is_page(reply: Reply) -> bool:
 
 
 def _not_a_hub(reply: Reply) -> Trouble:
-    return NOT_A_HUB(address=reply.address, path=urlsplit(reply.url).path)
+    return NOT_A_HUB(address=reply.address, path=reply.path)

@@ -1,6 +1,5 @@
 """Long polls, and acknowledgements."""
 
-import time
 from collections.abc import Callable, Mapping
 
 import msgspec
@@ -17,7 +16,6 @@ from operator_app.core.settings.hub import HubSettings
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
 ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
-FIRST_PAUSE, LONGEST_PAUSE = 0.02, 1.0
 
 _split = msgspec.json.Decoder(list[Raw]).decode
 
@@ -36,22 +34,14 @@ class HubReceiver(Receiver):
         self._acks = acks
         self._dialect = dialect
         self._headers = {"Receiver-Id": str(slot)}
-        self._pause = FIRST_PAUSE
 
     def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
-        started = time.monotonic()
         try:
-            received = self._poll(self._settings.long_poll if wait else 0)
+            return self._poll(self._settings.long_poll if wait else 0)
         except Trouble:
             if self._polls.interrupted.is_set():
                 return Received()
             raise
-        if received.deliveries:
-            self._pause = FIRST_PAUSE
-        elif wait:  # a hub that does not hold a poll open must not be asked without rest
-            self._polls.interrupted.wait(started + self._pause - time.monotonic())
-            self._pause = min(2 * self._pause, LONGEST_PAUSE)
-        return received
 
     def ack(self, receipt: Delivered) -> None:
         dialect = self._dialect()

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 
 class Cycle(ABC):
-    """Runs in one thread. Only `interrupt` and `settled` are used from another."""
+    """Runs in one thread. Only `interrupt`, `settled` and `stuck` are used from another."""
 
     wakes_on: str | None = None  # the bell that ends this cycle's rest early
 
@@ -16,6 +16,11 @@ class Cycle(ABC):
     def settled(self) -> bool:
         """False while `run --until-idle` must wait for this cycle."""
         return True
+
+    @property
+    def stuck(self) -> bool:
+        """True when its step may never end, so that another thread is to take its place."""
+        return False
 
     def interrupt(self) -> None:  # noqa: B027 - most steps are short anyway
         """The cycle is being stopped: end a long wait at once, but let running work finish."""

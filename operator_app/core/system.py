@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from operator_app.core.problems import Problem
+from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
 
 
@@ -123,5 +123,16 @@ class System(ABC):
     def confirm(self, receipt: Any) -> None:  # noqa: B027 - nothing pulled, nothing to confirm
         """Lets the system forget the changes of a batch."""
 
+    def interrupt_pull(self) -> None:  # noqa: B027
+        """Ends a long `pull` in another thread. Reads and writes go on, and so do later pulls."""
+
     def close(self) -> None:  # noqa: B027
-        """Lets go of connections, and ends a long `pull` in another thread."""
+        """Lets go of connections."""
+
+
+def content_of(read: Mapping[Ref, bytes | Problem | None], ref: Ref) -> bytes | None:
+    """One object out of what `System.read` gave; raises Trouble if it could not be read."""
+    content = read.get(ref)
+    if isinstance(content, Problem):
+        raise Trouble(content)
+    return content

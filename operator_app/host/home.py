@@ -1,6 +1,7 @@
 """The folder that holds one node's database, logs and received files."""
 
 import os
+import stat
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -35,5 +36,6 @@ class Home:
 
     def keep_private(self) -> None:
         """Closes a folder that was made by someone else, with wider rights, to other users."""
-        if self.path.stat().st_mode & 0o077:
+        mode = self.path.stat().st_mode
+        if mode & 0o077 and not mode & stat.S_ISVTX:  # a sticky folder, such as /tmp, is everyone's
             self.path.chmod(0o700)

@@ -5,7 +5,6 @@ from operator_app.host.home import Home
 from operator_app.store.changes import Changes
 from operator_app.store.claims import Claims
 from operator_app.store.database import Database
-from operator_app.store.exports import Exports
 from operator_app.store.health import HealthBoard
 from operator_app.store.journal import Journal
 from operator_app.store.locks import Locks
@@ -24,6 +23,7 @@ class Store:
     """Any thread may use it. `with store.write():` makes several calls one transaction."""
 
     def __init__(self, home: Home, clock: Clock | None = None) -> None:
+        home.keep_private()
         self.home = home
         self.clock = clock = clock or Clock()
         self.database = database = Database(home.database, MIGRATIONS)
@@ -44,7 +44,6 @@ class Store:
         self.waits = Waits(database, clock)
         self.changes = Changes(database, clock, self.queues, self.objects, self.waits)
         self.seen = Seen(database)
-        self.exports = Exports(database, clock)
 
     def close(self) -> None:
         self.database.close()

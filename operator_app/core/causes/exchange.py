@@ -93,6 +93,13 @@ OBJECT_NEVER_CAME = Cause(
     "The message then goes on by itself.",
     grouped_by=("type",),
 )
+NEEDS_LINK = Cause(
+    "needs_link",
+    Kind.REFUSAL,
+    "{type} {id} is not known here, and is not exchanged",
+    "Link it to an existing object. All messages that need it then go on by themselves.",
+    grouped_by=("type",),
+)
 SEVERAL_MATCHES = Cause(
     "several_matches",
     Kind.REFUSAL,
@@ -149,6 +156,7 @@ LOST_CONFLICT = Cause(
 NOTHING_NEW = Cause("nothing_new", Kind.NOTICE, "Not sent: the content is what was last exchanged")
 KEPT_BACK = Cause("kept_back", Kind.NOTICE, "Not sent: the handler kept it back")
 NO_ROUTE = Cause("no_route", Kind.NOTICE, "Not sent: no channel takes this type")
+FOR_ANOTHER_NODE = Cause("for_another_node", Kind.NOTICE, "Addressed to another node, {node}")
 ALREADY_TAKEN = Cause("already_taken", Kind.NOTICE, "A repeat of a message taken earlier")
 RUN_SKIPPED = Cause(
     "run_skipped", Kind.NOTICE, "A run of “{channel}” was skipped: the last one is still going"

@@ -4,8 +4,23 @@ from operator_app.core.problems import Cause, Kind
 
 BAD_SETTINGS = Cause("bad_settings", Kind.REFUSAL, "The settings were not changed: {reason}")
 BAD_FILE = Cause("bad_file", Kind.REFUSAL, "{file} cannot be read: {reason}")
-BAD_LINE = Cause(
-    "bad_line", Kind.REFUSAL, "{file}, line {line}: {reason}", "Nothing was imported."
+BAD_LINE = Cause("bad_line", Kind.REFUSAL, "{file}, line {line}: {reason}", "Nothing was imported.")
+NO_RECORD_STORE = Cause(
+    "no_record_store",
+    Kind.REFUSAL,
+    "This node's objects live in another local system, not in the record store",
+    "Make the change there.",
+)
+NO_SUCH_CHANNEL = Cause("no_such_channel", Kind.REFUSAL, "There is no channel “{channel}”")
+NO_SUCH_SECRET = Cause(
+    "no_such_secret", Kind.REFUSAL, "“{name}” is not a channel's name, nor one of: {reserved}"
+)
+EMPTY_SECRET = Cause("empty_secret", Kind.REFUSAL, "The secret is empty, so it was not saved")
+NOT_TEXT = Cause(
+    "not_text",
+    Kind.REFUSAL,
+    "{file} is not text in UTF-8, UTF-16 or windows-1251",
+    "Save it as UTF-8.",
 )
 NO_KEYRING = Cause(
     "no_keyring",
@@ -54,6 +69,12 @@ DATABASE_TROUBLE = Cause(
     "Work goes on by itself afterwards.",
     may_blame=False,
 )
+ENGINE_DIED = Cause(
+    "engine_died",
+    Kind.CRASH,
+    "The exchange ended unexpectedly: {reason}",
+    "It is started again by itself. Nothing is lost.",
+)
 ENGINE_STARTED = Cause("engine_started", Kind.NOTICE, "The exchange started")
 ENGINE_STOPPED = Cause("engine_stopped", Kind.NOTICE, "The exchange stopped")
 ENGINE_RECOVERED = Cause(
@@ -61,4 +82,6 @@ ENGINE_RECOVERED = Cause(
     Kind.CRASH,
     "The last run ended abruptly; {count} interrupted messages run again",
 )
+SECRET_CHANGED = Cause("secret_changed", Kind.NOTICE, "The secret of “{name}” was changed")
+RECORDS_IMPORTED = Cause("records_imported", Kind.NOTICE, "Records imported from {file}: {count}")
 SETTINGS_CHANGED = Cause("settings_changed", Kind.NOTICE, "The settings were changed")

@@ -67,7 +67,7 @@ class Settings(Section, frozen=True, kw_only=True):
         if self.channels and not self.node.strip():
             raise ValueError("`node` needs a name once there is a channel")
         for name in self.channels:
-            if name.lower() in RESERVED_NAMES or not _CHANNEL_NAME.fullmatch(name):
+            if not is_channel_name(name):
                 raise ValueError(f"`channels.{name}` cannot be a channel's name")
         if len({secret_key(name) for name in self.channels}) < len(self.channels):
             raise ValueError("two `channels` have names so alike that they would share a secret")
@@ -75,8 +75,16 @@ class Settings(Section, frozen=True, kw_only=True):
         if len(set(remote_names)) < len(remote_names):
             raise ValueError("two `types` have one `remote_name`")
 
+    @property
+    def sends(self) -> bool:
+        return any(channel.sends for channel in self.channels.values())
+
     def of_type(self, local_type: str) -> TypeSettings:
         return self.types.get(local_type, _DEFAULT_TYPE)
+
+
+def is_channel_name(name: str) -> bool:
+    return name.lower() not in RESERVED_NAMES and bool(_CHANNEL_NAME.fullmatch(name))
 
 
 def secret_key(name: str) -> str:

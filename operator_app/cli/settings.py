@@ -1,0 +1,44 @@
+"""`settings` and `secret`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from operator_app.cli.session import current_node
+from operator_app.operations import settings
+
+
+@click.group("settings")
+def settings_command() -> None:
+    """Imports and exports the settings as TOML."""
+
+
+@settings_command.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Also reset every key that the file does not give.")
+def import_command(file: Path, replace: bool) -> None:
+    """Changes the keys that FILE gives. A running engine follows at once."""
+    settings.import_file(current_node(), file, replace)
+
+
+@settings_command.command("export")
+def export_command() -> None:
+    """Prints all settings. Secrets are not among them."""
+    click.echo(settings.export_text(current_node()), nl=False)
+
+
+@click.group("secret")
+def secret_command() -> None:
+    """Keeps passwords and tokens in the system's keyring."""
+
+
+@secret_command.command("set")
+@click.argument("name")
+def set_command(name: str) -> None:
+    """Asks for the secret of a channel, or of system, storefront, upload or alerts."""
+    if sys.stdin.isatty():
+        secret = click.prompt(f"Secret for {name}", hide_input=True, err=True)
+    else:
+        secret = sys.stdin.buffer.readline().decode("utf-8-sig", "replace").rstrip("\r\n")
+    settings.set_secret(current_node(), name, secret)

@@ -1,0 +1,59 @@
+"""One cycle in one QThread."""
+
+import logging
+import threading
+
+from PySide6.QtCore import QObject, QThread
+
+from operator_app.core import retry
+from operator_app.core.problems import Problem, Trouble
+from operator_app.exchange.runtime import Planned, Runtime
+from operator_app.exchange.worker import problem_of
+
+STACK_BYTES = 8 * 2**20  # as Python's own threads have; deep JSON needs it
+LONGEST_BACK_OFF = 5.0
+
+_log = logging.getLogger(__name__)
+
+
+class CycleThread(QThread):
+    def __init__(self, runtime: Runtime, name: str, planned: Planned, parent: QObject) -> None:
+        super().__init__(parent)
+        self.name = name
+        self.signature = planned.signature
+        self.cycle = planned.make()
+        self.problem: Problem | None = None  # why its steps fail, while they do
+        self.stopping = False
+        self._bells = runtime.bells
+        self._bell = runtime.bells.listen(self.cycle.wakes_on)
+        self.setObjectName(name)
+        self.setStackSize(STACK_BYTES)
+
+    def stop(self) -> None:
+        if not self.stopping:
+            self.stopping = True
+            self.cycle.interrupt()
+            self._bell.set()
+
+    def run(self) -> None:
+        threading.current_thread().name = self.name
+        failures = 0
+        while True:
+            self._bell.clear()
+            if self.stopping:
+                break
+            try:
+                rest = self.cycle.step()
+                self.problem, failures = None, 0
+            except Exception as error:
+                self.problem, failures = problem_of(error), failures + 1
+                if failures == 1 and isinstance(error, Trouble):
+                    _log.warning("%s: %s", self.name, error)
+                rest = min(retry.after_outage(failures, None), LONGEST_BACK_OFF)
+            if rest > 0:
+                self._bell.wait(rest)
+        self._bells.leave(self._bell)
+        try:
+            self.cycle.close()
+        except Exception:
+            _log.exception("%s did not close", self.name)

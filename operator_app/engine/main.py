@@ -1,0 +1,66 @@
+"""The engine's process, from taking the home to letting it go."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+from PySide6.QtCore import QCoreApplication, QTimer
+
+from operator_app.core.causes.home import (
+    ENGINE_RECOVERED,
+    ENGINE_STARTED,
+    ENGINE_STOPPED,
+)
+from operator_app.core.problems import Trouble
+from operator_app.engine.listening import OrderServer, Parent, Signals
+from operator_app.engine.supervisor import Supervisor
+from operator_app.exchange.runtime import Runtime
+from operator_app.host import logs
+from operator_app.host.engine_lock import holding
+from operator_app.host.secrets import Secrets
+from operator_app.store import Store
+
+ORPHAN_GRACE_MS = 10_000
+
+
+def run_engine(
+    store: Store,
+    secrets: Secrets,
+    until_idle: bool,
+    with_parent: bool,
+    exit_now: Callable[[], NoReturn],
+) -> None:
+    """Runs until it is stopped. A thread still at work then can only die with the process."""
+    with holding(store.home):
+        logs.log_to(store.home, "engine")
+        application = QCoreApplication.instance() or QCoreApplication([])
+        runtime = Runtime(store, secrets, until_idle)
+        supervisor = Supervisor(runtime, application)
+        supervisor.ended.connect(application.quit)
+        Signals(supervisor).received.connect(supervisor.stop_or_force)
+        if with_parent:
+            _end_with_parent(supervisor)
+        server = OrderServer(store.home, supervisor.obey, supervisor)
+        try:
+            if interrupted := store.claims.recover():
+                store.journal.write(ENGINE_RECOVERED.problem(count=interrupted))
+            store.journal.write(ENGINE_STARTED.problem())
+            supervisor.start()
+            application.exec()
+            with suppress(Trouble):
+                store.journal.write(ENGINE_STOPPED.problem())
+                if not supervisor.has_threads:
+                    runtime.close()
+        finally:
+            server.withdraw()
+        if supervisor.has_threads:
+            exit_now()
+
+
+def _end_with_parent(supervisor: Supervisor) -> None:
+    grace = QTimer(supervisor, singleShot=True, interval=ORPHAN_GRACE_MS)
+    grace.timeout.connect(supervisor.ended)
+    parent = Parent(supervisor)
+    parent.gone.connect(supervisor.stop)
+    parent.gone.connect(grace.start)
+    parent.watch()

@@ -1,0 +1,125 @@
+"""Keeps the threads that the settings call for running, and brings them to an end."""
+
+import logging
+import os
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from operator_app.core.problems import Problem
+from operator_app.engine.cycle_thread import CycleThread
+from operator_app.exchange.plan import plan
+from operator_app.exchange.runtime import Runtime
+from operator_app.exchange.worker import problem_of
+from operator_app.host.control import Order, Report
+
+TICK_MS = 1000
+QUICK_TICK_MS = 20
+MOST_STUCK = 16  # threads that may be left to hang while others take their places
+
+_log = logging.getLogger(__name__)
+
+
+class Supervisor(QObject):
+    ended = Signal()
+
+    def __init__(self, runtime: Runtime, parent: QObject) -> None:
+        super().__init__(parent)
+        self._runtime = runtime
+        self._threads: dict[str, CycleThread] = {}
+        self._stuck: list[CycleThread] = []
+        self._stopping = False
+        self._problem: Problem | None = None
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def has_threads(self) -> bool:
+        return bool(self._threads or self._stuck)
+
+    def start(self) -> None:
+        self._timer.start(QUICK_TICK_MS if self._runtime.until_idle else TICK_MS)
+        QTimer.singleShot(0, self, self._tick)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._timer.start(QUICK_TICK_MS)
+        self._tick()
+
+    def stop_or_force(self) -> None:
+        self.obey(Order("force" if self._stopping else "stop"))
+
+    def obey(self, order: Order) -> Report | None:
+        runtime = self._runtime
+        match order.do:
+            case "ring":
+                runtime.bells.ring(order.name)
+            case "wake":
+                self._tick()
+                runtime.bells.ring_all()
+            case "run_now":
+                self._tick()
+                runtime.run_now(order.name)
+            case "secret":
+                runtime.change_secret(order.name, order.value)
+                self._tick()
+            case "stop":
+                self.stop()
+            case "force":
+                self.ended.emit()
+            case "report":
+                problems = (thread.problem for thread in self._threads.values() if thread.problem)
+                return Report(os.getpid(), self._stopping, problem=next(problems, self._problem))
+        return None
+
+    def _tick(self) -> None:
+        try:
+            self._reconcile()
+            if self._runtime.until_idle and not self._stopping and self._is_idle():
+                self.stop()
+            self._problem = None
+        except Exception as error:
+            self._problem = problem_of(error)
+        # An aborted thread is not waited for: nothing that it does can be committed.
+        if self._stopping and not self._threads and not self._runtime.has_live_groups():
+            self.ended.emit()
+
+    def _reconcile(self) -> None:
+        runtime = self._runtime
+        if not self._stopping:
+            runtime.refresh()
+        planned = {} if self._stopping else plan(runtime)
+        self._stuck = [thread for thread in self._stuck if not _dispose_if_ended(thread)]
+        for name, thread in list(self._threads.items()):
+            if _dispose_if_ended(thread):
+                del self._threads[name]
+            elif thread.cycle.stuck and len(self._stuck) < MOST_STUCK:
+                _log.warning("%s does not come back from its work; another takes its place", name)
+                thread.stop()
+                self._stuck.append(self._threads.pop(name))
+            elif name not in planned or planned[name].signature != thread.signature:
+                thread.stop()
+        # A thread starts only when its forerunner has ended, so no two read one source.
+        for name in planned.keys() - self._threads.keys():
+            self._threads[name] = thread = CycleThread(runtime, name, planned[name], self)
+            thread.finished.connect(self._after_thread)
+            thread.start()
+        if not any(thread.stopping for thread in self._threads.values()):
+            runtime.close_retired()
+
+    def _after_thread(self) -> None:
+        QTimer.singleShot(1, self, self._tick)
+
+    def _is_idle(self) -> bool:
+        progress = self._runtime.progress
+        settled = all(thread.cycle.settled for thread in self._threads.values())
+        return (
+            settled and not self._runtime.has_live_groups() and progress == self._runtime.progress
+        )
+
+
+def _dispose_if_ended(thread: CycleThread) -> bool:
+    if not thread.isFinished():
+        return False
+    thread.wait()
+    thread.deleteLater()
+    return True

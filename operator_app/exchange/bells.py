@@ -1,0 +1,27 @@
+"""Lets one thread end another's rest."""
+
+import threading
+
+
+class Bells:
+    """Each listener has its own flag, so a ring during its step is not missed."""
+
+    def __init__(self) -> None:
+        self._listeners: dict[threading.Event, str | None] = {}
+
+    def listen(self, name: str | None) -> threading.Event:
+        flag = threading.Event()
+        self._listeners[flag] = name
+        return flag
+
+    def leave(self, flag: threading.Event) -> None:
+        del self._listeners[flag]
+
+    def ring(self, name: str) -> None:
+        for flag, listens_to in self._listeners.copy().items():
+            if listens_to == name:
+                flag.set()
+
+    def ring_all(self) -> None:
+        for flag in self._listeners.copy():
+            flag.set()

@@ -1,0 +1,62 @@
+"""Which cycles the settings call for, each under the name of its thread."""
+
+from functools import partial
+
+from operator_app.core.problems import Trouble
+from operator_app.core.settings.base import OutsideSystemSettings
+from operator_app.exchange import exports
+from operator_app.exchange.applying import Applying
+from operator_app.exchange.publishing import Publishing
+from operator_app.exchange.pulling import Pulling
+from operator_app.exchange.receiving import Receiving
+from operator_app.exchange.runtime import Planned, Runtime
+from operator_app.exchange.sending import Sending
+from operator_app.exchange.untangling import Untangling
+from operator_app.exchange.watching import Watching
+from operator_app.store.notes import SYSTEM
+
+
+def plan(runtime: Runtime) -> dict[str, Planned]:
+    settings = runtime.settings
+    threads = {
+        "watching": Planned(partial(Watching, runtime)),
+        "untangling": Planned(partial(Untangling, runtime)),
+    }
+    for name in _numbered("inbox", settings.threads.inbox):
+        threads[name] = Planned(partial(Applying, runtime, name))
+    if settings.sends:  # until then changes wait, or they would be lost for want of a channel
+        for name in _numbered("changes", settings.threads.changes):
+            threads[name] = Planned(partial(Publishing, runtime, name))
+        if isinstance(system := settings.system, OutsideSystemSettings) and not runtime.hold:
+            signature = (system, settings.types, runtime.secret_changes[SYSTEM])
+            threads["pull"] = Planned(partial(Pulling, runtime, system.interval), signature)
+    for channel_name in settings.channels.keys() - runtime.paused_channels:
+        threads |= _plan_channel(runtime, channel_name)
+    return threads | exports.plan(runtime)
+
+
+def _plan_channel(runtime: Runtime, channel_name: str) -> dict[str, Planned]:
+    channel = runtime.settings.channels[channel_name]
+    signature = (channel, runtime.secret_changes[channel_name])
+    threads = {}
+    if channel.sends:
+        for name in _numbered(f"send {channel_name}", runtime.settings.threads.outbox):
+            threads[name] = Planned(partial(Sending, runtime, name, channel_name), signature)
+    if channel.receives and not runtime.hold:
+        for slot, name in enumerate(_numbered(f"receive {channel_name}", channel.receivers)):
+            if slot == 0 or not _is_spare(runtime, channel_name, slot):
+                threads[name] = Planned(partial(Receiving, runtime, channel_name, slot), signature)
+    return threads
+
+
+def _is_spare(runtime: Runtime, channel_name: str, slot: int) -> bool:
+    if runtime.until_idle or not runtime.schedule(channel_name).continuous:
+        return False  # a run that has an end would not wait for a thread that starts late
+    try:
+        return not runtime.channel(channel_name).has_work_for(slot)
+    except Trouble:  # slot 0 reports it
+        return True
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    return [f"{name} {number}" for number in range(1, count + 1)]

@@ -1,0 +1,40 @@
+"""Registers changes from outside the engine, and tells the engine."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from operator_app.core import codec, envelope
+from operator_app.core.causes.home import NO_RECORD_STORE
+from operator_app.core.settings.base import RecordsSettings
+from operator_app.core.states import Queue
+from operator_app.core.system import Change
+from operator_app.host.control import EngineLink, Order
+from operator_app.store import Store
+
+BATCH = 4096  # changes a transaction: few enough for the engine to get its turn
+
+
+def register(store: Store, engine: EngineLink, changes: Sequence[Change]) -> None:
+    for start in range(0, len(changes), BATCH):
+        store.changes.register(changes[start : start + BATCH])
+        engine.order(Order("ring", Queue.CHANGES))
+
+
+def save_records(store: Store, engine: EngineLink, records: Sequence[Change]) -> None:
+    """Each record is written in the transaction that registers its change."""
+    for start in range(0, len(records), BATCH):
+        latest = {(record.type, record.id): record for record in records[start : start + BATCH]}
+        with store.write():
+            if not isinstance(store.notes.settings().system, RecordsSettings):
+                raise NO_RECORD_STORE()
+            rows = store.changes.register(Change(*ref, latest[ref].deleted) for ref in latest)
+            store.records.write([(rows[ref], ref[0], latest[ref].content) for ref in latest])
+        engine.order(Order("ring", Queue.CHANGES))
+
+
+def record_content(data: dict[str, Any]) -> bytes:
+    """Raises Trouble for what could never be sent."""
+    content = codec.encode(data)
+    envelope.check_size(content)
+    envelope.check_nesting(content)
+    return content

@@ -1,0 +1,19 @@
+"""Starts this program again, as a child process."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def spawn(*arguments: str | Path, **options: Any) -> "subprocess.Popen[bytes]":
+    """The child gets no console window, and no Ctrl+C that is meant for its parent."""
+    if getattr(sys, "frozen", False):
+        command = [str(Path(sys.executable).with_stem("exchange-operator"))]
+    else:
+        command = [sys.executable, "-m", "operator_app"]
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW
+    else:
+        options["start_new_session"] = True
+    return subprocess.Popen([*command, *map(str, arguments)], **options)

@@ -1,0 +1,113 @@
+"""Reading and changing the settings and the secrets, and trying them out."""
+
+import tomllib
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from operator_app.channels import open_channel
+from operator_app.core.causes.home import (
+    BAD_FILE,
+    EMPTY_SECRET,
+    NO_SUCH_SECRET,
+    SECRET_CHANGED,
+    SETTINGS_CHANGED,
+)
+from operator_app.core.settings import (
+    RESERVED_NAMES,
+    AnyChannelSettings,
+    Settings,
+    from_tables,
+    is_channel_name,
+    merged,
+    to_tables,
+)
+from operator_app.host.control import Order
+from operator_app.host.secrets import Secrets
+from operator_app.host.text import read_text
+from operator_app.operations.node import Node
+from operator_app.store.notes import SYSTEM
+from operator_app.systems import open_system
+
+Tables = dict[str, Any]
+
+
+def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
+    """Saves what `edit` makes of the settings. Raises Trouble, and then nothing changes."""
+    with node.store.write():
+        before = node.settings
+        settings = from_tables(edit(to_tables(before)))
+        node.store.notes.save_settings(settings)
+    if settings != before:
+        node.did(SETTINGS_CHANGED.problem())
+    return settings
+
+
+def update(node: Node, tables: Tables) -> Settings:
+    """Changes only the keys given."""
+    return change(node, lambda old: merged(old, tables))
+
+
+def read_file(node: Node, path: Path) -> Tables:
+    try:
+        tables = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BAD_FILE(file=path, reason=error) from None
+    _anchor_handler_files(node, tables, path.resolve().parent)
+    return tables
+
+
+def import_file(node: Node, path: Path, replace: bool = False) -> Settings:
+    tables = read_file(node, path)
+    return change(node, lambda _: tables) if replace else update(node, tables)
+
+
+def export_text(node: Node) -> str:
+    return tomli_w.dumps(to_tables(node.settings))
+
+
+def set_secret(node: Node, name: str, secret: str, in_memory: bool = False) -> None:
+    """Raises Trouble if there is no keyring. One kept in memory lasts as long as this process."""
+    if name not in RESERVED_NAMES and not is_channel_name(name):
+        raise NO_SUCH_SECRET(name=name, reserved=", ".join(sorted(RESERVED_NAMES)))
+    if not secret:
+        raise EMPTY_SECRET()
+    if in_memory:
+        node.secrets.keep_in_memory(name, secret)
+    else:
+        node.secrets.save(name, secret)
+    node.engine.order(Order("secret", name, secret if in_memory else None))
+    node.did(SECRET_CHANGED.problem(name=name))
+
+
+def check_channel(node: Node, name: str, channel: AnyChannelSettings, secret: str = "") -> None:
+    """Raises Trouble unless it works. Neither the settings nor the secret need be saved yet."""
+    with closing(open_channel(name, channel, node.home, with_secret(node, name, secret))) as opened:
+        opened.check()
+
+
+def check_system(node: Node, settings: Settings, secret: str = "") -> None:
+    with closing(open_system(settings, node.store, with_secret(node, SYSTEM, secret))) as system:
+        system.check()
+
+
+def with_secret(node: Node, name: str, secret: str) -> Secrets:
+    """The node's secrets, with one that has only been typed so far."""
+    secrets = Secrets(node.home)
+    secrets.in_memory.update(node.secrets.in_memory)
+    if secret:
+        secrets.keep_in_memory(name, secret)
+    return secrets
+
+
+def _anchor_handler_files(node: Node, tables: Tables, folder: Path) -> None:
+    """A relative name means a file beside the settings file, or else one in the home."""
+    handlers = tables.get("handlers")
+    files = handlers.get("files") if isinstance(handlers, dict) else None
+    if isinstance(files, list) and folder != node.home.path:
+        for index, file in enumerate(files):
+            if isinstance(file, str) and (folder / file).is_file():
+                files[index] = str(folder / file)

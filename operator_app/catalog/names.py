@@ -1,0 +1,92 @@
+"""What the name of a file says: whether it is safe, what it is for, and which portion it is."""
+
+import re
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import NamedTuple
+
+from operator_app.core.causes.exports import UNSAFE_NAME
+
+MANIFEST = "manifest.json"
+ATTACHMENTS = "import_files"
+PICTURE_SUFFIXES = frozenset(
+    {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+)
+LONGEST_NAME = 500  # bytes
+LONGEST_STEP = 240
+
+_PORTION = re.compile(r"((?:import|offers|prices|rests)(\d{1,4}_)?)(\d{0,5})\.xml")
+_WITH_GUID = re.compile(r".*_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.xml")
+_FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]|[. ](/|$)')  # on Windows, so everywhere
+
+
+class Portion(NamedTuple):
+    series: str  # "import0_" of import0_1.xml, "import" of import.xml and import1.xml
+    number: int  # counted from 0
+
+    @property
+    def name(self) -> str:
+        return (
+            f"{self.series}{self.number + 1 if self.series[-1] == '_' else self.number or ''}.xml"
+        )
+
+
+def safe(name: str) -> str:
+    """A relative name with forward slashes that cannot leave its folder. Raises Trouble."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    if (
+        not path.parts
+        or path.is_absolute()
+        or _FORBIDDEN.search(str(path))
+        or len(name.encode()) > LONGEST_NAME
+        or any(
+            len(s.encode()) > LONGEST_STEP or PureWindowsPath(s).is_reserved() for s in path.parts
+        )
+    ):
+        raise UNSAFE_NAME(name=ascii(name[:200])[1:-1] if not name.isprintable() else name[:200])
+    return str(path)
+
+
+def base(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2].lower()
+
+
+def is_hidden(name: str) -> bool:
+    return any(step.startswith((".", "~", "__MACOSX")) for step in name.split("/"))
+
+
+def is_attachment(name: str) -> bool:
+    return ATTACHMENTS in name.split("/")[:-1]
+
+
+def is_picture(name: str) -> bool:
+    return is_attachment(name) or PurePosixPath(name).suffix.lower() in PICTURE_SUFFIXES
+
+
+def is_document(name: str) -> bool:
+    """Whether a file that lies among others belongs to the export."""
+    return not is_attachment(name) and (
+        base(name).endswith((".xml", ".zip")) or base(name) == MANIFEST
+    )
+
+
+def picture_key(name: str) -> str:
+    """The name by which products refer to a picture."""
+    steps = name.split("/")
+    return "/".join(steps[steps.index(ATTACHMENTS) :]) if is_attachment(name) else name
+
+
+def portion_of(name: str) -> Portion | None:
+    if found := _PORTION.fullmatch(base(name)):
+        return Portion(found[1], max(0, int(found[3] or 0) - bool(found[2])))
+    return None
+
+
+def has_guid(name: str) -> bool:
+    """Bitrix's module names its files so, and it is the one sender that marks the end."""
+    return bool(_WITH_GUID.fullmatch(base(name)))
+
+
+def in_order(name: str) -> tuple[str, bool, str, int]:
+    """A sorting key: within a folder a manifest comes first, and portion 10 follows portion 9."""
+    portion = portion_of(name) or Portion(base(name), 0)
+    return name.rpartition("/")[0], base(name) != MANIFEST, *portion

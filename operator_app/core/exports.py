@@ -1,0 +1,128 @@
+"""An export: one catalogue run from 1C, in one or many files."""
+
+from enum import StrEnum
+
+from msgspec import Struct, field
+
+from operator_app.core.problems import Problem
+
+
+class ExportState(StrEnum):
+    WAITING = "waiting"  # not known to be whole
+    PENDING = "pending"
+    PROCESSING = "processing"
+    HELD = "held"  # applied, but for a mass deactivation that needs the operator's word
+    DONE = "done"
+    FAILED = "failed"
+    SUPERSEDED = "superseded"
+    DISCARDED = "discarded"
+    NOT_APPLIED = "not_applied"  # orders, which are only kept
+
+
+class Action(StrEnum):
+    """What the operator can do to an export."""
+
+    TAKE = "take"  # as it is: without what it waits for, or without its broken files
+    DROP = "drop"
+    RETRY = "retry"
+    DEACTIVATE = "deactivate"  # what a held snapshot lacks
+    KEEP = "keep"
+    FORCE = "force"  # apply it again, over newer data
+
+
+class Source(StrEnum):
+    OPERATOR = "operator"
+    FOLDER = "folder"
+    UPLOAD = "upload"
+
+
+class Data(StrEnum):
+    """The kinds of data. Dates are compared, and a snapshot is full, within one of them."""
+
+    GROUPS = "groups"
+    PRODUCTS = "products"
+    OFFERS = "offers"
+    PRICES = "prices"
+    STOCK = "stock"
+
+
+class Role(StrEnum):
+    DATA = "data"
+    ORDERS = "orders"
+    PICTURES = "pictures"
+    MANIFEST = "manifest"
+    REFUSED = "refused"  # stands for a packet that its sender knows to have failed
+
+
+class SectionKind(StrEnum):
+    CLASSIFIER = "classifier"
+    CATALOG = "catalog"
+    OFFERS = "offers"
+    CHANGES = "changes"  # of offers; never full
+
+
+class Section(Struct, omit_defaults=True):
+    kind: SectionKind
+    catalog: str = ""
+    full: bool | None = None  # None: it does not say
+    counts: dict[Data, int] = field(default_factory=dict)
+
+
+class Outline(Struct, omit_defaults=True):
+    """What a CommerceML file holds."""
+
+    formed: int | None = None  # its date, in seconds since 1970 on the sender's clock
+    sections: list[Section] = field(default_factory=list)
+    orders: int = 0
+    whole: bool = False  # False: only the head of the file was read
+
+
+class Part(Struct, omit_defaults=True):
+    """One file of an export, or all the pictures that came together."""
+
+    name: str
+    role: Role
+    file: str  # where it is kept: its packet's folder, a slash, and a name
+    size: int
+    received: float
+    count: int = 1  # of pictures
+    digest: str = ""
+    session: int = 0  # of an upload: the timestamp that its sender was last given
+    outline: Outline = field(default_factory=Outline)
+    listed: list[str] = field(default_factory=list)  # by a manifest
+    problem: Problem | None = None
+
+
+class Export(Struct, kw_only=True, omit_defaults=True):
+    id: int = 0
+    state: ExportState
+    source: Source
+    arrival: int = 0  # grows from one export to the next, whatever the clock does
+    revision: int = 0  # grows with each change, so that a result for an older one is not kept
+    created: float
+    touched: float  # when its sender was last heard
+    finished: float | None = None
+    apart: bool = False  # no part of its source's current run
+    ended: bool = False  # someone said that it is whole, which a quiet period cannot
+    said_full: bool = False  # by the sender's own mark, whatever the files say
+    taken: bool = False  # as it is, on the operator's word
+    forced: bool = False  # over newer data, on the operator's word
+    deactivate: bool | None = None  # the operator's word on a mass deactivation
+    progress: float = 0.0
+    remarks: int = 0
+    changed: int = 0  # rows written
+    deactivated: int = 0
+    problem: Problem | None = None  # why it failed or is held
+    parts: list[Part] = field(default_factory=list)
+
+    def having(self, role: Role) -> list[Part]:
+        return [part for part in self.parts if part.role is role]
+
+
+class Remark(Struct, gc=False):
+    """One line of an export's protocol."""
+
+    file: str
+    line: int | None
+    id: str
+    problem: Problem

@@ -1,0 +1,170 @@
+"""A large export into SQLite, beside a bare pass of the parser and beside django-cml."""
+
+import multiprocessing
+import os
+import shutil
+import sqlite3
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+from types import ModuleType
+
+import msgspec
+import psutil
+
+from tests.benchmarks.figures import Figure, medians, seconds
+from tests.support.commerceml_large import write_large_export
+
+PRODUCTS = 200_000
+PEER_BATCH = 4000
+
+
+def measure(scale):
+    count = max(1000, int(PRODUCTS * scale))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        paths = write_large_export(folder / "export", count, namespace=None)
+        runs = []
+
+        def ours():
+            runs.append(apart(apply_twice, folder / "home", paths, count))
+            return runs[-1][0][0]
+
+        bare, first = medians(lambda: apart(bare_pass, paths)[0], ours)
+        peer, peer_memory = apart(django_cml, folder / "peer", paths, count)
+    again, rewritten = min(result[1] for result, _ in runs), max(result[2] for result, _ in runs)
+
+    work = f"Export of {count:,} products and offers"
+    timed = {"unit": "s", "less_is_better": True}
+    yield Figure(work, first, peer="bare lxml iterparse", peer_value=bare, target=1 / 3, **timed)
+    yield Figure(work, first, peer="django-cml 0.4.0, batched", peer_value=peer, target=2, **timed)
+    yield Figure("The same snapshot again", again, **timed)
+    yield Figure("Rows that it rewrites", rewritten, "rows", target=0, less_is_better=True)
+    memory = max(memory for _, memory in runs)
+    yield Figure("Export: memory of all processes", memory, "MB", target=200, less_is_better=True)
+    yield Figure("Export: memory of django-cml", peer_memory, "MB", less_is_better=True)
+
+
+def apart(work, *arguments):
+    """Runs in a fresh process. Returns the result, and the peak MB of that process and its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        process = psutil.Process(pool.submit(os.getpid).result())
+        future, peak = pool.submit(work, *arguments), 0
+        while not future.done():
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.1)
+        return future.result(), peak / 2**20
+
+
+def bare_pass(paths):
+    from lxml import etree
+
+    def read():
+        for path in paths:
+            for _, element in etree.iterparse(path, tag=("Товар", "Предложение")):
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+
+    return seconds(read)
+
+
+def apply_twice(folder, paths, count):
+    """The seconds from the queue to the commit for a first and a repeated snapshot."""
+    from operator_app.catalog import queue
+    from operator_app.catalog.processor import Processor
+    from operator_app.core.settings import Settings
+    from operator_app.host.home import Home
+    from operator_app.host.secrets import Secrets
+    from operator_app.store import Store
+    from operator_app.store.locks import Owner
+
+    home = Home.at(folder)
+    with closing(Store(home)) as store:
+        processor = Processor(store, Settings(), Secrets(home), Owner("benchmark", "exports"))
+        times = []
+        for _ in range(2):
+            id = queue.add(store, paths).id
+            times.append(seconds(processor.work))
+            export = queue.get(store, id)
+            assert (export.state, export.remarks) == ("done", 0), export
+    check_rows(home.path / "storefront.db", count)
+    shutil.rmtree(folder)
+    return *times, export.changed
+
+
+def check_rows(path, count):
+    with closing(sqlite3.connect(path)) as database:
+        for table in ("products", "product_groups", "offers", "prices"):
+            assert database.execute(f"SELECT count(*) FROM {table}").fetchone() == (count,)
+
+
+def django_cml(folder, paths, count):
+    """Its parser, feeding `executemany` into the same tables in one transaction, as durably.
+
+    It reads no SKU and no stock, so it writes less than we do.
+    """
+    from django.conf import settings
+
+    from operator_app.catalog import schema
+
+    folder.mkdir()
+    database = sqlite3.connect(folder / "storefront.db")
+    for pragma in ("page_size=8192", "journal_mode=wal", "synchronous=full", "cache_size=-49152"):
+        database.execute(f"PRAGMA {pragma}")
+    for statement in schema.statements(schema.SQLITE):
+        database.execute(statement)
+    batches = {}
+
+    def put(statement, *row):
+        batch = batches.setdefault(statement, [])
+        batch.append(row)
+        if len(batch) >= PEER_BATCH:
+            database.executemany(statement, batches.pop(statement))
+
+    def into(table, columns):
+        marks = ", ".join("?" * len(columns.split(",")))
+        return f"INSERT OR REPLACE INTO {table} ({columns}) VALUES ({marks})"
+
+    products = into("products", "id, name, unit, vat, properties, requisites, active")
+    links = into("product_groups", "product_id, group_id")
+    offers = into("offers", "id, product_id, name, active")
+    prices = into("prices", "offer_id, price_type_id, amount, currency, active, sync_stamp")
+    as_json = msgspec.json.encode
+
+    class ProductPipeline:
+        def process_item(self, item):
+            properties = as_json({id: [value] for id, value in item.properties})
+            requisites = as_json({each.name: [each.value] for each in item.additional_fields})
+            put(products, item.id, item.name, item.sku_id, item.tax_name, properties, requisites, 1)
+            for group in item.group_ids:
+                put(links, item.id, group)
+
+    class OfferPipeline:
+        def process_item(self, item):
+            put(offers, item.id, item.id.partition("#")[0], item.name, 1)
+            for price in item.prices:
+                amount = str(price.price_for_sku)
+                put(prices, item.id, price.price_type_id, amount, price.currency_name, 1, 0)
+
+    pipelines = sys.modules["pipelines"] = ModuleType("pipelines")
+    pipelines.ProductPipeline, pipelines.OfferPipeline = ProductPipeline, OfferPipeline
+    settings.configure(MEDIA_ROOT=str(folder), CML_PROJECT_PIPELINES="pipelines")
+    from cml.utils import ImportManager
+
+    def run():
+        for path in paths:
+            ImportManager(str(path)).import_all()
+        for statement, rows in batches.items():
+            database.executemany(statement, rows)
+        database.commit()
+        database.close()
+
+    taken = seconds(run)
+    check_rows(folder / "storefront.db", count)
+    return taken

@@ -14,6 +14,7 @@ from operator_app.exchange.publishing import Publishing
 from operator_app.exchange.registering import record_content, save_records
 from operator_app.exchange.runtime import Runtime
 from operator_app.exchange.untangling import Untangling
+from operator_app.exchange.watching import Watching
 from operator_app.host.home import Home
 from operator_app.operations import settings
 from operator_app.operations.node import Node
@@ -75,6 +76,7 @@ class SteppedNode:
         self.applying = Applying(self.runtime, "inbox 1")
         self.publishing = Publishing(self.runtime, "changes 1")
         self.untangling = Untangling(self.runtime)
+        self.watching = Watching(self.runtime)
 
     def configure(self, **tables):
         settings.update(self.node, tables)
@@ -112,6 +114,9 @@ class SteppedNode:
     def save(self, type, id, data):
         content = None if data is None else record_content(data)
         save_records(self.store, self.node.engine, [Change(type, id, data is None, content)])
+
+    def send_again(self, type, id):
+        self.store.changes.register([Change(type, id)], again=True)
 
     def records(self):
         return {(type, id): codec.decode(json) for type, id, json in self.store.records.all()}

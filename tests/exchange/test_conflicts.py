@@ -1,0 +1,115 @@
+import random
+
+import pytest
+
+from tests.support.stepped import reference
+
+
+def exchange(*nodes):
+    """Delivers everything to everyone else until all is quiet."""
+    while any(batches := [node.take_outbox() for node in nodes]):
+        for sender, batch in zip(nodes, batches, strict=True):
+            for node in nodes:
+                if node is not sender:
+                    node.apply(*batch)
+
+
+def bodies(node, queue, state):
+    ids = [message.id for message in node.messages(queue) if message.state == state]
+    return [message.body for message in node.store.queues.read(ids)]
+
+
+@pytest.fixture
+def pair(make_node):
+    a, b = make_node("a"), make_node("b")
+    a.save("Item", "1", {"by": "nobody"})
+    exchange(a, b)
+    a.clock.advance(1)
+    return a, b
+
+
+def test_what_was_applied_is_not_echoed(pair):
+    _, b = pair
+    b.save("Item", "1", {"by": "nobody"})
+    assert b.take_outbox() == []
+
+
+def test_the_later_edit_wins_and_the_loser_is_kept(pair):
+    a, b = pair
+    a.save("Item", "1", {"by": "a"})
+    a.clock.advance(1)
+    b.save("Item", "1", {"by": "b"})
+    exchange(a, b)
+    assert a.records() == b.records() == {("Item", "1"): {"by": "b"}}
+    assert b'"by":"a"' in bodies(b, "inbox", "superseded")[0]
+
+
+def test_an_unsent_edit_that_loses_is_kept_and_not_sent(pair):
+    a, b = pair
+    a.save("Item", "1", {"by": "a"})
+    a.clock.advance(1)
+    b.save("Item", "1", {"by": "b"})
+    a.receive(*b.take_outbox())
+    a.applying.step()
+    assert a.records() == {("Item", "1"): {"by": "b"}}
+    assert b'{"by":"a"}' in bodies(a, "changes", "superseded")
+    assert a.take_outbox() == []
+
+
+def test_an_unsent_edit_that_wins_is_heard_of_even_if_it_is_undone(pair):
+    a, b = pair
+    b.save("Item", "1", {"by": "b"})
+    a.clock.advance(1)
+    a.save("Item", "1", {"by": "a"})
+    a.receive(*b.take_outbox())
+    a.applying.step()
+    a.save("Item", "1", {"by": "nobody"})
+    exchange(a, b)
+    assert a.records() == b.records() == {("Item", "1"): {"by": "nobody"}}
+
+
+def test_an_edit_comes_home_although_the_other_node_knows_it_under_another_id(make_node):
+    a, b = make_node("a"), make_node("b", types={"Item": {"direction": "none"}})
+    b.save("Item", "1", {"name": "b's own"})
+    b.work()
+    b.configure(types={"Item": {"direction": "both"}})
+    a.save("Item", "1", {"name": "a's"})
+    exchange(a, b)
+    (id_at_b,) = (id for _, id in b.records() if id != "1")
+    b.save("Item", id_at_b, {"name": "edited"})
+    b.save("Order", "o", {"item": reference("Item", id_at_b)})
+    exchange(a, b)
+    assert a.records() == {
+        ("Item", "1"): {"name": "edited"},
+        ("Order", "o"): {"item": reference("Item", "1")},
+    }
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_three_nodes_end_up_equal_whatever_the_order_of_events(make_node, seed):
+    rng = random.Random(seed)
+    nodes = [make_node(name, types={"Item": {"natural_key": ["code"]}}) for name in "abc"]
+    for node in nodes:
+        for code in "xy":
+            node.save("Item", f"{node.name}-{code}", {"code": code, "n": 0})
+    exchange(*nodes)
+    in_flight = []
+    for _ in range(120):
+        node, code, move = rng.choice(nodes), rng.choice("xy"), rng.random()
+        if move < 0.35:
+            data = None if rng.random() < 0.2 else {"code": code, "n": rng.randrange(3)}
+            node.save("Item", f"{node.name}-{code}", data)
+        elif move < 0.55:
+            sent = node.take_outbox()
+            in_flight += [(other, body) for body in sent for other in nodes if other is not node]
+        elif move < 0.9 and in_flight:
+            receiver, body = in_flight.pop(rng.randrange(len(in_flight)))
+            receiver.receive(body)
+            receiver.applying.step()
+        else:
+            node.clock.wall += rng.choice([-5, 0.001, 5])
+    for receiver, body in in_flight:
+        receiver.apply(body)
+    exchange(*nodes)
+    first, *others = (sorted(map(str, node.records().values())) for node in nodes)
+    assert others == [first, first]

@@ -1,0 +1,118 @@
+import json
+
+import pytest
+
+from tests.support.stepped import envelope
+
+ADDING = """
+from operator_app.api import inbound
+
+@inbound("Item")
+def add(message, context):
+    balance = context.read("Balance", "all") or {"sum": 0}
+    context.save({"sum": balance["sum"] + message.data["amount"]}, "Balance", "all")
+"""
+
+
+def total(node):
+    return node.records()["Balance", "all"]["sum"]
+
+
+def test_a_repeat_does_nothing_however_it_is_spaced(shop):
+    shop.use_handlers(ADDING)
+    body = envelope("1", {"amount": 5, "note": "я"})
+    shop.apply(body, body)
+    shop.apply(body, json.dumps(json.loads(body), indent=2, sort_keys=True).encode())
+    assert (total(shop), shop.states()) == (5, ["done"])
+
+
+def test_keys_outlive_their_messages(shop):
+    shop.use_handlers(ADDING)
+    body = envelope("1", {"amount": 5})
+    shop.apply(body)
+    shop.store.database.run("DELETE FROM message")
+    shop.apply(body)
+    assert total(shop) == 5
+
+
+def test_one_id_from_two_sources_is_two_messages(shop):
+    shop.use_handlers(ADDING)
+    shop.apply(*(envelope("1", {"amount": 5}, id="x", source=source) for source in "ab"))
+    assert total(shop) == 10
+
+
+def test_a_repeat_with_new_data_updates_a_whole_state(shop):
+    shop.apply(envelope("1", {"n": 1}, id="x"), envelope("1", {"n": 2}, id="x"))
+    assert shop.records() == {("Item", "1"): {"n": 2}}
+
+
+def test_a_repeat_with_new_data_is_otherwise_put_before_the_operator(shop):
+    shop.use_handlers(ADDING)
+    shop.apply(envelope("1", {"amount": 5}, id="x"), envelope("1", {"amount": 7}, id="x"))
+    second = shop.messages()[1]
+    assert (total(shop), second.state, second.problem.code) == (5, "failed", "repeat_differs")
+    shop.store.moves.retry([second.id])
+    shop.work()
+    assert total(shop) == 12
+
+
+def test_without_an_id_the_natural_key_recognises_a_repeat(shop):
+    shop.use_handlers(ADDING)
+    shop.configure(types={"Item": {"natural_key": ["period", "till"]}})
+    receipts = [{"period": "2026-01", "till": till, "amount": 5} for till in (1, 2, 1)]
+    shop.apply(*(envelope(None, receipt, id=None) for receipt in receipts))
+    assert total(shop) == 10
+
+
+def test_with_neither_it_fails_until_a_natural_key_is_set(shop):
+    shop.use_handlers(ADDING)
+    body = envelope(None, {"period": 1, "amount": 5}, id=None)
+    shop.apply(body)
+    assert shop.messages()[0].problem.code == "no_identity"
+
+    shop.configure(types={"Item": {"natural_key": ["period"]}})
+    shop.apply(body)
+    shop.store.moves.retry([shop.messages()[0].id])
+    shop.work()
+    assert (total(shop), shop.states()) == (5, ["done", "done"])
+
+
+def test_send_again_is_not_added_twice(make_node):
+    erp, shop = make_node("erp"), make_node("shop")
+    shop.use_handlers(ADDING)
+    erp.save("Item", "1", {"amount": 5})
+    shop.apply(*erp.take_outbox())
+    erp.send_again("Item", "1")
+    (again,) = erp.take_outbox()
+    shop.apply(again)
+    assert total(shop) == 5
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"\xff\xfe not JSON",
+        b'{"specversion": "1.0", "id": "1"}',
+        b'{"specversion":"1.0","id":"1","source":"a","type":"T","aliases":"[1]"}',
+        b'{"specversion":"1.0","id":"1","source":"a","type":"T","data":%s}'
+        % (b"[" * 5000 + b"]" * 5000),
+    ],
+    ids=["empty", "binary", "no source", "bad aliases", "too deep"],
+)
+def test_a_bad_envelope_is_kept_whole_and_once_and_stops_nothing(shop, body):
+    shop.apply(body, envelope("1", {}))
+    shop.apply(body)
+    assert shop.states() == ["failed", "done"]
+    assert shop.store.queues.read([shop.messages()[0].id])[0].body == body
+
+
+def test_own_envelopes_that_come_back_are_dropped_but_a_namesakes_are_not(shop):
+    shop.save("Item", "1", {})
+    shop.apply(*shop.take_outbox(), envelope("2", {}, source="shop"))
+    assert [message.problem.code for message in shop.messages()] == ["own_name"]
+
+
+def test_an_envelope_for_another_node_is_kept_but_not_applied(shop):
+    shop.apply(envelope("1", {}, recipient="warehouse"), envelope("2", {}, recipient="shop"))
+    assert shop.states() == ["discarded", "done"]

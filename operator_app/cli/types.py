@@ -1,0 +1,115 @@
+"""`types`: trying a mapping or a handler, and matching objects on day one."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from operator_app.cli.output import Exit, describe, print_json_lines
+from operator_app.cli.session import current_node
+from operator_app.core import codec
+from operator_app.operations import types
+from operator_app.operations.types import Finding, Match, Trial
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_SUMMARIES = {
+    Finding.MATCHED: "would be matched",
+    Finding.AMBIGUOUS: "ambiguous",
+    Finding.NEW: "would be created",
+    Finding.LINKED: "already linked",
+    Finding.UNREADABLE: "cannot be judged",
+}
+
+
+@click.group("types")
+def types_command() -> None:
+    """Tries mappings and handlers, pauses a type, and matches its objects."""
+
+
+@types_command.command("try")
+@click.argument("id", type=click.IntRange(0, 2**63 - 1))
+@click.option("--settings", type=_FILE, help="Try as if this TOML file had been imported.")
+@click.option("--handlers", type=_FILE, multiple=True, help="Try these handler files instead.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--for-parent", is_flag=True, hidden=True)
+def try_command(
+    id: int, settings: Path | None, handlers: tuple[Path, ...], as_json: bool, for_parent: bool
+) -> None:
+    """Shows what the message ID would do, without applying or sending it.
+
+    A handler does run: what it does outside the exchange is not undone.
+    Exits with 1 if the message would fail or wait.
+    """
+    node = current_node()
+    if for_parent:
+        click.echo(types.answer_parent(node, id, sys.stdin.buffer.read()))
+        return
+    trial = types.try_message(node, id, types.draft_settings(node, settings, handlers))
+    if as_json:
+        print_json_lines([trial])
+    else:
+        click.echo("\n".join(_report(trial)))
+    raise SystemExit(Exit.TROUBLE if trial.fails else Exit.FINE)
+
+
+def _report(trial: Trial) -> list[str]:
+    lines = [f"{trial.type}, handler {trial.handler}" if trial.handler else trial.type]
+    if trial.printed:
+        lines += ["The handler printed:", trial.printed.rstrip()]
+    for effect in trial.effects:
+        lines.append(f"Would {effect.action} {effect.type} {effect.id}")
+        for name, old, new in effect.fields():
+            if effect.action == "create":
+                lines.append(f"  {name}: {_json(new)}")
+            elif effect.action == "update" and old != new:
+                lines.append(f"  {name}: {_json(old)} -> {_json(new)}")
+    if trial.envelope is not None:
+        lines += ["Would send", msgspec.json.format(_json(trial.envelope))]
+    lines += [f"Would also send {type} {id}" for type, id in trial.sends]
+    if trial.problem:
+        lines += filter(None, [describe(trial.problem), trial.problem.detail.rstrip()])
+    elif not (trial.effects or trial.outbound):
+        lines.append("Would save no object")
+    return lines
+
+
+def _json(value: Any) -> str:
+    return "(none)" if value is msgspec.UNSET else codec.encode_text(value)
+
+
+@types_command.command("match")
+@click.argument("type")
+@click.option("--link", is_flag=True, help="Link the matched ones. The type must be paused.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+def match_command(type: str, link: bool, as_json: bool) -> None:
+    """Shows which waiting objects of TYPE are here already.
+
+    Linking leaves the local objects as they are, and discards the messages that would
+    overwrite them.
+    """
+    node = current_node()
+    matches = types.find_matches(node, type)
+    sure = types.sure_links(matches)
+    if link:
+        types.link(node, type, sure)
+    if as_json:
+        print_json_lines(matches)
+    elif matches:
+        click.echo("\n".join(map(_line, matches)))
+    counts = Counter(match.finding for match in matches)
+    words = _SUMMARIES | ({Finding.MATCHED: "linked now"} if link else {})
+    summary = ", ".join(
+        f"{counts[finding]} {words[finding]}" for finding in words if counts[finding]
+    )
+    click.echo(summary or f"No object of {type} is waiting.", err=True)
+
+
+def _line(match: Match) -> str:
+    line = f"{match.finding:10} {match.node} {match.id} {match.name}".rstrip()
+    if match.problem:
+        return f"{line}: {match.problem.title()}"
+    local = ", ".join(f"{each.id} {each.name}".rstrip() for each in match.candidates)
+    return f"{line} -> {local}" if local else line

@@ -1,0 +1,131 @@
+"""Trying a mapping or a handler on a stored message, and matching a type's waiting objects."""
+
+import io
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import closing, redirect_stdout
+from decimal import Decimal
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.causes.mapping import (
+    MATCHES_LINKED,
+    NOTHING_TO_TRY,
+    TRIAL_DIED,
+    TRIAL_TOO_LONG,
+    TYPE_NOT_PAUSED,
+)
+from operator_app.core.problems import Problem, Trouble
+from operator_app.core.settings import Settings, from_tables, merged, to_tables
+from operator_app.core.states import Queue
+from operator_app.exchange import matching, trial
+from operator_app.exchange.matching import Finding, Match
+from operator_app.exchange.runtime import Runtime
+from operator_app.exchange.trial import Effect, Trial
+from operator_app.host.program import spawn
+from operator_app.host.secrets import scrub
+from operator_app.operations.node import Node
+from operator_app.operations.settings import read_file
+from operator_app.store.backlog import Backlog
+from operator_app.store.messages import cleaned
+
+__all__ = ["Effect", "Finding", "Match", "Trial"]
+
+TRIAL_SECONDS = 60.0
+LONGEST_PRINTED = 20_000
+
+
+class _Request(Struct):
+    settings: Settings
+    secrets: dict[str, str]
+
+
+def draft_settings(node: Node, file: Path | None, handlers: Sequence[Path] = ()) -> Settings:
+    """What the settings would be after importing the file, with these handler files instead."""
+    tables = merged(to_tables(node.settings), read_file(node, file) if file else {})
+    if handlers:
+        tables["handlers"] = {"files": [str(path.resolve()) for path in handlers]}
+    return from_tables(tables)
+
+
+def try_message(node: Node, id: int, settings: Settings) -> Trial:
+    """Keeps nothing. The handler does run, and in this process."""
+    queue, messages = Backlog(node.store.database).queue_of(id), node.store.queues.read([id])
+    if not messages:
+        raise NOTHING_TO_TRY(id=id)
+    run = trial.try_inbound if queue == Queue.INBOX else trial.try_outbound
+    with closing(_runtime(node, settings)) as runtime, redirect_stdout(io.StringIO()) as printed:
+        result = run(runtime, messages[0])
+    return replace(
+        result,
+        problem=result.problem and cleaned(result.problem),
+        printed=scrub(printed.getvalue())[-LONGEST_PRINTED:],
+    )
+
+
+def try_message_apart(node: Node, id: int, settings: Settings) -> Trial:
+    """In a child process, so that a handler that hangs or crashes cannot take this one along."""
+    command = ("--home", node.home.path, "types", "try", str(id), "--for-parent")
+    request = codec.encode(_Request(settings, node.secrets.in_memory))
+    pipe = subprocess.PIPE
+    with spawn(*command, stdin=pipe, stdout=pipe, stderr=pipe) as child:
+        try:
+            output, errors = child.communicate(request, TRIAL_SECONDS)
+        except subprocess.TimeoutExpired:
+            child.kill()
+            raise TRIAL_TOO_LONG(seconds=f"{TRIAL_SECONDS:g}") from None
+    if child.returncode or not output:
+        raise TRIAL_DIED(detail=scrub(errors.decode(errors="replace")))
+    decoder = msgspec.json.Decoder(tuple[Trial | None, Problem | None], float_hook=Decimal)
+    result, problem = decoder.decode(output.splitlines()[-1])
+    if problem:
+        raise Trouble(problem)
+    assert isinstance(result, Trial)
+    return result
+
+
+def answer_parent(node: Node, id: int, request: bytes) -> bytes:
+    """The child's side of `try_message_apart`."""
+    asked = msgspec.json.decode(request, type=_Request)
+    for name, secret in asked.secrets.items():
+        node.secrets.keep_in_memory(name, secret)
+    try:
+        return b"\n" + codec.encode((try_message(node, id, asked.settings), None))
+    except Trouble as trouble:
+        return b"\n" + codec.encode((None, trouble.problem))
+
+
+def waiting_types(node: Node) -> dict[str, int]:
+    """How many inbox messages of each type wait."""
+    return Backlog(node.store.database).types()
+
+
+def find_matches(
+    node: Node, type: str, progress: Callable[[int, int], None] = lambda done, of: None
+) -> list[Match]:
+    """What would become of each waiting object of the type. Changes nothing."""
+    with closing(_runtime(node, node.settings)) as runtime:
+        return matching.find_matches(runtime, type, progress)
+
+
+def sure_links(matches: Sequence[Match]) -> list[tuple[Match, str]]:
+    return [(each, each.candidates[0].id) for each in matches if each.finding is Finding.MATCHED]
+
+
+def link(node: Node, type: str, chosen: Sequence[tuple[Match, str]]) -> None:
+    """Links each waiting object to a local id. Its waiting state is discarded, not applied."""
+    if type not in node.store.notes.paused_types():
+        raise TYPE_NOT_PAUSED(type=type)
+    if chosen:
+        matching.link(node.store, type, chosen)
+        node.did(MATCHES_LINKED.problem(type=type, count=len(chosen)))
+
+
+def _runtime(node: Node, settings: Settings) -> Runtime:
+    runtime = Runtime(node.store, node.secrets)
+    runtime.settings = settings
+    return runtime

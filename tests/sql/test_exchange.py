@@ -1,0 +1,203 @@
+"""The exchange over a SQL database."""
+
+from decimal import Decimal
+
+import pytest
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.exchange.pulling import Pulling
+from tests.support.nodes import RealNode
+from tests.support.shop import new_id, ref
+from tests.support.stepped import SteppedNode, envelope
+from tests.support.waiting import until
+
+ADDING = """
+from operator_app.api import inbound
+
+@inbound("Payment")
+def add(message, context):
+    database, data = context.database, message.data
+    if data.get("careless"):
+        database.begin()
+    database.execute_sql(
+        f"UPDATE balances SET amount = amount + {database.param} WHERE account = {database.param}",
+        (data["amount"], data["account"]),
+    )
+    if data.get("raises"):
+        raise ValueError("after the update")
+    if data.get("commits"):
+        database.connection().execute("COMMIT")
+"""
+# Dies at the worst moment: the database has committed, and the home has not.
+DYING = """
+import os
+from operator_app.exchange.group import Group
+
+commit = Group.commit
+def commit_or_die(group):
+    if len(group.messages) > 4 and os.environ.get("DIE"):
+        os._exit(9)
+    commit(group)
+Group.commit = commit_or_die
+"""
+
+
+@pytest.fixture
+def node(tmp_path, shop):
+    shop.add_triggers()
+    with SteppedNode(tmp_path / "shop", system=shop.settings()) as node:
+        yield node
+
+
+def sent(node):
+    Pulling(node.runtime, 1).step()
+    return [codec.decode(body) for body in node.take_outbox()]
+
+
+def payment(amount, account="a", **more):
+    return envelope(new_id(), {"amount": amount, "account": account, **more}, type="Payment")
+
+
+def total(shop):
+    return shop.column("SELECT sum(amount) FROM balances")[0]
+
+
+def test_an_order_waits_for_its_product_and_neither_comes_back(node, shop):
+    tea = new_id()
+    order = {
+        "Currency": ref("Currency", "rub") | {"$unexchanged": True},
+        "Lines": [{"Product": ref("Product", tea), "Quantity": Decimal("0.125")}],
+    }
+
+    node.apply(envelope("o-1", order, type="Order"), envelope(tea, {"Name": "Чай"}, type="Product"))
+    node.apply(envelope("o-1", order | {"Number": "7"}, type="Order"))
+
+    assert node.states() == ["done"] * 3
+    assert shop.rows(
+        """SELECT number, currency, name, CAST(quantity AS text) FROM orders
+        JOIN order_lines ON order_id = orders.id JOIN products ON products.id = order_lines.product_id"""
+    ) == [("7", "rub", "Чай", "0.125")]
+    assert sent(node) == []
+
+
+def test_a_shops_order_goes_out_once_with_its_lines_and_what_they_name(node, shop):
+    tea = new_id()
+    shop.run(
+        f"INSERT INTO products (id, name) VALUES ('{tea}', 'Чай'); DELETE FROM exchange_changes"
+    )
+    shop.run(f"""
+        INSERT INTO orders (number, currency) VALUES ('7', 'rub');
+        INSERT INTO order_lines (order_id, product_id, quantity) VALUES (1, '{tea}', '2.50');
+    """)
+
+    order, product = sent(node)
+
+    assert codec.encode(order["data"]) == codec.encode(
+        {
+            "Number": "7",
+            "Gift": None,
+            "Currency": ref("Currency", "rub") | {"$unexchanged": True},
+            "Lines": [{"Product": ref("Product", tea), "Quantity": Decimal("2.50")}],
+        }
+    )
+    assert (product["subject"], sent(node)) == (tea, [])
+
+
+def test_objects_whose_ids_the_database_picks_are_found_again(node, shop):
+    shop.run("CREATE TABLE groups (id {counter}, n integer, parent integer REFERENCES groups)")
+    node.configure(system=shop.settings({"Item": {"table": "groups"}}))
+
+    def state(n, round):
+        return envelope(
+            str(n), {"n": n + round, "parent": ref("Item", str(n + 1)) if n < 60 else None}
+        )
+
+    node.apply(*(state(n, round) for n in range(60, 0, -1) for round in (0, 100)))
+    node.apply(*(state(n, 200) for n in range(1, 61)))
+
+    pairs = "SELECT g.n, p.n FROM groups g LEFT JOIN groups p ON p.id = g.parent ORDER BY 1"
+    assert shop.rows(pairs) == [(n, n + 1 if n < 260 else None) for n in range(201, 261)]
+
+
+def test_bad_messages_fail_alone(node, shop):
+    names = [None if n % 7 == 3 else str(n) for n in range(100)]
+
+    node.apply(*(envelope(new_id(), {"Name": name}, type="Product") for name in names))
+
+    assert node.states() == ["done" if name else "failed" for name in names]
+    assert set(shop.column("SELECT name FROM products")) == set(names) - {None}
+
+
+def test_a_handler_that_fails_or_leaves_a_transaction_open_has_no_effect(node, shop):
+    node.use_handlers(ADDING)
+
+    node.apply(
+        *(payment(1) for _ in range(6)),
+        payment(10, careless=True),
+        payment(100, raises=True),
+        payment(1),
+    )
+
+    problems = [message.problem and message.problem.code for message in node.messages()]
+    assert problems == [None] * 6 + ["sql_left_open", "handler_raised", None]
+    assert total(shop) == 7
+
+
+def test_a_handler_that_commits_by_itself_ends_up_failed_and_the_others_apply_once(node, shop):
+    node.configure(retry={"attempts": 1})
+    node.use_handlers(ADDING)
+    node.receive(*(payment(1) for _ in range(8)), payment(100, commits=True), payment(1))
+
+    for _ in range(20):
+        node.work()
+        node.clock.advance(60)
+
+    assert node.states() == ["done"] * 8 + ["failed", "done"]
+    assert "transaction ended" in node.messages()[8].problem.title()
+    assert total(shop) == 9
+
+
+@pytest.mark.parametrize("begin", ["own.begin()", "own.session_start()"])
+def test_a_transaction_in_a_handlers_own_database_does_not_outlive_its_message(
+    tmp_path, shop, begin
+):
+    with SteppedNode(tmp_path / "records") as node:
+        node.use_handlers(f"""
+from playhouse.db_url import connect
+from operator_app.api import inbound
+
+own = connect({shop.url.replace("sqlite:", "apsw:")!r})
+
+@inbound("Payment")
+def add(message, context):
+    if message.data.get("careless"):
+        {begin}
+    own.execute_sql("UPDATE balances SET amount = amount + %d WHERE account = 'a'" % message.data["amount"])
+""")
+        node.apply(payment(10, careless=True), payment(1))
+
+        assert node.states() == ["failed", "done"]
+        assert "left a transaction open" in node.messages()[0].problem.title()
+    assert total(shop) == 1
+
+
+def test_a_balance_is_added_to_exactly_once_however_the_engine_dies(node, shop):
+    node.use_handlers(ADDING + DYING)
+    node.receive(*(payment(1, "ab"[n % 2]) for n in range(1500)))
+    with RealNode(node.store.home.path) as real:
+        real.node.store.notes.save_settings(replace(real.node.settings, channels={}))
+
+        real.environment["DIE"] = "1"
+        real.run_until_idle(status=9)
+        assert total(shop) > real.counts("inbox").get("done", 0)
+        del real.environment["DIE"]
+
+        reached = total(shop)
+        real.start()
+        until(lambda: total(shop) > reached + 100)
+        real.kill()
+        real.run_until_idle()
+
+        assert real.counts("inbox") == {"done": 1500}
+    assert shop.column("SELECT amount FROM balances") == [750, 750]

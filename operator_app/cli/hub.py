@@ -1,5 +1,6 @@
 """`hub`: the bundled hub and its clients."""
 
+import _thread
 import signal
 import time
 from contextlib import suppress
@@ -40,11 +41,14 @@ def hub_command() -> None:
     type=click.IntRange(min=1),
     help="How long an access token lasts.",
 )
-def serve(**service: Any) -> None:
+@click.option("--with-parent", is_flag=True, hidden=True)
+def serve(with_parent: bool, **service: Any) -> None:
     """Run the hub until Ctrl+C. Prints its address."""
     if service["key"] and not service["certificate"]:
         raise click.UsageError("--key needs --certificate.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if with_parent:
+        hub.when_parent_ends(lambda: _thread.interrupt_main(signal.SIGTERM))
     with suppress(KeyboardInterrupt), hub.serving(chosen_home(), **service) as url:
         click.echo(url)
         click.echo("The hub is running. Press Ctrl+C to stop it.", err=True)
@@ -55,7 +59,7 @@ def serve(**service: Any) -> None:
                 err=True,
             )
         while True:
-            time.sleep(1)  # on Windows, Ctrl+C ends a sleep but no other wait
+            time.sleep(0.2)  # on Windows, Ctrl+C ends a sleep but no other wait
 
 
 @hub_command.command("add-client")

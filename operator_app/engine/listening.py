@@ -7,7 +7,6 @@ import signal
 import socket
 import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -103,14 +102,4 @@ class Signals(QObject):
 
 
 class Parent(QObject):
-    """The process that started this one holds its standard input open for as long as it lives."""
-
     gone = Signal()
-
-    def watch(self) -> None:
-        threading.Thread(target=self._wait, name="parent", daemon=True).start()
-
-    def _wait(self) -> None:
-        while os.read(0, 1024):
-            pass
-        self.gone.emit()

@@ -17,6 +17,7 @@ from operator_app.engine.supervisor import Supervisor
 from operator_app.exchange.runtime import Runtime
 from operator_app.host import logs
 from operator_app.host.engine_lock import holding
+from operator_app.host.parent import when_parent_ends
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 
@@ -63,4 +64,4 @@ def _end_with_parent(supervisor: Supervisor) -> None:
     parent = Parent(supervisor)
     parent.gone.connect(supervisor.stop)
     parent.gone.connect(grace.start)
-    parent.watch()
+    when_parent_ends(parent.gone.emit)

@@ -9,7 +9,9 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from operator_app.core.causes.exchange import HANDLER_RAISED, HANDLER_REFUSED
+from operator_app.core.causes.sql import SQL_LEFT_OPEN
 from operator_app.core.problems import Trouble
+from operator_app.exchange.handler_databases import databases_of, roll_back_open
 from operator_app.host.home import Home
 from operator_app.host.scripts import load_script, summary_of
 
@@ -25,9 +27,19 @@ class Handler(NamedTuple):
     pattern: str
     function: Callable[..., Any]
     whole_state: bool
+    databases: tuple[Any, ...] = ()  # of its own
 
     def __call__(self, type: str, *arguments: object) -> Any:
         """Whatever goes wrong comes out as Trouble."""
+        try:
+            result = self._run(type, *arguments)
+        finally:
+            left_open = self.databases and roll_back_open(self.databases)
+        if left_open:
+            raise SQL_LEFT_OPEN()
+        return result
+
+    def _run(self, type: str, *arguments: object) -> Any:
         try:
             return self.function(*arguments)
         except Trouble:
@@ -79,7 +91,8 @@ class Handlers:
             imported_before = set(sys.modules)
             try:
                 scripts = {load_script(home, file).__name__ for file in files}
-                self._all = sorted(_declared, key=lambda handler: -len(handler.pattern.strip("*")))
+                declared = [it._replace(databases=databases_of(it.function)) for it in _declared]
+                self._all = sorted(declared, key=lambda handler: -len(handler.pattern.strip("*")))
             finally:
                 declaring = {handler.function.__module__ for handler in _declared}
                 _declared.clear()

@@ -8,6 +8,7 @@ from typing import Any
 from operator_app.core.clock import Clock
 from operator_app.core.settings.hub import HubService
 from operator_app.host.home import Home
+from operator_app.host.parent import when_parent_ends as when_parent_ends
 from operator_app.hub.clients import Client, Clients
 from operator_app.hub.schema import open_database
 

@@ -150,6 +150,15 @@ class Objects:
     def attach(self, message: int, row: int) -> None:
         self._database.run("UPDATE message SET object = ? WHERE id = ?", (row, message))
 
+    def last_message(self, ref: Ref) -> tuple[int, str] | None:
+        """The id and state of the latest inbox message that is about this object."""
+        rows = self._database.rows(
+            """SELECT id, state FROM message WHERE +queue = 'inbox' AND object =
+            (SELECT id FROM object WHERE type = ? AND local_id = ?) ORDER BY id DESC LIMIT 1""",
+            ref,
+        )
+        return rows[0] if rows else None
+
     def is_being_applied(self, row: int) -> bool:
         return bool(
             self._database.value(

@@ -8,8 +8,10 @@ from pathlib import Path
 from operator_app.api import Exchange
 from operator_app.core import codec
 from operator_app.core.settings import secret_key
+from operator_app.exchange.runtime import Runtime
 from operator_app.operations import settings
 from operator_app.operations.node import Node
+from tests.support.stepped import take_in
 from tests.support.waiting import until
 
 
@@ -90,6 +92,10 @@ class RealNode:
         """Takes (type, id, data), with None for data to delete."""
         with Exchange(self.path) as exchange:
             exchange.save_many(records)
+
+    def receive(self, *bodies):
+        take_in(Runtime(self.store, self.node.secrets), bodies)
+        self.node.engine.wake()
 
     def records(self):
         return {(type, id): codec.decode(json) for type, id, json in self.store.records.all()}

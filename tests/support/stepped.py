@@ -1,11 +1,14 @@
 """A node whose cycles the test steps by hand: no threads, no network, and a clock of its own."""
 
 import uuid
+from itertools import islice
 from types import SimpleNamespace
 
+from operator_app.channels import open_channel
 from operator_app.core import codec
 from operator_app.core.channel import Delivery, Received
 from operator_app.core.clock import Clock
+from operator_app.core.settings.hub import HubSettings
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
 from operator_app.exchange.applying import Applying
@@ -21,6 +24,8 @@ from operator_app.operations.node import Node
 from operator_app.store import Store
 from operator_app.store.locks import Owner
 from operator_app.store.messages import Verdict, outbox_line, unpack
+
+NOWHERE = "http://127.0.0.1:9"
 
 
 class HandClock(Clock):
@@ -49,6 +54,15 @@ def reference(type, id):
     return {"$type": type, "$id": id}
 
 
+def take_in(runtime, bodies):
+    """Puts envelopes into the inbox as a channel "main" would, but for the network."""
+    channel = open_channel("main", HubSettings(url=NOWHERE), runtime.home, runtime.secrets)
+    intake, bodies = Intake(runtime.store, runtime.setup(), "main", channel), iter(bodies)
+    while batch := [Delivery(body) for body in islice(bodies, 2000)]:
+        intake.take(Received(batch), {})
+    runtime.progress += 1
+
+
 class SteppedNode:
     """Has a channel, "main", that is never called unless the test gives it an address."""
 
@@ -58,7 +72,7 @@ class SteppedNode:
         self.store = Store(Home.at(path), self.clock)
         self.node = Node(self.store)
         self.restart()
-        main = {"kind": "hub", "url": "http://127.0.0.1:9", "client_id": self.name}
+        main = {"kind": "hub", "url": NOWHERE, "client_id": self.name}
         self.configure(node=self.name, channels={"main": main})
         self.configure(**tables)
 
@@ -87,10 +101,7 @@ class SteppedNode:
         self.configure(handlers={"files": ["handlers.py"]})
 
     def receive(self, *bodies):
-        runtime = self.runtime
-        intake = Intake(self.store, runtime.setup(), "main", runtime.channel("main"))
-        intake.take(Received([Delivery(body) for body in bodies]), {})
-        runtime.progress += 1
+        take_in(self.runtime, bodies)
 
     def work(self):
         """Steps until nothing more happens without time passing."""

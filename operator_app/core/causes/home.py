@@ -75,6 +75,7 @@ ENGINE_DIED = Cause(
     "The exchange ended unexpectedly: {reason}",
     "It is started again by itself. Nothing is lost.",
 )
+DEMO_STALLED = Cause("demo_stalled", Kind.OUTAGE, "The demo's hub or engines did not get going")
 ENGINE_STARTED = Cause("engine_started", Kind.NOTICE, "The exchange started")
 ENGINE_STOPPED = Cause("engine_stopped", Kind.NOTICE, "The exchange stopped")
 ENGINE_RECOVERED = Cause(

@@ -159,6 +159,14 @@ def test_a_feed_that_breaks_off_is_not_acknowledged(onec, driver):
     assert list(driver.pull()) == ids
 
 
+def test_a_pull_can_be_interrupted_and_later_ones_work(onec, driver):
+    id = onec.edit(PARTNERS)
+    onec.mishap("SelectChanges", before=driver.system.interrupt_pull)
+    with trouble(http.CALL_INTERRUPTED):
+        driver.pull()
+    assert list(driver.pull()) == [id]
+
+
 def test_a_long_feed_comes_in_batches_with_one_receipt_at_its_end(onec, driver):
     for _ in range(plan.BATCH + 1):
         onec.edit(PARTNERS)

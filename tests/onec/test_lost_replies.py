@@ -4,8 +4,7 @@ from operator_app.core import codec
 from operator_app.core.causes import onec as causes
 from operator_app.core.problems import Kind
 from operator_app.store.objects import Known
-from operator_app.systems.onec import unsettled
-from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, new_id
+from tests.support.onec_driver import ORDER, ORDERS, PARTNER, new_id
 
 CREATE = f"POST {ORDERS}$"
 CONTENT = {"Комментарий": "из магазина", "Posted": True}
@@ -75,9 +74,8 @@ def test_a_crash_after_the_reply_makes_no_second_object(onec, connect, keeps_key
     assert len(onec.all(ORDERS)) == 1
 
 
-@pytest.mark.parametrize("keeps_keys", [True, False])
-def test_a_half_done_write_is_held_back_until_it_is_settled(onec, connect, keeps_keys):
-    onec.keeps_keys, id = keeps_keys, new_id()
+def test_an_object_whose_id_was_lost_is_held_back_until_the_id_map_has_it(onec, connect):
+    onec.keeps_keys, id = False, new_id()
     settings = WAYS_TO_LOOK["external id"]
     onec.mishap(CREATE, lose="reply")
     connect(onec, **settings).write(ORDER, id, CONTENT)
@@ -91,27 +89,9 @@ def test_a_half_done_write_is_held_back_until_it_is_settled(onec, connect, keeps
     assert set(reported) == {written.content}
 
 
-def test_a_feed_made_in_the_middle_of_a_write_does_not_show_it(onec, driver):
-    meanwhile = []
+def test_a_feed_made_while_1c_chooses_the_id_does_not_show_the_object(onec, driver):
+    onec.keeps_keys, meanwhile = False, []
+    onec.mishap(CREATE, after=lambda: meanwhile.extend(driver.changes()))
     onec.mishap("/Post", before=lambda: meanwhile.extend(driver.changes()))
-    (written,) = driver.write(ORDER, new_id(), CONTENT).written
-    assert meanwhile == []
-    assert {it.content for it in driver.changes() if it.type == ORDER} == {written.content}
-
-
-def test_a_feed_that_a_write_overtook_does_not_bring_the_older_content(onec, driver):
-    id = onec.edit(PARTNERS, ИНН="1")
-    onec.mishap("SelectChanges", after=lambda: driver.update(PARTNER, id, {"ИНН": "2"}))
-    assert driver.pull() == {}
-    assert driver.pull()[id]["ИНН"] == "2"
-
-
-def test_a_write_that_is_never_retried_holds_nothing_back_for_good(onec, driver):
-    id = onec.edit(PARTNERS)
-    onec.mishap("PATCH", lose="request")
-    driver.update(PARTNER, id, {"ИНН": "1"})
-    onec.edit(PARTNERS, id, ИНН="2")
-    assert driver.pull() == {}
-    driver.clock.seconds += unsettled.PATIENCE
-    assert driver.pull()[id]["ИНН"] == "2"
-    assert driver.pull() == {}
+    driver.write(ORDER, new_id(), CONTENT)
+    assert (meanwhile, onec.count("Notify")) == ([], 1)

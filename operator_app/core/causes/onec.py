@@ -167,16 +167,15 @@ ONEC_IN_DOUBT = Cause(
     "onec_in_doubt",
     Kind.REFUSAL,
     "In doubt: 1C's reply was lost, and {type} {id} may have been created there",
-    "Look for it in 1C. If it is there, link it in the ID map; if not, remove its link from the "
-    "ID map. Then retry. A natural key or an attribute for the external id prevents this.",
+    "Look for it in 1C, then say whether it is there: on the 1C page, or with “exchange-operator "
+    "system settle”. A natural key or an attribute for the external id prevents this.",
     grouped_by=("type",),
 )
 ONEC_OBJECT_GONE = Cause(
     "onec_object_gone",
     Kind.REFUSAL,
     "{type} {id} is no longer in 1C",
-    "Link the sender's object to another one in the ID map, or remove its link to have it "
-    "created anew. Then retry.",
+    "Link the sender's object to another one in the ID map, then retry.",
     grouped_by=("type",),
 )
 ONEC_CANNOT_MARK = Cause(
@@ -205,6 +204,10 @@ ONEC_LOAD_DONE = Cause(
 ONEC_GO_AHEAD = Cause(
     "onec_go_ahead", Kind.NOTICE, "The operator let the exchange go on with the restored 1C base"
 )
+ONEC_FOUND = Cause("onec_found", Kind.NOTICE, "The operator found {type} {id} in 1C, as {found}")
+ONEC_NOT_FOUND = Cause("onec_not_found", Kind.NOTICE, "The operator did not find {type} {id} in 1C")
+ONEC_NO_DOUBT = Cause("onec_no_doubt", Kind.REFUSAL, "Message {id} is not in doubt")
+ONEC_NO_SUCH_OBJECT = Cause("onec_no_such_object", Kind.REFUSAL, "1C has no {type} {id}")
 ONEC_NOT_PAUSED = Cause(
     "onec_not_paused", Kind.REFUSAL, "The exchange with 1C is not waiting for a go-ahead"
 )

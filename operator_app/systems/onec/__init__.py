@@ -15,12 +15,12 @@ from operator_app.core.system import Pulled, Session, System
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
-from operator_app.systems.onec.full_load import FullLoad
+from operator_app.systems.onec.attempts import Attempts
 from operator_app.systems.onec.lookup import Lookup, only_keys
 from operator_app.systems.onec.paging import Cursor, Pager
 from operator_app.systems.onec.plan import Plan, pause_in
+from operator_app.systems.onec.reader import Reader
 from operator_app.systems.onec.service import Service
-from operator_app.systems.onec.unsettled import Unsettled, held_in
 from operator_app.systems.onec.writer import Writer
 
 # The settings may also list types of a handler's own, which 1C need not know.
@@ -42,15 +42,13 @@ class OneCSystem(System):
         self._store = store
         self._service = service = Service(settings, store.home, secrets, store.clock)
         self._lookup = Lookup(service)
-        self._plan = Plan(service)
-        self._full_load = FullLoad(service)
-        self._unsettled = Unsettled(store)
-        self._writer = Writer(service, self._lookup, self._unsettled, types, store)
+        self._reader = Reader(service.apart(), Attempts(store))
+        self._writer = Writer(service, self._lookup, types, store)
 
     def check(self) -> None:
         self._service.schema(max_age=0)
         if self._settings.exchange_plan:
-            self._plan.node()
+            Plan(self._service).node()
         self._check_types()
         self._check_not_paused()
 
@@ -82,18 +80,17 @@ class OneCSystem(System):
 
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
         self._check_not_paused()
-        self._unsettled.start_reading()
-        held = held_in(positions)
-        if released := self._unsettled.release(held, self._lookup.read):
-            yield released
-        changes = self._plan.pull(positions) if self._settings.exchange_plan else ()
-        for batch in chain(changes, self._full_load.pull(positions)):
-            yield self._unsettled.sift(batch, held)
+        yield from self._reader.pull(positions)
 
     def confirm(self, receipt: Any) -> None:
-        self._plan.confirm(receipt)
+        self._reader.plan.confirm(receipt)
+
+    def interrupt_pull(self) -> None:
+        reader, self._reader = self._reader, Reader(self._service.apart(), Attempts(self._store))
+        reader.service.close()
 
     def close(self) -> None:
+        self._reader.service.close()
         self._service.close()
 
     def _check_not_paused(self) -> None:

@@ -1,6 +1,6 @@
 """The first load of chosen types: asked for by the operator, read by the engine, resumable."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from uuid import uuid4
 
 import msgspec
@@ -25,9 +25,14 @@ class Load(Struct, frozen=True):
     cursor: Cursor = Cursor()
 
 
-def asking_for(types: Iterable[str]) -> dict[str, str | None]:
-    """The positions that start these loads from the beginning."""
-    return {_ASKED + type: uuid4().hex for type in types}
+_decode = msgspec.json.Decoder(Load).decode
+
+
+def asking_for(types: Collection[str], positions: Mapping[str, str] = {}) -> dict[str, str | None]:
+    """The positions that start these loads. One that `positions` show half read goes on."""
+    read = {type: _decode(saved) for type in types if (saved := positions.get(_READ + type))}
+    begun = {type: load.request for type, load in read.items() if not load.cursor.finished}
+    return {_ASKED + type: begun.get(type) or uuid4().hex for type in types}
 
 
 def stopping(positions: Mapping[str, str]) -> dict[str, str | None]:
@@ -41,7 +46,7 @@ def loads(positions: Mapping[str, str]) -> list[Load]:
         if name.startswith(_ASKED):
             load = Load(name.removeprefix(_ASKED), request)
             if saved := positions.get(_READ + load.type):
-                earlier = msgspec.json.decode(saved, type=Load)
+                earlier = _decode(saved)
                 load = earlier if earlier.request == request else load
             found.append(load)
     return sorted(found, key=lambda load: (_rank(load.type), load.type))

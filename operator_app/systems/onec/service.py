@@ -1,9 +1,11 @@
 """The calls of 1C's standard OData interface. Every address is built from the configured root."""
 
 import codecs
+import math
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
@@ -32,12 +34,21 @@ REREAD_SHARE = 0.1  # of the time, at most, goes into rereading `$metadata` for 
 _ANY_STATUS = range(200, 600)
 
 
+@dataclass
+class _KnownSchema:
+    schema: Schema | None = None
+    read_at: float = 0.0
+    took: float = 0.0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class Service:
     """Shared by all threads."""
 
     def __init__(self, settings: OneCSettings, home: Home, secrets: Secrets, clock: Clock) -> None:
         self.settings = settings
         self.clock = clock
+        self._home = home
         self._secrets = secrets
         ca_file = home.path / settings.ca_file if settings.ca_file else None
         # The thread that reads a feed makes other calls meanwhile, so feeds have their own client.
@@ -47,23 +58,30 @@ class Service:
         )
         self._login: dict[str, str] | None = None
         self._no_password: Trouble | None = None
-        self._schema: Schema | None = None
-        self._schema_lock = threading.Lock()
-        self._schema_read_at = self._schema_took = 0.0
+        self._known = _KnownSchema()
 
-    def schema(self, max_age: float = float("inf")) -> Schema:
-        with self._schema_lock:
+    def apart(self) -> "Service":
+        """The same base over other connections, which can be closed on their own."""
+        other = Service(self.settings, self._home, self._secrets, self.clock)
+        other._known = self._known
+        return other
+
+    def schema(self, max_age: float = math.inf) -> Schema:
+        known, asked = self._known, self.clock.steady()
+        if known.schema and asked - known.read_at < max_age:
+            return known.schema
+        with known.lock:
             started = self.clock.steady()
-            if self._schema is None or started - self._schema_read_at >= max_age:
+            if known.schema is None or known.read_at <= asked:  # else another thread has read it
                 with self._stream(self._calls, "GET", "$metadata", {}) as chunks:
-                    self._schema = Schema(chunks)
-                self._schema_read_at = self.clock.steady()
-                self._schema_took = self._schema_read_at - started
-            return self._schema
+                    known.schema = Schema(chunks)
+                known.read_at = self.clock.steady()
+                known.took = known.read_at - started
+            return known.schema
 
     def recent_schema(self) -> Schema:
         """For a name that is not known: the configuration may have changed."""
-        return self.schema(max_age=self._schema_took / REREAD_SHARE)
+        return self.schema(max_age=self._known.took / REREAD_SHARE)
 
     def published(self, type: str) -> Entity | None:
         return self.schema().entity(type) or self.recent_schema().entity(type)

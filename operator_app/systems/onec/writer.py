@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from operator_app.core import codec
 from operator_app.core.causes import onec as causes
 from operator_app.core.problems import Kind, Problem, Trouble
@@ -17,7 +19,6 @@ from operator_app.systems.onec.entity import Entity
 from operator_app.systems.onec.lookup import Lookup
 from operator_app.systems.onec.service import Service
 from operator_app.systems.onec.shapes import Values
-from operator_app.systems.onec.unsettled import Attempt, Unsettled
 
 
 class Writer(Session):
@@ -27,14 +28,12 @@ class Writer(Session):
         self,
         service: Service,
         lookup: Lookup,
-        unsettled: Unsettled,
         types: Mapping[str, TypeSettings],
         store: Store,
     ) -> None:
         self._service = service
         self._lookup = lookup
-        self._unsettled = unsettled
-        self._creator = Creator(service, lookup, unsettled, types, store.notes)
+        self._creator = Creator(service, lookup, types, store)
         self._vouched: set[Ref] = set()
 
     def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
@@ -47,28 +46,21 @@ class Writer(Session):
         return outcomes
 
     def _job(self, job: Job, renamed: dict[str, str]) -> Done | Problem:
-        attempts: list[Attempt] = []
         done = Done([])
         try:
-            drafts = [self._draft(write, renamed) for write in job.writes]
+            drafts = [self._draft(write, renamed) for write in job.writes]  # before any write
             for write, draft in zip(job.writes, drafts, strict=True):
                 if done.written and renamed:
                     draft = self._draft(write, renamed)
-                attempts.append(attempt := self._unsettled.begin(write.type, write.id))
-                if draft is None:
-                    written, problem = self._mark(write, renamed.get(write.id, write.id)), None
-                else:
-                    written, problem = self._save(write, draft, attempt, renamed.get(write.id))
+                if write.id in renamed:
+                    write = replace(write, id=renamed[write.id], new=False)
+                written, problem = self._save(write, draft) if draft else (self._mark(write), None)
                 if written.id != write.id:
                     renamed[write.id] = written.id
                 done.written.append(written)
                 done.problem = done.problem or problem
         except Trouble as trouble:
-            if trouble.problem.kind is not Kind.OUTAGE and not done.written:
-                self._unsettled.settle(attempts)
             return trouble.problem
-        if not done.problem or done.problem.kind is not Kind.OUTAGE:
-            self._unsettled.settle(attempts)
         return done
 
     def _draft(self, write: Write, renamed: Mapping[str, str]) -> Draft | None:
@@ -100,23 +92,21 @@ class Writer(Session):
         if attribute and write.new and not content.get(attribute):
             content[attribute] = write.origin or write.id
 
-    def _save(
-        self, write: Write, draft: Draft, attempt: Attempt, known_as: str | None
-    ) -> tuple[Written, Problem | None]:
+    def _save(self, write: Write, draft: Draft) -> tuple[Written, Problem | None]:
         entity = draft.entity
         if not entity.is_object:
             values = self._update(draft, entity.id_of(draft.values))
             values = values or self._service.save("POST", entity.set, draft.values)
         else:
-            updated = (
-                None if write.new and not known_as else self._update(draft, known_as or write.id)
-            )
-            values = updated or self._create(draft, attempt, write.repeated)
+            updated = None if write.new else self._update(draft, write.id)
+            values = updated or self._create(draft, write)
         problem = draft.spoiled_in(values)
         id = entity.id_of(values)
         try:
             values = self._post(entity, id, values, draft.posted, spoiled=problem is not None)
         except Trouble as trouble:
+            if trouble.problem.kind is Kind.OUTAGE:  # nobody knows whether it got posted
+                raise
             problem = problem or trouble.problem
         return Written(id, self._service.content(entity, values)), problem
 
@@ -136,12 +126,12 @@ class Writer(Session):
                 return None
             raise
 
-    def _create(self, draft: Draft, attempt: Attempt, repeated: bool) -> Values:
+    def _create(self, draft: Draft, write: Write) -> Values:
         """Also for an object that was destroyed in 1C, while its sender still has it."""
-        found = self._creator.create(draft, attempt, repeated)
+        found = self._creator.create(draft, (write.type, write.id), write.repeated)
         values = self._update(draft, found) if isinstance(found, str) else found
         if values is None:
-            raise causes.ONEC_OBJECT_GONE(type=attempt.type, id=found)
+            raise causes.ONEC_OBJECT_GONE(type=write.type, id=found)
         return values
 
     def _post(
@@ -165,8 +155,8 @@ class Writer(Session):
         if entity.has("Posted") and (self._service.get(address) or {}).get("Posted") is True:
             self._service.invoke(f"{address}/Unpost", {})
 
-    def _mark(self, write: Write, id: str) -> Written:
-        entity = self._service.entity(write.type)
+    def _mark(self, write: Write) -> Written:
+        entity, id = self._service.entity(write.type), self._creator.id_of(write.type, write.id)
         if entity.has("DeletionMark"):
             change: dict[str, Any] = {"DeletionMark": True}
         elif entity.has("RecordSet"):

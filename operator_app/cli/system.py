@@ -1,0 +1,107 @@
+"""`system`: the local system, be it 1C or a SQL database."""
+
+import click
+
+from operator_app.cli.output import Exit, describe, print_json_lines, print_table
+from operator_app.cli.session import current_node
+from operator_app.core import codec
+from operator_app.core.problems import Problem
+from operator_app.operations import system
+from operator_app.operations.settings import check_system
+
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group("system")
+def system_command() -> None:
+    """Check the local system; load a 1C base for the first time."""
+
+
+@system_command.command()
+def check() -> None:
+    """Try the local system's settings. Changes nothing."""
+    node = current_node()
+    check_system(node, node.settings)
+    click.echo("The local system works.", err=True)
+
+
+@system_command.command()
+@_as_json
+def nodes(as_json: bool) -> None:
+    """List 1C's exchange plans and their nodes."""
+    rows = []
+    for plan, found in system.offer(current_node()).plans.items():
+        if isinstance(found, Problem):
+            click.echo(f"{plan}: {found.title()}", err=True)
+        elif not found:
+            click.echo(f"{plan}: no node but the base's own.", err=True)
+        else:
+            rows += [(plan, node.id, node.code, node.name) for node in found]
+    columns = ("plan", "node", "code", "name")
+    if as_json:
+        print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
+    else:
+        print_table(columns, rows)
+
+
+@system_command.command()
+def types() -> None:
+    """List the types that 1C publishes."""
+    for type in system.offer(current_node()).types:
+        click.echo(type)
+
+
+@system_command.command()
+@click.argument("types", nargs=-1)
+@click.option("--again", is_flag=True, help="Begin anew, also where a load is half done.")
+@click.option("--stop", is_flag=True, help="Stop loading. A later load goes on from there.")
+def load(types: tuple[str, ...], again: bool, stop: bool) -> None:
+    """Send all of 1C's objects of TYPES, or of the types to send. The engine does the work."""
+    if not stop:
+        asked = system.start_load(current_node(), types, again)
+        click.echo(f"The engine will load: {', '.join(asked)}", err=True)
+    elif types or again:
+        raise click.UsageError("--stop takes no types and no other option.")
+    else:
+        system.stop_load(current_node())
+
+
+@system_command.command()
+@_as_json
+def status(as_json: bool) -> None:
+    """Show 1C's full load, its pause after a restore, and the objects in doubt."""
+    standing = system.standing(current_node())
+    if as_json:
+        print_json_lines([standing])
+    else:
+        lines = [describe(standing.pause)] if standing.pause else []
+        lines += [
+            f"Full load of {it.type}: {it.objects:,} read{'' if it.finished else ' so far'}"
+            for it in standing.loads
+        ]
+        lines += [
+            f"In doubt: message {it.message}, {it.type} {codec.encode_text(it.fields)}"
+            for it in standing.doubts
+        ]
+        click.echo("\n".join(lines) or "No full load, no pause, nothing in doubt.")
+    if standing.pause or standing.doubts:
+        click.get_current_context().exit(Exit.TROUBLE)
+
+
+@system_command.command("go-ahead")
+def go_ahead() -> None:
+    """Go on exchanging with a 1C base that was restored from a backup."""
+    system.go_ahead(current_node())
+    click.echo("The exchange with 1C goes on.", err=True)
+
+
+@system_command.command()
+@click.argument("message", type=click.IntRange(1, 2**63 - 1))
+@click.option("--found", metavar="GUID", help="It is in 1C: its GUID, or its link copied there.")
+@click.option("--absent", is_flag=True, help="It is not in 1C: create it.")
+def settle(message: int, found: str | None, absent: bool) -> None:
+    """Say whether the object of a MESSAGE in doubt is in 1C, and retry the message."""
+    if absent == (found is not None):
+        raise click.UsageError("Give either --found or --absent.")
+    system.settle(current_node(), message, found)
+    click.echo(f"Message {message} will be tried again.", err=True)

@@ -1,0 +1,151 @@
+"""The local system: trying it out and, for 1C, what it offers, a full load and its doubts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+from msgspec import Struct
+
+from operator_app.core.causes import onec as causes
+from operator_app.core.problems import Problem, Trouble
+from operator_app.core.settings.onec import OneCSettings
+from operator_app.operations.node import Node
+from operator_app.operations.settings import with_secret
+from operator_app.store.notes import SYSTEM, positions_of
+from operator_app.systems.onec import full_load, plan
+from operator_app.systems.onec.attempts import Attempt, Attempts
+from operator_app.systems.onec.lookup import Lookup
+from operator_app.systems.onec.plan import PlanNode
+from operator_app.systems.onec.service import Service
+
+_POSITIONS = positions_of(SYSTEM)
+
+
+class Offer(Struct):
+    """What a base publishes, for the lists in the settings."""
+
+    types: list[str]
+    plans: dict[str, list[PlanNode] | Problem]  # the nodes whose changes can be read
+
+
+class LoadProgress(Struct):
+    type: str
+    objects: int
+    finished: bool
+
+
+class Doubt(Struct):
+    """An object whose creation may have got through."""
+
+    message: int
+    type: str
+    fields: dict[str, Any]  # by which to look for it
+
+
+class Standing(Struct):
+    pause: Problem | None
+    loads: list[LoadProgress]
+    doubts: list[Doubt]
+
+
+def offer(node: Node, settings: OneCSettings | None = None, secret: str = "") -> Offer:
+    """Neither the settings nor the secret need be saved yet."""
+    with _service(node, settings, secret) as service:
+        schema = service.schema()
+        return Offer(sorted(schema.types), {name: _nodes(service, name) for name in schema.plans})
+
+
+def standing(node: Node) -> Standing:
+    """Asks only the home, so it is quick."""
+    positions = node.store.notes.topic(_POSITIONS)
+    return Standing(
+        plan.pause_in(positions),
+        [
+            LoadProgress(load.type, load.cursor.offset, load.cursor.finished)
+            for load in full_load.loads(positions)
+        ],
+        [
+            Doubt(message, attempt.type, attempt.marks)
+            for message, attempt in Attempts(node.store).in_doubt().items()
+        ],
+    )
+
+
+def start_load(node: Node, types: Sequence[str] = (), again: bool = False) -> list[str]:
+    """Has the engine read these types, or else the chosen ones; returns them.
+
+    A load that was begun goes on where it was, unless it is to begin `again`.
+    """
+    with _service(node) as service:
+        types = list(types or service.settings.types)
+        if not types:
+            raise causes.ONEC_NO_TYPES()
+        for type in types:
+            service.entity(type)
+    notes = node.store.notes
+    notes.put(_POSITIONS, full_load.asking_for(types, {} if again else notes.topic(_POSITIONS)))
+    node.did(causes.ONEC_LOAD_ASKED.problem(types=", ".join(types)), SYSTEM)
+    return types
+
+
+def stop_load(node: Node) -> None:
+    notes = node.store.notes
+    if stopping := full_load.stopping(notes.topic(_POSITIONS)):
+        notes.put(_POSITIONS, stopping)
+        node.did(causes.ONEC_LOAD_STOPPED.problem(), SYSTEM)
+
+
+def go_ahead(node: Node) -> None:
+    """Lets the exchange go on with a base that was restored."""
+    positions = node.store.notes.topic(_POSITIONS)
+    if plan.pause_in(positions) is None:
+        raise causes.ONEC_NOT_PAUSED()
+    node.store.notes.put(_POSITIONS, plan.going_ahead(positions))
+    node.did(causes.ONEC_GO_AHEAD.problem(), SYSTEM)
+
+
+def settle(node: Node, message: int, found: str | None) -> None:
+    """Says under which GUID the object is in 1C, or that it is not there; and retries."""
+    attempts = Attempts(node.store)
+    attempt = attempts.in_doubt().get(message)
+    if attempt is None:
+        raise causes.ONEC_NO_DOUBT(id=message)
+    type, id = attempt.ref
+    if found is None:
+        attempts.forget(attempt.ref)
+        action = causes.ONEC_NOT_FOUND.problem(type=type, id=id)
+    else:
+        found = guid_in(found)
+        with _service(node) as service:
+            if not Lookup(service).existing([(type, found)]):
+                raise causes.ONEC_NO_SUCH_OBJECT(type=type, id=found)
+        attempts.put(Attempt(type, id, created=found))
+        action = causes.ONEC_FOUND.problem(type=type, id=id, found=found)
+    node.store.moves.retry([message])
+    node.did(action, SYSTEM)
+
+
+def guid_in(text: str) -> str:
+    """1C's users see no GUIDs, but they can copy a link, which holds one in another order."""
+    link = re.search(r"[?&]ref=(.{4})(.{12})(.{4})(.{4})(.{8})", text.lower())
+    return "-".join(link.group(5, 4, 3, 1, 2)) if link else text.strip().lower()
+
+
+def _nodes(service: Service, name: str) -> list[PlanNode] | Problem:
+    try:
+        return [it for it in plan.nodes_of(service, name) if not it.is_own]
+    except Trouble as trouble:  # the user may have no right to another exchange's plan
+        return trouble.problem
+
+
+@contextmanager
+def _service(
+    node: Node, settings: OneCSettings | None = None, secret: str = ""
+) -> Iterator[Service]:
+    chosen = settings or node.settings.system
+    if not isinstance(chosen, OneCSettings):
+        raise causes.NOT_ONEC()
+    secrets = with_secret(node, SYSTEM, secret)
+    with closing(Service(chosen, node.home, secrets, node.store.clock)) as service:
+        yield service

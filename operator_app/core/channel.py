@@ -81,6 +81,10 @@ class Channel(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def has_work_for(self, slot: int) -> bool:
+        """False for a receiving thread that need not run, as far as slot 0 has found out."""
+        return True
+
     def read(self, body: bytes, meta: bytes | None) -> Envelope:
         """Decodes a delivery, on arrival and again when it is applied. Raises Trouble."""
         return envelope.parse(body)

@@ -22,6 +22,7 @@ class _Arrival(Struct, gc=False):
     key: bytes
     digest: bytes
     envelope: Envelope | None = None
+    also: tuple[bytes, bytes] | None = None  # a second key and digest that it is known by
 
 
 class Intake:
@@ -44,6 +45,7 @@ class Intake:
             fresh = self._without_repeats(arrivals)
             ids = store.queues.add([arrival.new for arrival in fresh])
             store.seen.add([(a.key, a.digest, id) for a, id in zip(fresh, ids, strict=True)])
+            store.seen.add([(*a.also, id) for a, id in zip(fresh, ids, strict=True) if a.also])
             for notice in received.notices:
                 store.journal.write(notice, about=self._name)
         return True
@@ -87,8 +89,14 @@ class Intake:
             new.key = new.key or identity.natural_id(envelope, rules)
         if envelope.recipient and envelope.recipient != setup.settings.node:
             _judge(new, State.DISCARDED, FOR_ANOTHER_NODE.problem(node=envelope.recipient))
+        place = None
+        if delivery.identity and not envelope.id:
+            # As an unreadable one is known: it stays a repeat whatever the settings become.
+            place = identity.key_of("", delivery.identity), codec.digest(delivery.body)
+            if new.whole or not rules.natural_keys:
+                return _Arrival(new, *place, envelope)
         key = identity.key_of(envelope.source, id)
-        return _Arrival(new, key, identity.digest_of(envelope), envelope)
+        return _Arrival(new, key, identity.digest_of(envelope), envelope, place)
 
     def _without_echoes(self, arrivals: list[_Arrival]) -> list[_Arrival]:
         """A topic that is read and written brings this node's own envelopes back."""
@@ -109,10 +117,13 @@ class Intake:
         return kept
 
     def _without_repeats(self, arrivals: list[_Arrival]) -> list[_Arrival]:
-        stored = self._store.seen.find([arrival.key for arrival in arrivals])
+        second_keys = [arrival.also[0] for arrival in arrivals if arrival.also]
+        stored = self._store.seen.find([arrival.key for arrival in arrivals] + second_keys)
         batch: dict[bytes, list[_Arrival]] = {}
         fresh = []
         for arrival in arrivals:
+            if arrival.also and arrival.also[1] in stored.get(arrival.also[0], ()):
+                continue
             if arrival.key in stored or arrival.key in batch:
                 earlier = stored.get(arrival.key, {})
                 if self._was_seen(arrival, earlier, batch.get(arrival.key, [])):

@@ -46,7 +46,9 @@ def open_letter(message: Message, channel: Channel | None, setup: Setup) -> Lett
     if not types.is_taken(type):
         raise TYPE_NOT_TAKEN(type=type)
     rules, handler = types.rules(type), setup.handlers.inbound(type)
-    position = None if message.unchecked else f"{setup.settings.node}/{message.lane}/{message.id}"
+    # A record is known by its place in its channel, even if it could not be read when it came.
+    placed = not message.unchecked or (channel and channel.record(body, message.meta))
+    position = f"{setup.settings.node}/{message.lane}/{message.id}" if placed else None
     id = identity.message_id(envelope, rules, not handler or handler.whole_state, position)
     own = (envelope.source, envelope.type, envelope.subject or message.subject or id)
     aliases = (own, *envelope.known_ids()) if envelope.aliases else (own,)

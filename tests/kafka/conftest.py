@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.kafka import broker, channel_at, real_broker
 from tests.support.kafka_reader import SessionReader
+from tests.support.nodes import RealNode
 
 __all__ = ["broker", "real_broker"]
 
@@ -18,6 +19,18 @@ def channel(broker, tmp_path):
             return stack.enter_context(closing(channel_at(tmp_path, **settings)))
 
         yield open_channel
+
+
+@pytest.fixture
+def node(broker, tmp_path):
+    """Makes real nodes, each with one Kafka channel named "events"."""
+    with ExitStack() as stack:
+
+        def make(name, topic, **settings):
+            channels = broker.channel(topic, **settings)
+            return stack.enter_context(RealNode(tmp_path / name, channels=channels))
+
+        yield make
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 """Positions that no longer fit what the broker holds."""
 
 import pytest
+from msgspec.structs import replace
 
-from operator_app.channels.kafka.positions import Position
+from operator_app.channels.kafka.positions import Position, Renewal
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from tests.support.kafka import ONE_AT_A_TIME
@@ -90,8 +91,8 @@ def test_a_topic_created_again_is_read_from_its_beginning_as_new(real_broker, re
 
 
 def test_offsets_asked_for_again_but_then_skipped_are_not_applied_by_a_later_reading():
-    asked = Position(10).moved(2, renew_until=10)
-    halfway = Position(5, renewed=asked.renewed, renewing=asked.renewing)
+    asked = Position(10).moved(2, Renewal(2, 10, asked_for=True))
+    halfway = replace(asked, offset=5)
 
     later = halfway.moved(10).moved(0)
 

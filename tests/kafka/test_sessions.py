@@ -233,7 +233,7 @@ def test_real_time_sessions_follow_each_other_at_once(reader, filled, hook_calls
 
     def has_begun_again():
         assert not reading.step(wait=True).drained
-        return hook_calls()[-2:] == ["after 0 1", "before 0 1 1"]
+        return hook_calls()[:3] == ["before 0 0 1", "after 0 1", "before 0 1 1"]
 
     until(has_begun_again)
 

@@ -37,6 +37,10 @@ class Broker:
         self.admin = self.admin_library.AdminClient(self._config)
         self._created = set()
 
+    def channel(self, topic, **settings):
+        """The `channels` table of a node's settings."""
+        return {"events": {"kind": "kafka", "brokers": self.address, "topic": topic} | settings}
+
     def variable(self, name):
         """One of the real broker's: SASL, TLS, CA, PASSWORD or DIR."""
         return os.environ[f"{BROKER_VARIABLE}_{name}"]

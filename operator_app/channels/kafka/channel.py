@@ -47,6 +47,9 @@ class KafkaChannel(Channel):
         share = partial(self._spread.share, slot)
         return KafkaReceiver(self._access(threading.Event()), self._hooks, share)
 
+    def has_work_for(self, slot: int) -> bool:
+        return slot in self._spread.busy
+
     def send(self, batch: Sequence[Outgoing]) -> list[Outcome]:
         try:
             sender = self._idle_senders.pop()

@@ -34,31 +34,36 @@ class Extent(Struct, frozen=True):
         return f"{self.topic}/{self.partition}"
 
 
+class Renewal(Struct, frozen=True, array_like=True):
+    """Offsets whose messages count as new, although those offsets were read before."""
+
+    start: int
+    end: int
+    asked_for: bool  # by the operator; or else Kafka lost the old ones and reuses their offsets
+
+
 class Position(Struct, frozen=True, omit_defaults=True):
     offset: int  # the next to read
     topic_id: str = ""
-    # Spans of offsets whose messages count as new although those offsets were read before.
-    renewed: tuple[tuple[int, int], ...] = ()
-    renewing: bool = False  # the operator's last move was to the start of the last span
+    renewals: tuple[Renewal, ...] = ()
+    renewing: bool = False  # the operator's last move asked for the last renewal
 
     @property
     def text(self) -> str:
         return codec.encode_text(self)
 
     def edition(self, offset: int) -> int:
-        """Tells the message now read at an offset from one that was read there earlier."""
-        spans = enumerate(self.renewed, 1)
-        return max((number for number, (start, end) in spans if start <= offset < end), default=0)
+        """The number of the last renewal that covers an offset, or 0."""
+        numbered = enumerate(self.renewals, 1)
+        return max((n for n, each in numbered if each.start <= offset < each.end), default=0)
 
-    def moved(self, offset: int, renew_until: int | None = None) -> Self:
-        """The offsets from here up to `renew_until` will bring new messages."""
-        renewed = self.renewed
-        if self.renewing:  # whatever of that span is still unread is no longer asked for
-            start, end = renewed[-1]
-            renewed = (*renewed[:-1], (start, min(end, self.offset)))
-        if renew_until is not None:
-            renewed = (*renewed, (offset, renew_until))
-        return replace(self, offset=offset, renewed=renewed, renewing=renew_until is not None)
+    def moved(self, offset: int, renewal: Renewal | None = None) -> Self:
+        renewals = list(self.renewals)
+        if self.renewing:  # whatever of it is still unread is no longer asked for
+            renewals[-1] = replace(renewals[-1], end=min(renewals[-1].end, self.offset))
+        renewals += [renewal] if renewal else []
+        renewing = renewal is not None and renewal.asked_for
+        return replace(self, offset=offset, renewals=tuple(renewals), renewing=renewing)
 
 
 stored = msgspec.json.Decoder(Position).decode
@@ -81,6 +86,6 @@ def locate(extent: Extent, positions: Mapping[str, str]) -> tuple[Position, Prob
     if position.offset > extent.written:
         count = position.offset - extent.written
         warning = PAST_THE_END.problem(count=count, offset=extent.written, **place)
-        # Other messages will get the offsets of the lost ones.
-        return replace(position.moved(extent.written, position.offset), renewing=False), warning
+        lost = Renewal(extent.written, position.offset, asked_for=False)
+        return position.moved(extent.written, lost), warning
     return position, None

@@ -65,13 +65,16 @@ class PartitionReading:
                     HEADERS_UNREADABLE.problem(topic=topic, partition=partition, offset=offset)
                 )
         key, value, timestamp = message.key(), message.value(), message.timestamp()[1]
-        edition = self._start.edition(offset) if self._start.renewed else 0
-        origin = Origin(topic, partition, offset, timestamp, key, headers, value is None, edition)
+        origin = Origin(topic, partition, offset, timestamp, key, headers, value is None)
+        identity = f"{self._identity}{offset}"
+        if self._start.renewals and (edition := self._start.edition(offset)):
+            identity = f"{identity}#{edition}"
+            if self._start.renewals[edition - 1].asked_for:
+                origin.again_as = identity
         if key and self._by_key:
             order: str | None = name_of(key.decode(errors="backslashreplace"))
         else:
             order = self._key if self._raw else None
-        identity = f"{self._identity}{offset}#{edition}" if edition else f"{self._identity}{offset}"
         batch.deliveries.append(Delivery(value or b"", codec.encode(origin), order, identity))
         self.offset = offset + 1
         self.done = self.offset >= self._limit

@@ -59,34 +59,31 @@ class KafkaReceiver(Receiver):
             raise Stopped
         cluster = self._cluster = self._cluster or Cluster(self._access)
         session = self._session
-        if session is None or session.real_time != wait or not session.follows(positions):
+        if session and session.real_time == wait and session.follows(positions):
+            self._notices += session.finish_done()
+            batch = Received()
+        else:
             self._end_session()
             extents = cluster.extents(self._share(cluster.places()))
             self._next_survey = time.monotonic() + SURVEY_INTERVAL
             session = self._session = Session(self._access, self._hooks, wait)
             batch = session.begin(extents, positions)
-        else:
-            self._notices += session.finish_done()
-            batch = Received()
-        if not session.over:
-            self._read(session, cluster, batch)
-        elif not batch.positions:  # the hooks that end a session run after its last commit
+        self._read(session, cluster, batch)
+        if session.over and not batch.positions:  # or else it ends after their commit
             self._end_session()
             batch.drained = not wait
         return batch
 
     def _read(self, session: Session, cluster: Cluster, batch: Received) -> None:
         until = time.monotonic() + LONGEST_CALL
-        while not self._access.stop.is_set():
+        while not (batch.deliveries or session.over or time.monotonic() >= until):
+            if self._access.stop.is_set():
+                raise Stopped
             if time.monotonic() >= self._next_survey:
                 self._survey(session, cluster)
-            topics = session.read(batch)
-            if topics and batch.positions:
+            if topics := session.read(batch):
                 # The consumer follows a name, and would read on in a topic created again under it.
                 _check_ids(session, cluster.topic_ids(topics))
-            if topics or session.over or time.monotonic() >= until:
-                return
-        raise Stopped
 
     def _survey(self, session: Session, cluster: Cluster) -> None:
         places = cluster.places()

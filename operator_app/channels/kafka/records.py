@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from operator_app.channels.kafka import binding
 from operator_app.channels.kafka.binding import Headers
@@ -31,7 +32,7 @@ class Origin(Struct, omit_defaults=True, gc=False):
     key: bytes | None = None
     headers: Headers | None = None
     tombstone: bool = False
-    edition: int = 0  # see Position.edition
+    again_as: str | None = None  # a new id, where the operator wants it applied again
 
 
 class Record(Struct, frozen=True):
@@ -59,7 +60,7 @@ class Records:
     """Reads by the settings as they are now, so that a retry profits from their correction."""
 
     def __init__(self, channel: str, settings: KafkaSettings) -> None:
-        self._channel = channel
+        self._source = f"kafka:{channel}"  # the bare name could be a node's too
         self._settings = settings
         self._raw = settings.format == "raw"
         self._keys = SERDES[settings.key_serde]
@@ -97,7 +98,8 @@ class Records:
             raise BAD_KEY(serde=settings.key_serde, reason=error) from None
         event = Envelope(
             specversion="1.0",
-            source=self._channel,
+            id=origin.again_as,
+            source=self._source,
             type=settings.message_type or origin.topic,
             subject=name_of(subject) if subject else None,
             deleted=value is None,
@@ -105,9 +107,8 @@ class Records:
         if origin.headers and OUR_MARK in origin.headers:
             # A resend, or this node's own message, must be known by its id and not its offset.
             sent = binding.read_event(None, origin.headers)
-            event.source, event.subject, event.recipient = sent.source, sent.subject, sent.recipient
-            event.type = settings.message_type or sent.type
-            event.id = f"{sent.id}#{origin.edition}" if origin.edition else sent.id
+            type = settings.message_type or sent.type
+            event = replace(sent, id=event.id or sent.id, type=type, deleted=event.deleted)
         if value is not None:
             try:
                 data = self._values.data(value)

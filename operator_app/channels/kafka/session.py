@@ -78,7 +78,7 @@ class Session:
         return all(positions.get(key) == text for key, text in self._expected.items())
 
     def read(self, batch: Received) -> set[str]:
-        """Adds what has come, after a short wait if nothing has. Returns the topics heard from."""
+        """Adds what has come, or comes within a moment. Returns the topics that moved on."""
         touched: dict[Place, PartitionReading] = {}
         if self._consumer is None:
             self._access.stop.wait(GLANCE)
@@ -94,8 +94,7 @@ class Session:
             messages = self._consumer.consume(_HANDFUL, 0)
         if done := [TopicPartition(*at) for at, reading in touched.items() if reading.done]:
             self._consumer.incremental_unassign(done)
-        self._add_positions(batch, touched.values())
-        return {topic for topic, _ in touched}
+        return self._add_positions(batch, touched.values())
 
     def confirm(self, offsets: Mapping[Place, int]) -> None:
         for place, offset in offsets.items():
@@ -133,14 +132,15 @@ class Session:
         if error.code() != KafkaError.GROUP_AUTHORIZATION_FAILED:  # no group is needed
             raise self._access.trouble(error, topic or self._access.settings.topic)
 
-    def _add_positions(self, batch: Received, readings: Iterable[PartitionReading]) -> None:
-        offsets = batch.receipt or {}
+    def _add_positions(self, batch: Received, readings: Iterable[PartitionReading]) -> set[str]:
+        offsets: dict[Place, int] = {}
         for reading in readings:
             key, text = reading.extent.key, reading.position.text
             if text != self._expected[key]:
                 batch.positions[key] = self._expected[key] = text
                 offsets[reading.extent.place] = reading.offset
-        batch.receipt = offsets or None
+        batch.receipt = (batch.receipt or {}) | offsets or None
+        return {topic for topic, _ in offsets}
 
     def _finish(self, places: list[Place]) -> list[Problem]:
         failures = []

@@ -16,6 +16,7 @@ class Spread:
         self._threads = threads
         self._lock = threading.Lock()
         self._readers: dict[Place, int] = {}
+        self.busy: set[int] = set()  # the threads that have a share
 
     def share(self, slot: int, places: Sequence[Place]) -> list[Place]:
         """The places that a thread reads from now on, out of all that it has just seen."""
@@ -30,4 +31,5 @@ class Spread:
             while len(shares[slot]) > len(least := min(shares, key=len)) + 1:
                 least.append(shares[slot].pop())
             self._readers |= {at: reader for reader, share in enumerate(shares) for at in share}
+            self.busy = {reader for reader, share in enumerate(shares) if share}
             return sorted(shares[slot])

@@ -1,0 +1,28 @@
+"""What the parts of the product add to the settings and to the menus, loaded when it is needed."""
+
+import pkgutil
+from typing import Any, Literal, NamedTuple
+
+
+class Panel(NamedTuple):
+    """Shown under the form of settings that have been saved."""
+
+    section: str  # "channels", "system", "types", "exports", "upkeep", ...
+    kind: str  # of the channel or the system; empty for any
+    make: str  # "module:function"; it takes the shell and the entry's name, and gives a widget
+
+
+class MenuItem(NamedTuple):
+    menu: Literal["file", "exchange", "help"]
+    title: str
+    icon: str
+    call: str  # "module:function"; it takes the shell
+
+
+PANELS: list[Panel] = []
+
+MENU_ITEMS: list[MenuItem] = []
+
+
+def load(name: str) -> Any:
+    return pkgutil.resolve_name(f"{__package__}.{name}")

@@ -1,0 +1,5 @@
+from operator_app.ui.page import Page
+
+
+class OverviewPage(Page):
+    pass

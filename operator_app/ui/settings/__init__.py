@@ -1,0 +1,1 @@
+"""The settings, as forms that are made from their declarations."""

@@ -1,0 +1,201 @@
+"""Tables in the window's one look."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from operator_app.ui.formats import Look
+from operator_app.ui.theme import Tone, colour, icon
+from operator_app.ui.widgets import EmptyState, column, plain_tooltip
+
+R = TypeVar("R")
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+# Looked up once: the view asks for seven roles of every cell that it paints.
+_DISPLAY = int(Qt.ItemDataRole.DisplayRole)
+_DECORATION = int(Qt.ItemDataRole.DecorationRole)
+_FOREGROUND = int(Qt.ItemDataRole.ForegroundRole)
+_ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
+_TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_CELL = 300
+
+
+@dataclass(frozen=True)
+class Column(Generic[R]):
+    title: str
+    text: Callable[[R], str]
+    width: int = 0  # in characters; 0 shares the free room
+    look: Callable[[R], Look | None] | None = None  # an icon before the text
+    tone: Callable[[R], Tone] | None = None  # of the text
+    right: bool = False  # for numbers
+
+    def data(self, row: R, role: int) -> Any:
+        """What a model answers for this column of a row."""
+        if role == _DISPLAY:
+            return self.text(row)[:_LONGEST_CELL].replace("\n", " ")
+        if role == _DECORATION and self.look:
+            look = self.look(row)
+            return look and icon(*look)
+        if role == _FOREGROUND and self.tone:
+            return colour(self.tone(row))
+        if role == _ALIGNMENT and self.right:
+            return _RIGHT
+        return plain_tooltip(self.text(row)) if role == _TOOLTIP else None
+
+
+class RowsModel(QAbstractTableModel, Generic[R]):
+    def __init__(self, columns: Sequence[Column[R]], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.rows: Sequence[R] = ()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        return self.columns[index.column()].data(self.rows[index.row()], role)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _DISPLAY:
+            return self.columns[section].title
+        return _RIGHT if self.columns[section].right else _LEFT
+
+    def replace(self, rows: Sequence[R]) -> None:
+        """Without a reset, which would lose the view's place."""
+        old, new = len(self.rows), len(rows)
+        if new > old:
+            self.beginInsertRows(ROOT, old, new - 1)
+        elif new < old:
+            self.beginRemoveRows(ROOT, new, old - 1)
+        self.rows = rows
+        if new > old:
+            self.endInsertRows()
+        elif new < old:
+            self.endRemoveRows()
+        if rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(new - 1, len(self.columns) - 1))
+
+
+class TableView(QTableView):
+    """The look alone, for any model. `empty` lies over the table, and its user shows it."""
+
+    def __init__(self, empty: EmptyState | None = None) -> None:
+        super().__init__()
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setDefaultAlignment(_LEFT)
+        self.empty = empty
+        if empty:
+            self.viewport().setLayout(column(empty))
+            empty.hide()
+
+    def fit(self, columns: Sequence[Column[Any]]) -> None:
+        """Call it once the model is set."""
+        header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
+        header.ensurePolished()
+        for place, each in enumerate(columns):
+            if each.width:
+                wanted = each.width * digit + (44 if each.look else 20)
+                header.resizeSection(place, max(wanted, header.sectionSizeHint(place)))
+            else:
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        header.setStretchLastSection(all(each.width for each in columns))
+
+
+class Table(TableView, Generic[R]):
+    """For up to some thousands of rows. New rows move neither the selection nor the scroll."""
+
+    opened = Signal(object)  # the row, on a double click or Enter
+    chosen = Signal()  # other rows are selected now
+
+    def __init__(
+        self,
+        columns: Sequence[Column[R]],
+        key: Callable[[R], Hashable],
+        empty: EmptyState | None = None,
+        *,
+        multiple: bool = False,
+    ) -> None:
+        super().__init__(empty)
+        self._key = key
+        self._model = RowsModel(columns, self)
+        self._replacing = False
+        self.setModel(self._model)
+        self.fit(columns)
+        modes = self.SelectionMode
+        self.setSelectionMode(modes.ExtendedSelection if multiple else modes.SingleSelection)
+        self.activated.connect(lambda index: self.opened.emit(self.rows[index.row()]))
+        self.selectionModel().selectionChanged.connect(
+            lambda *_: self._replacing or self.chosen.emit()
+        )
+
+    @property
+    def rows(self) -> Sequence[R]:
+        return self._model.rows
+
+    def selected(self) -> list[R]:
+        spans = self.selectionModel().selection()
+        places = {n for span in spans for n in range(span.top(), span.bottom() + 1)}
+        return [self.rows[place] for place in sorted(places)]
+
+    def choose(self, key: Hashable) -> None:
+        for place, row in enumerate(self.rows):
+            if self._key(row) == key:
+                self.selectRow(place)
+
+    def put(self, rows: Sequence[R]) -> None:
+        before, after = [*map(self._key, self.rows)], [*map(self._key, rows)]
+        selected = {self._key(row) for row in self.selected()}
+        current, top = self.currentIndex().row(), self.verticalScrollBar().value()
+        self._replacing = True
+        self.setAutoScroll(False)
+        self._model.replace(rows)
+        places = {key: place for place, key in enumerate(after)}
+        if before != after:
+            self._reselect(
+                sorted(places[key] for key in selected if key in places),
+                places.get(before[current], -1) if current >= 0 else -1,
+            )
+            if 0 < top < len(before) and before[top] in places:
+                self.updateGeometries()
+                self.verticalScrollBar().setValue(places[before[top]])
+        self.setAutoScroll(True)
+        self._replacing = False
+        if self.empty:
+            self.empty.setVisible(not rows)
+        if not selected <= places.keys():
+            self.chosen.emit()
+
+    def _reselect(self, places: list[int], current: int) -> None:
+        flags, selection = QItemSelectionModel.SelectionFlag, QItemSelection()
+        for place in places:
+            selection.select(self._model.index(place, 0), self._model.index(place, 0))
+        self.selectionModel().select(selection, flags.ClearAndSelect | flags.Rows)
+        self.selectionModel().setCurrentIndex(self._model.index(current, 0), flags.NoUpdate)

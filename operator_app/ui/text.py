@@ -1,0 +1,59 @@
+"""Words in the operator's language. Every text of the window passes through here."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+from operator_app.core.problems import Problem
+
+CONTEXT = "ExchangeOperator"
+ASSETS = Path(__file__).parent / "assets"
+LANGUAGES = {"en": "English", "ru": "Русский"}
+
+
+def translate(text: str) -> str:
+    """For a text that is declared elsewhere: by `later`, in a cause or in the settings."""
+    return QCoreApplication.translate(CONTEXT, text) if text else ""
+
+
+def tr(text: str, /, **parameters: object) -> str:
+    """Takes a literal, so that the text can be collected: `tr("Saved to {file}", file=name)`."""
+    return translate(text).format_map(parameters)
+
+
+def plural(one: str, many: str, count: int, /, **parameters: object) -> str:
+    """`plural("{n} message", "{n} messages", count)`."""
+    text = QCoreApplication.translate(CONTEXT, many, None, min(count, 10**9 + count % 100))
+    if text == many and count == 1:
+        text = one
+    return text.format(n=QLocale().toString(count), **parameters)
+
+
+def later(text: str) -> str:
+    """Marks a literal that is translated when it is shown, by `translate`."""
+    return text
+
+
+def title_of(problem: Problem) -> str:
+    return problem.title(translate)
+
+
+def advice_of(problem: Problem) -> str:
+    return problem.advice(translate)
+
+
+def set_language(language: str) -> None:
+    """One of LANGUAGES, or empty for the system's. Widgets that exist keep their texts."""
+    application, locale = QCoreApplication.instance(), QLocale.system()
+    assert application
+    spoken = (name[:2] for name in locale.uiLanguages())
+    language = language or next((name for name in spoken if name in LANGUAGES), "en")
+    QLocale.setDefault(locale if locale.name().startswith(language) else QLocale(language))
+    for translator in application.findChildren(QTranslator):
+        application.removeTranslator(translator)
+        translator.deleteLater()
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for file in (Path(qt_folder, f"qtbase_{language}.qm"), ASSETS / f"{language}.qm"):
+        translator = QTranslator(application)
+        if translator.load(str(file)):
+            application.installTranslator(translator)

@@ -15,8 +15,10 @@ from operator_app.core.problems import Kind, Trouble
 
 # command: the module of this package that defines it, as `<command>_command`
 _COMMANDS = {
+    "apply-again": "upkeep",
     "backup": "upkeep",
     "channels": "channels",
+    "confirm": "upkeep",
     "demo": "demo",
     "doctor": "upkeep",
     "errors": "errors",
@@ -31,6 +33,7 @@ _COMMANDS = {
     "restore": "upkeep",
     "run": "engine",
     "secret": "settings",
+    "send-again": "upkeep",
     "settings": "settings",
     "status": "status",
     "stop": "engine",
@@ -49,7 +52,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,6 +1,7 @@
 """Time, behind an object that tests replace."""
 
 import time
+from datetime import datetime
 
 
 class Clock:
@@ -11,3 +12,8 @@ class Clock:
     def steady(self) -> float:
         """Seconds that never go back: for every span within one process."""
         return time.monotonic()
+
+
+def local_time(stamp: float) -> str:
+    """To the minute and with its zone, so that it can be handed on to `--since`."""
+    return datetime.fromtimestamp(stamp).astimezone().isoformat(" ", "minutes")

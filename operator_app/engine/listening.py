@@ -42,7 +42,7 @@ class OrderServer(QLocalServer):
             raise DATABASE_TROUBLE(reason=self.errorString())
         try:
             address_file(home).touch(0o600)
-            address = Address(os.getpid(), self.fullServerName())
+            address = Address(os.getpid(), self.fullServerName(), str(home.path))
             address_file(home).write_bytes(msgspec.json.encode(address))
         except OSError as error:
             raise DATABASE_TROUBLE(reason=error.strerror) from None

@@ -1,7 +1,8 @@
 """The engine's process, from taking the home to letting it go."""
 
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NoReturn
 
 from PySide6.QtCore import QCoreApplication, QTimer
@@ -14,14 +15,17 @@ from operator_app.core.causes.home import (
 from operator_app.core.problems import Trouble
 from operator_app.engine.listening import OrderServer, Parent, Signals
 from operator_app.engine.supervisor import Supervisor
+from operator_app.exchange.disk_watch import shortage
 from operator_app.exchange.runtime import Runtime
 from operator_app.host import logs
 from operator_app.host.engine_lock import holding
 from operator_app.host.parent import when_parent_ends
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
+from operator_app.store.origin import Origin
 
 ORPHAN_GRACE_MS = 10_000
+FIRST_CHECK = 0.1  # seconds; damage further into a large database is met by the work, or a backup
 
 
 def run_engine(
@@ -32,10 +36,14 @@ def run_engine(
     exit_now: Callable[[], NoReturn],
 ) -> None:
     """Runs until it is stopped. A thread still at work then can only die with the process."""
-    with holding(store.home):
+    with holding(store.home), logs.stderr_into_log() if with_parent else nullcontext():
         logs.log_to(store.home, "engine")
+        deadline = time.monotonic() + FIRST_CHECK
+        store.database.check("quick_check", lambda: time.monotonic() > deadline)
+        Origin(store.notes, store.home).begin_exchange()
         application = QCoreApplication.instance() or QCoreApplication([])
         runtime = Runtime(store, secrets, until_idle)
+        runtime.hold = shortage(store.home, runtime.settings)
         supervisor = Supervisor(runtime, application)
         supervisor.ended.connect(application.quit)
         Signals(supervisor).received.connect(supervisor.stop_or_force)
@@ -56,6 +64,8 @@ def run_engine(
             server.withdraw()
         if supervisor.has_threads:
             exit_now()
+        if damage := store.database.damage:
+            raise Trouble(damage)
 
 
 def _end_with_parent(supervisor: Supervisor) -> None:

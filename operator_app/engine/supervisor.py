@@ -72,6 +72,8 @@ class Supervisor(QObject):
         return None
 
     def _tick(self) -> None:
+        if self._runtime.store.database.damage and not self._stopping:
+            self.stop()
         try:
             self._reconcile()
             if self._runtime.until_idle and not self._stopping and self._is_idle():

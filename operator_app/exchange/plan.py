@@ -6,8 +6,11 @@ from operator_app.core.problems import Trouble
 from operator_app.core.settings.base import OutsideSystemSettings
 from operator_app.exchange import exports
 from operator_app.exchange.applying import Applying
+from operator_app.exchange.backing_up import BackingUp
+from operator_app.exchange.disk_watch import DiskWatch
 from operator_app.exchange.publishing import Publishing
 from operator_app.exchange.pulling import Pulling
+from operator_app.exchange.purging import Purging
 from operator_app.exchange.receiving import Receiving
 from operator_app.exchange.runtime import Planned, Runtime
 from operator_app.exchange.sending import Sending
@@ -21,6 +24,9 @@ def plan(runtime: Runtime) -> dict[str, Planned]:
     threads = {
         "watching": Planned(partial(Watching, runtime)),
         "untangling": Planned(partial(Untangling, runtime)),
+        "disk": Planned(partial(DiskWatch, runtime)),
+        "purging": Planned(partial(Purging, runtime), settings.upkeep.keep_days),
+        "backup": Planned(partial(BackingUp, runtime)),
     }
     for name in _numbered("inbox", settings.threads.inbox):
         threads[name] = Planned(partial(Applying, runtime, name))

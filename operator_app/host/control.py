@@ -34,6 +34,7 @@ class Report(Struct):
 class Address(Struct):
     pid: int
     socket: str
+    home: str
 
 
 def address_file(home: Home) -> Path:
@@ -41,9 +42,10 @@ def address_file(home: Home) -> Path:
 
 
 def read_address(home: Home) -> Address | None:
-    """Where the last engine listened. It may be dead."""
+    """Where the last engine listened. It may be dead. A copy of a home has its original's file."""
     try:
-        return msgspec.json.decode(address_file(home).read_bytes(), type=Address)
+        address = msgspec.json.decode(address_file(home).read_bytes(), type=Address)
+        return address if home.path.samefile(address.home) else None
     except (OSError, msgspec.DecodeError):
         return None
 

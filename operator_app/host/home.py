@@ -8,6 +8,8 @@ from typing import Self
 
 import platformdirs
 
+from operator_app.core.causes.home import UNUSABLE_HOME
+
 HOME_VARIABLE = "EXCHANGE_OPERATOR_HOME"
 
 
@@ -21,7 +23,10 @@ class Home:
         chosen = path or os.environ.get(HOME_VARIABLE)
         folder = Path(chosen or platformdirs.user_data_dir("exchange-operator", appauthor=False))
         folder = folder.expanduser().resolve()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UNUSABLE_HOME(folder=folder, reason=error.strerror) from None
         return cls(folder)
 
     @property
@@ -38,4 +43,7 @@ class Home:
         """Closes a folder that was made by someone else, with wider rights, to other users."""
         mode = self.path.stat().st_mode
         if mode & 0o077 and not mode & stat.S_ISVTX:  # a sticky folder, such as /tmp, is everyone's
-            self.path.chmod(0o700)
+            try:
+                self.path.chmod(0o700)
+            except OSError as error:
+                raise UNUSABLE_HOME(folder=self.path, reason=error.strerror) from None

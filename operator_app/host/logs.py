@@ -1,7 +1,12 @@
 """Log files in the home: rotated, and free of secrets."""
 
+import io
 import logging
+import os
+import threading
+from contextlib import AbstractContextManager, redirect_stderr
 from logging.handlers import RotatingFileHandler
+from typing import TextIO, cast
 
 from operator_app.host.home import Home
 from operator_app.host.secrets import scrub
@@ -10,16 +15,41 @@ FILE_BYTES = 5 * 2**20
 OLD_FILES = 4
 
 
-class _ScrubbingFormatter(logging.Formatter):
+class _PrivateFile(RotatingFileHandler):
+    def _open(self) -> io.TextIOWrapper:
+        descriptor = os.open(self.baseFilename, os.O_CREAT | os.O_WRONLY, 0o600)
+        os.close(descriptor)
+        return super()._open()
+
     def format(self, record: logging.LogRecord) -> str:
         return scrub(super().format(record))
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """On a full disk the line is dropped: `logging` would print it, secrets and all."""
+
+
+class _IntoLog(io.TextIOBase):
+    def write(self, text: str) -> int:
+        if text.strip():
+            logging.getLogger("stderr").warning("%s", text.rstrip())
+        return len(text)
 
 
 def log_to(home: Home, name: str) -> None:
     """Each kind of process has its own file, because two cannot rotate one."""
     path = home.folder("logs") / f"{name}.log"
-    handler = RotatingFileHandler(path, "a", FILE_BYTES, OLD_FILES, "utf-8", delay=True)
-    handler.setFormatter(_ScrubbingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler = _PrivateFile(path, "a", FILE_BYTES, OLD_FILES, "utf-8", True, "replace")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("operator_app").setLevel(logging.INFO)
     logging.captureWarnings(True)
+    threading.excepthook = _log_end_of_thread
+
+
+def _log_end_of_thread(end: threading.ExceptHookArgs) -> None:
+    logging.getLogger(__name__).error("A thread ended with an error", exc_info=end.exc_value)
+
+
+def stderr_into_log() -> AbstractContextManager[TextIO]:
+    """For a process that nobody watches: what its handlers print is scrubbed and rotated too."""
+    return redirect_stderr(cast(TextIO, _IntoLog()))

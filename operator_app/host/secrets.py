@@ -24,8 +24,8 @@ _tokens: deque[str] = deque(maxlen=256)
 def hide(secret: str) -> None:
     """From now on `scrub` removes this secret, also in the spellings that URLs and reprs give."""
     if len(secret) >= SHORTEST_HIDDEN:
-        encoded = secret.encode()
-        spellings = (quote(secret, safe=""), repr(secret)[1:-1], repr(encoded)[2:-1])
+        encoded = secret.encode(errors="replace")
+        spellings = (quote(encoded, safe=""), repr(secret)[1:-1], repr(encoded)[2:-1])
         _secrets.update((secret, *spellings, base64.b64encode(encoded).decode()))
 
 
@@ -51,6 +51,9 @@ class Secrets:
     def __init__(self, home: Home) -> None:
         self._service = f"exchange-operator:{home.path}"
         self.in_memory: dict[str, str] = {}
+        for variable, secret in os.environ.items():  # a handler can come by one before we ask
+            if variable.startswith(variable_of("")):
+                hide(secret)
 
     def find(self, name: str) -> str | None:
         """Raises Trouble if it would have to ask a keyring that is not there."""

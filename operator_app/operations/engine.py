@@ -18,6 +18,7 @@ from operator_app.host.control import Order
 from operator_app.host.program import spawn
 from operator_app.host.secrets import scrub
 from operator_app.operations.node import Node
+from operator_app.store.origin import Origin
 
 FORCE_AFTER = 10.0  # seconds of waiting for Stop before forcing is offered
 STEADY_AFTER = 60.0  # an engine that lived this long starts its back-off afresh
@@ -109,7 +110,10 @@ class EngineKeeper:
             if not report and not self._child:
                 self._stop_asked = None
                 if self._wanted and now >= self._next_start:
-                    self._spawn()
+                    if doubt := Origin(self._node.store.notes, self._node.home).doubt():
+                        self._wanted, self._problem = False, doubt
+                    else:
+                        self._spawn()
                 phase = Phase.STARTING if self._wanted else Phase.STOPPED
                 return EngineState(phase, self._wanted, problem=self._problem)
             ours = self._child is not None

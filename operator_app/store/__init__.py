@@ -1,7 +1,12 @@
 """The only door to the home's database."""
 
+from contextlib import closing
+
+from operator_app.core.causes.home import HOME_BUSY
 from operator_app.core.clock import Clock
+from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
+from operator_app.store import backups
 from operator_app.store.changes import Changes
 from operator_app.store.claims import Claims
 from operator_app.store.database import Database
@@ -26,7 +31,7 @@ class Store:
         home.keep_private()
         self.home = home
         self.clock = clock = clock or Clock()
-        self.database = database = Database(home.database, MIGRATIONS)
+        self.database = database = Database(home.database, MIGRATIONS, self._before_migration)
         self.write = database.write
 
         self.notes = Notes(database)
@@ -47,3 +52,10 @@ class Store:
 
     def close(self) -> None:
         self.database.close()
+
+    def _before_migration(self, database: Database, version: int) -> None:
+        with closing(EngineLink(self.home)) as engine:
+            if older := engine.report():  # it would go on working by the old schema
+                raise HOME_BUSY(pid=older.pid)
+        folder, now = self.home.folder(backups.FOLDER), self.clock.now()
+        backups.write(database, backups.dated(folder, f"schema-{version}", now), now)

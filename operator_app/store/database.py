@@ -8,22 +8,24 @@ import mmap
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import apsw
 
 from operator_app.core import codec
-from operator_app.core.causes.home import DAMAGED_HOME, DATABASE_TROUBLE, NEWER_HOME
-from operator_app.core.problems import Trouble
+from operator_app.core.causes.home import DAMAGED_HOME, DATABASE_TROUBLE, NETWORK_HOME, NEWER_HOME
+from operator_app.core.problems import Problem, Trouble
+from operator_app.host.machine import is_on_network
 
 if TYPE_CHECKING:
     import peewee
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 Migration = Sequence[str]  # the statements that lead from one version to the next
+Check = Literal["quick_check", "integrity_check"]  # the second also compares indexes with tables
 
 PATIENCE = 30.0  # seconds to wait for another process's transaction
 KNOCK = 0.0005  # seconds between two tries for it
@@ -31,14 +33,32 @@ ROWS_A_STATEMENT = 256
 WRITER_CACHE_KB = 24_000
 CHECKPOINT_PAGES = 8000
 
-_DAMAGE = (apsw.CorruptError, apsw.NotADBError)
-_TROUBLE = (*_DAMAGE, apsw.BusyError, apsw.FullError, apsw.IOError, apsw.CantOpenError)
+DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+_TROUBLE = (*DAMAGE, apsw.BusyError, apsw.FullError, apsw.IOError, apsw.CantOpenError)
 _TROUBLE_WRITING = (*_TROUBLE, apsw.ReadOnlyError)
 
 
 def each(values: Iterable[object]) -> str:
     """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return codec.encode_text(list(values))
+
+
+def require_local(folder: Path) -> None:
+    if is_on_network(folder):
+        raise NETWORK_HOME(folder=folder)
+
+
+def damage_in(
+    connection: apsw.Connection, check: Check, is_called_off: Callable[[], bool] = bool
+) -> str | None:
+    connection.set_progress_handler(is_called_off, 10_000)
+    try:
+        (verdict,), *_ = connection.execute(f"PRAGMA {check}(1)").fetchall()
+    except apsw.InterruptError:
+        return None
+    finally:
+        connection.set_progress_handler(None)
+    return None if verdict == "ok" else str(verdict)
 
 
 class Database:
@@ -50,17 +70,20 @@ class Database:
         migrations: Sequence[Migration],
         before_migration: "Callable[[Database, int], None] | None" = None,
     ) -> None:
+        require_local(path.parent)
         self.path = path
+        self.damage: Problem | None = None  # once any thread has met some
         self._mutex = threading.RLock()
         self._writing: int | None = None  # the thread whose transaction is open
         self._durable = True
         self._readers: list[apsw.Connection] = []
         self._knock: mmap.mmap | None = None
         self._knocking_since = 0.0
-        path.touch(0o600)
         try:
+            if not path.exists():
+                path.touch(0o600)
             self._writer = self._connect()
-        except _TROUBLE as error:
+        except (*_TROUBLE, OSError) as error:
             raise self._trouble(error) from None
         try:
             self._open(migrations, before_migration)
@@ -150,15 +173,18 @@ class Database:
         except _TROUBLE as error:
             raise self._trouble(error) from None
 
-    def copy_to(self, target: Path) -> None:
-        """A consistent copy, also while others write."""
-        target.touch(0o600)
-        with (
-            self.reader() as source,
-            closing(apsw.Connection(str(target))) as copy,
-            copy.backup("main", source, "main") as backup,
-        ):
-            backup.step()
+    def size(self) -> int:
+        """In bytes, with what is still in the WAL."""
+        size: int = self.value(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        )
+        return size
+
+    def check(self, check: Check, is_called_off: Callable[[], bool] = bool) -> None:
+        """Raises Trouble if it finds damage before it is called off."""
+        with self.reader() as connection:
+            if damage := damage_in(connection, check, is_called_off):
+                raise DAMAGED_HOME(file=self.path, detail=damage)
 
     def _connect(self) -> apsw.Connection:
         connection = apsw.Connection(str(self.path), statementcachesize=200)
@@ -227,12 +253,14 @@ class Database:
         return time.monotonic() - self._knocking_since < PATIENCE
 
     def _trouble(self, error: Exception) -> Trouble:
-        if isinstance(error, _DAMAGE):
-            return DAMAGED_HOME(file=self.path, detail=str(error))
+        if isinstance(error, DAMAGE):
+            self.damage = DAMAGED_HOME.problem(file=self.path, detail=str(error))
+            return Trouble(self.damage)
         return DATABASE_TROUBLE(reason=error)
 
 
 def _shared_byte(path: Path) -> mmap.mmap:
+    path.touch(0o600)
     with path.open("ab+", buffering=0) as file:
         if not file.tell():
             file.write(b"\0")

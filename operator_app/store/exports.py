@@ -14,7 +14,7 @@ from operator_app.store.messages import cleaned
 
 ARRIVALS_FROM = 1_577_836_800  # 2020, so that an arrival fits 31 bits
 
-_PURGED = (ExportState.DONE, ExportState.SUPERSEDED, ExportState.DISCARDED)
+PURGED = (ExportState.DONE, ExportState.SUPERSEDED, ExportState.DISCARDED)
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _decode_export = msgspec.json.Decoder(Export).decode
 _decode_parts = msgspec.json.Decoder(list[Part]).decode
@@ -101,7 +101,7 @@ class Exports:
         return {state: found.get(state, 0) for state in ExportState}
 
     def expired(self, before: float, limit: int) -> list[Export]:
-        return self._select(f"state {_AMONG} AND finished < ?", (each(_PURGED), before), limit)
+        return self._select(f"state {_AMONG} AND finished < ?", (each(PURGED), before), limit)
 
     def unused_packets(self, packets: Collection[str]) -> list[str]:
         rows = self._database.rows(

@@ -61,6 +61,12 @@ NETWORK_HOME = Cause(
     "The home {folder} is on a network drive",
     "A database cannot be kept safely there. Move the folder to a local disk.",
 )
+UNUSABLE_HOME = Cause(
+    "unusable_home",
+    Kind.REFUSAL,
+    "The folder {folder} cannot be used as a home: {reason}",
+    "Choose a folder that belongs to this user and may be written to.",
+)
 DATABASE_TROUBLE = Cause(
     "database_trouble",
     Kind.OUTAGE,

@@ -1,5 +1,41 @@
-from operator_app.core.settings.base import Section
+"""How a home is kept healthy."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from operator_app.core.settings.base import ADVANCED, Section
 
 
 class UpkeepSettings(Section, frozen=True, kw_only=True):
-    pass
+    keep_days: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=36500,
+            title="Keep finished work, days",
+            description="Failed and waiting messages are kept until they are dealt with",
+        ),
+    ] = 30.0
+    backup_hours: Annotated[
+        float, Meta(ge=0, le=8760, title="Back up every, hours", description="0 makes no backups")
+    ] = 24.0
+    backups_kept: Annotated[int, Meta(ge=1, le=1000, title="Backups to keep")] = 3
+    backup_folder: Annotated[
+        str,
+        Meta(
+            min_length=1,
+            title="Folder for backups",
+            description="Best on another disk. A relative name is in the data folder",
+        ),
+    ] = "backups"
+    least_free_mb: Annotated[
+        int,
+        Meta(
+            ge=0,
+            le=2**30,
+            title="Pause receiving below, MB",
+            description="Free space on the disk of the data folder",
+            extra=ADVANCED,
+        ),
+    ] = 200

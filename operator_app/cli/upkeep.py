@@ -1,0 +1,107 @@
+"""`backup`, `restore`, `doctor`, and getting back in step after a restore."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from operator_app.cli.output import Exit, describe, print_json_lines
+from operator_app.cli.session import chosen_home, current_node
+from operator_app.core.problems import Problem
+from operator_app.operations import backup, doctor, recovery, support
+
+_TIME_HELP = "Such as “2026-03-01 09:30”: local time, unless a zone follows."
+_file = click.argument("file", type=click.Path(path_type=Path))
+
+
+def moment(text: str) -> float:
+    """A time as ISO 8601 or Russian spelling has it."""
+    for spelling in ("%d.%m.%Y %H:%M:%S", "%d.%m.%Y %H:%M", "%d.%m.%Y"):
+        with suppress(ValueError):
+            return datetime.strptime(text, spelling).timestamp()
+    return datetime.fromisoformat(text).timestamp()
+
+
+@click.command("backup")
+@_file
+def backup_command(file: Path) -> None:
+    """Saves a consistent copy of the home, also while it runs. FILE may be a folder."""
+    _tell(backup.make(current_node(), file))
+
+
+@click.command("restore")
+@_file
+def restore_command(file: Path) -> None:
+    """Puts a backup in the home's place, and keeps the database that was there."""
+    _tell(*backup.restore(chosen_home(), file))
+
+
+@click.command("confirm")
+@click.option("--send-again", is_flag=True, help="Also send every object again.")
+def confirm_command(send_again: bool) -> None:
+    """Lets a home that was copied, moved or restored exchange."""
+    node = current_node()
+    _tell(recovery.confirm(node))
+    if send_again:
+        _tell(recovery.send_again(node))
+
+
+@click.command("send-again")
+@click.option("--all", "everything", is_flag=True, help="Every object.")
+@click.option("--since", type=moment, metavar="TIME", help=f"What was sent since. {_TIME_HELP}")
+def send_again_command(everything: bool, since: float | None) -> None:
+    """Sends objects again, after this node or another was restored."""
+    if everything == (since is not None):
+        raise click.UsageError("Give --all or --since.")
+    node = current_node()
+    if since is not None:
+        _tell(recovery.gaps_since(node, since))
+    _tell(recovery.send_again(node, since))
+
+
+@click.command("apply-again")
+@click.option("--since", type=moment, metavar="TIME", required=True, help=_TIME_HELP)
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def apply_again_command(since: float, yes: bool) -> None:
+    """Applies the inbox again, to a local system that was restored to an earlier time."""
+    node = current_node()
+    count = recovery.count_applied(node, since)
+    _tell(recovery.gaps_since(node, since))
+    if count and not yes:
+        click.confirm(f"Messages to apply again: {count}. Go ahead?", abort=True, err=True)
+    _tell(recovery.apply_again(node, since))
+
+
+@click.command("doctor")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@click.option(
+    "--support",
+    "support_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.zip",
+    help="Also save a support file, which holds no secret and no message data.",
+)
+def doctor_command(as_json: bool, support_file: Path | None) -> None:
+    """Checks the database, the disk, the keyring, the local system and the channels."""
+    findings = doctor.examine(chosen_home())
+    if as_json:
+        print_json_lines(
+            {"part": it.part, "name": it.name, "fine": it.is_fine}
+            | {"code": it.outcome.code, "title": it.outcome.title()}
+            for it in findings
+        )
+    else:
+        for it in findings:
+            words = describe(it.outcome).replace("\n", "\n      ")
+            subject = f"{it.part} {it.name}".strip()
+            click.echo(f"{'ok  ' if it.is_fine else 'FAIL'}  {subject}: {words}")
+    if support_file:
+        support.save(chosen_home(), findings, support_file)
+        click.echo(f"The support file was saved as {support_file}", err=True)
+    raise SystemExit(Exit.FINE if all(it.is_fine for it in findings) else Exit.TROUBLE)
+
+
+def _tell(*news: Problem | None) -> None:
+    for each in filter(None, news):
+        click.echo(describe(each), err=True)

@@ -1,0 +1,47 @@
+"""Which computer this is, and what its drives are like."""
+
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+
+MB = 2**20
+_WINDOWS_REMOTE_DRIVE = 4
+_NETWORK_FILE_SYSTEMS = frozenset(
+    {
+        *("nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "afs", "webdav", "davfs", "ceph"),
+        *("fuse.glusterfs", "fuse.gvfsd-fuse", "fuse.rclone", "fuse.s3fs", "fuse.sshfs"),
+    }
+)
+
+
+def machine_id() -> str:
+    """The same after a restart, an update or a change of network."""
+    import machineid
+
+    try:
+        id = machineid.hashed_id("exchange-operator")
+    except machineid.MachineIdNotFound:
+        return platform.node()
+    # A cloned Windows keeps its id, but has to be renamed to join the same network.
+    return f"{id}/{platform.node()}" if sys.platform == "win32" else id
+
+
+def free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free
+
+
+def is_on_network(folder: Path) -> bool:
+    """For a resolved path."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return bool(ctypes.windll.kernel32.GetDriveTypeW(folder.anchor) == _WINDOWS_REMOTE_DRIVE)
+    if sys.platform == "linux" and os.major(folder.stat().st_dev):
+        return False  # a block device, and every command is spared loading psutil
+    import psutil
+
+    kinds = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
+    mounts = (kinds[path] for path in (folder, *folder.parents) if path in kinds)
+    return next(mounts, "") in _NETWORK_FILE_SYSTEMS

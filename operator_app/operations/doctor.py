@@ -1,0 +1,121 @@
+"""A check of the whole set-up, part by part."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from operator_app.core.causes import upkeep as causes
+from operator_app.core.clock import local_time
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.settings.base import RecordsSettings
+from operator_app.exchange.backing_up import BACKUP, last_backup
+from operator_app.exchange.disk_watch import shortage
+from operator_app.exchange.handlers import Handlers
+from operator_app.exchange.worker import problem_of
+from operator_app.host.home import Home
+from operator_app.host.machine import MB, free_bytes
+from operator_app.operations import recovery, settings
+from operator_app.operations.node import Node
+from operator_app.store.health import Role
+from operator_app.store.messages import cleaned
+
+Part = Literal["database", "home", "disk", "backup", "keyring", "handlers", "system", "channel"]
+_Probe = Callable[[], Problem | None]  # raises Trouble, or says what it found, if anything
+
+
+class Finding(Struct, frozen=True):
+    part: Part
+    name: str  # a channel's
+    outcome: Problem
+
+    @property
+    def is_fine(self) -> bool:
+        return self.outcome.kind is Kind.NOTICE
+
+
+def examine(home_path: Path | None) -> list[Finding]:
+    """Also for a home that does not open. Takes no message from a channel, and sends none."""
+    try:
+        with Node.open(home_path) as node:
+            probes = _probes(node)
+            with ThreadPoolExecutor(len(probes)) as pool:  # each silent server takes its time
+                outcomes = dict(zip(probes, pool.map(_outcome, probes.values()), strict=True))
+    except Trouble as trouble:
+        outcomes = {("database", ""): trouble.problem}
+    return [Finding(*subject, cleaned(found)) for subject, found in outcomes.items() if found]
+
+
+def _probes(node: Node) -> dict[tuple[Part, str], _Probe]:
+    probes: dict[tuple[Part, str], _Probe] = {
+        ("database", ""): partial(_database, node),
+        ("home", ""): partial(recovery.doubt, node),
+        ("disk", ""): partial(_disk, node),
+        ("backup", ""): partial(_backup, node),
+        ("keyring", ""): partial(_keyring, node),
+        ("handlers", ""): partial(_handlers, node.home, node.settings.handlers.files),
+        ("system", ""): partial(_system, node),
+    }
+    return probes | {
+        ("channel", name): partial(_channel, node, name) for name in node.settings.channels
+    }
+
+
+def _outcome(probe: _Probe) -> Problem | None:
+    try:
+        return probe()
+    except Exception as error:
+        return problem_of(error)
+
+
+def _database(node: Node) -> Problem:
+    database = node.store.database
+    database.check("integrity_check")
+    return causes.DATABASE_SOUND.problem(size=f"{database.size() / MB:.1f}")
+
+
+def _disk(node: Node) -> Problem:
+    room = causes.DISK_HAS_ROOM.problem(size=free_bytes(node.home.path) // MB)
+    return shortage(node.home, node.settings) or room
+
+
+def _backup(node: Node) -> Problem:
+    if failure := node.store.health.get(BACKUP, Role.WORK).problem:
+        return failure
+    last = last_backup(node.store)
+    return (
+        causes.LAST_BACKUP.problem(time=local_time(last))
+        if last
+        else causes.NO_BACKUP_YET.problem()
+    )
+
+
+def _keyring(node: Node) -> Problem:
+    """No fault in itself: a part that misses its secret says so."""
+    try:
+        node.secrets.find("keyring check")
+    except Trouble as trouble:
+        return causes.KEYRING_ABSENT.problem(detail=trouble.problem.detail)
+    return causes.KEYRING_WORKS.problem()
+
+
+def _handlers(home: Home, files: tuple[str, ...]) -> Problem | None:
+    if not files:
+        return None
+    Handlers(home, files)
+    return causes.HANDLERS_LOAD.problem()
+
+
+def _system(node: Node) -> Problem | None:
+    if isinstance(node.settings.system, RecordsSettings):
+        return None
+    settings.check_system(node, node.settings)
+    return causes.SYSTEM_ANSWERS.problem()
+
+
+def _channel(node: Node, name: str) -> Problem:
+    settings.check_channel(node, name, node.settings.channels[name])
+    return causes.CHANNEL_ANSWERS.problem()

@@ -1,0 +1,149 @@
+"""Getting back in step after a home was copied or restored, or its local system was."""
+
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from operator_app.core.causes import upkeep as causes
+from operator_app.core.clock import local_time
+from operator_app.core.problems import Problem, Trouble
+from operator_app.core.references import Ref
+from operator_app.core.settings import RESERVED_NAMES
+from operator_app.core.settings.base import RecordsSettings
+from operator_app.core.settings.sql import SqlSettings
+from operator_app.core.system import Change, System
+from operator_app.exchange.mapping import Types
+from operator_app.exchange.registering import BATCH
+from operator_app.exchange.versions import digest_of
+from operator_app.host.control import EngineLink
+from operator_app.host.engine_lock import holding
+from operator_app.host.home import Home
+from operator_app.host.secrets import Secrets
+from operator_app.operations.node import Node
+from operator_app.store import purge
+from operator_app.store.again import Again
+from operator_app.store.origin import Origin
+from operator_app.systems import open_system
+
+READ_AT_ONCE = 500
+_T = TypeVar("_T")
+
+
+def doubt(node: Node) -> Problem | None:
+    """Why this home may not exchange before it is confirmed."""
+    return Origin(node.store.notes, node.home).doubt()
+
+
+def confirm(node: Node) -> Problem:
+    """Lets a copied or restored home exchange."""
+    origin = Origin(node.store.notes, node.home)
+    last, here = origin.last_place(), origin.here
+    if last and last.machine == here.machine and last.folder != here.folder:
+        original = Home(Path(last.folder))
+        if original.database.exists():
+            _refuse_beside(node, original)
+        else:
+            _bring_secrets(node, original)
+    origin.confirm()
+    confirmed = causes.HOME_CONFIRMED.problem()
+    node.did(confirmed)
+    return confirmed
+
+
+def gaps_since(node: Node, since: float) -> Problem | None:
+    """A warning, if the retention has taken some of the messages since then."""
+    until = purge.purged_until(node.store)
+    return (
+        causes.PARTLY_PURGED.problem(until=local_time(until)) if until and since <= until else None
+    )
+
+
+def send_again(node: Node, since: float | None = None) -> Problem:
+    """Every object, or those sent since then. A receiver that has one already loses nothing."""
+    store, count = node.store, 0
+    with closing(open_system(node.settings, store, node.secrets)) as system:
+        changes = _everything(node, system) if since is None else Again(store).sent_since(since)
+        for batch in _batches(changes, BATCH):
+            count += len(store.changes.register(batch, again=True))
+    queued = causes.QUEUED_TO_SEND_AGAIN.problem(count=count)
+    node.did(queued)
+    return queued
+
+
+def can_apply_again(node: Node) -> bool:
+    return not isinstance(node.settings.system, RecordsSettings)
+
+
+def count_applied(node: Node, since: float) -> int:
+    """How many messages `apply_again` would take."""
+    if not can_apply_again(node):
+        raise causes.RECORDS_NOT_APART()
+    return Again(node.store).count_applied(since)
+
+
+def apply_again(node: Node, since: float) -> Problem:
+    """For a local system that was put back to that time. Raises Trouble while an engine runs."""
+    if not can_apply_again(node):
+        raise causes.RECORDS_NOT_APART()
+    again = Again(node.store)
+    stale: dict[Ref, int] = {}
+    gone: dict[int, str] = {}
+    with (
+        holding(node.home),
+        closing(open_system(node.settings, node.store, node.secrets)) as system,
+    ):
+        touched = again.touched_since(since)
+        for refs in _batches(touched, READ_AT_ONCE):
+            contents = system.read(refs)
+            for ref in refs:
+                row, digest = touched[ref]
+                content = contents.get(ref)
+                if isinstance(content, Problem) or digest_of(content) != digest:
+                    stale[ref] = row
+            unread = {ref for ref in refs if ref in stale and ref not in contents}
+            for type, id in unread - system.existing(unread):
+                # A table that counts its ids has gone back too, and will give this one to another.
+                gone[stale[type, id]] = id if system.accepts_id(type, id) else str(uuid.uuid4())
+        count = again.apply_since(since, stale.values(), gone)
+    queued = causes.QUEUED_TO_APPLY_AGAIN.problem(since=local_time(since), count=count)
+    node.did(queued)
+    return queued
+
+
+def _refuse_beside(node: Node, original: Home) -> None:
+    with closing(EngineLink(original)) as link:
+        if link.report() is None:
+            return
+    with Node.open(original.path) as other:
+        ours, theirs = node.settings, other.settings
+    if any(channel in theirs.channels.values() for channel in ours.channels.values()):
+        raise causes.ORIGINAL_RUNS(folder=original.path)
+
+
+def _bring_secrets(node: Node, original: Home) -> None:
+    """The keyring knows them by the folder that the home was moved from."""
+    with suppress(Trouble):  # with no keyring there is nothing to bring along
+        for name in (*RESERVED_NAMES, *node.settings.channels):
+            if not node.secrets.find(name) and (secret := Secrets(original).find(name)):
+                node.secrets.save(name, secret)
+
+
+def _everything(node: Node, system: System) -> Iterator[Change]:
+    settings, again = node.settings, Again(node.store)
+    is_sent = Types(settings, system).is_sent
+    tables = settings.system.tables if isinstance(settings.system, SqlSettings) else ()
+    deleted = {(it.type, it.id): it for it in again.deletions() if is_sent(it.type)}
+    for type in filter(is_sent, sorted({*again.types(), *settings.types, *tables})):
+        for id in system.ids(type):
+            deleted.pop((type, id), None)
+            yield Change(type, id)
+    yield from deleted.values()
+
+
+def _batches(items: Iterable[_T], size: int) -> Iterator[list[_T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch

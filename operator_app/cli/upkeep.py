@@ -1,6 +1,5 @@
 """`backup`, `restore`, `doctor`, and getting back in step after a restore."""
 
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -15,11 +14,7 @@ _TIME_HELP = "Such as “2026-03-01 09:30”: local time, unless a zone follows.
 _file = click.argument("file", type=click.Path(path_type=Path))
 
 
-def moment(text: str) -> float:
-    """A time as ISO 8601 or Russian spelling has it."""
-    for spelling in ("%d.%m.%Y %H:%M:%S", "%d.%m.%Y %H:%M", "%d.%m.%Y"):
-        with suppress(ValueError):
-            return datetime.strptime(text, spelling).timestamp()
+def _stamp(text: str) -> float:
     return datetime.fromisoformat(text).timestamp()
 
 
@@ -49,7 +44,7 @@ def confirm_command(send_again: bool) -> None:
 
 @click.command("send-again")
 @click.option("--all", "everything", is_flag=True, help="Every object.")
-@click.option("--since", type=moment, metavar="TIME", help=f"What was sent since. {_TIME_HELP}")
+@click.option("--since", type=_stamp, metavar="TIME", help=f"What was sent since. {_TIME_HELP}")
 def send_again_command(everything: bool, since: float | None) -> None:
     """Sends objects again, after this node or another was restored."""
     if everything == (since is not None):
@@ -61,7 +56,7 @@ def send_again_command(everything: bool, since: float | None) -> None:
 
 
 @click.command("apply-again")
-@click.option("--since", type=moment, metavar="TIME", required=True, help=_TIME_HELP)
+@click.option("--since", type=_stamp, metavar="TIME", required=True, help=_TIME_HELP)
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def apply_again_command(since: float, yes: bool) -> None:
     """Applies the inbox again, to a local system that was restored to an earlier time."""
@@ -84,7 +79,7 @@ def apply_again_command(since: float, yes: bool) -> None:
 )
 def doctor_command(as_json: bool, support_file: Path | None) -> None:
     """Checks the database, the disk, the keyring, the local system and the channels."""
-    findings = doctor.examine(chosen_home())
+    findings = doctor.examine(chosen_home(), runs_handlers=True)
     if as_json:
         print_json_lines(
             {"part": it.part, "name": it.name, "fine": it.is_fine}

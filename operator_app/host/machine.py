@@ -4,6 +4,7 @@ import os
 import platform
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 MB = 2**20
@@ -16,6 +17,7 @@ _NETWORK_FILE_SYSTEMS = frozenset(
 )
 
 
+@cache
 def machine_id() -> str:
     """The same after a restart, an update or a change of network."""
     import machineid

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec import Struct
-
 from operator_app.core.causes.home import BAD_FILE
 from operator_app.core.causes.upkeep import BACKED_UP, REPLACED_KEPT, RESTORED
 from operator_app.core.clock import Clock
@@ -16,21 +14,14 @@ from operator_app.operations.node import Node
 from operator_app.store import backups, restoring
 
 
-class Backups(Struct):
-    last: float | None  # when one was last made, by hand or on schedule
-    folder: Path  # of the scheduled ones
-    suggested: Path  # a free name there
-
-
-def overview(node: Node) -> Backups:
-    store = node.store
-    folder = backing_up.scheduled_folder(store)
-    return Backups(backing_up.last_backup(store), folder, _name_in(node, folder))
+def suggested_file(node: Node, folder: Path) -> Path:
+    """Named by node and time."""
+    return backups.dated(folder, backing_up.stem_of(node.store), node.store.clock.now())
 
 
 def make(node: Node, target: Path) -> Problem:
-    """Also while the engine runs. In a folder, the file is named by node and time."""
-    target = (_name_in(node, target) if target.is_dir() else target).absolute()
+    """Also while the engine runs. The target may be a folder."""
+    target = (suggested_file(node, target) if target.is_dir() else target).absolute()
     backing_up.back_up(node.store, target)
     made = BACKED_UP.problem(file=target)
     node.did(made)
@@ -50,7 +41,3 @@ def restore(home_path: Path | None, file: Path) -> list[Problem]:
         doubt = recovery.doubt(node)
     news = [RESTORED.problem(file=file), kept and REPLACED_KEPT.problem(file=kept), doubt]
     return [each for each in news if each]
-
-
-def _name_in(node: Node, folder: Path) -> Path:
-    return backups.dated(folder, backing_up.stem_of(node.store), node.store.clock.now())

@@ -37,11 +37,14 @@ class Finding(Struct, frozen=True):
         return self.outcome.kind is Kind.NOTICE
 
 
-def examine(home_path: Path | None) -> list[Finding]:
-    """Also for a home that does not open. Takes no message from a channel, and sends none."""
+def examine(home_path: Path | None, runs_handlers: bool = False) -> list[Finding]:
+    """Also for a home that does not open. Takes no message from a channel, and sends none.
+
+    The window leaves the handlers out: one that hangs or crashes must not take it along.
+    """
     try:
         with Node.open(home_path) as node:
-            probes = _probes(node)
+            probes = _probes(node, runs_handlers)
             with ThreadPoolExecutor(len(probes)) as pool:  # each silent server takes its time
                 outcomes = dict(zip(probes, pool.map(_outcome, probes.values()), strict=True))
     except Trouble as trouble:
@@ -49,14 +52,15 @@ def examine(home_path: Path | None) -> list[Finding]:
     return [Finding(*subject, cleaned(found)) for subject, found in outcomes.items() if found]
 
 
-def _probes(node: Node) -> dict[tuple[Part, str], _Probe]:
+def _probes(node: Node, runs_handlers: bool) -> dict[tuple[Part, str], _Probe]:
+    handlers = node.settings.handlers.files if runs_handlers else ()
     probes: dict[tuple[Part, str], _Probe] = {
         ("database", ""): partial(_database, node),
         ("home", ""): partial(recovery.doubt, node),
         ("disk", ""): partial(_disk, node),
         ("backup", ""): partial(_backup, node),
         ("keyring", ""): partial(_keyring, node),
-        ("handlers", ""): partial(_handlers, node.home, node.settings.handlers.files),
+        ("handlers", ""): partial(_handlers, node.home, handlers),
         ("system", ""): partial(_system, node),
     }
     return probes | {

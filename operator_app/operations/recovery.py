@@ -14,15 +14,16 @@ from operator_app.core.references import Ref
 from operator_app.core.settings import RESERVED_NAMES
 from operator_app.core.settings.base import RecordsSettings
 from operator_app.core.settings.sql import SqlSettings
-from operator_app.core.system import Change, System
-from operator_app.exchange.mapping import Types
 from operator_app.exchange.registering import BATCH
 from operator_app.exchange.versions import digest_of
 from operator_app.host.control import EngineLink
 from operator_app.host.engine_lock import holding
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
+from operator_app.operations import objects
+from operator_app.operations.bulk import Progress, quietly
 from operator_app.operations.node import Node
+from operator_app.operations.reading import without_handlers
 from operator_app.store import purge
 from operator_app.store.again import Again
 from operator_app.store.origin import Origin
@@ -61,13 +62,22 @@ def gaps_since(node: Node, since: float) -> Problem | None:
     )
 
 
-def send_again(node: Node, since: float | None = None) -> Problem:
+def send_again(node: Node, since: float | None = None, progress: Progress = quietly) -> Problem:
     """Every object, or those sent since then. A receiver that has one already loses nothing."""
-    store, count = node.store, 0
-    with closing(open_system(node.settings, store, node.secrets)) as system:
-        changes = _everything(node, system) if since is None else Again(store).sent_since(since)
-        for batch in _batches(changes, BATCH):
-            count += len(store.changes.register(batch, again=True))
+    settings, again, count = node.settings, Again(node.store), 0
+    types = []
+    if since is None:
+        tables = settings.system.tables if isinstance(settings.system, SqlSettings) else ()
+        with without_handlers(node) as runtime:
+            is_sent = runtime.setup().types.is_sent
+            types = sorted(filter(is_sent, {*again.types(), *settings.types, *tables}))
+        changes = [change for change in again.deletions() if change.type in types]
+    else:
+        changes = again.sent_since(since)
+    for batch in _batches(changes, BATCH):
+        count += len(node.store.changes.register(batch, again=True))
+    for type in types:
+        count += objects.send_type_again(node, type, progress).count
     queued = causes.QUEUED_TO_SEND_AGAIN.problem(count=count)
     node.did(queued)
     return queued
@@ -129,18 +139,6 @@ def _bring_secrets(node: Node, original: Home) -> None:
         for name in (*RESERVED_NAMES, *node.settings.channels):
             if not node.secrets.find(name) and (secret := Secrets(original).find(name)):
                 node.secrets.save(name, secret)
-
-
-def _everything(node: Node, system: System) -> Iterator[Change]:
-    settings, again = node.settings, Again(node.store)
-    is_sent = Types(settings, system).is_sent
-    tables = settings.system.tables if isinstance(settings.system, SqlSettings) else ()
-    deleted = {(it.type, it.id): it for it in again.deletions() if is_sent(it.type)}
-    for type in filter(is_sent, sorted({*again.types(), *settings.types, *tables})):
-        for id in system.ids(type):
-            deleted.pop((type, id), None)
-            yield Change(type, id)
-    yield from deleted.values()
 
 
 def _batches(items: Iterable[_T], size: int) -> Iterator[list[_T]]:

@@ -17,13 +17,13 @@ import msgspec
 
 from operator_app import __version__
 from operator_app.core import codec
-from operator_app.core.causes.upkeep import CANNOT_SAVE
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings import RESERVED_NAMES
 from operator_app.host.home import Home
 from operator_app.host.secrets import scrub
 from operator_app.operations import settings
 from operator_app.operations.doctor import Finding
+from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.messages import unpack
 
@@ -42,17 +42,13 @@ def save(home_path: Path | None, findings: Sequence[Finding], target: Path) -> N
     files = {"doctor.json": _json(_about(findings))}
     with suppress(Trouble), Node.open(home.path) as node:  # a home that does not open has logs
         files.update(_from_database(node))
-    try:
-        for log in sorted(home.folder("logs").iterdir()):
+    with saving(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for log in sorted(home.folder("logs").glob("*.log*")):
             files[f"logs/{log.name}"] = "\n".join(
                 _PLACES.findall(log.read_text("utf-8", "replace"))
             )
-        target.touch(0o600, exist_ok=zipfile.is_zipfile(target))
-        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, text in files.items():
-                archive.writestr(name, scrub(text))
-    except OSError as error:
-        raise CANNOT_SAVE(file=target, reason=error.strerror) from None
+        for name, text in files.items():
+            archive.writestr(name, scrub(text))
 
 
 def _about(findings: Sequence[Finding]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ _NOTE = ("upkeep", "ageing")
 class _Stretch(Struct, array_like=True):
     start: float  # in believed time
     end: float
-    lowest: float  # reading of the clock
+    offset: float  # the least by which the clock was ahead of believed time
 
 
 class _Log(Struct):
@@ -49,12 +49,14 @@ class Ageing:
 
         stretches = log.stretches
         if not stretches or log.believed - stretches[-1].start > retention / STRETCHES:
-            stretches.append(_Stretch(log.believed, believed, log.reading))
+            stretches.append(_Stretch(log.believed, log.believed, log.reading - log.believed))
         last = stretches[-1]
-        last.end, last.lowest = max(last.end, believed), min(last.lowest, now)
-        young = [stretch for stretch in stretches if stretch.end > believed - retention]
+        last.start, last.end = min(last.start, believed - seen), max(last.end, believed)
+        last.offset = min(last.offset, now - believed)
+        oldest = believed - retention
+        young = [stretch for stretch in stretches if stretch.end > oldest]
 
         with store.write(durable=False):
             store.notes.put(_NOTE[0], {_NOTE[1]: codec.encode_text(_Log(now, believed, young))})
         self._looked = steady
-        return min([now - retention, *(stretch.lowest for stretch in young)])
+        return min([now - retention, *(max(it.start, oldest) + it.offset for it in young)])

@@ -6,7 +6,8 @@ sees the new content. Swapping files under such a process would damage both data
 
 import os
 import shutil
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -37,9 +38,8 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
             with closing(Database(staged, MIGRATIONS)) as database:
                 Origin(Notes(database), home).note_restored(taken, clock.now())
                 Journal(database, clock).write(RESTORED.problem(file=file), actor=Actor.OPERATOR)
-                kept = _keep_replaced(home, clock)
-                with database.reader() as source:
-                    _replace(home, source)
+            kept = _keep_replaced(home, clock)
+            _replace(home, staged)
     except (OSError, apsw.Error) as error:
         raise RESTORE_FAILED(reason=getattr(error, "strerror", error)) from None
     return kept
@@ -47,10 +47,9 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
 
 def _stage(home: Home, file: Path, staged: Path) -> float:
     """Checks the backup, and copies it without its own tables; returns when it was taken."""
-    with closing(apsw.Connection(str(staged))) as copy:
-        try:
-            with closing(apsw.Connection(str(file), apsw.SQLITE_OPEN_READONLY)) as source:
-                backups.copy_pages(source, copy)
+    try:
+        _copy_pages(file, staged)
+        with closing(apsw.Connection(str(staged))) as copy:
             if copy.pragma("user_version") > len(MIGRATIONS):
                 raise NEWER_BACKUP(file=file)
             if damage := damage_in(copy, "integrity_check"):
@@ -64,8 +63,8 @@ def _stage(home: Home, file: Path, staged: Path) -> float:
                 taken = copy.execute("SELECT taken FROM backup").get
                 _unpack(copy, home)
                 copy.execute("DROP TABLE backup; DROP TABLE backup_file; PRAGMA application_id = 0")
-        except (*DAMAGE, apsw.SQLError, apsw.CantOpenError) as error:
-            raise NOT_A_BACKUP(file=file, detail=str(error)) from None
+    except (*DAMAGE, apsw.SQLError, apsw.CantOpenError) as error:
+        raise NOT_A_BACKUP(file=file, detail=str(error)) from None
     return taken
 
 
@@ -91,11 +90,7 @@ def _keep_replaced(home: Home, clock: Clock) -> Path | None:
     kept = backups.dated(home.folder(backups.FOLDER), "replaced", clock.now())
     with backups.scratch(kept) as unfinished:
         try:
-            with (
-                closing(apsw.Connection(str(home.database), apsw.SQLITE_OPEN_READONLY)) as live,
-                closing(apsw.Connection(str(unfinished))) as copy,
-            ):
-                backups.copy_pages(live, copy)
+            _copy_pages(home.database, unfinished)
         except DAMAGE:
             _copy_bytes(home.database, unfinished)
             with suppress(FileNotFoundError):
@@ -105,30 +100,51 @@ def _keep_replaced(home: Home, clock: Clock) -> Path | None:
 
 
 def _copy_bytes(database: Path, target: Path) -> None:
-    """Through SQLite's file layer: closing a plain file would cancel this process's locks on it."""
-    flags = [apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_MAIN_DB, 0]
-    source = apsw.VFSFile("", str(database), flags)
-    try:
-        with target.open("wb") as file:
-            size = source.xFileSize()
-            for start in range(0, size, _PIECE_BYTES):
-                file.write(source.xRead(min(_PIECE_BYTES, size - start), start))
-            file.flush()
-            os.fsync(file.fileno())
-    finally:
-        source.xClose()
+    with _raw(database) as source, target.open("wb") as file:
+        size = source.xFileSize()
+        for start in range(0, size, _PIECE_BYTES):
+            file.write(source.xRead(min(_PIECE_BYTES, size - start), start))
+        file.flush()
+        os.fsync(file.fileno())
 
 
-def _replace(home: Home, source: apsw.Connection) -> None:
+def _replace(home: Home, staged: Path) -> None:
     if not home.database.exists():
         home.database.touch(0o600)
-    with closing(apsw.Connection(str(home.database))) as live:
-        live.set_busy_timeout(int(PATIENCE * 1000))
-        try:
-            backups.copy_pages(source, live)
-        except DAMAGE:
-            live.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
-            live.execute("VACUUM")
-            live.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 0)
-            backups.copy_pages(source, live)
-        live.pragma("wal_checkpoint", "passive")
+    try:
+        _copy_pages(staged, home.database)
+    except DAMAGE:
+        _blank_header(home.database)
+        _copy_pages(staged, home.database)
+
+
+def _copy_pages(source: Path, target: Path) -> None:
+    with (
+        closing(apsw.Connection(str(source), apsw.SQLITE_OPEN_READONLY)) as reading,
+        closing(apsw.Connection(str(target))) as writing,
+    ):
+        reading.set_busy_timeout(int(PATIENCE * 1000))
+        writing.set_busy_timeout(int(PATIENCE * 1000))
+        backups.copy_pages(reading, writing)
+
+
+def _blank_header(database: Path) -> None:
+    """SQLite's own reset would leave WAL mode, which it cannot while others have the file open."""
+    with backups.scratch(database.with_stem("blank")) as blank:
+        with closing(apsw.Connection(str(blank))) as connection:
+            connection.pragma("user_version", 2**30)  # no one is to take it for a new home
+            connection.pragma("journal_mode", "wal")
+        with _raw(database) as file:
+            file.xWrite(blank.read_bytes(), 0)
+
+
+@contextmanager
+def _raw(database: Path) -> Iterator[apsw.VFSFile]:
+    """Through SQLite's file layer: closing a plain file would cancel this process's locks on it."""
+    file = apsw.VFSFile(
+        "", str(database), [apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_MAIN_DB, 0]
+    )
+    try:
+        yield file
+    finally:
+        file.xClose()

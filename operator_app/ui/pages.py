@@ -20,5 +20,6 @@ PLACES = (
     Place("ids", later("ID map"), "link-variant", "console.ids:IdMapPage"),
     Place("workers", later("Workers"), "cogs", "console.workers:WorkersPage"),
     Place("journal", later("Journal"), "text-box-outline", "console.journal:JournalPage"),
+    Place("upkeep", later("Upkeep"), "shield-check-outline", "upkeep.page:UpkeepPage"),
     Place("settings", later("Settings"), "cog-outline", "settings.page:SettingsPage"),
 )

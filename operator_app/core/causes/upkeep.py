@@ -110,4 +110,3 @@ SYSTEM_ANSWERS = Cause("system_answers", Kind.NOTICE, "The local system answers"
 CHANNEL_ANSWERS = Cause("channel_answers", Kind.NOTICE, "The channel answers")
 LAST_BACKUP = Cause("last_backup", Kind.NOTICE, "The last backup was made on {time}")
 NO_BACKUP_YET = Cause("no_backup_yet", Kind.NOTICE, "No backup has been made yet")
-CANNOT_SAVE = Cause("cannot_save", Kind.REFUSAL, "{file} cannot be written: {reason}")

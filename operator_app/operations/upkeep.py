@@ -1,0 +1,43 @@
+"""How the home itself is doing."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from operator_app.core.problems import Problem
+from operator_app.core.settings.upkeep import UpkeepSettings
+from operator_app.exchange import backing_up
+from operator_app.exchange.disk_watch import shortage
+from operator_app.host.machine import free_bytes
+from operator_app.operations import recovery
+from operator_app.operations.node import Node
+from operator_app.store.health import Role
+
+
+class Condition(Struct):
+    folder: Path
+    settings: UpkeepSettings
+    database_bytes: int
+    free_bytes: int
+    last_backup: float | None
+    backup_folder: Path
+    can_apply_again: bool
+    doubt: Problem | None  # why the home waits to be confirmed
+    disk_problem: Problem | None
+    backup_problem: Problem | None
+
+
+def condition(node: Node) -> Condition:
+    store = node.store
+    return Condition(
+        folder=node.home.path,
+        settings=node.settings.upkeep,
+        database_bytes=store.database.size(),
+        free_bytes=free_bytes(node.home.path),
+        last_backup=backing_up.last_backup(store),
+        backup_folder=backing_up.scheduled_folder(store),
+        can_apply_again=recovery.can_apply_again(node),
+        doubt=recovery.doubt(node),
+        disk_problem=shortage(node.home, node.settings),
+        backup_problem=store.health.get(backing_up.BACKUP, Role.WORK).problem,
+    )

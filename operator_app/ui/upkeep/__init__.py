@@ -1,0 +1,1 @@
+"""Backups, the check-up, and getting back in step after a restore."""

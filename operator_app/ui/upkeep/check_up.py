@@ -1,0 +1,88 @@
+"""The doctor's findings, and the support file."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from operator_app.operations import doctor, support
+from operator_app.operations.doctor import Finding
+from operator_app.ui.dialogs import ask_new_file
+from operator_app.ui.shell import Shell
+from operator_app.ui.text import advice_of, later, title_of, tr, translate
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import Card, Glyph, Label, button, clear, column
+
+_PARTS: dict[doctor.Part, str] = {
+    "database": later("Database"),
+    "home": later("Home"),
+    "disk": later("Disk"),
+    "backup": later("Backups"),
+    "keyring": later("Keyring"),
+    "handlers": later("Handlers"),
+    "system": later("Local system"),
+}
+
+
+class CheckUp(Card):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(tr("Check-up"))
+        self._shell = shell
+        self._check = button(tr("Check now"), self._examine, "stethoscope")
+        self.head.addWidget(
+            button(tr("Save support file…"), lambda: ask_to_save_support(shell), "lifebuoy")
+        )
+        self.head.addWidget(self._check)
+        self._verdict = Label(
+            tr(
+                "Checks the database, the disk, the keyring, the local system and each channel. "
+                "The support file holds no password and no message's data."
+            ),
+            tone=Tone.MUTED,
+            wrap=True,
+        )
+        self._grid = QGridLayout()
+        self._grid.setColumnStretch(2, 1)
+        self._grid.setHorizontalSpacing(12)
+        self.body.addWidget(self._verdict)
+        self.body.addLayout(self._grid)
+
+    def _examine(self) -> None:
+        home = self._shell.node.home.path
+        self._check.setEnabled(False)
+        self._verdict.put(tr("Checking…"), Tone.MUTED)
+        self._shell.tasks.run(self, lambda: doctor.examine(home), self._show)
+
+    def _show(self, findings: list[Finding]) -> None:
+        self._check.setEnabled(True)
+        if all(finding.is_fine for finding in findings):
+            self._verdict.put(tr("Everything is in order."), Tone.GOOD)
+        else:
+            self._verdict.put(tr("Something needs your attention."), Tone.BAD)
+        clear(self._grid)
+        top = Qt.AlignmentFlag.AlignTop
+        for line, finding in enumerate(findings):
+            fine, outcome = finding.is_fine, finding.outcome
+            look = ("check-circle-outline", Tone.GOOD) if fine else ("alert-circle", Tone.BAD)
+            words = column(Label(title_of(outcome), wrap=True, selectable=True), spacing=2)
+            if advice := advice_of(outcome):
+                words.addWidget(Label(advice, tone=Tone.MUTED, wrap=True, selectable=True))
+            name = finding.name or translate(_PARTS[finding.part])
+            self._grid.addWidget(Glyph(*look), line, 0, top)
+            self._grid.addWidget(Label(name, "strong"), line, 1, top)
+            self._grid.addLayout(words, line, 2)
+
+
+def ask_to_save_support(shell: Shell) -> None:
+    home = shell.node.home.path
+
+    def save(file: Path) -> None:
+        shell.tasks.run_long(
+            shell,
+            tr("Checking…"),
+            lambda _: support.save(home, doctor.examine(home), file),
+            lambda _: shell.toast(tr("The support file was saved as {file}", file=file)),
+            may_cancel=False,
+        )
+
+    ask_new_file(shell, tr("Save support file"), "exchange-operator-support.zip", save)

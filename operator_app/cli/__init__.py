@@ -15,6 +15,7 @@ from operator_app.core.problems import Kind, Trouble
 
 # command: the module of this package that defines it, as `<command>_command`
 _COMMANDS = {
+    "alerts": "channels",
     "apply-again": "upkeep",
     "backup": "upkeep",
     "channels": "channels",

@@ -1,30 +1,146 @@
 """`status`: the queues and the channels, for a person or for monitoring."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 import click
 
 from operator_app.cli.output import Exit, print_json_lines
 from operator_app.cli.session import current_node
+from operator_app.core.clock import local_time
+from operator_app.core.problems import Problem
 from operator_app.core.states import Queue
 from operator_app.operations import status
+from operator_app.operations.channels import Condition, Part
+
+_LABEL_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
 
 
 @click.command("status")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def status_command(as_json: bool) -> None:
+@click.option("--prometheus", is_flag=True, help="Print metrics in Prometheus's text format.")
+@click.option("--expect-running", is_flag=True, help="Also exit with 1 if no engine runs.")
+def status_command(as_json: bool, prometheus: bool, expect_running: bool) -> None:
     """Shows the queues and the channels. Exits with 1 if something failed or is down."""
+    if as_json and prometheus:
+        raise click.UsageError("Give --json or --prometheus, not both.")
     found = status.read(current_node())
     if as_json:
-        queues = {queue: found.counts[queue] for queue in (Queue.OUTBOX, Queue.INBOX)}
-        print_json_lines([{"changes": found.changes, **queues, "running": found.running}])
+        print_json_lines([_as_json(found)])
+    elif prometheus:  # as bytes, because the format allows no Windows line ends
+        click.echo("\n".join(_metrics(found)).encode())
     else:
+        click.echo(f"engine: {'running' if found.running else 'stopped'}")
+        for part in found.channels:
+            last = local_time(part.last_success) if part.last_success else "never"
+            click.echo(f"channel {part.name}: {part.state}, last success {last}")
         click.echo(summary(found))
-    raise SystemExit(Exit.FINE if found.is_fine else Exit.TROUBLE)
+    is_fine = found.is_fine and (found.running or not expect_running)
+    raise SystemExit(Exit.FINE if is_fine else Exit.TROUBLE)
 
 
 def summary(found: status.Status) -> str:
-    lines = [
-        f"{queue}: {', '.join(f'{n} {state}' for state, n in counts.items() if n) or 'empty'}"
-        for queue, counts in found.counts.items()
-    ]
-    lines += [f"{each.name}: {each.problem.title()}" for each in found.health if each.problem]
-    return "\n".join(lines)
+    lines = [f"{queue}: {_tally(counts)}" for queue, counts in found.counts.items()]
+    if any(found.exports.values()):
+        lines.append(f"exports: {_tally(found.exports)}")
+    if found.oldest:
+        lines.append(f"longest wait: message {found.oldest[0]}, {found.longest_wait:.0f} s")
+    if found.paused_types:
+        lines.append(f"paused types: {', '.join(found.paused_types)}")
+    return "\n".join([*lines, *(concern.line() for concern in found.concerns)])
+
+
+def part_as_json(part: Part) -> dict[str, object]:
+    return {
+        "kind": part.kind,
+        "state": part.state,
+        "problem": part.problem and _problem_as_json(part.problem),
+        "last_success": part.last_success,
+        "last_received": part.last_received,
+        "next_try": part.next_try,
+    }
+
+
+def _tally(counts: Mapping[Any, int]) -> str:
+    return ", ".join(f"{n} {state}" for state, n in counts.items() if n) or "empty"
+
+
+def _problem_as_json(problem: Problem) -> dict[str, str]:
+    return {"code": problem.code, "title": problem.title()}
+
+
+def _as_json(found: status.Status) -> dict[str, object]:
+    return {
+        "changes": found.changes,
+        "outbox": found.counts[Queue.OUTBOX],
+        "inbox": found.counts[Queue.INBOX],
+        "exports": found.exports,
+        "node": found.settings.node,
+        "running": found.running,
+        "fine": found.is_fine,
+        "failed": found.failed,
+        "failed_without_note": found.unnoted,
+        "longest_wait": round(found.longest_wait, 3),
+        "channels": {part.name: part_as_json(part) for part in found.channels},
+        "system": part_as_json(found.system),
+        "paused_types": found.paused_types,
+        "troubles": [
+            {"about": each.about, "since": each.since, **_problem_as_json(each.problem)}
+            for each in found.concerns
+        ],
+    }
+
+
+def _metrics(found: status.Status) -> Iterator[str]:
+    def gauge(name: str, meaning: str, *samples: tuple[float, dict[str, str]]) -> Iterator[str]:
+        name = f"exchange_operator_{name}"
+        yield f"# HELP {name} {meaning}"
+        yield f"# TYPE {name} gauge"
+        for value, labels in samples:
+            pairs = {"node": found.settings.node, **labels}.items()
+            text = ",".join(f'{key}="{label.translate(_LABEL_ESCAPES)}"' for key, label in pairs)
+            yield f"{name}{{{text}}} {value + 0}"
+
+    parts = [({"name": part.name}, part) for part in (*found.channels, found.system)]
+    yield from gauge("running", "1 while an engine runs.", (found.running, {}))
+    yield from gauge("fine", "1 while nothing has failed or is down.", (found.is_fine, {}))
+    yield from gauge(
+        "messages",
+        "Messages by queue and state.",
+        *(
+            (count, {"queue": queue, "state": state})
+            for queue, counts in found.counts.items()
+            for state, count in counts.items()
+        ),
+    )
+    yield from gauge(
+        "exports",
+        "Exports by state.",
+        *((count, {"state": state}) for state, count in found.exports.items()),
+    )
+    yield from gauge(
+        "failed_without_note", "Failed messages whose cause has no note.", (found.unnoted, {})
+    )
+    yield from gauge(
+        "longest_wait_seconds", "The age of the oldest waiting message.", (found.longest_wait, {})
+    )
+    yield from gauge(
+        "down",
+        "1 for a channel, or the local system, that could not be reached.",
+        *((part.problem is not None, labels) for labels, part in parts),
+    )
+    yield from gauge(
+        "paused",
+        "1 for a paused channel.",
+        *((part.state is Condition.PAUSED, {"name": part.name}) for part in found.channels),
+    )
+    yield from gauge(
+        "last_success_timestamp_seconds",
+        "When a channel, or the local system, last answered.",
+        *((part.last_success, labels) for labels, part in parts if part.last_success),
+    )
+    yield from gauge(
+        "last_received_timestamp_seconds",
+        "When a channel last brought a message.",
+        *((part.last_received, labels) for labels, part in parts if part.last_received),
+    )

@@ -15,6 +15,7 @@ from operator_app.core.causes.home import (
 from operator_app.core.problems import Trouble
 from operator_app.engine.listening import OrderServer, Parent, Signals
 from operator_app.engine.supervisor import Supervisor
+from operator_app.engine.translating import translator
 from operator_app.exchange.disk_watch import shortage
 from operator_app.exchange.runtime import Runtime
 from operator_app.host import logs
@@ -43,6 +44,7 @@ def run_engine(
         Origin(store.notes, store.home).begin_exchange()
         application = QCoreApplication.instance() or QCoreApplication([])
         runtime = Runtime(store, secrets, until_idle)
+        runtime.translator = translator
         runtime.hold = shortage(store.home, runtime.settings)
         supervisor = Supervisor(runtime, application)
         supervisor.ended.connect(application.quit)

@@ -5,6 +5,7 @@ from functools import partial
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.base import OutsideSystemSettings
 from operator_app.exchange import exports
+from operator_app.exchange.alerts import Alerting
 from operator_app.exchange.applying import Applying
 from operator_app.exchange.backing_up import BackingUp
 from operator_app.exchange.disk_watch import DiskWatch
@@ -27,6 +28,7 @@ def plan(runtime: Runtime) -> dict[str, Planned]:
         "disk": Planned(partial(DiskWatch, runtime)),
         "purging": Planned(partial(Purging, runtime), settings.upkeep.keep_days),
         "backup": Planned(partial(BackingUp, runtime)),
+        "alerts": Planned(partial(Alerting, runtime), runtime.secret_changes["alerts"]),
     }
     for name in _numbered("inbox", settings.threads.inbox):
         threads[name] = Planned(partial(Applying, runtime, name))

@@ -11,7 +11,7 @@ from operator_app.channels import open_channel
 from operator_app.core.causes.exchange import CHANNEL_REMOVED
 from operator_app.core.channel import Channel
 from operator_app.core.cycle import Cycle
-from operator_app.core.problems import Problem
+from operator_app.core.problems import Problem, Translate
 from operator_app.core.settings import Settings
 from operator_app.core.system import System
 from operator_app.exchange.bells import Bells
@@ -60,6 +60,7 @@ class Runtime:
         self.groups: set[Group[Any]] = set()  # in work now
         self.progress = 0  # grows with all work that may lead to more
         self.hold: Problem | None = None  # while set, nothing new is taken in
+        self.translator: Callable[[str], Translate] = lambda language: str  # the engine sets it
         self.secret_changes: Counter[str] = Counter()
         self.settings = store.notes.settings()
         self.paused_channels = store.notes.paused_channels()

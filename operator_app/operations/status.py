@@ -2,27 +2,66 @@
 
 from msgspec import Struct
 
+from operator_app.core.causes.alerts import MESSAGES_FAILED
+from operator_app.core.concerns import Concern
+from operator_app.core.exports import ExportState
+from operator_app.core.settings import Settings
 from operator_app.core.states import OPEN, Queue, State
+from operator_app.exchange import concerns
+from operator_app.operations import channels
+from operator_app.operations.channels import Part
 from operator_app.operations.node import Node
-from operator_app.store.health import Health
+from operator_app.store.exports import Exports
 
 
-class Status(Struct):
-    node: str
+class Status(Struct, kw_only=True):
+    at: float
+    settings: Settings
     running: bool
     counts: dict[Queue, dict[State, int]]
-    health: list[Health]
+    exports: dict[ExportState, int]
+    channels: list[Part]
+    system: Part
+    paused_types: list[str]
+    oldest: tuple[int, float] | None  # the id of the message that has waited longest; since when
+    concerns: list[Concern]
 
     @property
     def changes(self) -> int:
         return sum(self.counts[Queue.CHANGES][state] for state in OPEN)
 
     @property
+    def failed(self) -> int:
+        return sum(counts[State.FAILED] for counts in self.counts.values())
+
+    @property
+    def unnoted(self) -> int:
+        """Failed messages on whose cause the operator has put no note."""
+        problems = (concern.problem for concern in self.concerns)
+        return sum(int(p.params["count"]) for p in problems if p.code == MESSAGES_FAILED.code)
+
+    @property
+    def longest_wait(self) -> float:
+        return max(self.at - self.oldest[1], 0.0) if self.oldest else 0.0
+
+    @property
     def is_fine(self) -> bool:
-        failed = any(counts[State.FAILED] for counts in self.counts.values())
-        return not failed and not any(health.problem for health in self.health)
+        """For monitoring, to which a failure is one whether it has a note or not."""
+        return not self.failed and not self.concerns
 
 
 def read(node: Node) -> Status:
-    running = node.engine.report() is not None
-    return Status(node.settings.node, running, node.store.queues.counts(), node.store.health.all())
+    store, running = node.store, node.engine.report() is not None
+    their_channels, system = channels.parts(node, running)
+    return Status(
+        at=store.clock.now(),
+        settings=node.settings,
+        running=running,
+        counts=store.queues.counts(),
+        exports=Exports(store).counts(),
+        channels=their_channels,
+        system=system,
+        paused_types=sorted(store.notes.paused_types()),
+        oldest=store.queues.oldest_waiting(),
+        concerns=concerns.find(store, running),
+    )

@@ -68,6 +68,17 @@ class Queues:
         )
         return list(starmap(Message, rows))
 
+    def oldest_waiting(self) -> tuple[int, float] | None:
+        """The id of the first pending or postponed message, and when it came."""
+        rows = self._database.rows(
+            """SELECT id, created FROM message WHERE id = (
+                SELECT min((SELECT min(id) FROM message
+                    WHERE state = states.value AND queue = queues.value))
+                FROM json_each(?) AS queues, json_each(?) AS states)""",
+            (each(Queue), each((State.PENDING, State.POSTPONED))),
+        )
+        return next(((id, created) for id, created in rows), None)
+
     def counts(self) -> dict[Queue, dict[State, int]]:
         counts = {queue: dict.fromkeys(State, 0) for queue in Queue}
         for queue, state, count in self._database.rows(

@@ -4,11 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
+from operator_app.core.languages import CONTEXT, first_spoken, translations
 from operator_app.core.problems import Problem
 
-CONTEXT = "ExchangeOperator"
 ASSETS = Path(__file__).parent / "assets"
-LANGUAGES = {"en": "English", "ru": "Русский"}
 
 
 def translate(text: str) -> str:
@@ -43,17 +42,16 @@ def advice_of(problem: Problem) -> str:
 
 
 def set_language(language: str) -> None:
-    """One of LANGUAGES, or empty for the system's. Widgets that exist keep their texts."""
+    """ "en", "ru", or empty for the system's. Widgets that exist keep their texts."""
     application, locale = QCoreApplication.instance(), QLocale.system()
     assert application
-    spoken = (name[:2] for name in locale.uiLanguages())
-    language = language or next((name for name in spoken if name in LANGUAGES), "en")
+    language = first_spoken([language, *locale.uiLanguages()])
     QLocale.setDefault(locale if locale.name().startswith(language) else QLocale(language))
     for translator in application.findChildren(QTranslator):
         application.removeTranslator(translator)
         translator.deleteLater()
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    for file in (Path(qt_folder, f"qtbase_{language}.qm"), ASSETS / f"{language}.qm"):
+    for file in (Path(qt_folder, f"qtbase_{language}.qm"), translations(language)):
         translator = QTranslator(application)
         if translator.load(str(file)):
             application.installTranslator(translator)

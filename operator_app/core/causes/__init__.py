@@ -1,6 +1,7 @@
 """Every cause that the product can report, one module an area."""
 
 from operator_app.core.causes import (
+    alerts,
     console,
     exchange,
     exports,
@@ -16,7 +17,7 @@ from operator_app.core.problems import Cause
 
 CAUSES = {
     cause.code: cause
-    for area in (console, exchange, exports, home, http, kafka, mapping, onec, sql, upkeep)
+    for area in (alerts, console, exchange, exports, home, http, kafka, mapping, onec, sql, upkeep)
     for cause in vars(area).values()
     if isinstance(cause, Cause)
 }

@@ -1,0 +1,64 @@
+"""What calls for the operator, and the notices that say so."""
+
+from operator_app.core.problems import Cause, Kind
+
+MESSAGES_FAILED = Cause(
+    "messages_failed",
+    Kind.FAULT,
+    "Failed messages: {count}",
+    "The Errors page says why, and retries them.",
+)
+EXPORTS_STUCK = Cause(
+    "exports_stuck",
+    Kind.FAULT,
+    "Exports that failed or wait for your decision: {count}",
+    "The Exports page says why.",
+)
+WORK_OVERDUE = Cause(
+    "work_overdue",
+    Kind.FAULT,
+    "Work on a message takes too long",
+    "A handler may hang. The Workers page shows the message, and can abort the work.",
+)
+NOTHING_RECEIVED = Cause(
+    "nothing_received",
+    Kind.OUTAGE,
+    "Nothing received for {hours} h",
+    "Check that the other side is running and still sends.",
+)
+NO_EXPORT_CAME = Cause(
+    "no_export_came",
+    Kind.OUTAGE,
+    "No export has come for {hours} h",
+    "Check that the exchange with the site still runs in 1C.",
+)
+
+TROUBLE_BEGAN = Cause("trouble_began", Kind.NOTICE, "{node}: the exchange needs attention")
+TROUBLE_ENDED = Cause("trouble_ended", Kind.NOTICE, "{node}: the trouble is over")
+NO_LONGER = Cause("no_longer", Kind.NOTICE, "Resolved: {trouble}")
+TEST_NOTICE = Cause(
+    "test_notice",
+    Kind.NOTICE,
+    "{node}: a test notice",
+    "Exchange Operator will write here when trouble starts and when it ends.",
+)
+BAD_NOTICE_ADDRESS = Cause(
+    "bad_notice_address",
+    Kind.REFUSAL,
+    "Address {number} for notices is not understood",
+    "Write it as mailtos://user:password@example.com for e-mail, tgram://token/chat for "
+    "Telegram, or jsons://example.com/path for a webhook.",
+)
+NOTICE_NOT_SENT = Cause(
+    "notice_not_sent",
+    Kind.OUTAGE,
+    "A notice could not be sent to address {number} ({service})",
+    "Check the address and its password in the settings, and that the service can be reached.",
+    may_blame=False,
+)
+
+CHANNEL_PAUSED = Cause("channel_paused", Kind.NOTICE, "The channel “{channel}” was paused")
+CHANNEL_RESUMED = Cause("channel_resumed", Kind.NOTICE, "The channel “{channel}” was resumed")
+CHANNEL_IS_PAUSED = Cause(
+    "channel_is_paused", Kind.REFUSAL, "The channel “{channel}” is paused", "Resume it first."
+)

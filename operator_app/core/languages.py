@@ -1,0 +1,17 @@
+"""The languages that the product speaks, and where their translations lie."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+CONTEXT = "ExchangeOperator"  # of every text in Qt's translation files
+LANGUAGES = {"en": "English", "ru": "Русский"}
+
+
+def first_spoken(wishes: Iterable[str]) -> str:
+    """Takes names such as "ru-RU", the most wanted first."""
+    return next((wish[:2] for wish in wishes if wish[:2] in LANGUAGES), "en")
+
+
+def translations(language: str) -> Path:
+    """English, the language of the source, has no such file."""
+    return Path(__file__).parent / "translations" / f"{language}.qm"

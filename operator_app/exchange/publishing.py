@@ -88,6 +88,8 @@ class Publishing(QueueWorker[Published]):
         store.queues.add([new for effect in effects for new in effect.outbox])
         along = {ref for effect in effects for ref in effect.sent_along} - objects.keys()
         if along:
+            # Another thread may have sent them since they were looked up.
+            along -= {ref for ref, known in store.objects.find(along).items() if known.source}
             along -= store.changes.unsent([Known(*ref) for ref in along]).keys()
             store.changes.register((Change(*ref) for ref in sorted(along)), again=True)
 

@@ -1,7 +1,9 @@
 """What all commands share: exit statuses and ways to print."""
 
+import re
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from enum import IntEnum
 
 from operator_app.core import codec
@@ -19,6 +21,15 @@ def describe(problem: Problem) -> str:
     return f"{problem.title()}\n{problem.advice()}".strip()
 
 
+def moment(time: float) -> str:
+    return f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M:%S}"
+
+
+def plain(text: object) -> str:
+    """Outside text on one line, with nothing in it that a terminal would act on."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(text))
+
+
 def print_json_lines(values: Iterable[object]) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.writelines(codec.encode(value) + b"\n" for value in values)
@@ -26,7 +37,7 @@ def print_json_lines(values: Iterable[object]) -> None:
 
 
 def print_table(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [[title.upper() for title in titles], *([str(cell) for cell in row] for row in rows)]
+    lines = [[title.upper() for title in titles], *([*map(plain, row)] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())

@@ -50,6 +50,10 @@ class Intake:
                 store.journal.write(notice, about=self._name)
         return True
 
+    def describe(self, delivery: Delivery) -> New:
+        """The row that a delivery would get, repeat or not."""
+        return self._read(delivery).new
+
     def _read(self, delivery: Delivery) -> _Arrival:
         new = New(
             queue=Queue.INBOX,

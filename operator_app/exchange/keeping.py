@@ -9,7 +9,7 @@ from operator_app.core.system import Change
 from operator_app.exchange import identity
 from operator_app.exchange.application import Application
 from operator_app.exchange.ledger import Ledger, Remote
-from operator_app.exchange.letter import Letter
+from operator_app.exchange.letter import TAKEN, TAKEN_LOCAL, Letter
 from operator_app.exchange.resolving import local_ref
 from operator_app.store import Store
 from operator_app.store.objects import Known
@@ -67,6 +67,8 @@ def seen_as(letter: Letter) -> tuple[bytes, bytes]:
 
 
 def _keep_rarities(store: Store, application: Application, own: Known, edited: bool) -> None:
+    if application.letter.message.meta in (TAKEN, TAKEN_LOCAL):
+        application.sends.append(own.ref)
     if application.loser is not None and not edited:
         problem = LOST_CONFLICT.problem(node=application.letter.envelope.source)
         store.changes.keep_loser(own, *application.loser, problem)

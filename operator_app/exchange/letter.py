@@ -19,6 +19,10 @@ from operator_app.store.messages import Message
 
 NODE = "$node"  # on a reference that a handler is given: whose id it holds
 
+# The `meta` of a message with which the operator puts an earlier version of an object in force.
+TAKEN = b"taken"
+TAKEN_LOCAL = b"taken, local"  # its data is local content, which needs no handler and no mapping
+
 
 class Letter(Struct, gc=False):
     message: Message
@@ -55,6 +59,9 @@ def open_letter(message: Message, channel: Channel | None, setup: Setup) -> Lett
     letter = Letter(message, envelope, channel, id, Remote(type, aliases), rules, handler)
 
     json = bytes(envelope.data)
+    if message.meta == TAKEN_LOCAL:
+        letter.handler, letter.content = None, json
+        return letter
     refers = may_have_references(json)
     if handler or refers or _needs_values(rules) or b"\n" in json:
         letter.data = identity.local_data_of(envelope, rules)

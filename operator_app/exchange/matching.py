@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from operator_app.core import codec
 from operator_app.core.causes.exchange import SEVERAL_MATCHES
 from operator_app.core.envelope import Alias
+from operator_app.core.naming import name_in
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.exchange import mapping
 from operator_app.exchange.application import Application
@@ -21,7 +22,6 @@ from operator_app.store import Store
 from operator_app.store.backlog import Backlog
 
 PAGE = 200
-NAME_FIELDS = ("description", "наименование", "name", "title", "number", "номер")
 
 
 class Finding(StrEnum):
@@ -104,7 +104,7 @@ def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]
 def _judge(match: Match, ledger: Ledger, letter: Letter) -> None:
     remote, application = letter.remote, Application(ledger, letter)
     data = codec.decode(letter.content) if letter.content else letter.data
-    match.name = _name_in(data)
+    match.name = name_in(data)
     match.aliases = [alias for alias in remote.aliases if alias[0] != ledger.setup.settings.node]
     known = ledger.locate(remote)
     if known and (known.source or any(map(ledger.is_linked, remote.aliases))):
@@ -152,10 +152,4 @@ def _name_candidates(setup: Setup, type: str, candidates: list[Candidate]) -> No
     contents = setup.system.read({(type, each.id) for each in candidates}) if candidates else {}
     for candidate in candidates:
         if isinstance(content := contents.get((type, candidate.id)), bytes):
-            candidate.name = _name_in(codec.decode(content))
-
-
-def _name_in(data: Any) -> str:
-    """What a person would call the object."""
-    fields = {name.lower(): value for name, value in data.items()} if isinstance(data, dict) else {}
-    return next((str(fields[name]) for name in NAME_FIELDS if fields.get(name)), "")
+            candidate.name = name_in(codec.decode(content))

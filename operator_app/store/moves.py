@@ -6,9 +6,11 @@ from operator_app.core.clock import Clock
 from operator_app.core.states import MOVES, Actor, State
 from operator_app.store import lanes
 from operator_app.store.database import Database, each
+from operator_app.store.messages import New
 from operator_app.store.notes import PAUSED_TYPES, Notes
 
 _FRESH = "attempts = 0, waited = 0, crashes = 0, solo = 0, due = NULL"
+_ONLY_WAITS = "+state = 'pending' AND +due IS NULL AND attempts = 0"  # a retry changes nothing
 _THESE = "id IN (SELECT value FROM json_each(?))"
 
 
@@ -29,28 +31,28 @@ class Moves:
     def discard(self, ids: Collection[int]) -> int:
         return self._move(ids, State.DISCARDED, MOVES[Actor.OPERATOR][State.DISCARDED])
 
-    def replace(self, id: int, body: bytes) -> int | None:
+    def replace(self, id: int, copy: New) -> int | None:
         """Puts an edited copy in a message's place; returns its id, or None if that is too late."""
         database = self._database
         with database.write():
             if not self._move([id], State.SUPERSEDED, MOVES[Actor.OPERATOR][State.SUPERSEDED]):
                 return None
-            lane = database.value("SELECT lane FROM message WHERE id = ?", (id,))
-            lanes.hold(database, [lane])
-            same = """queue, channel, node, type, subject, key, lane, place, whole, deleted,
-                unchecked, version, object"""
-            copy: int = database.value(
-                f"""INSERT INTO message ({same}, state, open, held, copy_of, created, updated)
-                SELECT {same}, 'pending', 1, 1, id, updated, updated FROM message WHERE id = ?
-                RETURNING id""",
-                (id,),
+            lanes.hold(database, [copy.lane])
+            copy_id: int = database.value(
+                """INSERT INTO message (lane, node, type, subject, key, whole, deleted, version,
+                    object, queue, channel, place, unchecked, state, open, held, copy_of,
+                    created, updated)
+                SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, queue, channel, place, unchecked, 'pending', 1, 1,
+                    id, updated, updated
+                FROM message WHERE id = ? RETURNING id""",
+                (
+                    *(copy.lane, copy.node, copy.type, copy.subject, copy.key),
+                    *(copy.whole, copy.deleted, copy.version, copy.object, id),
+                ),
             )
-            database.run(
-                "INSERT INTO body VALUES (?, (SELECT meta FROM body WHERE message = ?), ?)",
-                (copy, id, body),
-            )
-            lanes.advance(database, [lane])
-        return copy
+            database.run("INSERT INTO body VALUES (?, ?, ?)", (copy_id, copy.meta, copy.body))
+            lanes.advance(database, [copy.lane])
+        return copy_id
 
     def pause_type(self, type: str, paused: bool = True) -> None:
         with self._database.write():
@@ -66,7 +68,8 @@ class Moves:
         with database.write():
             rows = database.rows(
                 f"""SELECT id, lane, open FROM message
-                WHERE {_THESE} AND +state IN (SELECT value FROM json_each(?))""",
+                WHERE {_THESE} AND +state IN (SELECT value FROM json_each(?))
+                {f"AND NOT ({_ONLY_WAITS})" if reopens else ""}""",
                 (each(ids), each(sources)),
             )
             moved = [id for id, _, _ in rows]

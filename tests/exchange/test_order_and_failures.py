@@ -2,6 +2,7 @@ import pytest
 
 from operator_app.core.problems import Trouble
 from operator_app.store.locks import Owner
+from operator_app.operations.editing import edit_and_retry
 from tests.support.stepped import envelope, reference
 
 LOGGING = """
@@ -60,7 +61,7 @@ def test_a_discard_frees_the_key_and_can_be_undone(shop):
 def test_an_edited_copy_takes_its_originals_place(shop):
     shop.use_handlers(LOGGING)
     shop.apply(envelope("a", {"n": 1, "refused": True}), envelope("a", {"n": 2}))
-    shop.store.moves.replace(shop.messages()[0].id, envelope("a", {"n": 0}))
+    edit_and_retry(shop.node, shop.messages()[0].id, envelope("a", {"n": 0}))
     shop.work()
     assert (log_of(shop, "a"), shop.states()) == ([0, 2], ["superseded", "done", "done"])
 

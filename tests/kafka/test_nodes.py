@@ -7,6 +7,7 @@ from operator_app.core.states import Queue
 from operator_app.operations import kafka
 from operator_app.store.health import Role
 from operator_app.store.notes import positions_of
+from operator_app.operations.editing import edit_and_retry
 from tests.support.kafka import ONE_AT_A_TIME
 from tests.support.waiting import until
 
@@ -103,7 +104,7 @@ def test_a_failed_record_holds_its_partition_and_work_resumes_exactly_there(brok
     assert failed.body == b"\xff is no JSON"
     assert [total["sum"] for total in shop.records().values()] == [1, 7]
 
-    shop.store.moves.replace(failed.id, b"10")
+    edit_and_retry(shop.node, failed.id, b"10")
     shop.run_until_idle()
 
     assert shop.records()["Total", "0"] == {"sum": 111, "offset": 2}

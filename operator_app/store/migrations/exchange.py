@@ -37,6 +37,7 @@ _QUEUES = (
     "CREATE INDEX message_due ON message (line, due) WHERE due IS NOT NULL",
     "CREATE INDEX message_lane ON message (lane, place) WHERE open",
     "CREATE INDEX message_state ON message (state, queue)",
+    "CREATE INDEX message_type ON message (type, channel)",
     "CREATE INDEX message_subject ON message (subject)",
     "CREATE INDEX message_object ON message (object) WHERE object IS NOT NULL",
     "CREATE INDEX message_copy ON message (copy_of) WHERE copy_of IS NOT NULL",

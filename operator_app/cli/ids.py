@@ -1,0 +1,85 @@
+"""`ids`: the ID map."""
+
+import io
+import sys
+from pathlib import Path
+
+import click
+
+from operator_app.cli.messages import TABLE_ROWS
+from operator_app.cli.output import Exit, plain, print_table
+from operator_app.cli.session import current_node
+from operator_app.core.listed import Link
+from operator_app.operations import ids
+
+_replace_option = click.option("--replace", is_flag=True, help="Correct links that are there.")
+
+
+@click.group("ids")
+def ids_command() -> None:
+    """Says which object of another node is which object here."""
+
+
+@ids_command.command("list")
+@click.option("--search", default="", help="An id at any node, or text in any column.")
+@click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
+def list_command(search: str, limit: int) -> None:
+    """Lists links."""
+    print_table(Link._fields, ids.listing(current_node(), limit, search))
+
+
+@ids_command.command("link")
+@click.argument("node")
+@click.argument("remote_type")
+@click.argument("remote_id")
+@click.argument("local_type")
+@click.argument("local_id")
+@_replace_option
+def link_command(replace: bool, **columns: str) -> None:
+    """Links another node's object to a local one, and wakes the messages that waited for it."""
+    click.echo(f"Messages woken: {ids.link(current_node(), Link(**columns), replace)}", err=True)
+
+
+@ids_command.command("unlink")
+@click.argument("node")
+@click.argument("remote_type")
+@click.argument("remote_id")
+def unlink_command(node: str, remote_type: str, remote_id: str) -> None:
+    """Removes a link. The local object stays."""
+    ids.unlink(current_node(), (node, remote_type, remote_id))
+
+
+@ids_command.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@_replace_option
+def import_command(file: Path, replace: bool) -> None:
+    """Adds the links in FILE, all or none.
+
+    FILE is CSV with the columns node, remote_type, remote_id, local_type and local_id.
+    """
+    result = ids.import_file(current_node(), file, replace)
+    for line, problem in result.conflicts:
+        click.echo(f"{file}, line {line}: {plain(problem.title())}", err=True)
+    if result.conflicts:
+        way_out = " With --replace the file wins." * result.only_differs_from_map
+        click.echo(f"Error: nothing was imported.{way_out}", err=True)
+        raise SystemExit(Exit.WRONG_CALL)
+    click.echo(
+        f"Links added: {result.added}, corrected: {result.corrected}, "
+        f"already there: {result.unchanged}. Messages woken: {result.woken}",
+        err=True,
+    )
+
+
+@ids_command.command("export")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@click.option("--semicolons", is_flag=True, help="Separate cells as Russian Excel expects.")
+def export_command(file: Path | None, semicolons: bool) -> None:
+    """Prints the ID map as CSV, or saves it to FILE for a spreadsheet."""
+    separator = ";" if semicolons else ","
+    if file:
+        click.echo(f"Links saved: {ids.export_file(current_node(), file, separator)}", err=True)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):  # CSV ends its lines itself
+        sys.stdout.reconfigure(newline="")
+    ids.export(current_node(), sys.stdout, separator)

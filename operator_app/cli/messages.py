@@ -1,0 +1,216 @@
+"""`messages`: find, look at, retry, edit and discard the messages of every queue."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+from msgspec.structs import asdict, replace
+
+from operator_app.cli import bulk as bulk_commands
+from operator_app.cli.output import moment, plain, print_json_lines, print_table
+from operator_app.cli.session import current_node
+from operator_app.core import limits
+from operator_app.core.filters import Filter
+from operator_app.core.states import Queue, State
+from operator_app.operations import bulk, editing, messages
+from operator_app.operations.messages import Detail, Held, Row
+
+TABLE_ROWS = 100
+NUMBER = click.IntRange(1, 2**63 - 1)
+
+_TIME = click.DateTime(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"])
+
+
+def _filtered(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command a `filter`, made of its ids and options."""
+
+    @click.argument("ids", nargs=-1, type=NUMBER, metavar="[ID]...")
+    @click.option("--queue", type=click.Choice(Queue, case_sensitive=False))
+    @click.option(
+        "--state",
+        type=click.Choice(State, case_sensitive=False),
+        multiple=True,
+        help="May be given several times.",
+    )
+    @click.option("--channel", default="", help="The channel's name.")
+    @click.option("--type", default="", help="The type's local name.")
+    @click.option("--since", type=_TIME, metavar="TIME", help="Local time: 2027-01-31 22:00.")
+    @click.option("--until", type=_TIME, metavar="TIME")
+    @click.option("--search", default="", help="Text in ids, errors or bodies, in any case.")
+    @functools.wraps(command)
+    def with_filter(
+        state: tuple[State, ...], since: datetime | None, until: datetime | None, **options: Any
+    ) -> None:
+        filter = Filter(
+            states=frozenset(state),
+            since=since.timestamp() if since else None,
+            until=until.timestamp() if until else None,
+            **{name: options.pop(name) for name in ("ids", "queue", "channel", "type", "search")},
+        )
+        command(filter=filter, **options)
+
+    return with_filter
+
+
+@click.group("messages")
+def messages_command() -> None:
+    """Finds, retries and discards messages."""
+
+
+@messages_command.command("list")
+@_filtered
+@click.option("--json", "as_json", is_flag=True, help="Print every match as JSON Lines.")
+@click.option(
+    "--limit", type=click.IntRange(1), help=f"At most so many. A table shows {TABLE_ROWS}."
+)
+def list_command(filter: Filter, as_json: bool, limit: int | None) -> None:
+    """Lists the matches: the best, then the newest first."""
+    found = messages.everything(current_node(), filter)
+    if as_json:
+        print_json_lines(map(bulk.as_json, islice(found, limit)))
+        return
+    limit = limit or TABLE_ROWS
+    rows = [*islice(found, limit + 1)]
+    print_rows(rows[:limit])
+    if len(rows) > limit:
+        click.echo("There are more. Use --limit or --json.", err=True)
+
+
+@messages_command.command("retry")
+@_filtered
+def retry_command(filter: Filter) -> None:
+    """Retries all matches, in order. With no ID, --state or --search: the failed ones."""
+    bulk_commands.retry(current_node(), _for_action(filter))
+
+
+@messages_command.command("discard")
+@_filtered
+@bulk_commands.yes_option
+def discard_command(filter: Filter, yes: bool) -> None:
+    """Discards all matches. With no ID, --state or --search: the failed ones."""
+    bulk_commands.discard(current_node(), _for_action(filter), yes)
+
+
+@messages_command.command("export")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_filtered
+def export_command(file: Path, filter: Filter) -> None:
+    """Saves all matches to FILE as JSON Lines, with their bodies."""
+    with bulk_commands.progress() as tell:
+        bulk_commands.report("Messages saved", bulk.export(current_node(), filter, file, tell))
+
+
+@messages_command.command("show")
+@click.argument("id", type=NUMBER)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--body", "only_body", is_flag=True, help="Print only the body, byte for byte.")
+def show_command(id: int, as_json: bool, only_body: bool) -> None:
+    """Shows a message with its attempts, what holds it up, and its body."""
+    node = current_node()
+    detail, body = messages.detail(node, id), messages.body(node, id)
+    if only_body:
+        sys.stdout.buffer.write(body or b"")
+    elif as_json:
+        more = {name: value for name, value in asdict(detail).items() if name != "row"}
+        print_json_lines([bulk.as_json(detail.row) | more | bulk.body_as_json(body)])
+    else:
+        print_lines(_described(detail))
+        if detail.row.copy_of:
+            print_lines(["", "Changes:", *editing.changes_in(node, id).splitlines()])
+        if body is not None:
+            print_lines(["", "Body:", *editing.as_text(body).splitlines()])
+
+
+@messages_command.command("edit")
+@click.argument("id", type=NUMBER)
+@click.argument("file", type=click.File("rb"))
+def edit_command(id: int, file: BinaryIO) -> None:
+    """Retries a message as a copy with the body in FILE ("-": standard input); prints its id."""
+    click.echo(editing.edit_and_retry(current_node(), id, file.read(limits.MESSAGE_BYTES + 1)))
+
+
+@messages_command.command("pause")
+@click.argument("type", required=False)
+def pause_command(type: str | None) -> None:
+    """Lets the messages of TYPE wait in every queue. With no TYPE, lists the paused ones."""
+    node = current_node()
+    if type:
+        messages.pause_type(node, type)
+    print_lines(sorted(messages.paused_types(node)))
+
+
+@messages_command.command("resume")
+@click.argument("type")
+def resume_command(type: str) -> None:
+    """Lets a paused type go on."""
+    node = current_node()
+    if type not in messages.paused_types(node):
+        raise click.BadParameter(f"{type} is not paused", param_hint="TYPE")
+    messages.pause_type(node, type, paused=False)
+
+
+def print_rows(rows: Iterable[Row]) -> None:
+    print_table(
+        ("id", "time", "queue", "state", "channel", "type", "object", "name", "problem"),
+        (
+            (
+                *(row.id, moment(row.updated), row.queue, _state(row), row.channel, row.type),
+                *(row.subject, row.name, row.problem.title() if row.problem else ""),
+            )
+            for row in rows
+        ),
+    )
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(plain(line))
+
+
+def _for_action(filter: Filter) -> Filter:
+    node = current_node()
+    for id in set(filter.ids) - {row.id for row in messages.rows(node, filter.ids)}:
+        messages.row(node, id)  # raises, before anything has changed
+    chosen = filter.ids or filter.states or filter.search.strip()
+    return filter if chosen else replace(filter, states=frozenset({State.FAILED}))
+
+
+def _state(row: Row) -> str:
+    held = {Held.BEHIND: " (blocked)", Held.PAUSED: " (paused)"}
+    return f"{row.state}{held.get(row.held, '')}"
+
+
+def _described(detail: Detail) -> Iterator[str]:
+    row, awaited = detail.row, detail.awaited
+    facts = {
+        "Message": row.id,
+        "State": _state(row),
+        "Queue": row.queue,
+        "Channel": row.channel,
+        "From": row.node,
+        "Object": f"{row.type} {row.subject} {row.name}".strip(),
+        "Came": moment(row.created),
+        "Attempts": row.attempts,
+        "Next try": row.due and moment(row.due),
+        "Problem": row.problem and row.problem.title(),
+        "Advice": row.problem and row.problem.advice(),
+        "Waits for": awaited and " ".join(awaited.alias),
+        "Comes in": detail.brought_by and f"message {detail.brought_by.id}",
+        "Blocked by": detail.blocked_by and f"message {detail.blocked_by.id}",
+        "Blocks": detail.blocks and f"{detail.blocks} later",
+        "Copy of": row.copy_of and f"message {row.copy_of}",
+        "Edited as": ", ".join(f"message {id}" for id in detail.copies),
+    }
+    yield from (f"{name + ':':<12}{value}" for name, value in facts.items() if value)
+    if detail.history:
+        yield from ("", "History:")
+    for step in detail.history:
+        title = step.problem.title() if step.problem else ""
+        yield f"{moment(step.at)}  {step.actor:<8}  {step.state:<10}  {title}".rstrip()
+        if step.problem:
+            yield from (f"    {line}" for line in step.problem.detail.splitlines())

@@ -1,0 +1,85 @@
+"""`objects`: an object's story, "Send again", and losing versions."""
+
+import click
+
+from operator_app.cli import bulk
+from operator_app.cli.messages import NUMBER, TABLE_ROWS, print_lines
+from operator_app.cli.output import moment, print_json_lines, print_table
+from operator_app.cli.session import current_node
+from operator_app.core.filters import ObjectName
+from operator_app.operations import objects
+
+
+@click.group("objects")
+def objects_command() -> None:
+    """Follows an object through the exchange, and sends it again."""
+
+
+@objects_command.command("list")
+@click.option("--type", default="", help="The type's local name.")
+@click.option("--search", default="", help="An id at any node, or text in the object.")
+@click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
+def list_command(type: str, search: str, limit: int) -> None:
+    """Lists the objects that were exchanged, the newest first."""
+    found = objects.listing(current_node(), limit, type, search)
+    print_table(
+        ("type", "id", "name", ""),
+        ((each.type, each.id, each.name, "deleted" * each.deleted) for each in found),
+    )
+
+
+@objects_command.command("show")
+@click.argument("type")
+@click.argument("id")
+@click.option("--node", default="", help="The node whose id it is, unless it is the local one.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def show_command(type: str, id: str, node: str, as_json: bool) -> None:
+    """Shows an object's ids at each node, and its messages in order."""
+    story = objects.story(current_node(), ObjectName(type, id, node))
+    if as_json:
+        print_json_lines([story])
+        return
+    here = f"here: {story.id or 'not created'}{' (deleted)' * story.deleted}"
+    aliases = [f"{at}: {type} {id}" for at, type, id in story.aliases]
+    print_lines([f"{story.type} {story.name}".strip(), here, *aliases, ""])
+    print_table(
+        ("message", "time", "queue", "from", "state", "version", "problem"),
+        (
+            (
+                *(row.id, moment(row.created), row.queue, row.node, row.state, chapter.fate or ""),
+                row.problem.title() if row.problem else "",
+            )
+            for chapter in story.chapters
+            for row in [chapter.row]
+        ),
+    )
+
+
+@objects_command.command("send")
+@click.argument("type")
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--all", "whole_type", is_flag=True, help="Every object of the type.")
+def send_command(type: str, ids: tuple[str, ...], whole_type: bool) -> None:
+    """Sends objects again as they are now, changed or not."""
+    if bool(ids) == whole_type:
+        raise click.UsageError("Give either ids or --all.")
+    node = current_node()
+    for id in ids:
+        objects.send_again(node, type, id)
+    if whole_type:
+        with bulk.progress() as tell:
+            bulk.report("Objects sent again", objects.send_type_again(node, type, tell))
+
+
+@objects_command.command("diff")
+@click.argument("message", type=NUMBER)
+def diff_command(message: int) -> None:
+    """Shows what taking the lost or overwritten version in MESSAGE would change."""
+    print_lines(objects.compare(current_node(), message).splitlines())
+
+
+@objects_command.command("take")
+@click.argument("message", type=NUMBER)
+def take_command(message: int) -> None:
+    """Puts the lost or overwritten version in MESSAGE in force, here and at the other nodes."""
+    click.echo(f"It is applied as message {objects.take(current_node(), message)}", err=True)

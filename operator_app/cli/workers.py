@@ -1,0 +1,69 @@
+"""`workers` and `journal`: who holds what now, and what happened."""
+
+import click
+from msgspec.structs import asdict
+
+from operator_app.cli.messages import NUMBER, TABLE_ROWS
+from operator_app.cli.output import moment, print_json_lines, print_table
+from operator_app.cli.session import current_node
+from operator_app.core.states import Actor
+from operator_app.operations import workers
+
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+
+
+@click.group("workers")
+def workers_command() -> None:
+    """Shows the lock table, and aborts work that hangs."""
+
+
+@workers_command.command("list")
+@_json_option
+def list_command(as_json: bool) -> None:
+    """Lists who holds what, and since when."""
+    node = current_node()
+    found = workers.at_work(node)
+    if as_json:
+        print_json_lines(found)
+        return
+    print_table(
+        ("lock", "thread", "since", "seconds", "holds", "in hand", ""),
+        (
+            (
+                *(work.lock, work.thread, moment(work.started), round(work.seconds)),
+                work.job or f"messages: {work.messages}",
+                f"{row.id} {row.type} {row.subject}" if (row := work.current) else "",
+                "overdue" * work.overdue,
+            )
+            for work in found
+        ),
+    )
+    if found and not workers.is_running(node):
+        click.echo("No engine runs. The next start frees these locks.", err=True)
+
+
+@workers_command.command("abort")
+@click.argument("lock", type=NUMBER)
+def abort_command(lock: int) -> None:
+    """Takes LOCK away. The message in hand fails; the others of its group run again."""
+    workers.abort(current_node(), lock)
+
+
+@click.command("journal")
+@click.option("--search", default="", help="Text in the event, in any case.")
+@click.option("--by", type=click.Choice(Actor, case_sensitive=False))
+@click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
+@_json_option
+def journal_command(search: str, by: Actor | None, limit: int, as_json: bool) -> None:
+    """Shows the latest events and operators' actions, with repeats folded."""
+    events = workers.journal(current_node(), limit, search, by)[::-1]
+    if as_json:
+        print_json_lines(asdict(each) | {"title": each.problem.title()} for each in events)
+        return
+    print_table(
+        ("time", "by", "about", "times", "event"),
+        (
+            (moment(each.last), each.actor, each.about, each.count, each.problem.title())
+            for each in events
+        ),
+    )

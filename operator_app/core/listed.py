@@ -1,0 +1,47 @@
+"""The rows of the ID map, of the list of objects and of the journal."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from operator_app.core.envelope import Alias
+from operator_app.core.problems import Problem
+from operator_app.core.references import Ref
+from operator_app.core.states import Actor
+
+
+class Link(NamedTuple):
+    node: str
+    remote_type: str
+    remote_id: str
+    local_type: str
+    local_id: str
+
+    @property
+    def alias(self) -> Alias:
+        return self[:3]
+
+    @property
+    def ref(self) -> Ref:
+        return self[3:]
+
+
+class Listed(Struct, gc=False):
+    """A local object."""
+
+    type: str
+    id: str
+    deleted: bool
+    name: str
+
+
+class Event(Struct, gc=False):
+    """A line of the journal, with its repeats."""
+
+    id: int
+    actor: Actor
+    about: str
+    count: int
+    first: float
+    last: float
+    problem: Problem

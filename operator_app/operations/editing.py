@@ -1,0 +1,86 @@
+"""Edit and retry, and the difference between two bodies."""
+
+import codecs
+import difflib
+import re
+from itertools import takewhile
+from operator import eq
+from typing import Any
+
+import msgspec
+
+from operator_app.core import envelope
+from operator_app.core.causes.console import EDITED, NOT_EDITABLE
+from operator_app.operations import messages
+from operator_app.operations.node import Node
+from operator_app.operations.reading import without_handlers
+
+CONTEXT = 3  # unchanged lines around a change
+MOST_MATCHED = 5000  # differing lines; past that the search for equal ones takes too long
+
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|.)")
+_encode_sorted = msgspec.json.Encoder(decimal_format="number", order="sorted").encode
+
+
+def edit_and_retry(node: Node, id: int, body: bytes) -> int:
+    """Puts a copy with this body in the message's place, and returns the copy's id."""
+    from operator_app.exchange.amending import edited_copy
+
+    row = messages.row(node, id)
+    if not messages.can_edit(row):
+        raise NOT_EDITABLE(id=id)
+    envelope.check_size(body)
+    with without_handlers(node) as runtime:
+        copy = node.store.moves.replace(id, edited_copy(runtime, row, body))
+    if copy is None:
+        raise NOT_EDITABLE(id=id)
+    node.did(EDITED.problem(id=id, copy=copy))
+    return copy
+
+
+def as_text(body: bytes) -> str:
+    """Bytes that are no UTF-8 are shown as escapes."""
+    return body.decode(errors="backslashreplace")
+
+
+def readable(body: bytes) -> str:
+    """JSON is indented and its letters are unescaped; anything else stays as it is."""
+    try:
+        indented = msgspec.json.format(body.removeprefix(codecs.BOM_UTF8)).decode()
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return as_text(body)
+    return _ESCAPE.sub(_unescaped, indented)
+
+
+def readable_data(data: Any) -> str:
+    """With the fields sorted, since two systems need not agree on their order."""
+    return "" if data is None else readable(_encode_sorted(data))
+
+
+def changes_in(node: Node, id: int) -> str:
+    """How an edited copy differs from its original."""
+    original = messages.body(node, messages.row(node, id).copy_of or 0)
+    return difference(readable(original or b""), readable(messages.body(node, id) or b""))
+
+
+def difference(old: str, new: str) -> str:
+    """Lines marked "-" and "+", with a few unchanged ones around them."""
+    before, after = old.splitlines(), new.splitlines()
+    same = _equal_at_start(before, after)
+    start = max(same - CONTEXT, 0)
+    tail = _equal_at_start(before[same:][::-1], after[same:][::-1])
+    end = -max(tail - CONTEXT, 0) or None
+    before, after = before[start:end], after[start:end]
+    if max(len(before), len(after)) > MOST_MATCHED:
+        return "\n".join([*(f"-{line}" for line in before), *(f"+{line}" for line in after)])
+    lines = [*difflib.unified_diff(before, after, lineterm="", n=CONTEXT)][3:]
+    return "\n".join(" …" if line.startswith("@@") else line for line in lines)
+
+
+def _equal_at_start(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    letter = chr(int(match[1], 16)) if match[1] else ""
+    return letter if letter > "\x7f" and letter.isprintable() else match[0]

@@ -1,0 +1,84 @@
+"""Failures from all queues, grouped by what went wrong."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.causes.console import NO_SUCH_GROUP, NOTE_PUT, NOTE_REMOVED
+from operator_app.core.filters import Filter
+from operator_app.core.problems import Problem
+from operator_app.core.states import Queue, State
+from operator_app.operations.node import Node
+from operator_app.store.failures import ERROR_NOTES, Failure, Failures
+
+MOST_GROUPS = 1000
+
+
+class ErrorGroup(Struct):
+    signature: str
+    problem: Problem  # with "…" for all that differs from one message to the next
+    example: Problem  # of the message that failed last
+    example_id: int
+    queues: dict[Queue, int]
+    first: float
+    last: float
+    note: str
+
+    @property
+    def id(self) -> str:
+        """Short enough to type, and the same for as long as the cause is."""
+        return codec.digest(self.signature.encode()).hex()[:8]
+
+    @property
+    def count(self) -> int:
+        return sum(self.queues.values())
+
+    @property
+    def filter(self) -> Filter:
+        return Filter(states=frozenset({State.FAILED}), cause=self.signature)
+
+
+def groups(node: Node) -> list[ErrorGroup]:
+    """The largest first, and those with a note last."""
+    notes = node.store.notes.topic(ERROR_NOTES)
+    found = [
+        ErrorGroup(
+            signature=failure.signature,
+            problem=_folded(failure),
+            example=failure.problem,
+            example_id=failure.example,
+            queues=failure.count_by_queue,
+            first=failure.first,
+            last=failure.last,
+            note=notes.get(failure.signature, ""),
+        )
+        for failure in Failures(node.store.database).by_cause(MOST_GROUPS)
+    ]
+    return sorted(found, key=lambda group: bool(group.note))
+
+
+def group(node: Node, id: str) -> ErrorGroup:
+    for found in groups(node):
+        if found.id == id.lower():
+            return found
+    raise NO_SUCH_GROUP(group=id)
+
+
+def unnoted(node: Node) -> int:
+    """How many failed messages have a cause that carries no note."""
+    return Failures(node.store.database).unnoted()
+
+
+def set_note(node: Node, signature: str, note: str) -> None:
+    """The note stays for later failures of this cause. An empty one removes it."""
+    note = note.strip()
+    node.store.notes.put(ERROR_NOTES, {signature: note or None})
+    node.did(NOTE_PUT.problem(note=note) if note else NOTE_REMOVED.problem())
+
+
+def _folded(failure: Failure) -> Problem:
+    problem = failure.problem
+    if sum(failure.count_by_queue.values()) == 1:
+        return problem
+    _, shared = codec.decode(failure.signature)
+    return replace(problem, params=dict.fromkeys(problem.params, "…") | shared, detail="")

@@ -1,0 +1,150 @@
+"""Finding messages in any queue, looking at one, and pausing a type."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from operator_app.core import limits
+from operator_app.core.causes.console import (
+    NO_SUCH_MESSAGE,
+    SEARCH_TOO_LONG,
+    TYPE_PAUSED,
+    TYPE_RESUMED,
+)
+from operator_app.core.filters import Filter, ObjectName
+from operator_app.core.listed import Link
+from operator_app.core.states import MOVES, Actor, State
+from operator_app.operations.files import saving
+from operator_app.operations.node import Node
+from operator_app.store.browsing import Browsing, Row, Step
+from operator_app.store.messages import Held
+
+if TYPE_CHECKING:
+    from operator_app.store.search import Found
+
+__all__ = ["Held", "Row", "Step"]
+
+PAGE = 500
+WHOLE = 2**31 - 1  # as a limit on a body
+
+
+class Detail(Struct):
+    row: Row
+    history: list[Step]
+    blocked_by: Row | None  # the first open message of its key
+    blocks: int  # later messages of its key
+    paused: bool  # its type
+    awaited: Link | None  # the object that it waits for, as a link that lacks the local id
+    brought_by: Row | None  # a message with that object, which is held up itself
+    copies: list[int]
+
+
+class Choices(Struct):
+    """What a filter can be set to."""
+
+    types: list[str]
+    channels: list[str]
+    paused_types: set[str]
+
+
+def find(node: Node, filter: Filter) -> "Iterator[Found]":
+    """The ids of the matches, the best first, a few hundredths of a second's worth at a time."""
+    from operator_app.store.search import Search  # peewee is slow to load
+
+    check_words(filter.search)
+    return iter(Search(node.store.database, filter))
+
+
+def check_words(words: str) -> str:
+    if len(words) > limits.NAME_LENGTH:
+        raise SEARCH_TOO_LONG(limit=limits.NAME_LENGTH)
+    return words.strip()
+
+
+def rows(node: Node, ids: Sequence[int]) -> list[Row]:
+    return Browsing(node.store.database).rows(ids)
+
+
+def row(node: Node, id: int) -> Row:
+    for found in rows(node, [id]):
+        return found
+    raise NO_SUCH_MESSAGE(id=id)
+
+
+def everything(node: Node, filter: Filter) -> Iterator[Row]:
+    for ids, _ in find(node, filter):
+        for start in range(0, len(ids), PAGE):
+            yield from rows(node, ids[start : start + PAGE])
+
+
+def body(node: Node, id: int, limit: int = WHOLE) -> bytes | None:
+    """Exactly as it came or goes; a change has none, as a rule."""
+    return Browsing(node.store.database).body(id, limit)
+
+
+def save_body(node: Node, id: int, path: Path) -> None:
+    with saving(path) as file:
+        file.write(body(node, id) or b"")
+
+
+def detail(node: Node, id: int) -> Detail:
+    browsing, own = Browsing(node.store.database), row(node, id)
+    blocker, blocks = browsing.neighbours(id)
+    awaited = _awaited(node, own) if browsing.waits(id) else None
+    bringer = awaited and browsing.bringer((awaited.local_type, awaited.remote_id))
+    others = {each.id: each for each in browsing.rows([blocker or 0, bringer or 0])}
+    return Detail(
+        row=own,
+        history=browsing.history(id),
+        blocked_by=others.get(blocker or 0),
+        blocks=blocks,
+        paused=own.state is State.PENDING and own.type in paused_types(node),
+        awaited=awaited,
+        brought_by=others.get(bringer or 0) if bringer != id else None,
+        copies=browsing.copies(id),
+    )
+
+
+def object_of(row: Row) -> ObjectName | None:
+    return ObjectName(row.type, row.subject, row.node) if row.type and row.subject else None
+
+
+def can_retry(row: Row) -> bool:
+    only_waits = row.state is State.PENDING and row.due is None and not row.attempts
+    return row.state in MOVES[Actor.OPERATOR][State.PENDING] and not only_waits
+
+
+def can_discard(row: Row) -> bool:
+    return row.state in MOVES[Actor.OPERATOR][State.DISCARDED]
+
+
+def can_edit(row: Row) -> bool:
+    return bool(row.channel) and row.state in MOVES[Actor.OPERATOR][State.SUPERSEDED]
+
+
+def choices(node: Node) -> Choices:
+    pairs, paused = Browsing(node.store.database).types_and_channels(), paused_types(node)
+    types = {type for type, _ in pairs} | paused
+    channels = {channel for _, channel in pairs} | node.settings.channels.keys()
+    return Choices(sorted(types - {""}), sorted(channels - {""}), paused)
+
+
+def paused_types(node: Node) -> set[str]:
+    return node.store.notes.paused_types()
+
+
+def pause_type(node: Node, type: str, paused: bool = True) -> None:
+    """Its messages are still taken in and registered, but wait in every queue."""
+    if (type in paused_types(node)) != paused:
+        node.store.moves.pause_type(type, paused)
+        node.did((TYPE_PAUSED if paused else TYPE_RESUMED).problem(type=type))
+
+
+def _awaited(node: Node, row: Row) -> Link | None:
+    params = row.problem.params if row.problem else {}
+    if not {"type", "id"} <= params.keys():
+        return None
+    type = params["type"]
+    return Link(row.node, node.settings.of_type(type).remote_name or type, params["id"], type, "")

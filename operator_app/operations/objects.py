@@ -1,0 +1,186 @@
+"""One object's story, "Send again", and putting a losing version in force."""
+
+from enum import StrEnum
+from itertools import islice
+
+from msgspec import Struct
+
+from operator_app.core import codec
+from operator_app.core.causes.console import (
+    NOT_A_VERSION,
+    NOT_SENT_FROM_HERE,
+    OBJECT_SENT_AGAIN,
+    TYPE_SENT_AGAIN,
+    UNKNOWN_OBJECT,
+    VERSION_TAKEN,
+)
+from operator_app.core.causes.exchange import LOST_CONFLICT
+from operator_app.core.envelope import Alias
+from operator_app.core.filters import ObjectName
+from operator_app.core.listed import Listed
+from operator_app.core.references import is_uuid
+from operator_app.core.states import Queue, State
+from operator_app.core.system import Change, content_of
+from operator_app.operations import editing, messages
+from operator_app.operations.bulk import BATCH, Changed, Progress, quietly
+from operator_app.operations.messages import Row
+from operator_app.operations.node import Node
+from operator_app.operations.reading import without_handlers
+from operator_app.store.browsing import Browsing
+from operator_app.store.objects import Known
+
+LONGEST_STORY = 1000  # the latest messages
+
+
+class Fate(StrEnum):
+    """What became of the version that a message carries."""
+
+    IN_FORCE = "in force"
+    LOST = "lost"  # to a newer edit at another node
+    OVERWRITTEN = "overwritten"  # it was in force until another node's came
+
+
+class Chapter(Struct):
+    row: Row
+    fate: Fate | None = None
+
+    @property
+    def can_be_taken(self) -> bool:
+        return self.fate in (Fate.LOST, Fate.OVERWRITTEN)
+
+
+class Story(Struct):
+    type: str
+    id: str | None  # None while it has not been created here
+    name: str
+    deleted: bool
+    aliases: list[Alias]
+    chapters: list[Chapter]  # the oldest first
+    earlier: int  # messages that are left out
+
+
+def listing(node: Node, limit: int, type: str = "", words: str = "") -> list[Listed]:
+    from operator_app.store.listings import Listings  # peewee is slow to load
+
+    return Listings(node.store.database).objects(type, messages.check_words(words), limit)
+
+
+def story(node: Node, name: ObjectName) -> Story:
+    known = _locate(node, name)
+    row = known.row if known else None
+    aliases = node.store.objects.aliases([row]).get(row, []) if row else []
+    type = known.type if known else name.type
+    came_as = {(name.node, type, name.id), *((at, type, id) for at, _, id in aliases)}
+    ids = Browsing(node.store.database).about(row, came_as)
+    if not (known or ids):
+        raise UNKNOWN_OBJECT(type=name.type, id=name.id)
+    rows = messages.rows(node, ids[-LONGEST_STORY:])
+    chapters = _judged(rows, known)
+    telling = [each.row for each in chapters if each.fate is Fate.IN_FORCE] + rows[::-1]
+    return Story(
+        type=type,
+        id=known.id if known else None,
+        name=next((each.name for each in telling if each.name), ""),
+        deleted=bool(known and known.deleted),
+        aliases=sorted(aliases) if known else [(name.node, name.type, name.id)],
+        chapters=chapters,
+        earlier=len(ids[:-LONGEST_STORY]),
+    )
+
+
+def send_again(node: Node, type: str, id: str) -> None:
+    """Sends the object as it is now, even if it has not changed."""
+    known = _locate(node, ObjectName(type, id))
+    with without_handlers(node) as runtime:
+        setup = runtime.setup()
+        if not setup.types.is_sent(type):
+            raise NOT_SENT_FROM_HERE(type=type)
+        if not (known or setup.system.existing([(type, id)])):
+            raise UNKNOWN_OBJECT(type=type, id=id)
+    change = Change(type, known.id, bool(known.deleted)) if known else Change(type, id)
+    node.store.changes.register([change], again=True)
+    node.did(OBJECT_SENT_AGAIN.problem(type=type, id=id))
+
+
+def send_type_again(node: Node, type: str, progress: Progress = quietly) -> Changed:
+    """Sends every object of the type that the local system has."""
+    store, count = node.store, 0
+    with without_handlers(node) as runtime:
+        setup = runtime.setup()
+        if not setup.types.is_sent(type):
+            raise NOT_SENT_FROM_HERE(type=type)
+        ids = setup.system.ids(type)
+        while (refs := [(type, id) for id in islice(ids, BATCH)]) and progress(count, 0):
+            known = store.objects.find(refs)
+            store.changes.register(
+                (Change(*ref, ref in known and bool(known[ref].deleted)) for ref in refs), True
+            )
+            count += len(refs)
+    node.did(TYPE_SENT_AGAIN.problem(type=type, count=count))
+    return Changed(count, cancelled=bool(refs))
+
+
+def compare(node: Node, id: int) -> str:
+    """What taking this message's version would change in the object as it is now."""
+    from operator_app.exchange.amending import local_data
+
+    row, known = _losing(node, id)
+    with without_handlers(node) as runtime:
+        content = content_of(runtime.system().read([known.ref]), known.ref)
+        now, then = content and codec.decode(content), local_data(runtime, row)
+    return editing.difference(editing.readable_data(now), editing.readable_data(then))
+
+
+def take(node: Node, id: int) -> int:
+    """Has this message's version applied here and sent to the others; returns the new message."""
+    from operator_app.exchange.amending import taking
+
+    row, known = _losing(node, id)
+    with without_handlers(node) as runtime:
+        (new,) = node.store.queues.add([taking(runtime, row, known)])
+    node.did(VERSION_TAKEN.problem(type=known.type, id=known.id, message=id))
+    return new
+
+
+def _losing(node: Node, id: int) -> tuple[Row, Known]:
+    row = messages.row(node, id)
+    name = messages.object_of(row)
+    known = name and _locate(node, name)
+    chapters = story(node, name).chapters if name and known else []
+    if not known or not any(each.row.id == id and each.can_be_taken for each in chapters):
+        raise NOT_A_VERSION(id=id)
+    return row, known
+
+
+def _locate(node: Node, name: ObjectName) -> Known | None:
+    objects, settings = node.store.objects, node.settings
+    ids = [name.id, name.id.lower()] if is_uuid(name.id) else [name.id]
+    refs = [(name.type, id) for id in ids]
+    if name.node not in ("", settings.node):
+        remote_type = settings.of_type(name.type).remote_name or name.type
+        aliases = [(name.node, type, id) for type in (remote_type, name.type) for id in ids]
+        linked = objects.linked(aliases)
+        refs = [linked[alias] for alias in aliases if alias in linked] + refs * is_uuid(name.id)
+    found = objects.find(refs)
+    return next((found[ref] for ref in refs if ref in found), None)
+
+
+def _judged(rows: list[Row], known: Known | None) -> list[Chapter]:
+    chapters = [Chapter(row) for row in rows]
+    later: Row | None = None  # the next version that was in force
+    for chapter in reversed(chapters if known else []):
+        row = chapter.row
+        if row.problem and row.problem.code == LOST_CONFLICT.code:
+            has_state = row.whole or row.queue is Queue.CHANGES
+            chapter.fate = Fate.LOST if has_state and (row.deleted or row.size) else None
+        elif row.whole and _was_in_force(row):
+            if later is None:
+                chapter.fate = Fate.IN_FORCE
+            elif later.node != row.node and later.version != row.version:
+                chapter.fate = Fate.OVERWRITTEN
+            later = row
+    return chapters
+
+
+def _was_in_force(row: Row) -> bool:
+    return row.queue is Queue.OUTBOX or (row.queue is Queue.INBOX and row.state is State.DONE)

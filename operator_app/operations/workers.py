@@ -1,0 +1,67 @@
+"""The lock table as it is now, and the journal."""
+
+from msgspec import Struct
+
+from operator_app.core.causes.console import NOTHING_TO_ABORT, WORK_ABORTED
+from operator_app.core.listed import Event
+from operator_app.core.problems import Translate
+from operator_app.core.states import Actor
+from operator_app.operations import messages
+from operator_app.operations.node import Node
+from operator_app.store.locks import OVERDUE
+
+
+class Work(Struct):
+    """One row of the lock table."""
+
+    lock: int
+    run: str
+    thread: str
+    job: str | None  # None for a group of messages
+    started: float
+    seconds: float
+    overdue: bool
+    messages: int
+    current: messages.Row | None  # the message in hand, or the first
+
+
+def at_work(node: Node) -> list[Work]:
+    locks, now = node.store.locks.all(), node.store.clock.now()
+    rows = {row.id: row for row in messages.rows(node, [lock.current or 0 for lock in locks])}
+    return [
+        Work(
+            lock=lock.id,
+            run=lock.run,
+            thread=lock.thread,
+            job=lock.job,
+            started=lock.started,
+            seconds=max(now - lock.started, 0.0),
+            overdue=now - lock.started > OVERDUE,
+            messages=lock.messages,
+            current=rows.get(lock.current or 0),
+        )
+        for lock in locks
+    ]
+
+
+def is_running(node: Node) -> bool:
+    """If not, the rows of the lock table are a dead engine's, and the next start frees them."""
+    return node.engine.report() is not None
+
+
+def abort(node: Node, lock: int) -> None:
+    """The message in hand fails, and the others of its group run again."""
+    thread = next((each.thread for each in node.store.locks.all() if each.id == lock), "")
+    if not node.store.claims.abort(lock):
+        raise NOTHING_TO_ABORT(id=lock)
+    node.did(WORK_ABORTED.problem(thread=thread))
+
+
+def journal(
+    node: Node, limit: int, words: str = "", actor: Actor | None = None, translate: Translate = str
+) -> list[Event]:
+    """The newest first."""
+    from operator_app.store.listings import Listings  # peewee is slow to load
+
+    words = messages.check_words(words)
+    return Listings(node.store.database).journal(words, actor, limit, translate)

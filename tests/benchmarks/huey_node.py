@@ -29,8 +29,9 @@ class HueyNode:
     def __init__(self, folder, url, name, secret):
         self.folder, self.url, self.name = folder, url, name
         self.huey = SqliteHuey(filename=str(folder / "huey.db"), fsync=True, results=False)
-        self.send = self.huey.task(name="send", retries=5)(self._send)
-        self.apply = self.huey.task(name="apply", retries=5)(self._apply)
+        # huey names a task after its module, which is `__main__` in only one of the processes.
+        self.send = self.huey.task(retries=5, __module__="node")(self._send)
+        self.apply = self.huey.task(retries=5, __module__="node")(self._apply)
         self._local = threading.local()
         form = {"grant_type": "client_credentials"}
         reply = self._session().post(f"{url}/token", form, auth=(name, secret.encode()))

@@ -68,11 +68,12 @@ class ForeignHub:
             self._waiting[name].append(body)
             self._changed.notify_all()
 
-    def waiting(self, name):
-        """What the client has not acknowledged."""
+    def waiting(self, name=None):
+        """What one client, or any, has not acknowledged."""
         with self._changed:
-            leased = [body for _, owner, body in self._leased.values() if owner == name]
-            return [*leased, *self._waiting[name]]
+            names = [name] if name else self._waiting
+            leased = [body for _, owner, body in self._leased.values() if owner in names]
+            return leased + [body for name in names for body in self._waiting[name]]
 
     def _strikes(self, quirk):
         share = getattr(self.quirks, quirk)

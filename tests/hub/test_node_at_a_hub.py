@@ -1,0 +1,106 @@
+"""One real node, and what it makes of other people's programs and of a hub that is wrong."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import pytest
+from cloudevents.core.formats.json import JSONFormat
+from cloudevents.core.v1.event import CloudEvent
+
+from operator_app.core.states import Queue
+from tests.support.channels import outgoing
+from tests.support.foreign_hub import secret_of
+from tests.support.nodes import RealNode
+from tests.support.wire import closed_port
+
+IN_A_DESKTOP_SESSION = """
+set -e
+printf login | gnome-keyring-daemon --unlock --components=secrets > /dev/null
+printf '%s\\n' "$SECRET" | "$@" secret set main
+"$@" run --until-idle
+"""
+
+
+@pytest.fixture
+def node(tmp_path, foreign_hub):
+    with RealNode(tmp_path / "b") as node:
+        yield node.join(foreign_hub)
+
+
+def test_the_cloudevents_sdk_reads_our_envelopes_and_we_read_its(node, foreign_hub):
+    attributes = {"source": "/erp/1", "type": "Goods", "subject": "theirs", "version": "5"}
+    foreign_hub.put("b", JSONFormat().write(CloudEvent(attributes, {"Имя": "Чай", "Цена": 5})))
+    node.save(("Goods", "gone", {}))
+    node.run_until_idle()
+    assert node.records()["Goods", "theirs"] == {"Имя": "Чай", "Цена": 5}
+    node.save(("Goods", "theirs", {"Имя": "Кофе"}), ("Goods", "gone", None))
+
+    node.run_until_idle()
+
+    events = [JSONFormat().read(CloudEvent, body) for body in foreign_hub.waiting("a")]
+    latest = {event.get_subject(): event for event in events}
+    edit = latest["theirs"]
+    assert (edit.get_source(), edit.get_type(), edit.get_data()) == ("b", "Goods", {"Имя": "Кофе"})
+    assert abs((datetime.now(UTC) - edit.get_time()).total_seconds()) < 600
+    assert json.loads(edit.get_extension("aliases")) == [["/erp/1", "Goods", "theirs"]]
+    assert latest["gone"].get_extension("deleted") is True
+    assert len({event.get_id() for event in events}) == 3
+
+
+def test_a_bad_envelope_is_kept_as_failed_and_stops_nothing_else(node, foreign_hub):
+    for body in (b"{not JSON", outgoing(specversion="0.3").body, outgoing(data={"n": 1}).body):
+        foreign_hub.put("b", body)
+
+    node.run_until_idle(status=1)
+
+    assert node.counts(Queue.INBOX) == {"failed": 2, "done": 1}
+    assert node.records() == {("Goods", "1"): {"n": 1}}
+    assert foreign_hub.waiting("b") == []
+
+
+@pytest.mark.parametrize("wrong", ["secret", "address"])
+def test_a_wrong_channel_is_explained_spends_no_attempt_and_recovers(node, foreign_hub, wrong):
+    node.configure(retry={"attempts": 1})
+    node.save(("Goods", "1", {}))
+    if wrong == "secret":
+        node.set_secret("main", "mistaken-secret")
+        words = f"{foreign_hub.url} does not accept the name or the secret"
+    else:
+        node.configure(channels={"main": {"url": (url := f"http://127.0.0.1:{closed_port()}")}})
+        words = f"Nothing answers at {url}"
+
+    run = node.run_until_idle(status=1)
+
+    status = node.call("status", status=1)
+    assert words in status.stdout
+    assert "Traceback" not in run.stderr + status.stderr
+    assert node.counts(Queue.OUTBOX) == {"pending": 1}
+    node.join(foreign_hub).run_until_idle()
+    assert len(foreign_hub.waiting("a")) == 1
+
+
+@pytest.mark.skipif(
+    not (shutil.which("dbus-run-session") and shutil.which("gnome-keyring-daemon")),
+    reason="gnome-keyring and dbus are not installed",
+)
+def test_a_secret_goes_through_a_real_keyring_and_into_no_file(node, foreign_hub, tmp_path):
+    node.save(("Goods", "1", {}))
+    (user := tmp_path / "user").mkdir(0o700)
+    environment = {"HOME": user, "XDG_RUNTIME_DIR": user, "SECRET": secret_of("b")}
+    environment |= {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+    program = [sys.executable, "-m", "operator_app", "--home", node.path]
+
+    subprocess.run(
+        ["dbus-run-session", "sh", "-c", IN_A_DESKTOP_SESSION, "sh", *program],
+        env=environment,
+        check=True,
+    )
+
+    assert len(foreign_hub.waiting("a")) == 1
+    assert list(user.rglob("login.keyring"))
+    files = [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert not [file for file in files if secret_of("b").encode() in file.read_bytes()]

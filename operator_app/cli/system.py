@@ -8,13 +8,14 @@ from operator_app.core import codec
 from operator_app.core.problems import Problem
 from operator_app.operations import system
 from operator_app.operations.settings import check_system
+from operator_app.operations.sql import setup_script
 
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.group("system")
 def system_command() -> None:
-    """Check the local system; load a 1C base for the first time."""
+    """Check the local system, prepare a database, or load a 1C base."""
 
 
 @system_command.command()
@@ -23,6 +24,12 @@ def check() -> None:
     node = current_node()
     check_system(node, node.settings)
     click.echo("The local system works.", err=True)
+
+
+@system_command.command()
+def sql() -> None:
+    """Print the SQL that gives a database its change table and triggers."""
+    click.echo(setup_script(current_node().settings))
 
 
 @system_command.command()

@@ -42,7 +42,7 @@ def test_a_failure_holds_its_own_key_only_and_a_retry_keeps_the_order(shop):
     assert (log_of(shop, "a"), log_of(shop, "b")) == (list(range(40)), list(range(80)))
 
     shop.save("Switch", "mended", {})
-    assert shop.store.moves.retry([message.id for message in reversed(shop.messages())]) == 40
+    assert shop.store.moves.retry([message.id for message in reversed(shop.messages())]) == 1
     shop.work()
     assert log_of(shop, "a") == list(range(80))
 

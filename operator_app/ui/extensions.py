@@ -3,6 +3,8 @@
 import pkgutil
 from typing import Any, Literal, NamedTuple
 
+from operator_app.ui.text import later
+
 
 class Panel(NamedTuple):
     """Shown under the form of settings that have been saved."""
@@ -19,9 +21,18 @@ class MenuItem(NamedTuple):
     call: str  # "module:function"; it takes the shell
 
 
-PANELS: list[Panel] = []
+PANELS: list[Panel] = [
+    Panel("channels", "kafka", "kafka.page:panel"),
+]
 
-MENU_ITEMS: list[MenuItem] = []
+MENU_ITEMS: list[MenuItem] = [
+    MenuItem("exchange", later("Kafka partitions"), "format-list-numbered", "kafka.page:show"),
+    MenuItem("file", later("Back up…"), "content-save-outline", "upkeep.backup:ask_to_back_up"),
+    MenuItem("file", later("Restore…"), "backup-restore", "upkeep.backup:ask_to_restore"),
+    MenuItem(
+        "help", later("Save support file…"), "lifebuoy", "upkeep.check_up:ask_to_save_support"
+    ),
+]
 
 
 def load(name: str) -> Any:

@@ -18,6 +18,7 @@ PLACES = (
     Place("messages", later("Messages"), "email-outline", "console.messages:MessagesPage"),
     Place("objects", later("Objects"), "cube-outline", "console.objects:ObjectsPage"),
     Place("ids", later("ID map"), "link-variant", "console.ids:IdMapPage"),
+    Place("kafka", later("Kafka partitions"), "", "kafka.page:KafkaPage"),
     Place("workers", later("Workers"), "cogs", "console.workers:WorkersPage"),
     Place("journal", later("Journal"), "text-box-outline", "console.journal:JournalPage"),
     Place("upkeep", later("Upkeep"), "shield-check-outline", "upkeep.page:UpkeepPage"),

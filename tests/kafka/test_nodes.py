@@ -5,9 +5,9 @@ import pytest
 from operator_app.core import codec
 from operator_app.core.states import Queue
 from operator_app.operations import kafka
+from operator_app.operations.editing import edit_and_retry
 from operator_app.store.health import Role
 from operator_app.store.notes import positions_of
-from operator_app.operations.editing import edit_and_retry
 from tests.support.kafka import ONE_AT_A_TIME
 from tests.support.waiting import until
 

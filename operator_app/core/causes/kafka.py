@@ -163,7 +163,8 @@ READ_AGAIN = Cause(
     Kind.NOTICE,
     "“{topic}”, partition {partition}: read again from offset {target} to {position}",
     "Messages read again: up to {count}. None is applied twice: only those never taken here "
-    "before, such as skipped ones, will be applied.",
+    "before, such as skipped ones, will be applied. One that carries no version then replaces "
+    "what later messages wrote to its object.",
 )
 APPLY_AGAIN = Cause(
     "kafka_apply_again",
@@ -182,7 +183,7 @@ OFFSET_OUTSIDE = Cause(
     "kafka_offset_outside",
     Kind.REFUSAL,
     "“{topic}”, partition {partition} has offsets from {first} to {end}, not {offset}",
-    "Nothing was moved.",
+    "Give an offset in that range.",
 )
 WRONG_WAY = Cause(
     "kafka_wrong_way",

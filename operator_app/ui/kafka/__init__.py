@@ -1,0 +1,1 @@
+"""A Kafka channel's partitions in the window."""

@@ -45,7 +45,7 @@ def retry(node: Node, filter: Filter) -> None:
 
 
 def discard(node: Node, filter: Filter, yes: bool) -> None:
-    ids = bulk.discardable(node, filter)
+    ids = bulk.discardable(node, filter) or []
     if ids and not yes:
         click.confirm(f"Messages to discard: {len(ids)}. Go on?", abort=True, err=True)
     with progress() as tell:

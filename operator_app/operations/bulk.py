@@ -52,13 +52,13 @@ def retry(node: Node, filter: Filter, progress: Progress = quietly) -> Changed:
     return _move(node, ids, node.store.moves.retry, RETRIED, progress)
 
 
-def discardable(node: Node, filter: Filter, progress: Progress = quietly) -> list[int]:
-    """What to ask about. `discard` takes these ids, so it never does more than was agreed to."""
+def discardable(node: Node, filter: Filter, progress: Progress = quietly) -> list[int] | None:
+    """What to ask about, unless cancelled. `discard` takes these ids, and so never does more."""
     states = _narrowed(filter, MOVES[Actor.OPERATOR][State.DISCARDED])
     with suppress(_Cancelled):
         # The last of a key goes first, or the engine could take one that is about to be discarded.
         return _in_order(node, filter, states, progress)[::-1]
-    return []
+    return None
 
 
 def discard(node: Node, ids: Sequence[int], progress: Progress = quietly) -> Changed:

@@ -5,14 +5,10 @@ from operator_app.core.problems import Trouble
 from operator_app.core.states import Actor, Queue, State
 from operator_app.operations import bulk, editing, errors, messages, workers
 from operator_app.store.locks import Owner
-from tests.support.console import PICKY, mend
+from tests.support.console import PICKY, mend, order
 from tests.support.stepped import envelope, reference
 
 FAILED = Filter(states=frozenset({State.FAILED}))
-
-
-def order(subject, n=0, refused=""):
-    return envelope(subject, {"n": n, "refused": refused}, type="Order")
 
 
 @pytest.fixture
@@ -80,7 +76,7 @@ def test_a_bulk_retry_keeps_the_order_of_a_key_beside_the_engine(shop, engine_be
     mend(shop)
     assert bulk.retry(shop.node, Filter(ids=(2, 4, copy)), engine_between_batches).count == 3
     shop.work()
-    assert shop.records()["Order", "a"] == {"log": [0, 2, 3, 4, 5]}
+    assert shop.records()["Order", "a"]["log"] == [0, 2, 3, 4, 5]
 
 
 def test_a_cancelled_retry_tells_the_true_count_also_in_the_journal(shop, monkeypatch):
@@ -118,7 +114,7 @@ def test_a_mended_unreadable_message_joins_its_objects_order(shop):
     assert (row.node, row.type, row.subject) == ("erp", "Order", "a")
     assert messages.detail(shop.node, 2).blocked_by == row
     shop.work()
-    assert shop.records()["Order", "a"] == {"log": [1, 2]}
+    assert shop.records()["Order", "a"]["log"] == [1, 2]
 
 
 def test_an_outbox_message_is_sent_as_edited(shop):

@@ -1,5 +1,8 @@
 """Homes with something for an operator to do."""
 
+from tests.support.stepped import envelope
+
+ORDER = "Order"
 PICKY = """
 from operator_app.api import Refuse, inbound
 
@@ -8,8 +11,12 @@ def take(message, context):
     if message.data.get("refused") and not context.read("Flag", "mended"):
         raise Refuse(message.data["refused"])
     log = (context.read() or {}).get("log", [])
-    context.save({"log": [*log, message.data.get("n")]})
+    context.save({**message.data, "log": [*log, message.data.get("n")]})
 """
+
+
+def order(subject, n=0, refused="", **more):
+    return envelope(subject, {"n": n, "refused": refused, **more}, type=ORDER)
 
 
 def mend(node):

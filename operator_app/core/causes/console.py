@@ -43,6 +43,12 @@ EDIT_UNREADABLE = Cause(
     "The edited text is not a valid message: {reason}",
     "Nothing was changed.",
 )
+TOO_LARGE_TO_EDIT = Cause(
+    "too_large_to_edit",
+    Kind.REFUSAL,
+    "Message {id} is too large to edit here",
+    "Save its body, edit the file, and run “exchange-operator messages edit {id} FILE”.",
+)
 CANNOT_WRITE = Cause("cannot_write", Kind.REFUSAL, "{file} cannot be written: {reason}")
 UNKNOWN_OBJECT = Cause(
     "unknown_object",

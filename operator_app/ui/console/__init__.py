@@ -1,0 +1,1 @@
+"""The pages on which the operator finds, understands and mends messages."""

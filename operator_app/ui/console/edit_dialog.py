@@ -1,0 +1,74 @@
+"""Edit and retry."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabWidget
+
+from operator_app.core.causes.console import TOO_LARGE_TO_EDIT
+from operator_app.core.problems import Problem
+from operator_app.operations import editing, messages
+from operator_app.ui.console.code import CodeView
+from operator_app.ui.dialogs import Dialog
+from operator_app.ui.page import Page
+from operator_app.ui.text import tr
+from operator_app.ui.widgets import Banner
+
+LARGEST_EDITED = 2**20  # bytes
+
+
+def edit_message(page: Page, id: int, then: Callable[[int], object]) -> None:
+    """`then` gets the copy's id."""
+
+    def read() -> str:
+        body = messages.body(page.node, id, LARGEST_EDITED + 1) or b""
+        if len(body) > LARGEST_EDITED:
+            raise TOO_LARGE_TO_EDIT(id=id)
+        return editing.readable(body)
+
+    page.act(read, lambda text: _EditDialog(page, id, text, then).open())
+
+
+class _EditDialog(Dialog):
+    def __init__(self, page: Page, id: int, text: str, then: Callable[[int], object]) -> None:
+        about = tr("An edited copy takes this message's place. The original is kept as it came.")
+        super().__init__(page, tr("Edit and retry #{id}", id=id), about, width=720)
+        self._page, self._id, self._original, self._then = page, id, text, then
+        self._editor = CodeView(tr("Body"))
+        self._editor.setReadOnly(False)
+        self._editor.put(text)
+        self._changes = CodeView(tr("Changes"), difference=True)
+        self._changes.setPlaceholderText(tr("Nothing has been changed yet."))
+        self._problem = Banner()
+        tabs = QTabWidget()
+        tabs.addTab(self._editor, tr("Body"))
+        tabs.addTab(self._changes, tr("What was edited"))
+        tabs.currentChanged.connect(self._compare)
+        self.body.addWidget(tabs, 1)
+        self.body.addWidget(self._problem)
+        self.add_cancel()
+        self._retry = self.add_button(tr("Retry the copy"), self._save, "primary")
+        self.resize(760, 580)
+        self._editor.setFocus()
+
+    def _compare(self) -> None:
+        old, new = self._original, self._editor.text()
+        self._page.shell.tasks.latest(
+            self, "", lambda: editing.difference(old, new), self._changes.put
+        )
+
+    def _save(self) -> None:
+        page, id, body = self._page, self._id, self._editor.text().encode(errors="replace")
+        self._retry.setEnabled(False)
+        page.shell.tasks.run(
+            self, lambda: editing.edit_and_retry(page.node, id, body), self._saved, self._refused
+        )
+
+    def _saved(self, copy: int) -> None:
+        self.accept()
+        self._page.shell.toast(tr("Edited and retried as #{id}", id=copy))
+        self._then(copy)
+        self._page.shell.refresh()
+
+    def _refused(self, problem: Problem) -> None:
+        self._problem.tell(problem)
+        self._retry.setEnabled(True)

@@ -1,0 +1,157 @@
+"""Errors by cause."""
+
+from typing import TYPE_CHECKING
+
+from operator_app.core.filters import Filter
+from operator_app.core.states import State
+from operator_app.operations import errors
+from operator_app.operations.errors import ErrorGroup
+from operator_app.ui.console import actions
+from operator_app.ui.console.parts import dotted, shortcut
+from operator_app.ui.dialogs import ask_text, show_problem
+from operator_app.ui.formats import KIND_LOOKS, Look, moment, number, queue_name
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import advice_of, plural, title_of, tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import (
+    STRETCH,
+    Banner,
+    Card,
+    ElidedLabel,
+    EmptyState,
+    Label,
+    button,
+    row,
+)
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+_NOTED = Look("note-text-outline", Tone.MUTED)
+_LONGEST_TITLE = 400
+
+
+class ErrorsPage(Page):
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        failed = Filter(states=frozenset({State.FAILED}))
+        self._retry_all = button(tr("Retry all"), lambda: actions.retry(self, failed), "refresh")
+        self.head.addWidget(self._retry_all)
+        self._summary = Label(tone=Tone.MUTED)
+        empty = EmptyState("check-circle-outline", "")
+        advice = tr("When messages fail, they appear here, grouped by what went wrong.")
+        empty.say("check-circle-outline", tr("Nothing has failed"), advice, Tone.GOOD)
+        self.table: Table[ErrorGroup] = Table(_columns(), lambda group: group.signature, empty)
+        self.table.chosen.connect(self._show_chosen)
+        self.table.opened.connect(lambda group: shell.go("messages", group.filter))
+        self._card = _GroupCard(self)
+        self._card.hide()
+        self.body.addWidget(self._summary)
+        self.body.addWidget(self.table, 1)
+        self.body.addWidget(self._card)
+
+    def refresh(self) -> None:
+        self.read(lambda: errors.groups(self.node), self._show)
+
+    def _show(self, groups: list[ErrorGroup]) -> None:
+        is_new = not self.table.rows
+        self.table.put(groups)
+        if groups and is_new:
+            self.table.selectRow(0)
+        self._show_chosen()
+        self._retry_all.setEnabled(bool(groups))
+        total = sum(group.count for group in groups)
+        known = sum(group.count for group in groups if group.note)
+        self._summary.setVisible(bool(groups))
+        self._summary.setText(
+            dotted(
+                plural("{n} failed message", "{n} failed messages", total),
+                plural("{n} cause", "{n} causes", len(groups)),
+                plural("{n} is a known problem", "{n} are known problems", known) if known else "",
+            )
+        )
+
+    def _show_chosen(self) -> None:
+        chosen = self.table.selected()
+        self._card.setVisible(bool(chosen))
+        for group in chosen:
+            self._card.put(group)
+
+
+class _GroupCard(Card):
+    _group: ErrorGroup
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._title = Label(role="heading", wrap=True, selectable=True)
+        self._advice = Label(wrap=True, selectable=True)
+        self._example = ElidedLabel(tone=Tone.MUTED)
+        self._details = button(
+            tr("Details"), lambda: show_problem(page, self._group.example), role="link"
+        )
+        self._note = Banner()
+        self._retry = button(
+            "", lambda: actions.retry(page, self._group.filter), "refresh", "primary", "Ctrl+R"
+        )
+        show = button(
+            tr("Show messages"),
+            lambda: page.shell.go("messages", self._group.filter),
+            "email-outline",
+        )
+        self._write = button("", self._ask_note, _NOTED.icon)
+        discard = button(
+            tr("Discard…"), lambda: actions.discard(page, self._group.filter), "delete-outline"
+        )
+        self.body.addWidget(self._title)
+        self.body.addWidget(self._advice)
+        self.body.addLayout(row(self._example, self._details, STRETCH))
+        self.body.addWidget(self._note)
+        self.body.addLayout(row(self._retry, show, self._write, STRETCH, discard))
+        shortcut(self, "Ctrl+R", self._retry.click)
+        shortcut(self, "Del", discard.click)
+
+    def put(self, group: ErrorGroup) -> None:
+        self._group = group
+        self._title.setText(title_of(group.problem)[:_LONGEST_TITLE])
+        self._advice.setText(advice_of(group.problem))
+        self._example.setText(tr("The latest: {title}", title=title_of(group.example)))
+        self._example.setVisible(group.example.params != group.problem.params)
+        self._details.setVisible(bool(group.example.detail))
+        self._retry.setText(plural("Retry {n} message", "Retry {n} messages", group.count))
+        self._write.setText(tr("Change the note…") if group.note else tr("Put a note…"))
+        if group.note:
+            self._note.say(tr("A known problem"), group.note, *_NOTED)
+        else:
+            self._note.hide()
+
+    def _ask_note(self) -> None:
+        page, group = self._page, self._group
+        ask_text(
+            page,
+            tr("A note on this cause"),
+            tr(
+                "With a note it is a known problem: it stays in this list, but no longer "
+                "colours the overview. An empty note undoes that."
+            ),
+            tr("Save"),
+            lambda note: page.act(lambda: errors.set_note(page.node, group.signature, note)),
+            group.note,
+        )
+
+
+def _columns() -> list[Column[ErrorGroup]]:
+    def look(group: ErrorGroup) -> Look:
+        return _NOTED if group.note else Look(KIND_LOOKS[group.problem.kind].icon, Tone.BAD)
+
+    def tone(group: ErrorGroup) -> Tone:
+        return Tone.MUTED if group.note else Tone.TEXT
+
+    return [
+        Column(tr("What went wrong"), lambda group: title_of(group.problem), 0, look, tone),
+        Column(tr("Messages"), lambda group: number(group.count), 9, tone=tone, right=True),
+        Column(tr("Queue"), lambda group: ", ".join(map(queue_name, group.queues)), 11, tone=tone),
+        Column(tr("First"), lambda group: moment(group.first), 14, tone=tone),
+        Column(tr("Latest"), lambda group: moment(group.last), 14, tone=tone),
+    ]

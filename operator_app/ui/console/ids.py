@@ -1,0 +1,173 @@
+"""The ID map."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale
+
+from operator_app.core.filters import ObjectName
+from operator_app.core.listed import Link
+from operator_app.core.problems import Problem
+from operator_app.operations import ids
+from operator_app.operations.ids import Imported
+from operator_app.ui.console.link_dialog import LinkDialog
+from operator_app.ui.console.parts import Depth, dotted, shortcut, typed_search
+from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file, confirm
+from operator_app.ui.formats import Look, number
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import plural, title_of, tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import STRETCH, EmptyState, Label, button, row
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+
+class IdMapPage(Page):
+    refresh_every = 5.0
+
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self.head.addWidget(button(tr("Import…"), self._ask_import, "import"))
+        self.head.addWidget(button(tr("Export…"), self._ask_export, "export"))
+        add = button(tr("Add a link…"), lambda: LinkDialog(self).open(), "plus", "primary", "Ins")
+        self.head.addWidget(add)
+
+        self._empty = EmptyState("link-variant", "")
+        self.table: Table[Link] = Table(_columns(), lambda link: link.alias, self._empty)
+        self.table.chosen.connect(self._show_chosen)
+        self.table.opened.connect(self._correct)
+        self._depth = Depth(self.table, self.refresh)
+        self._search = typed_search(tr("Find an id, a type or a node"), self._depth.start_over)
+        self._count = Label(tone=Tone.MUTED)
+        story = button(tr("The object's story"), self._open_story, "cube-outline")
+        unlink = button(tr("Unlink…"), self._ask_unlink, "link-variant-off", tip="Del")
+        self._for_one = (story, button(tr("Correct…"), self._correct, "pencil-outline"), unlink)
+        self.body.addWidget(self._search)
+        self.body.addWidget(self.table, 1)
+        self.body.addLayout(row(self._count, STRETCH, *self._for_one))
+        shortcut(self, "Ins", add.click)
+        shortcut(self, "Del", unlink.click)
+        self._show_chosen()
+
+    def open(self, argument: str) -> None:
+        self._search.setText(argument)
+
+    def refresh(self) -> None:
+        limit, words = self._depth.rows, self._search.text().strip()
+        self.read(lambda: ids.listing(self.node, limit, words), self.table.put)
+        self.read(lambda: ids.count(self.node), self._show_count, "count")
+        if words:
+            self._empty.say("magnify", tr("Nothing matches"))
+        else:
+            advice = tr(
+                "A link says which object of another node is which object here. Links are made "
+                "as objects come. If both sides have them already, import the pairs first."
+            )
+            self._empty.say("link-variant", tr("No links yet"), advice)
+
+    def _show_count(self, count: int) -> None:
+        self._count.setText(plural("{n} link in all", "{n} links in all", count))
+
+    def _show_chosen(self) -> None:
+        for each in self._for_one:
+            each.setEnabled(bool(self.table.selected()))
+
+    def _open_story(self) -> None:
+        self.shell.go("objects", ObjectName(*self.table.selected()[0].ref))
+
+    def _correct(self) -> None:
+        for link in self.table.selected():
+            LinkDialog(self, link).open()
+
+    def _ask_unlink(self) -> None:
+        (link,) = self.table.selected()
+        confirm(
+            self,
+            tr("Unlink {type} {id}?", type=link.remote_type, id=link.remote_id),
+            tr(
+                "The local object stays. When {node} sends this object again, it is identified "
+                "anew, and a second one may be created.",
+                node=link.node,
+            ),
+            tr("Unlink"),
+            lambda: self.act(lambda: ids.unlink(self.node, link.alias)),
+            danger=True,
+        )
+
+    def _ask_export(self) -> None:
+        # Excel splits at semicolons wherever a comma is the decimal point.
+        separator = (
+            ";" if "," in (QLocale.system().decimalPoint(), QLocale().decimalPoint()) else ","
+        )
+
+        def save(path: Path) -> None:
+            self.shell.tasks.run_long(
+                self,
+                tr("Saving"),
+                lambda _: ids.export_file(self.node, path, separator),
+                lambda count: self.shell.toast(plural("{n} link saved", "{n} links saved", count)),
+                may_cancel=False,
+            )
+
+        ask_new_file(self, tr("Export the ID map"), "id-map.csv", save)
+
+    def _ask_import(self) -> None:
+        ask_file(self, tr("Import links"), "CSV (*.csv *.txt)", self._import)
+
+    def _import(self, path: Path, replace: bool = False) -> None:
+        self.shell.tasks.run_long(
+            self,
+            tr("Importing"),
+            lambda _: ids.import_file(self.node, path, replace),
+            lambda result: self._report(path, result),
+            may_cancel=False,
+        )
+
+    def _report(self, path: Path, result: Imported) -> None:
+        if result.conflicts:
+            self._show_conflicts(path, result)
+            return
+        counts = (
+            (tr("{count} corrected", count=number(result.corrected)), result.corrected),
+            (tr("{count} already there", count=number(result.unchanged)), result.unchanged),
+            (plural("{n} message goes on", "{n} messages go on", result.woken), result.woken),
+        )
+        added = plural("{n} link added", "{n} links added", result.added)
+        self.shell.toast(dotted(added, *(text for text, count in counts if count)))
+        self.shell.refresh()
+
+    def _show_conflicts(self, path: Path, result: Imported) -> None:
+        text = plural(
+            "{n} line of {file} needs correcting.",
+            "{n} lines of {file} need correcting.",
+            len(result.conflicts),
+            file=path.name,
+        )
+        dialog = Dialog(self, tr("Nothing was imported"), text, Look("alert", Tone.WARNING), 860)
+        lines: Table[tuple[int, Problem]] = Table(
+            [
+                Column(tr("Line"), lambda each: str(each[0]), 6, right=True),
+                Column(tr("What is wrong"), lambda each: title_of(each[1])),
+            ],
+            key=lambda each: each[0],
+        )
+        lines.put(result.conflicts)
+        lines.setMinimumHeight(260)
+        dialog.body.addWidget(lines, 1)
+        if result.only_differs_from_map:
+            dialog.add_button(tr("Replace these links"), dialog.accept, "danger")
+            dialog.accepted.connect(lambda: self._import(path, replace=True))
+        dialog.add_close()
+        dialog.open()
+
+
+def _columns() -> list[Column[Link]]:
+    return [
+        Column(tr("Node"), lambda link: link.node, 7),
+        Column(tr("Type there"), lambda link: link.remote_type, 19, tone=lambda _: Tone.MUTED),
+        Column(tr("Id there"), lambda link: link.remote_id),
+        Column(tr("Type here"), lambda link: link.local_type, 19, tone=lambda _: Tone.MUTED),
+        Column(tr("Id here"), lambda link: link.local_id),
+    ]

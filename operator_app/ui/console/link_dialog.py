@@ -1,0 +1,106 @@
+"""Adding or correcting a link of the ID map."""
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit
+
+from operator_app.core.listed import Link, Listed
+from operator_app.core.problems import Problem
+from operator_app.operations import ids, objects
+from operator_app.ui.console.parts import FIRST_ROWS, typed_search
+from operator_app.ui.dialogs import Dialog
+from operator_app.ui.formats import NOTHING
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import plural, tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import Banner, EmptyState, Label
+
+BLANK = Link("", "", "", "", "")
+
+
+class LinkDialog(Dialog):
+    """What `link` says of the other node's object stays fixed."""
+
+    def __init__(self, page: Page, link: Link = BLANK) -> None:
+        title = tr("Correct the link") if link.local_id else tr("Link to an existing object")
+        about = tr("From now on, the other node's object is this local one.")
+        super().__init__(page, title, about, width=720)
+        self._page = page
+        self._replaces = bool(link.remote_id)
+        titles = (tr("Node"), tr("Type there"), tr("Id there"), tr("Type here"), tr("Id here"))
+        self._fields = [QLineEdit(value) for value in link]
+        grid = QGridLayout(verticalSpacing=4)
+        places = ((0, 0), (0, 1), (0, 2), (2, 1), (2, 2))
+        for name, field, (line, place) in zip(titles, self._fields, places, strict=True):
+            field.setAccessibleName(name)
+            field.setCursorPosition(0)
+            field.setEnabled(not (line == 0 and self._replaces))
+            field.textChanged.connect(self._check)
+            grid.addWidget(Label(name, "small", Tone.MUTED), line, place)
+            grid.addWidget(field, line + 1, place)
+        for place, share in enumerate((2, 4, 6)):
+            grid.setColumnStretch(place, share)
+        *_, self._type, self._id = self._fields
+        self._type.textEdited.connect(self._find)
+
+        self._search = typed_search(tr("Find the local object by name or id"), self._find)
+        self._found: Table[Listed] = Table(
+            [
+                Column(tr("Name"), lambda each: each.name or NOTHING),
+                Column(tr("Type"), lambda each: each.type, 20),
+                Column(tr("Id"), lambda each: each.id, 34),
+            ],
+            key=lambda each: (each.type, each.id),
+            empty=EmptyState(
+                "magnify",
+                tr("No such object has been exchanged"),
+                tr("If the local system has it, enter its id above."),
+            ),
+        )
+        self._found.chosen.connect(self._take_chosen)
+        self._problem = Banner()
+        self.body.addLayout(grid)
+        for widget in (self._search, self._found, self._problem):
+            self.body.addWidget(widget)
+        self.add_cancel()
+        self._link = self.add_button(tr("Link"), self._save, "primary")
+        self._link.setDefault(False)  # Enter is for the search box
+        self.resize(780, 560)
+        (self._search if self._replaces else self._fields[0]).setFocus()
+        self._check()
+        self._find()
+
+    def _find(self) -> None:
+        node, type, words = self._page.node, self._type.text().strip(), self._search.text()
+        self._page.shell.tasks.latest(
+            self,
+            "",
+            lambda: objects.listing(node, FIRST_ROWS, type, words),
+            lambda found: self._found.put([each for each in found if not each.deleted]),
+            self._problem.tell,
+        )
+
+    def _take_chosen(self) -> None:
+        for chosen in self._found.selected():
+            self._type.setText(chosen.type)
+            self._id.setText(chosen.id)
+
+    def _check(self) -> None:
+        self._link.setEnabled(all(field.text().strip() for field in self._fields))
+
+    def _save(self) -> None:
+        page, replaces = self._page, self._replaces
+        link = Link(*(field.text() for field in self._fields))
+        self._link.setEnabled(False)
+        page.shell.tasks.run(
+            self, lambda: ids.link(page.node, link, replaces), self._saved, self._refused
+        )
+
+    def _saved(self, woken: int) -> None:
+        self.accept()
+        said = plural("Linked. {n} message goes on", "Linked. {n} messages go on", woken)
+        self._page.shell.toast(said if woken else tr("Linked"))
+        self._page.shell.refresh()
+
+    def _refused(self, problem: Problem) -> None:
+        self._problem.tell(problem)
+        self._check()

@@ -1,0 +1,225 @@
+"""One message: what is wrong, what holds it up, its body and its attempts."""
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget
+
+from operator_app.core.filters import Filter
+from operator_app.core.problems import Problem
+from operator_app.core.states import OPEN, Actor, State
+from operator_app.operations import editing, messages
+from operator_app.operations.messages import Detail, Row, Step
+from operator_app.ui.console import actions
+from operator_app.ui.console.body import BodyView
+from operator_app.ui.console.code import CodeView
+from operator_app.ui.console.edit_dialog import edit_message
+from operator_app.ui.console.link_dialog import LinkDialog
+from operator_app.ui.console.parts import dotted
+from operator_app.ui.console.wording import label_of, route_of, state_look, state_of
+from operator_app.ui.dialogs import show_problem
+from operator_app.ui.formats import STATE_LOOKS, Look, moment, number, queue_name, size, state_name
+from operator_app.ui.page import Page
+from operator_app.ui.text import plural, title_of, tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import (
+    STRETCH,
+    Banner,
+    Card,
+    ElidedLabel,
+    Glyph,
+    Label,
+    button,
+    clear,
+    column,
+    row,
+    scrolled,
+)
+
+LATEST_STEPS = 100
+_Lead = tuple[str, str, Callable[[], object]]  # an icon, a caption and where it leads
+
+
+class MessagePanel(Card):
+    def __init__(self, page: Page, close: Callable[[], object]) -> None:
+        super().__init__()
+        self.detail: Detail | None = None
+        self._page = page
+        self._trail: list[int] = []
+        self._back = button("", self._go_back, "arrow-left", "flat", tr("Previous message"))
+        self._title = ElidedLabel(role="heading")
+        self._state = Label(role="pill")
+        self._about = ElidedLabel(tone=Tone.MUTED)
+        for widget in (self._back, self._title, self._state):
+            self.head.addWidget(widget)
+        self.head.addStretch(1)
+        self.head.addWidget(button("", close, "close", "flat", tr("Close (Esc)")))
+
+        self._problem = Banner()
+        self._leads = column(spacing=6)
+        self.retry = button(tr("Retry"), self._retry, "refresh", "primary", "Ctrl+R")
+        self.amend = button(tr("Edit and retry…"), self._edit, tip="Ctrl+E")
+        self.discard = button(tr("Discard…"), self._discard, tip="Del")
+
+        self._content = BodyView(page)
+        self._history = column(spacing=10)
+        self._facts = QFormLayout()
+        self._changes = CodeView(tr("Changes"), difference=True)
+        self._tabs = QTabWidget()
+        self._tabs.addTab(self._content, tr("Body"))
+        self._tabs.addTab(scrolled(column(self._history, STRETCH)), tr("History"))
+        self._tabs.addTab(scrolled(self._facts), tr("Facts"))
+        self._tabs.addTab(self._changes, tr("What was edited"))
+
+        self.body.setSpacing(8)
+        buttons = row(self.retry, self.amend, self.discard, STRETCH)
+        self.body.addLayout(column(self._about, self._problem, self._leads, buttons))
+        self.body.addWidget(self._tabs, 1)
+
+    def open(self, id: int, words: str = "") -> None:
+        """`words` are shown in the body, if they are in it."""
+        self._trail, self._content.words = [], words
+        self._follow(id)
+
+    def refresh(self) -> None:
+        node, id = self._page.node, self._trail[-1]
+        self._page.shell.tasks.latest(
+            self, "", lambda: messages.detail(node, id), self._show, self._show_gone
+        )
+
+    def _follow(self, id: int) -> None:
+        self._trail.append(id)
+        self._back.setVisible(len(self._trail) > 1)
+        for each in (self.retry, self.amend, self.discard):
+            each.setEnabled(False)  # until the message on show is the one that they would act on
+        self.refresh()
+
+    def _go_back(self) -> None:
+        self._trail.pop()
+        self._follow(self._trail.pop())
+
+    def _show_gone(self, problem: Problem) -> None:
+        self.detail = None
+        self._problem.tell(problem)
+
+    def _show(self, detail: Detail) -> None:
+        own, before = detail.row, self.detail
+        if own.id != self._trail[-1]:
+            return
+        for each, can in (
+            (self.retry, messages.can_retry(own)),
+            (self.amend, messages.can_edit(own)),
+            (self.discard, messages.can_discard(own)),
+        ):
+            each.setEnabled(can)
+            each.setVisible(own.state in OPEN or own.state is State.DISCARDED)
+        if detail == before:
+            return
+        self.detail = detail
+        self._title.setText(label_of(own))
+        self._state.put(state_of(own), state_look(own).tone)
+        self._about.setText(dotted(f"#{own.id}", own.type, route_of(own)))
+        was_retried = own.state is State.PENDING and not (own.attempts or own.due)
+        self._problem.tell(None if was_retried else own.problem)
+        clear(self._leads)
+        for icon_name, caption, action in self._leads_of(detail):
+            self._leads.addLayout(row(button(caption, action, icon_name, "link"), STRETCH))
+        self._show_history(detail)
+        self._show_facts(own, detail.blocks)
+        if before is None or (before.row.id, before.row.size) != (own.id, own.size):
+            self._content.open(own)
+            self._show_changes(own)
+
+    def _leads_of(self, detail: Detail) -> Iterator[_Lead]:
+        own, page = detail.row, self._page
+
+        def to(id: int) -> Callable[[], None]:
+            return lambda: self._follow(id)
+
+        if first := detail.blocked_by:
+            caption = tr("Blocked by #{id} ({state})", id=first.id, state=state_of(first).lower())
+            yield "lock-outline", caption, to(first.id)
+        if bringer := detail.brought_by:
+            yield "timer-sand", tr("That object is in #{id}", id=bringer.id), to(bringer.id)
+        if awaited := detail.awaited:
+            yield (
+                "link-variant",
+                tr("Link to an existing object…"),
+                lambda: LinkDialog(page, awaited).open(),
+            )
+        if detail.paused:
+            yield (
+                "play",
+                tr("Its type is paused: resume it"),
+                lambda: page.act(lambda: messages.pause_type(page.node, own.type, paused=False)),
+            )
+        if own.copy_of:
+            yield "history", tr("An edited copy of #{id}", id=own.copy_of), to(own.copy_of)
+        for copy in detail.copies:
+            yield "pencil-outline", tr("Edited and retried as #{id}", id=copy), to(copy)
+        if name := messages.object_of(own):
+            yield "cube-outline", tr("The object's story"), lambda: page.shell.go("objects", name)
+
+    def _show_history(self, detail: Detail) -> None:
+        clear(self._history)
+        for step in detail.history[: -LATEST_STEPS - 1 : -1]:
+            self._history.addLayout(_step_line(self._page, step))
+        queued = dotted(moment(detail.row.created), tr("Entered the queue"))
+        self._history.addLayout(row(Glyph("tray-plus"), Label(queued), STRETCH))
+
+    def _show_facts(self, own: Row, blocks: int) -> None:
+        facts = {
+            tr("Queue"): queue_name(own.queue),
+            tr("Channel"): own.channel,
+            tr("Sender"): own.node,
+            tr("Type"): own.type,
+            tr("Object id"): own.subject,
+            tr("Ordering key"): own.key,
+            tr("Version"): own.version,
+            tr("Holds back"): blocks and plural("{n} later message", "{n} later messages", blocks),
+            tr("Attempts spent"): number(own.attempts),
+            tr("Next try"): own.due and moment(own.due),
+            tr("Size"): own.size and size(own.size),
+        }
+        while self._facts.rowCount():
+            self._facts.removeRow(0)
+        for title, value in facts.items():
+            if value:
+                value_label = Label(str(value), wrap=True, selectable=True)
+                self._facts.addRow(Label(title, tone=Tone.MUTED), value_label)
+
+    def _show_changes(self, own: Row) -> None:
+        node = self._page.node
+        self._tabs.setTabVisible(self._tabs.indexOf(self._changes), bool(own.copy_of))
+        if own.copy_of:
+            self._page.read(lambda: editing.changes_in(node, own.id), self._changes.put, "changes")
+
+    def _retry(self) -> None:
+        actions.retry(self._page, Filter(ids=(self._trail[-1],)))
+
+    def _discard(self) -> None:
+        actions.discard(self._page, Filter(ids=(self._trail[-1],)))
+
+    def _edit(self) -> None:
+        edit_message(self._page, self._trail[-1], self._follow)
+
+
+def _step_line(page: Page, step: Step) -> QHBoxLayout:
+    by_operator = {
+        State.PENDING: tr("Retried by the operator"),
+        State.DISCARDED: tr("Discarded by the operator"),
+        State.SUPERSEDED: tr("Edited by the operator"),
+    }
+    what = by_operator[step.state] if step.actor is Actor.OPERATOR else state_name(step.state)
+    look = STATE_LOOKS[step.state]
+    if step.actor is Actor.ENGINE and step.state is State.PENDING:
+        what, look = tr("To be tried again"), Look("refresh", Tone.WARNING)
+    head = row(Label(dotted(moment(step.at), what)), STRETCH)
+    lines = column(head, spacing=2)
+    if problem := step.problem:
+        lines.addWidget(Label(title_of(problem), tone=Tone.MUTED, wrap=True, selectable=True))
+        if problem.detail:
+            head.addWidget(button(tr("Details"), lambda: show_problem(page, problem), role="link"))
+    line = row(lines)
+    line.insertWidget(0, Glyph(*look), alignment=Qt.AlignmentFlag.AlignTop)
+    return line

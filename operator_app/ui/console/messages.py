@@ -1,0 +1,192 @@
+"""Find anything: the messages of every queue."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
+
+from operator_app.core.filters import Filter
+from operator_app.operations import messages
+from operator_app.operations.messages import Choices, Row
+from operator_app.ui.console import actions
+from operator_app.ui.console.filter_bar import FilterBar
+from operator_app.ui.console.matches import Matches
+from operator_app.ui.console.message_panel import MessagePanel
+from operator_app.ui.console.parts import add_item, dotted, shortcut, split
+from operator_app.ui.console.wording import (
+    label_of,
+    queue_look,
+    remark_on,
+    route_of,
+    state_look,
+    state_of,
+)
+from operator_app.ui.formats import moment
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column
+from operator_app.ui.text import plural, tr, translate
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, EmptyState, Label, button, row
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+_ONLY_WITHOUT_PANEL = (2, 3, 4)  # columns
+
+
+class MessagesPage(Page):
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self._choices = Choices([], [], set())
+        self._bar = FilterBar(self._search)
+        self._empty = EmptyState("magnify", "")
+        self.table = Matches(self, _columns(), self._empty)
+        self.table.chosen.connect(self._show_chosen)
+        self.table.clicked.connect(self._show_chosen)
+        self.table.counted.connect(self._show_count)
+
+        self.panel = MessagePanel(self, self.table.clearSelection)
+        self._side = QStackedWidget()
+        self._side.addWidget(self.panel)
+        self._side.addWidget(self._make_several())
+        self._side.setMinimumWidth(420)
+        self._side.hide()
+
+        self._count = Label(role="strong")
+        self._narrowed = Label(tr("With one cause"), "pill", Tone.ACCENT)
+        self._clear = button(tr("Clear the filter"), lambda: self.open(Filter()), role="link")
+        self._news = button(tr("Update the list"), self.table.search_again, "refresh", "link")
+        self._paused = ElidedLabel(tone=Tone.WARNING)
+        summary = (self._count, self._narrowed, self._clear, self._news, STRETCH, self._paused)
+        self._make_head()
+        self.body.addWidget(self._bar)
+        self.body.addLayout(row(*summary, spacing=14))
+        self.body.addWidget(split("messages", self.table, self._side, (540, 460)), 1)
+
+        shortcut(self, "Ctrl+R", lambda: self._press(self.panel.retry, self._retry_chosen))
+        shortcut(self, "Del", lambda: self._press(self.panel.discard, self._discard_chosen))
+        shortcut(self, "Ctrl+E", lambda: self._press(self.panel.amend))
+        shortcut(self, "Esc", self.table.clearSelection)
+        self.open(Filter())
+
+    def open(self, argument: Filter) -> None:
+        self._bar.put(argument)
+
+    def refresh(self) -> None:
+        self.table.refresh()
+        self.read(lambda: messages.choices(self.node), self._offer, "choices")
+        if self.panel.isVisible():
+            self.panel.refresh()
+
+    def _make_head(self) -> None:
+        table, tip = self.table, tr("For every message that matches the filter")
+        pause, self._pause_menu = button(tr("Pause a type"), lambda: None, "pause"), QMenu(self)
+        self._pause_menu.aboutToShow.connect(self._fill_pause_menu)
+        pause.setMenu(self._pause_menu)
+        self._for_all = [
+            button(tr("Export…"), lambda: actions.export(self, table.filter), "export", tip=tip),
+            button(
+                tr("Discard all…"),
+                lambda: actions.discard(self, table.filter, table.search_again),
+                "delete-outline",
+                tip=tip,
+            ),
+            button(
+                tr("Retry all"),
+                lambda: actions.retry(self, table.filter, table.search_again),
+                "refresh",
+                tip=tip,
+            ),
+        ]
+        for each in (pause, *self._for_all):
+            self.head.addWidget(each)
+
+    def _make_several(self) -> Card:
+        self._retry_chosen = button(
+            tr("Retry"), lambda: actions.retry(self, self._chosen()), "refresh", "primary", "Ctrl+R"
+        )
+        self._discard_chosen = button(
+            tr("Discard…"), lambda: actions.discard(self, self._chosen()), tip="Del"
+        )
+        export = button(tr("Export…"), lambda: actions.export(self, self._chosen()))
+        buttons = (self._retry_chosen, self._discard_chosen, export)
+        self._several = EmptyState("email-multiple-outline", "", "", *buttons)
+        card = Card()
+        card.body.addWidget(self._several)
+        return card
+
+    def _search(self, filter: Filter) -> None:
+        self.table.search(filter)
+        is_set = filter != Filter(translate=translate)
+        self._clear.setVisible(is_set)
+        self._narrowed.setVisible(bool(filter.cause))
+        if is_set:
+            advice = tr("Try fewer words or a wider filter. Old finished messages are removed.")
+            self._empty.say("magnify", tr("Nothing matches"), advice)
+        else:
+            advice = tr("All that this node sends and receives appears here.")
+            self._empty.say("email-outline", tr("No messages yet"), advice)
+
+    def _show_count(self) -> None:
+        table = self.table
+        text = plural("{n} message", "{n} messages", table.count)
+        if table.searched < 1:
+            text = dotted(text, tr("searching: {share}%", share=int(table.searched * 100)))
+        self._count.setText(text)
+        self._news.setVisible(table.has_news)
+        for each in self._for_all:
+            each.setEnabled(bool(table.count))
+
+    def _show_chosen(self) -> None:
+        table, ids = self.table, self.table.selected_ids()
+        self._side.setVisible(bool(ids))
+        for place in _ONLY_WITHOUT_PANEL:
+            table.setColumnHidden(place, bool(ids))
+        self._side.setCurrentIndex(len(ids) > 1)
+        if len(ids) == 1:
+            self.panel.open(ids[0], table.filter.search)
+        count = table.count if table.all_chosen else len(ids)
+        self._several.title.setText(plural("{n} message chosen", "{n} messages chosen", count))
+
+    def _chosen(self) -> Filter:
+        table = self.table
+        return table.filter if table.all_chosen else Filter(ids=tuple(table.selected_ids()))
+
+    def _press(self, *buttons: QPushButton) -> None:
+        for each in buttons:
+            if each.isVisible():
+                each.click()
+
+    def _offer(self, choices: Choices) -> None:
+        self._choices = choices
+        self._bar.offer(choices)
+        paused = ", ".join(sorted(choices.paused_types))
+        self._paused.setText(tr("Paused: {types}", types=paused) if paused else "")
+
+    def _fill_pause_menu(self) -> None:
+        menu, paused = self._pause_menu, self._choices.paused_types
+        menu.clear()
+        for type in sorted(paused):
+            add_item(
+                menu, tr("Resume {type}", type=type), "play", partial(self._pause, type, False)
+            )
+        menu.addSeparator()
+        for type in self._choices.types:
+            if type not in paused:
+                add_item(menu, type, "pause", partial(self._pause, type, True))
+        if not self._choices.types:
+            menu.addAction(tr("No messages yet")).setEnabled(False)
+
+    def _pause(self, type: str, paused: bool) -> None:
+        self.act(lambda: messages.pause_type(self.node, type, paused))
+
+
+def _columns() -> list[Column[Row]]:
+    return [
+        Column(tr("State"), state_of, 11, state_look),
+        Column(tr("Object"), label_of),
+        Column(tr("Type"), lambda row: row.type, 21, tone=lambda _: Tone.MUTED),
+        Column(tr("Route"), route_of, 11, queue_look),
+        Column(tr("Remark"), remark_on),
+        Column(tr("Time"), lambda row: moment(row.updated), 13, tone=lambda _: Tone.MUTED),
+    ]

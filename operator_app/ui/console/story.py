@@ -1,0 +1,177 @@
+"""One object: its ids at each node, its messages in order, and the versions that lost."""
+
+from PySide6.QtWidgets import QFormLayout
+
+from operator_app.core.filters import Filter, ObjectName
+from operator_app.core.problems import Problem
+from operator_app.operations import objects
+from operator_app.operations.objects import Chapter, Fate, Story
+from operator_app.ui.console.code import CodeView
+from operator_app.ui.console.parts import dotted
+from operator_app.ui.console.wording import queue_look, remark_on, route_of, state_look, state_of
+from operator_app.ui.dialogs import confirm
+from operator_app.ui.formats import Look, moment
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import advice_of, later, plural, title_of, tr, translate
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import (
+    STRETCH,
+    Card,
+    ElidedLabel,
+    EmptyState,
+    Label,
+    boxed,
+    button,
+    column,
+    row,
+)
+
+_FATES = {
+    Fate.IN_FORCE: (later("The version in force"), Look("star", Tone.ACCENT)),
+    Fate.LOST: (later("Lost to a later edit"), Look("source-branch", Tone.WARNING)),
+    Fate.OVERWRITTEN: (later("Overwritten later"), Look("source-branch", Tone.MUTED)),
+}
+_MOST_IDS = 6
+
+
+class StoryCard(Card):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self.name: ObjectName | None = None
+        self._page = page
+        self._story: Story | None = None
+        self._empty = EmptyState(
+            "timeline-text-outline",
+            tr("Choose an object"),
+            tr("Here you will see all that happened to it, in and out."),
+        )
+        self._title = ElidedLabel(role="heading")
+        self._about = ElidedLabel(tone=Tone.MUTED)
+        self._send = button(tr("Send again"), self._send_again, "send-outline")
+        self._ids = QFormLayout(verticalSpacing=2, horizontalSpacing=14)
+        self.table: Table[Chapter] = Table(_columns(), lambda chapter: chapter.row.id)
+        self.table.chosen.connect(self._show_chosen)
+        self.table.opened.connect(self._open_message)
+
+        self._remark = ElidedLabel(tone=Tone.MUTED)
+        self._open = button(tr("Open the message"), self._open_message, role="link")
+        self._difference = CodeView(tr("Changes"), difference=True)
+        self._difference.setPlaceholderText(tr("It does not differ from the object as it is now."))
+        self._difference.setMaximumHeight(170)
+        take = button(tr("Take this one"), self._ask_to_take, "check", "primary")
+        legend = ElidedLabel(tr("Red is what is here now; green is this version."), tone=Tone.MUTED)
+        self._loser = boxed(column(self._difference, row(take, legend, STRETCH)))
+
+        head = row(column(self._title, self._about, spacing=2), self._send)
+        head.setStretch(0, 1)
+        layout = column(head, self._ids, self.table, row(self._remark, STRETCH, self._open))
+        layout.addWidget(self._loser)
+        layout.setStretch(2, 1)
+        self._content = boxed(layout)
+        self._content.hide()
+        self.body.addWidget(self._empty)
+        self.body.addWidget(self._content)
+
+    def open(self, name: ObjectName) -> None:
+        self.name, self._story = name, None
+        self.refresh()
+
+    def refresh(self) -> None:
+        if name := self.name:
+            node, tasks = self._page.node, self._page.shell.tasks
+            tasks.latest(
+                self,
+                "",
+                lambda: objects.story(node, name),
+                lambda story: name is self.name and self._show(story),
+                self._show_unknown,
+            )
+
+    def _show_unknown(self, problem: Problem) -> None:
+        self._empty.say("help-circle-outline", title_of(problem), advice_of(problem))
+        self._content.hide()
+        self._empty.show()
+
+    def _show(self, story: Story) -> None:
+        before, self._story = self._story, story
+        if story == before:
+            return
+        self._empty.hide()
+        self._content.show()
+        self._title.setText(story.name or story.id or story.aliases[0][2])
+        earlier = plural(
+            "{n} earlier message is left out", "{n} earlier messages are left out", story.earlier
+        )
+        self._about.setText(
+            dotted(story.type, tr("Deleted") * story.deleted, earlier * bool(story.earlier))
+        )
+        self._send.setEnabled(story.id is not None)
+        while self._ids.rowCount():
+            self._ids.removeRow(0)
+        ids = [(tr("Id here"), story.id or tr("Not created yet"))]
+        ids += [(tr("Id at {node}", node=node), id) for node, _, id in story.aliases[:_MOST_IDS]]
+        for title, id in ids:
+            self._ids.addRow(Label(title, tone=Tone.MUTED), Label(id, wrap=True, selectable=True))
+        self.table.put(story.chapters)
+        if before is None and story.chapters:
+            lost = [chapter for chapter in story.chapters[-5:] if chapter.fate is Fate.LOST]
+            self.table.choose((lost or story.chapters)[-1].row.id)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        chosen = next(iter(self.table.selected()), None)
+        self._open.setVisible(bool(chosen))
+        self._remark.setText(remark_on(chosen.row) if chosen else "")
+        self._loser.setVisible(bool(chosen and chosen.can_be_taken))
+        if chosen and chosen.can_be_taken:
+            node, id = self._page.node, chosen.row.id
+            self._page.shell.tasks.latest(
+                self,
+                "compare",
+                lambda: objects.compare(node, id),
+                self._difference.put,
+                lambda problem: self._difference.put(title_of(problem)),
+            )
+
+    def _open_message(self) -> None:
+        for chosen in self.table.selected():
+            self._page.shell.go("messages", Filter(ids=(chosen.row.id,)))
+
+    def _send_again(self) -> None:
+        page, story = self._page, self._story
+        if story and (id := story.id):
+            page.act(
+                lambda: objects.send_again(page.node, story.type, id),
+                lambda _: page.shell.toast(tr("The object is sent again")),
+            )
+
+    def _ask_to_take(self) -> None:
+        page, id = self._page, self.table.selected()[0].row.id
+        confirm(
+            page,
+            tr("Put this version in force?"),
+            tr(
+                "It is written here and sent to the other nodes. "
+                "The version that it replaces stays in the story."
+            ),
+            tr("Take this one"),
+            lambda: page.act(
+                lambda: objects.take(page.node, id),
+                lambda _: page.shell.toast(tr("The version was taken")),
+            ),
+            danger=False,
+        )
+
+
+def _columns() -> list[Column[Chapter]]:
+    return [
+        Column(tr("Time"), lambda each: moment(each.row.created), 13, tone=lambda _: Tone.MUTED),
+        Column(tr("Route"), lambda each: route_of(each.row), 12, lambda each: queue_look(each.row)),
+        Column(tr("State"), lambda each: state_of(each.row), 11, lambda each: state_look(each.row)),
+        Column(
+            tr("Version"),
+            lambda each: translate(_FATES[each.fate][0]) if each.fate else "",
+            look=lambda each: _FATES[each.fate][1] if each.fate else None,
+        ),
+    ]

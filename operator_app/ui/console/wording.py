@@ -1,0 +1,45 @@
+"""A message in a few words."""
+
+from operator_app.core.states import OPEN, Queue, State
+from operator_app.operations.messages import Held, Row
+from operator_app.ui.formats import NOTHING, QUEUE_ICONS, STATE_LOOKS, Look, state_name
+from operator_app.ui.text import title_of, tr
+from operator_app.ui.theme import Tone
+
+
+def label_of(row: Row) -> str:
+    return row.name or row.subject or NOTHING
+
+
+def state_of(row: Row) -> str:
+    if row.state is State.PENDING and row.held is Held.PAUSED:
+        return tr("Paused")
+    return state_name(row.state)
+
+
+def state_look(row: Row) -> Look:
+    if row.state is State.PENDING and row.held is Held.PAUSED:
+        return Look("pause-circle-outline", Tone.WARNING)
+    return STATE_LOOKS[row.state]
+
+
+def queue_look(row: Row) -> Look:
+    return Look(QUEUE_ICONS[row.queue], Tone.MUTED)
+
+
+def route_of(row: Row) -> str:
+    if row.queue is Queue.CHANGES:
+        return tr("Changed here")
+    if row.queue is Queue.OUTBOX:
+        return tr("To {channel}", channel=row.channel)
+    if not row.channel:
+        return tr("Taken by the operator")
+    return tr("From {node}", node=row.node or row.channel)
+
+
+def remark_on(row: Row) -> str:
+    if row.problem and (row.state is not State.PENDING or row.attempts or row.due):
+        return title_of(row.problem)
+    if row.state in OPEN - {State.PROCESSING} and row.held is Held.BEHIND:
+        return tr("Waits its turn behind an earlier message")
+    return tr("Deletion") if row.deleted else ""

@@ -12,7 +12,7 @@ from operator_app.catalog.snapshots import Count, Lacking, Scope
 from operator_app.catalog.spool import REMARKS, Spooled
 from operator_app.catalog.storefront import Storefront
 from operator_app.core.causes import exports as causes
-from operator_app.core.exports import Data, Export, ExportState, Part, Remark, Role
+from operator_app.core.exports import Data, Export, ExportState, Part, Remark, Role, listing
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings import Settings
 from operator_app.host.home import Home
@@ -85,7 +85,7 @@ class Application:
         self._flaws = protocol.of_files(left_out)
         missing = wholeness.missing_files(export)
         if missing and (export.taken or Contents(export, hopeful=True).snapshots()):
-            problem = causes.PARTS_MISSING.problem(files=wholeness.listing(missing))
+            problem = causes.PARTS_MISSING.problem(files=listing(missing))
             self._flaws.append(Remark("", None, "", problem))
 
     def _stale_parts(self, newer: dict[Scope, int]) -> list[Part]:

@@ -9,7 +9,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO
 
-from operator_app.core.causes.exports import DISK_TROUBLE
+from operator_app.core.causes.exports import DISK_TROUBLE, FILE_AWAY
 from operator_app.host.home import Home
 
 COPY_BYTES = 2**20
@@ -41,6 +41,13 @@ def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
             path = Path(root, name)
             if not path.is_symlink() and path.is_file():
                 yield path.relative_to(folder).as_posix(), path
+
+
+def opened(name: str, path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise FILE_AWAY(file=name, reason=error.strerror) from None
 
 
 def write_durably(source: IO[bytes], target: Path, mode: str = "wb") -> None:

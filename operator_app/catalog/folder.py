@@ -42,20 +42,21 @@ class WatchedFolder:
         """Whether a file is there that may be ready at the next look."""
         return any(not (seen.breaks_off or seen.taken) for seen in self._seen.values())
 
-    def look(self) -> None:
-        """Raises Trouble if the folder cannot be used."""
+    def look(self) -> bool:
+        """Whether anything was taken. Raises Trouble if the folder cannot be used."""
         try:
             self._scan()
             if any(not seen.taken for seen in self._seen.values()):
                 self._runs.note_sender_heard()
             self._take_settled()
-            for name, seen in list(self._seen.items()):
-                if seen.taken:
-                    if _signature(seen.path) == seen.signature:  # else the next one is there
-                        seen.path.unlink()
-                    del self._seen[name]
+            taken = {name: seen for name, seen in self._seen.items() if seen.taken}
+            for name, seen in taken.items():
+                if _signature(seen.path) == seen.signature:  # else the next one is there
+                    seen.path.unlink()
+                del self._seen[name]
         except OSError as error:
             raise causes.FOLDER_AWAY(folder=self._path, reason=error.strerror) from None
+        return bool(taken)
 
     def _scan(self) -> None:
         home = self._store.home

@@ -5,7 +5,6 @@ which each record, and each offer's whole list of prices or of stock, was last h
 or a stock figure that came by itself carries its stamp in its own row.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from operator_app.catalog import schema
@@ -15,7 +14,8 @@ from operator_app.core import codec
 from operator_app.core.causes import exports as causes
 from operator_app.core.problems import Cause
 
-Finding = tuple[Cause, list[tuple[int, str]]]  # with the line and id of each record it concerns
+Place = tuple[int, str]  # a record's line and id
+Finding = tuple[Cause, list[Place]]
 
 
 @dataclass(frozen=True)
@@ -52,78 +52,81 @@ class Merge:
         self._newest = min(self._newest, stamp - 1)
 
     def write(self, table: Table, blocks: list[bytes], origin: Origin) -> list[Finding]:
-        self._load(table, blocks)
+        count, *_ = self._load(table, blocks)
         findings: list[Finding] = []
         if origin.stamp < self._newest:
-            older = sorted(set(self._drop_older(table, origin.stamp)))
+            older = self._drop_older(table, origin.stamp)
             if table in (schema.PRODUCTS, schema.OFFERS) and not origin.snapshot:
                 findings.append((causes.OLDER_DATA, older))
         if table is schema.PRODUCTS:
             findings.append((causes.NO_NAME, self._drop_nameless()))
         if table is schema.OFFERS:
             findings.append((causes.UNKNOWN_PRODUCT, self._link_offers()))
-        self._write_records(table)
+        some_known = self._insert_records(table) < count
+        if some_known:
+            self._update_records(table)
+        for child in table.children:
+            if some_known:
+                self._update_children(table, child, origin)
+            self._insert_children(child, origin)
         if table is schema.PRODUCTS:
             self._adopt_offers()
-        for child in table.children:
-            self._write_child(table, child, origin)
         self._write_ledger(table, origin)
         self._run(f"UPDATE sync_state SET newest = {origin.stamp} WHERE newest < {origin.stamp}")
         return findings
 
-    def _load(self, table: Table, blocks: list[bytes]) -> None:
-        dialect = self._storefront.dialect
+    def _load(self, table: Table, blocks: list[bytes]) -> list[int]:
+        """Fills the temporary tables, and counts the rows of each."""
+        dialect, counts = self._storefront.dialect, []
         for (name, columns), block in zip(schema.incoming(table).items(), blocks, strict=True):
             fields = ", ".join(
                 f"CAST(value ->> {index} AS {dialect.type(type)})"
                 for index, type in enumerate(columns.values())
             )
             self._storefront.clear(name)
-            self._run(f"INSERT INTO {name} SELECT {fields} FROM {dialect.rows_of_json}", block)
+            load = f"INSERT INTO {name} SELECT {fields} FROM {dialect.rows_of_json}"
+            counts.append(self._run(load, block))
+        return counts
 
-    def _drop_older(self, table: Table, stamp: int) -> Iterator[tuple[int, str]]:
+    def _drop_older(self, table: Table, stamp: int) -> list[Place]:
         """Blanks what is older than the storefront's. It may still fill a field never sent."""
-        new, rows = f"new_{table.name}", self._storefront.rows
-
-        def overtaken(prefix: str) -> str:
-            return (
-                f"EXISTS (SELECT 1 FROM sync_ledger l WHERE l.book = {table.book} "
-                f"AND l.id = {new}.id AND l.{prefix}stamp > {stamp})"
-            )
-
+        new = f"new_{table.name}"
         blanks = ", ".join(
             f"{column} = (SELECT {new}.{column} FROM {table.name} t "
             f"WHERE t.id = {new}.id AND t.{column} IS NULL)"
             for column in table.columns
         )
-        yield from rows(
-            f"UPDATE {new} SET {blanks} WHERE active IS NOT NULL AND {overtaken('')} "
-            "RETURNING line, id"
+        older = self._storefront.rows(
+            f"UPDATE {new} SET {blanks} WHERE active IS NOT NULL "
+            f"AND {_overtaken(table, '', stamp)} RETURNING line, id"
         )
         for child in table.children:
-            stated, stale = f"{child.name}_stated", overtaken(child.prefix)
-            if child.data:
-                # A total without warehouses cannot be set beside a newer figure for one of them.
-                newer_row = (
-                    f"EXISTS (SELECT 1 FROM {child.name} c WHERE c.sync_stamp > {stamp} "
-                    f"AND c.{child.parent} = n.{child.parent} AND {{}})"
-                )
-                having = (
-                    f"EXISTS (SELECT 1 FROM new_{child.name} n WHERE n.{child.parent} = {new}.id"
-                )
-                stale += f" OR {having} AND {newer_row.format(f'n.{child.key} = {_BLANK}')})"
-                same_key = newer_row.format(f"c.{child.key} = n.{child.key}")
-                yield from rows(f"SELECT line, id FROM {new} WHERE {having} AND {same_key})")
-            yield from rows(
-                f"UPDATE {new} SET {stated} = {UNSTATED} WHERE {stated} <> {UNSTATED} "
-                f"AND ({stale}) RETURNING line, id"
-            )
-            self._run(
-                f"DELETE FROM new_{child.name} WHERE {child.parent} IN "
-                f"(SELECT id FROM {new} WHERE {stated} = {UNSTATED})"
-            )
+            older += self._drop_older_children(table, child, stamp)
+        return sorted(set(older))
 
-    def _drop_nameless(self) -> list[tuple[int, str]]:
+    def _drop_older_children(self, table: Table, child: Child, stamp: int) -> list[Place]:
+        new, stated, key = f"new_{table.name}", f"{child.name}_stated", child.key
+        older, stale = [], _overtaken(table, child.prefix, stamp)
+        if child.data:
+            beside_newer = (
+                f"EXISTS (SELECT 1 FROM new_{child.name} n JOIN {child.name} c USING ({child.parent}) "
+                f"WHERE n.{child.parent} = {new}.id AND c.sync_stamp > {stamp} AND n.{key} = {{}})"
+            )
+            same_key = beside_newer.format(f"c.{key}")  # those rows stay by their own stamp
+            older = self._storefront.rows(f"SELECT line, id FROM {new} WHERE {same_key}")
+            # A total without warehouses cannot be set beside a newer figure for one of them.
+            stale += " OR " + beside_newer.format("''")
+        older += self._storefront.rows(
+            f"UPDATE {new} SET {stated} = {UNSTATED} WHERE {stated} <> {UNSTATED} AND ({stale}) "
+            "RETURNING line, id"
+        )
+        self._run(
+            f"DELETE FROM new_{child.name} WHERE {child.parent} IN "
+            f"(SELECT id FROM {new} WHERE {stated} = {UNSTATED})"
+        )
+        return older
+
+    def _drop_nameless(self) -> list[Place]:
         nameless = self._storefront.rows(
             "DELETE FROM new_products WHERE name IS NULL "
             "AND NOT EXISTS (SELECT 1 FROM products p WHERE p.id = new_products.id) "
@@ -136,7 +139,7 @@ class Merge:
             )
         return sorted(nameless)
 
-    def _link_offers(self) -> list[tuple[int, str]]:
+    def _link_offers(self) -> list[Place]:
         """Old senders put the `#` into a product's own id. Returns the offers with no product."""
         self._run(
             "UPDATE new_offers SET product_id = id WHERE product_id <> id "
@@ -153,56 +156,66 @@ class Merge:
             "(SELECT id FROM new_products WHERE id <> replace(id, '#', ''))"
         )
 
-    def _write_records(self, table: Table) -> None:
+    def _insert_records(self, table: Table) -> int:
+        columns = table.columns
+        values = ", ".join("COALESCE(active, TRUE)" if c == "active" else c for c in columns)
+        return self._change(
+            f"INSERT INTO {table.name} (id, {', '.join(columns)}) "
+            f"SELECT id, {values} FROM new_{table.name} WHERE TRUE ON CONFLICT DO NOTHING"
+        )
+
+    def _update_records(self, table: Table) -> None:
         name, columns = table.name, table.columns
         merged = ", ".join(f"{c} = COALESCE(n.{c}, {name}.{c})" for c in columns)
         differs = " OR ".join(f"COALESCE(n.{c} <> {name}.{c}, n.{c} IS NOT NULL)" for c in columns)
-        self.changed += self._run(
-            f"UPDATE {name} SET {merged} FROM new_{name} n WHERE {name}.id = n.id AND ({differs})"
-        )
-        fresh = ", ".join("COALESCE(active, TRUE)" if c == "active" else c for c in columns)
-        self.changed += self._run(
-            f"INSERT INTO {name} (id, {', '.join(columns)}) SELECT id, {fresh} FROM new_{name} "
-            "WHERE TRUE ON CONFLICT DO NOTHING"
+        self._change(
+            f"UPDATE {name} SET {merged} FROM new_{name} n "
+            f"WHERE {name}.id = {self._storefront.dialect.leading}n.id AND ({differs})"
         )
 
-    def _write_child(self, table: Table, child: Child, origin: Origin) -> None:
-        name, parent, key, stamp = child.name, child.parent, child.key, origin.stamp
-        whole = f"n.{name}_stated IN ({ALL}, {SOME if origin.whole_lists and child.data else ALL})"
-        same_row = f"c.{parent} = {name}.{parent} AND c.{key} = {name}.{key}"
-        not_newer = f"{name}.sync_stamp <= {stamp}" if child.data else "TRUE"
-        owners = f"SELECT id FROM new_{table.name} n WHERE n.{name}_stated <> {UNSTATED}"
-        # A total without warehouses gives way to any figure that names one.
-        lacking = (
-            f"{parent} IN ({owners}) AND {child.live} AND {not_newer} "
-            f"AND NOT EXISTS (SELECT 1 FROM new_{name} c WHERE {same_row}) "
-            f"AND EXISTS (SELECT 1 FROM new_{table.name} n WHERE n.id = {name}.{parent} "
-            f"AND ({whole} OR n.{name}_stated = {SOME} AND {name}.{key} = {_BLANK}))"
+    def _insert_children(self, child: Child, origin: Origin) -> None:
+        columns = ", ".join(child.all_columns)
+        column, stamp = (", sync_stamp", f", {origin.stamp}") if child.data else ("", "")
+        self._change(
+            f"INSERT INTO {child.name} ({columns}{column}) SELECT {columns}{stamp} "
+            f"FROM new_{child.name} WHERE TRUE ON CONFLICT DO NOTHING"
         )
+
+    def _update_children(self, table: Table, child: Child, origin: Origin) -> None:
+        name, parent, key, stamp = child.name, child.parent, child.key, origin.stamp
+        leading, stated = self._storefront.dialect.leading, f"n.{name}_stated"
+        same_row = f"{name}.{parent} = {leading}c.{parent} AND {name}.{key} = {leading}c.{key}"
+        not_newer = f"{name}.sync_stamp <= {stamp}" if child.data else "TRUE"
+        whole = f"{stated} IN ({ALL}, {SOME if origin.whole_lists and child.data else ALL})"
+        retire = f"DELETE FROM {name}"
         if child.retire:
             retire = f"UPDATE {name} SET {child.retire}, sync_stamp = {stamp}"
-        else:
-            retire = f"DELETE FROM {name}"
-        self.changed += self._run(f"{retire} WHERE {lacking}")
-
-        columns, values = list(child.all_columns), list(child.all_columns)
+        # Stock without a warehouse gives way to any figure that names one.
+        self._change(
+            f"{retire} WHERE {parent} IN "
+            f"(SELECT id FROM new_{table.name} n WHERE {stated} <> {UNSTATED}) "
+            f"AND NOT EXISTS (SELECT 1 FROM new_{name} c "
+            f"WHERE c.{parent} = {name}.{parent} AND c.{key} = {name}.{key}) "
+            f"AND {child.live} AND {not_newer} "
+            f"AND EXISTS (SELECT 1 FROM new_{table.name} n WHERE n.id = {name}.{parent} "
+            f"AND ({whole} OR {stated} = {SOME} AND {name}.{key} = ''))"
+        )
         sets = [f"{column} = c.{column}" for column in child.columns]
         differs = [f"{name}.{column} <> c.{column}" for column in child.columns]
         if child.data:
-            columns.append("sync_stamp")
-            values.append(str(stamp))
             sets.append(f"sync_stamp = {stamp}")
             if not origin.whole_lists:
                 differs.append(f"{name}.sync_stamp < {stamp}")
         if sets:
-            self.changed += self._run(
+            self._change(
                 f"UPDATE {name} SET {', '.join(sets)} FROM new_{name} c "
                 f"WHERE {same_row} AND {not_newer} AND ({' OR '.join(differs)})"
             )
-        self.changed += self._run(
-            f"INSERT INTO {name} ({', '.join(columns)}) SELECT {', '.join(values)} "
-            f"FROM new_{name} WHERE TRUE ON CONFLICT DO NOTHING"
-        )
+
+    def _change(self, statement: str) -> int:
+        rows = self._run(statement)
+        self.changed += rows
+        return rows
 
     def _write_ledger(self, table: Table, origin: Origin) -> None:
         heard = {"": "active IS NOT NULL"} | {
@@ -215,7 +228,7 @@ class Merge:
             f"CASE WHEN {condition} THEN {origin.stamp} ELSE 0 END" for condition in heard.values()
         )
         sets = ", ".join(
-            f"{p}stamp = CASE WHEN excluded.{p}stamp = 0 THEN l.{p}stamp ELSE excluded.{p}stamp END, "
+            f"{p}stamp = COALESCE(NULLIF(excluded.{p}stamp, 0), l.{p}stamp), "
             f"{p}missed = CASE WHEN excluded.{p}stamp < l.{p}missed THEN l.{p}missed ELSE 0 END"
             for p in heard
         )
@@ -228,4 +241,8 @@ class Merge:
         )
 
 
-_BLANK = "''"
+def _overtaken(table: Table, prefix: str, stamp: int) -> str:
+    return (
+        f"EXISTS (SELECT 1 FROM sync_ledger l WHERE l.book = {table.book} "
+        f"AND l.id = new_{table.name}.id AND l.{prefix}stamp > {stamp})"
+    )

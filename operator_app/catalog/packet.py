@@ -50,7 +50,7 @@ def keep_refused(store: Store, name: str, path: Path, problem: Problem) -> Part:
     """Keeps a file just as it came, for the operator to look at."""
     with files.disk_troubles():
         packet = _Packet(store, 0, digests=False)
-        with _opened(name, path) as file:
+        with files.opened(name, path) as file:
             part = packet.copy_document(name, file)
         part.role, part.problem = Role.REFUSED, problem
         return packet.seal()[0]
@@ -80,19 +80,12 @@ def _unpacking(name: str) -> Iterator[None]:
 
 
 def _is_zip(name: str, path: Path) -> bool:
-    with _opened(name, path) as file:
+    with files.opened(name, path) as file:
         return file.read(4) == b"PK\3\4" or names.base(name).endswith(".zip")
 
 
-def _opened(name: str, path: Path) -> IO[bytes]:
-    try:
-        return path.open("rb")
-    except OSError as error:
-        raise causes.FILE_AWAY(file=name, reason=error.strerror) from None
-
-
 def _listed(name: str, path: Path) -> list[str]:
-    with _opened(name, path) as file:
+    with files.opened(name, path) as file:
         content = file.read(LARGEST_MANIFEST).removeprefix(codecs.BOM_UTF8)
     try:
         return msgspec.json.decode(content, type=_Manifest).files
@@ -115,7 +108,7 @@ class _Packet:
         if not names.is_picture(name) and _is_zip(name, path):
             self._unpack(name, path)
         else:
-            with _opened(name, path) as file:
+            with files.opened(name, path) as file:
                 self._copy(name, file)
 
     def seal(self) -> list[Part]:

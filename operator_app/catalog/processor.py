@@ -9,7 +9,7 @@ from operator_app.catalog.contents import Contents, may_yet_say_full
 from operator_app.catalog.snapshots import Scope
 from operator_app.catalog.storefront import Storefront
 from operator_app.core.causes import exports as causes
-from operator_app.core.exports import Export, ExportState, Role
+from operator_app.core.exports import READY, Export, ExportState, Role
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.settings import Settings
 from operator_app.host.scripts import summary_of
@@ -20,8 +20,6 @@ from operator_app.store.locks import Owner
 
 JOB = "exports"
 REPORT_EVERY = 0.5  # seconds
-
-_READY = (ExportState.PENDING, ExportState.PROCESSING)  # the latter was cut short
 
 
 class _Interrupted(Exception):
@@ -52,10 +50,10 @@ class Processor:
         Raises Trouble in an outage; the export then stays in the queue.
         """
         self._admit_whole()
-        if not self._exports.newest(_READY, limit=1):
+        if not self._exports.newest(READY, limit=1):
             return False
         with self._store.locks.job(JOB, self._owner) as ours:
-            if not ours or not (ready := self._exports.newest(_READY)):
+            if not ours or not (ready := self._exports.newest(READY)):
                 return False
             if len(ready) > 1:
                 try:

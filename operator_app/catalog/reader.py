@@ -42,8 +42,6 @@ def read(path: Path, name: str, spool: Spool | None, progress: Progress) -> Outl
     walk = _Walk(name, spool)
     for size in walk.through(path):
         progress(size)
-        if spool is not None:
-            spool.advance(size)
     if spool is not None:
         spool.flush()
     return walk.outline

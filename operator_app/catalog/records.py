@@ -95,7 +95,7 @@ class Records:
             self._description(field("Описание")),
             self._named(field("Изготовитель"), "Наименование"),
             self._vat(field("СтавкиНалогов")),
-            self._pictures(element) if "Картинка" in fields else None,
+            self._pictures(field("Картинка")),
             self._pairs(field("ЗначенияСвойств"), "Ид"),
             self._pairs(field("ЗначенияРеквизитов"), "Наименование"),
             self._pairs(field("ХарактеристикиТовара"), "Наименование"),
@@ -126,7 +126,7 @@ class Records:
             text_of(field("Наименование")) or None,
             text_of(field("Артикул")),
             text_of(field("Штрихкод", field("ШтрихКод"))),
-            self._pictures(element) if "Картинка" in fields else None,
+            self._pictures(field("Картинка")),
             self._pairs(field("ЗначенияСвойств"), "Ид"),
             self._pairs(field("ХарактеристикиТовара"), "Наименование"),
             active if described else None,
@@ -188,9 +188,16 @@ class Records:
             return (self._named(rate, "Ставка") or "").removesuffix("%")
         return ""
 
-    def _pictures(self, element: Element) -> list[str]:
-        names = (text_of(picture) for picture in element.iterchildren("{*}Картинка"))
+    def _pictures(self, last: Element | None) -> list[str] | None:
+        if last is None:
+            return None
+        names = map(text_of, self._all_like(last))
         return [name.replace("\\", "/") for name in names if name]
+
+    def _all_like(self, last: Element) -> list[Element]:
+        """The siblings of one tag, of which `fields` keeps only the last."""
+        tag, parent = last.tag, last.getparent()
+        return [] if parent is None else [child for child in parent[:] if child.tag == tag]
 
     def _pairs(self, pairs: Element | None, key_tag: str) -> dict[str, list[str]] | None:
         if pairs is None:
@@ -212,30 +219,37 @@ class Records:
     def _prices(self, offer: str, prices: Element | None) -> tuple[int, list[Row]]:
         if prices is None:
             return UNSTATED, []
-        stated, rows = SOME, {}
+        names, stated, rows = self.names, SOME, {}
         for price in prices[:]:
-            field = self.fields(price).get
-            type, text = text_of(field("ИдТипаЦены")), text_of(field("ЦенаЗаЕдиницу")) or ""
+            type = text = currency = ""
+            for child in price[:]:
+                name = names[child.tag]
+                if name == "ИдТипаЦены":
+                    type = (child.text or "").strip()
+                elif name == "ЦенаЗаЕдиницу":
+                    text = child.text or ""
+                elif name == "Валюта":
+                    currency = values.currency(child.text or "")
             amount = values.number(text)
             if type and amount and amount[0] != "-":
-                currency = values.currency(text_of(field("Валюта")) or "")
                 rows[type] = (offer, _id_of(type), amount, currency, True)
             else:
                 cause = causes.BAD_PRICE if type else causes.NO_PRICE_TYPE
-                self._remark(price.sourceline, offer, cause.problem(value=text[:50]))
+                self._remark(price.sourceline, offer, cause.problem(value=text.strip()[:50]))
                 stated = SPOILT
         return stated, list(rows.values())
 
     def _stock(self, offer: str, element: Element, fields: Fields) -> tuple[int, list[Row]]:
         """Stock without a warehouse has the warehouse "", and counts only where it is alone."""
         found: dict[str, str] = {}
-        if "Склад" in fields or "Склады" in fields:
-            for place in element.iter("{*}Склад", "{*}Склады"):
-                if warehouse := place.get("ИдСклада"):
-                    found[warehouse.strip()] = place.get("КоличествоНаСкладе", "")
-        for rest in fields.get("Остатки", ()):
+        for name in ("Склад", "Склады"):
+            if (last := fields.get(name)) is not None:
+                for place in self._all_like(last) + last[:]:
+                    if warehouse := place.get("ИдСклада"):
+                        found[warehouse.strip()] = place.get("КоличествоНаСкладе", "")
+        for rest in fields["Остатки"][:] if "Остатки" in fields else ():
             own = self.fields(rest)
-            for place in rest.iterchildren("{*}Склад") if "Склад" in own else (rest,):
+            for place in self._all_like(own["Склад"]) if "Склад" in own else (rest,):
                 field = self.fields(place).get
                 quantity = text_of(field("Количество", own.get("Количество")))
                 if quantity is not None:

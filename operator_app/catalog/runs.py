@@ -1,4 +1,4 @@
-"""Sorts the files of one source into exports. Senders name no run: it is told by names and dates."""
+"""Sorts the files of one source into exports. Senders name no run: names and dates tell it."""
 
 from msgspec.structs import replace
 
@@ -151,9 +151,9 @@ def _begins_anew(part: Part, export: Export) -> bool:
         if names.base(other.name) == names.base(part.name):
             return True
         dated = None not in (part.outline.formed, other.outline.formed)
-        if dated and not _same_date(part, other):
-            if _same_series(part, other) or _full_scopes(part) & _full_scopes(other):
-                return True
+        alike = _same_series(part, other) or _full_scopes(part) & _full_scopes(other)
+        if alike and dated and not _same_date(part, other):
+            return True
     return False
 
 

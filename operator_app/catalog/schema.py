@@ -17,6 +17,7 @@ class Dialect:
     decimal: str
     table_options: str
     rows_of_json: str  # takes an array as UTF-8 bytes
+    leading: str  # before a column in a join: its table is to be read first
     matches: str  # the operator for a pattern of character classes
     anything: str  # in such a pattern
     pairs: str  # joins each key and value of a {column} of lists, as `k.key` and `v.value`
@@ -32,6 +33,7 @@ SQLITE = Dialect(
     decimal="TEXT",
     table_options="WITHOUT ROWID",
     rows_of_json="jsonb_each(CAST(? AS TEXT))",
+    leading="+",
     matches="GLOB",
     anything="*",
     pairs="JOIN json_each({column}) k JOIN json_each(k.value) v",
@@ -43,6 +45,7 @@ POSTGRES = Dialect(
     decimal="NUMERIC",
     table_options="",
     rows_of_json="jsonb_array_elements(convert_from(?, 'UTF8')::jsonb)",
+    leading="",
     matches="~",
     anything=".*",
     pairs="CROSS JOIN jsonb_each({column}) k CROSS JOIN jsonb_array_elements_text(k.value) v",
@@ -75,7 +78,7 @@ class Child:
 
 @dataclass(frozen=True)
 class Table:
-    """Records with an id. Its incoming rows are: id, line, the columns, how each child is stated."""
+    """Records with an id. An incoming row: id, line, the columns, how each child is stated."""
 
     name: str
     book: int  # stands for the table in the ledger

@@ -42,7 +42,7 @@ class Lacking:
     """The live records of one scope that were not heard of since a snapshot began."""
 
     def __init__(self, storefront: Storefront, scope: Scope, since: int, certain: bool) -> None:
-        """Unless the snapshot is `certain` to be whole, an earlier one must have lacked them too."""
+        """Unless it is `certain` to be whole, an earlier snapshot must have lacked them too."""
         self._storefront = storefront
         self._since = since
         catalog, self.data = scope

@@ -14,9 +14,11 @@ from operator_app.core import codec
 from operator_app.core.exports import Outline, Remark
 from operator_app.core.problems import Problem
 
-BATCH_ROWS = 4000
-BATCH_BYTES = 4 * 2**20  # of XML
+BATCH_ROWS = 2000
+WINDOW_BYTES = 16 * 2**20
 REMARKS = "remarks"
+
+_RECORD_OVERHEAD = 300  # bytes of Python's own
 
 
 class Batch(Struct):
@@ -43,39 +45,58 @@ class Spooled(Struct):
 
 
 class Spool:
+    """Gathers a window of records and writes them in the order of their ids.
+
+    A batch then touches few pages of each index, which is most of the cost of writing it.
+    """
+
     def __init__(self, name: str, file: BinaryIO) -> None:
         self.batches: list[Batch] = []
         self._name = name
         self._file = file
-        self._records: dict[str, Any] = {}
         self._place = ("", 0)
+        # An id stands once in a batch: its later records go to later layers, and so they win.
+        self._layers: list[dict[str, list[bytes]]] = [{}]
+        self._repeats: dict[str, int] = {}
+        self._bytes = 0
         self._remarks: list[Remark] = []
-        self._bytes_read = 0
 
     def add(self, table: str, section: int, record: Any) -> None:
-        id, place = record[0][0], (table, section)
-        # An id stands once in a batch, so that of two records the later one wins.
-        if place != self._place or id in self._records or len(self._records) >= BATCH_ROWS:
+        if (table, section) != self._place or self._bytes >= WINDOW_BYTES:
             self.flush()
-            self._place = place
-        self._records[id] = record
+            self._place = (table, section)
+        id, layer = record[0][0], self._layers[0]
+        if id in layer:
+            self._repeats[id] = depth = self._repeats.get(id, 0) + 1
+            if depth == len(self._layers):
+                self._layers.append({})
+            layer = self._layers[depth]
+        # Without their brackets, so that rows can be joined; slicing also frees spare room.
+        layer[id] = rows = [codec.encode(rows)[1:-1] for rows in record]
+        self._bytes += sum(map(len, rows)) + _RECORD_OVERHEAD
 
     def remark(self, line: int | None, id: str, problem: Problem) -> None:
         self._remarks.append(Remark(self._name, line, id, problem))
-
-    def advance(self, size: int) -> None:
-        self._bytes_read += size
-        if self._bytes_read >= BATCH_BYTES:
-            self.flush()
+        if len(self._remarks) >= BATCH_ROWS:
+            self._flush_remarks()
 
     def flush(self) -> None:
-        if self._records:
-            own, *children = zip(*self._records.values(), strict=True)
-            rows = [own, *([row for rows in child for row in rows] for child in children)]
-            self._write(*self._place, [codec.encode(table) for table in rows])
+        for layer in self._layers:
+            ids = sorted(layer)
+            for start in range(0, len(ids), BATCH_ROWS):
+                own, *children = zip(
+                    *map(layer.__getitem__, ids[start : start + BATCH_ROWS]), strict=True
+                )
+                blocks = [b"[[%b]]" % b"],[".join(own)]
+                blocks += (b"[%b]" % b",".join(filter(None, rows)) for rows in children)
+                self._write(*self._place, blocks)
+        self._layers, self._repeats, self._bytes = [{}], {}, 0
+        self._flush_remarks()
+
+    def _flush_remarks(self) -> None:
         if self._remarks:
             self._write(REMARKS, 0, [protocol.lines_of(self._remarks)])
-        self._records, self._remarks, self._bytes_read = {}, [], 0
+            self._remarks = []
 
     def _write(self, table: str, section: int, blocks: list[bytes]) -> None:
         self.batches.append(Batch(table, section, self._file.tell(), list(map(len, blocks))))

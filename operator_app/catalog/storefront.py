@@ -13,7 +13,7 @@ from operator_app.host import sql_url
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 
-CACHE_KB = 48 * 2**10
+CACHE_KB = 16 * 2**10
 WAL_KEPT_BYTES = 16 * 2**20
 _WRITERS_LOCK = 0x45584F50  # PostgreSQL's advisory lock, against a second home on one storefront
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 EPOCH = datetime(1970, 1, 1)
 LATEST_SECOND = 2**32 - 1
 
+_PLAIN = re.compile(r"(?:0|[1-9][0-9]{0,37})(?:\.[0-9]{1,38})?")
 _NUMBER = re.compile(
     r"[+-]?(?:[0-9]{1,38}(?:\.[0-9]{0,38})?|\.[0-9]{1,38})(?:[eE][+-]?[0-9]{1,2})?"
 )
@@ -21,9 +22,10 @@ _FLAGS = {
 _ROUBLES = frozenset({"руб", "р", "рубль", "rub", "rur", "643", "₽"})
 
 
-@lru_cache(maxsize=4096)
 def number(text: str) -> str | None:
     """Plain decimal text with every digit kept, or None. A lone comma is a decimal comma."""
+    if _PLAIN.fullmatch(text):
+        return text
     text = "".join(text.split()).replace("−", "-")
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")

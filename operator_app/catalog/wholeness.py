@@ -5,16 +5,12 @@ from collections import defaultdict
 
 from operator_app.catalog import names
 from operator_app.core.causes import exports as causes
-from operator_app.core.exports import Export, Role, Source
+from operator_app.core.exports import Export, Role, Source, listing
 from operator_app.core.problems import Problem
-
-FILES_NAMED = 5
 
 
 def awaited(export: Export, quiet_left: float) -> Problem | None:
-    if export.taken:
-        return None
-    if is_said_whole(export):
+    if export.taken or is_said_whole(export):
         return None
     if missing := missing_files(export):
         return causes.AWAITS_FILES.problem(files=listing(missing))
@@ -54,7 +50,3 @@ def missing_files(export: Export) -> list[str]:
         for number in range(max(present))
         if number not in present
     ]
-
-
-def listing(files: list[str]) -> str:
-    return ", ".join(files[:FILES_NAMED]) + (", …" if len(files) > FILES_NAMED else "")

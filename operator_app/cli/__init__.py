@@ -83,6 +83,8 @@ def _root(ctx: click.Context, home: Path | None) -> None:
 
 
 def main() -> None:
+    if getattr(sys, "frozen", False):  # a reader of large exports is this program started again
+        importlib.import_module("multiprocessing").freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would use a code page
             stream.reconfigure(encoding="utf-8")

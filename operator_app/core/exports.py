@@ -6,6 +6,8 @@ from msgspec import Struct, field
 
 from operator_app.core.problems import Problem
 
+FILES_NAMED = 5
+
 
 class ExportState(StrEnum):
     WAITING = "waiting"  # not known to be whole
@@ -17,6 +19,9 @@ class ExportState(StrEnum):
     SUPERSEDED = "superseded"
     DISCARDED = "discarded"
     NOT_APPLIED = "not_applied"  # orders, which are only kept
+
+
+READY = (ExportState.PENDING, ExportState.PROCESSING)  # the latter may have been cut short
 
 
 class Action(StrEnum):
@@ -115,8 +120,16 @@ class Export(Struct, kw_only=True, omit_defaults=True):
     problem: Problem | None = None  # why it failed or is held
     parts: list[Part] = field(default_factory=list)
 
+    @property
+    def file_names(self) -> str:
+        return listing([part.name for part in self.parts])
+
     def having(self, role: Role) -> list[Part]:
         return [part for part in self.parts if part.role is role]
+
+
+def listing(files: list[str]) -> str:
+    return ", ".join(files[:FILES_NAMED]) + (", …" if len(files) > FILES_NAMED else "")
 
 
 class Remark(Struct, gc=False):

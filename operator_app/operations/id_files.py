@@ -53,7 +53,7 @@ def write(links: Iterable[Link], file: TextIO, separator: str = ",") -> int:
     writer, count = csv.writer(file, delimiter=separator), 0
     writer.writerow(COLUMNS)
     for link in links:
-        writer.writerow(map(_guarded, link))
+        writer.writerow(map(guarded, link))
         count += 1
     return count
 
@@ -78,7 +78,7 @@ def _column_name(cell: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", cell.lower()))
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     return "'" * bool(_RISKY_START.match(text)) + _RISKY_INSIDE.sub("'", text)
 
 

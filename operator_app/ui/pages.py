@@ -19,8 +19,12 @@ PLACES = (
     Place("objects", later("Objects"), "cube-outline", "console.objects:ObjectsPage"),
     Place("ids", later("ID map"), "link-variant", "console.ids:IdMapPage"),
     Place("kafka", later("Kafka partitions"), "", "kafka.page:KafkaPage"),
+    Place("exports", later("Exports"), "package-variant-closed", "exports.page:ExportsPage"),
+    Place("storefront", later("Storefront"), "storefront-outline", "exports.browser:BrowserPage"),
+    Place("match", later("Match"), "", "mapping.match:MatchPage"),
     Place("workers", later("Workers"), "cogs", "console.workers:WorkersPage"),
     Place("journal", later("Journal"), "text-box-outline", "console.journal:JournalPage"),
     Place("upkeep", later("Upkeep"), "shield-check-outline", "upkeep.page:UpkeepPage"),
+    Place("onec", later("1C base"), "", "onec.page:OneCPage"),
     Place("settings", later("Settings"), "cog-outline", "settings.page:SettingsPage"),
 )

@@ -8,30 +8,15 @@ import msgspec
 from operator_app.catalog import browsing, folder, protocol, queue
 from operator_app.catalog.processor import Processor
 from operator_app.catalog.storefront import Storefront
-from operator_app.core.clock import Clock
 from operator_app.core.settings import from_tables, merged, to_tables
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.exports import Exports
 from operator_app.store.locks import Owner
+from tests.support.stepped import HandClock
 
 QUIET = 120
-
-
-class HandClock(Clock):
-    def __init__(self):
-        self.wall, self.ticks = 1_750_000_000.0, 0.0
-
-    def now(self):
-        return self.wall
-
-    def steady(self):
-        return self.ticks
-
-    def advance(self, seconds):
-        self.wall += seconds
-        self.ticks += seconds
 
 
 class Shop:

@@ -51,7 +51,7 @@ FILE_AWAY = Cause(
     "export_file_away",
     Kind.REFUSAL,
     "{file} cannot be read: {reason}",
-    "Backups do not hold the files of exports. Have 1C send the export again.",
+    "If the home was restored: backups do not hold the files of exports. Have 1C send it again.",
 )
 HALF_RECEIVED = Cause(
     "half_received",
@@ -189,6 +189,7 @@ NO_SUCH_EXPORT = Cause("no_such_export", Kind.REFUSAL, "There is no export {id}"
 EXPORT_STATE_FORBIDS = Cause(
     "export_state_forbids", Kind.REFUSAL, "This cannot be done to export {id} in its present state"
 )
+EXPORT_ADDED = Cause("export_added", Kind.NOTICE, "Export {id} was added")
 EXPORT_TAKEN = Cause("export_taken", Kind.NOTICE, "Export {id} was taken as it is")
 EXPORT_DROPPED = Cause("export_dropped", Kind.NOTICE, "Export {id} was dropped")
 EXPORT_RETRIED = Cause("export_retried", Kind.NOTICE, "Export {id} was queued again")

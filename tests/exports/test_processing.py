@@ -1,0 +1,131 @@
+"""One works at a time, nothing is half done, and finished exports are purged."""
+
+import os
+import threading
+
+import psutil
+import pytest
+
+from operator_app.catalog import queue, workers
+from operator_app.core.exports import Action
+from operator_app.core.problems import Trouble
+from tests.support.commerceml import catalog_file, offer, offers_file, orders_file, products
+from tests.support.commerceml_large import write_large_export
+from tests.support.commerceml_shop import ids
+
+
+def in_another_thread(work):
+    results = []
+    thread = threading.Thread(target=lambda: results.append(work()))
+    thread.start()
+    thread.join()
+    return results[0]
+
+
+def test_a_second_run_ends_at_once_while_one_works(local_shop):
+    for number in (1, 2):
+        local_shop.add(catalog=catalog_file(products([number])))
+    second, results = local_shop.new_processor("second"), []
+    local_shop.new_processor(is_interrupted=lambda: results.append(second.work())).work()
+    assert (set(results), local_shop.states()) == ({False}, ["done", "pending"])
+    assert local_shop.store.locks.all() == []
+
+
+def test_readers_see_nothing_of_an_export_before_all_of_it(shop):
+    shop.apply(catalog=catalog_file(products([1])), offers=offers_file([offer("p1", 1)]))
+    before, seen = shop.dump(), []
+    shop.add(catalog=catalog_file(products([1, 2], "Новое")), offers=offers_file([offer("p1", 2)]))
+    shop.new_processor(is_interrupted=lambda: seen.append(in_another_thread(shop.dump))).work()
+    assert len(seen) >= 2 and all(view == before for view in seen)
+    assert shop.dump() != before
+
+
+def test_an_export_that_is_stopped_midway_changes_nothing_and_is_taken_again(shop):
+    shop.add(catalog=catalog_file(products([1])), offers=offers_file([offer("p1", 2)]))
+    answers = iter([False, True])
+    shop.new_processor(is_interrupted=lambda: next(answers)).work()
+    assert (shop.states(), shop.products()) == (["pending"], {})
+    shop.work()
+    assert (shop.states(), set(shop.offers())) == (["done"], {"p1"})
+
+
+def test_a_death_between_the_two_commits_changes_no_outcome(shop, monkeypatch):
+    shop.apply(catalog=catalog_file(products(range(10)), full=True, hour=9))
+    shop.add(catalog=catalog_file(products([*range(7), *range(10, 20)]), full=True))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(shop.store.journal, "write", lambda *_: exit())
+        shop.work()
+    assert shop.states() == ["done", "processing"]
+    shop.work()
+    assert (shop.states(), shop.active()) == (["done", "held"], ids(range(20)))
+
+
+def test_an_export_stays_in_the_queue_while_the_storefront_is_away(local_shop, tmp_path):
+    local_shop.configure(storefront={"url": f"sqlite:///{tmp_path / 'later' / 'shop.db'}"})
+    local_shop.add(catalog=catalog_file(products([1])))
+    with pytest.raises(Trouble) as raised:
+        local_shop.work()
+    assert (raised.value.problem.kind, local_shop.states()) == ("outage", ["pending"])
+    (tmp_path / "later").mkdir()
+    local_shop.work()
+    assert local_shop.active() == {"p1"}
+
+
+def test_an_export_that_the_database_refuses_fails_whole(shop):
+    shop.apply(catalog=catalog_file(products([1])))
+    shop.forbid_writes("prices")
+    failed = shop.apply(catalog=catalog_file(products([2])), offers=offers_file([offer("p1", 2)]))
+    assert (failed.state, failed.problem.code) == ("failed", "storefront_refused")
+    assert (shop.active(), shop.offers()) == ({"p1"}, {})
+
+
+def test_large_files_are_read_in_other_processes_whose_death_loses_nothing(shop, tmp_path):
+    paths = write_large_export(tmp_path / "large", 4100)
+    assert sum(path.stat().st_size for path in paths) > workers.SMALL_BYTES
+    queue.add(shop.store, paths)
+    others = set(psutil.Process().children())
+
+    def kill_the_readers():
+        for child in set(psutil.Process().children()) - others:
+            if "--multiprocessing-fork" in child.cmdline():
+                child.kill()
+
+    with pytest.raises(Trouble, match="ended abruptly"):
+        shop.new_processor(is_interrupted=kill_the_readers).work()
+    shop.work()
+    assert shop.states() == ["done"]
+    for table in ("products", "product_groups", "offers", "prices", "stock"):
+        assert shop.sql(f"SELECT count(*) FROM {table}") == [(4100,)]
+
+
+def test_only_finished_exports_are_purged_with_their_files_a_few_at_a_time(local_shop, monkeypatch):
+    shop, exports = local_shop, local_shop.home.path / "exports"
+    monkeypatch.setattr(queue, "PURGED_AT_ONCE", 2)
+    shop.apply(catalog=catalog_file(products(range(10)), full=True, hour=9))
+    shop.apply(catalog=catalog_file(products(range(10)), full=True, hour=8))
+    shop.apply(offers=offers_file([offer("unknown", 1)]))
+    shop.act(shop.add(catalog=catalog_file([])), Action.DROP)
+    shop.apply(catalog=catalog_file(products(range(2)), full=True))
+    shop.apply(catalog=b"broken")
+    shop.apply(orders=orders_file())
+    shop.drop({"import0_2.xml": catalog_file([])})
+    before = shop.clock.now()
+    shop.apply(catalog=catalog_file([]))
+
+    assert [queue.purge(shop.store, before) for _ in range(3)] == [2, 2, 0]
+    assert shop.states() == ["held", "failed", "not_applied", "waiting", "done"]
+    assert len(list((exports / "packets").iterdir())) == 5
+    assert list((exports / "protocols").iterdir()) == []
+    assert shop.act(shop.exports()[0].id, Action.DEACTIVATE).deactivated == 8
+
+
+def test_files_that_a_crash_left_without_an_export_are_purged_once_old(local_shop):
+    local_shop.add(catalog=catalog_file([]))
+    packets = local_shop.home.path / "exports" / "packets"
+    (used,) = packets.iterdir()
+    for name in ("old", "young"):
+        (packets / name).mkdir()
+    for folder in (used, packets / "old"):
+        os.utime(folder, (0, 0))
+    queue.purge(local_shop.store, 0)
+    assert set(packets.iterdir()) == {used, packets / "young"}

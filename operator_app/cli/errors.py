@@ -18,7 +18,10 @@ def errors_command() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 def list_command(as_json: bool) -> None:
     """Lists the groups, the largest first."""
-    groups = errors.groups(current_node())
+    node = current_node()
+    groups = errors.groups(node)
+    if count := errors.failed_exports(node):
+        click.echo(f"Catalogue exports that failed: {count}. See “exports list”.", err=True)
     if as_json:
         print_json_lines(
             {
@@ -37,7 +40,7 @@ def list_command(as_json: bool) -> None:
         )
         return
     if not groups:
-        click.echo("Nothing has failed.", err=True)
+        click.echo("No message has failed.", err=True)
     for group in groups:
         where = ", ".join(f"{count} in {queue}" for queue, count in group.queues.items())
         more = [

@@ -5,10 +5,12 @@ from msgspec.structs import replace
 
 from operator_app.core import codec
 from operator_app.core.causes.console import NO_SUCH_GROUP, NOTE_PUT, NOTE_REMOVED
+from operator_app.core.exports import ExportState
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
 from operator_app.core.states import Queue, State
 from operator_app.operations.node import Node
+from operator_app.store.exports import Exports
 from operator_app.store.failures import ERROR_NOTES, Failure, Failures
 
 MOST_GROUPS = 1000
@@ -67,6 +69,11 @@ def group(node: Node, id: str) -> ErrorGroup:
 def unnoted(node: Node) -> int:
     """How many failed messages have a cause that carries no note."""
     return Failures(node.store.database).unnoted()
+
+
+def failed_exports(node: Node) -> int:
+    """They are whole files, not messages, and each is explained on its own."""
+    return Exports(node.store).counts()[ExportState.FAILED]
 
 
 def set_note(node: Node, signature: str, note: str) -> None:

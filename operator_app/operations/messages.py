@@ -15,7 +15,7 @@ from operator_app.core.causes.console import (
 )
 from operator_app.core.filters import Filter, ObjectName
 from operator_app.core.listed import Link
-from operator_app.core.states import MOVES, Actor, State
+from operator_app.core.states import MOVES, Actor, Queue, State
 from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.browsing import Browsing, Row, Step
@@ -47,6 +47,7 @@ class Choices(Struct):
     types: list[str]
     channels: list[str]
     paused_types: set[str]
+    counts: dict[Queue, dict[State, int]]
 
 
 def find(node: Node, filter: Filter) -> "Iterator[Found]":
@@ -128,7 +129,9 @@ def choices(node: Node) -> Choices:
     pairs, paused = Browsing(node.store.database).types_and_channels(), paused_types(node)
     types = {type for type, _ in pairs} | paused
     channels = {channel for _, channel in pairs} | node.settings.channels.keys()
-    return Choices(sorted(types - {""}), sorted(channels - {""}), paused)
+    return Choices(
+        sorted(types - {""}), sorted(channels - {""}), paused, node.store.queues.counts()
+    )
 
 
 def paused_types(node: Node) -> set[str]:

@@ -1,7 +1,8 @@
 """One object's story, "Send again", and putting a losing version in force."""
 
+from decimal import Decimal
 from enum import StrEnum
-from itertools import islice
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
@@ -75,7 +76,9 @@ def story(node: Node, name: ObjectName) -> Story:
     if not (known or ids):
         raise UNKNOWN_OBJECT(type=name.type, id=name.id)
     rows = messages.rows(node, ids[-LONGEST_STORY:])
-    chapters = _judged(rows, known)
+    chapters = [Chapter(row) for row in rows]
+    if known:
+        _judge(chapters, node.settings.node)
     telling = [each.row for each in chapters if each.fate is Fate.IN_FORCE] + rows[::-1]
     return Story(
         type=type,
@@ -165,21 +168,22 @@ def _locate(node: Node, name: ObjectName) -> Known | None:
     return next((found[ref] for ref in refs if ref in found), None)
 
 
-def _judged(rows: list[Row], known: Known | None) -> list[Chapter]:
-    chapters = [Chapter(row) for row in rows]
-    later: Row | None = None  # the next version that was in force
-    for chapter in reversed(chapters if known else []):
+def _judge(chapters: list[Chapter], own_name: str) -> None:
+    versions = []
+    for chapter in chapters:
         row = chapter.row
         if row.problem and row.problem.code == LOST_CONFLICT.code:
             has_state = row.whole or row.queue is Queue.CHANGES
             chapter.fate = Fate.LOST if has_state and (row.deleted or row.size) else None
         elif row.whole and _was_in_force(row):
-            if later is None:
-                chapter.fate = Fate.IN_FORCE
-            elif later.node != row.node and later.version != row.version:
-                chapter.fate = Fate.OVERWRITTEN
-            later = row
-    return chapters
+            versions.append(chapter)
+    if all(each.row.version for each in versions):  # one may have waited while a later one went
+        versions.sort(key=lambda each: (Decimal(each.row.version or 0), each.row.node or own_name))
+    for earlier, later in pairwise(versions):
+        if later.row.node != earlier.row.node and later.row.version != earlier.row.version:
+            earlier.fate = Fate.OVERWRITTEN
+    if versions:
+        versions[-1].fate = Fate.IN_FORCE
 
 
 def _was_in_force(row: Row) -> bool:

@@ -16,6 +16,11 @@ from operator_app.store.messages import Held, unpack
 NAMED_UP_TO = 65_536  # bytes of a body that is still read for its object's name
 LONGEST_NAME = 200
 
+# For a query that joins `body` and `record`: an object's content, and that where it is small.
+CONTENT = """coalesce(body.content, CAST('{"data":' || record.content || '}' AS BLOB))"""
+NAMING = f"""iif(coalesce(length(body.content), length(record.content)) <= {NAMED_UP_TO},
+    {CONTENT}, NULL)"""
+
 
 class Row(Struct, gc=False):
     id: int
@@ -57,10 +62,10 @@ class _Carrier(Struct, gc=False):
 _decode_row = msgspec.json.Decoder(Row).decode
 _decode_carrier = msgspec.json.Decoder(_Carrier).decode
 _PLAIN = """id queue state channel node type subject key version attempts object copy_of"""
-_ROW = f"""json_object({", ".join(f"'{name}', {name}" for name in _PLAIN.split())},
+_ROW = f"""json_object({", ".join(f"'{name}', message.{name}" for name in _PLAIN.split())},
     'created', created, 'updated', updated, 'due', due, 'held', iif(open, held, 0),
     'deleted', json(iif(deleted, 'true', 'false')), 'whole', json(iif(whole, 'true', 'false')),
-    'problem', json(problem), 'size', length(content))"""
+    'problem', json(problem), 'size', length(body.content))"""
 
 
 class Browsing:
@@ -71,10 +76,11 @@ class Browsing:
         """Those that still exist, in the order asked for."""
         found = {}
         for json, content in self._database.rows(
-            f"""SELECT {_ROW}, iif(length(content) <= ?, content, NULL)
+            f"""SELECT {_ROW}, {NAMING}
             FROM message LEFT JOIN body ON body.message = id
+            LEFT JOIN record ON queue = 'changes' AND record.object = message.object
             WHERE id IN (SELECT value FROM json_each(?))""",
-            (NAMED_UP_TO, each(ids)),
+            (each(ids),),
         ):
             row = _decode_row(json)
             row.name = name_in_body(content)

@@ -10,7 +10,7 @@ from peewee import SQL, Select
 from operator_app.core.listed import Event, Link, Listed
 from operator_app.core.problems import Translate
 from operator_app.core.states import Actor
-from operator_app.store.browsing import NAMED_UP_TO, name_in_body
+from operator_app.store.browsing import CONTENT, NAMING, name_in_body
 from operator_app.store.database import Database, each
 from operator_app.store.messages import unpack
 from operator_app.store.phrases import Columns, Sql, contains, joined, spellings, tells_of
@@ -24,7 +24,6 @@ _OBJECTS = SQL(
         SELECT max(id) FROM message WHERE record.object IS NULL AND message.object = object.id
         AND +queue != 'changes' AND NOT message.deleted)"""
 )
-_CONTENT = """coalesce(body.content, CAST('{"data":' || record.content || '}' AS BLOB))"""
 
 
 class Listings:
@@ -48,12 +47,12 @@ class Listings:
 
     def objects(self, type: str, words: str, limit: int) -> list[Listed]:
         """The newest first. The words are also looked for in each object's latest content."""
-        content = SQL(f"iif(length({_CONTENT}) <= {NAMED_UP_TO}, {_CONTENT}, NULL)")
+        content = SQL(NAMING)
         query = Select([_OBJECTS], (_object.type, _object.local_id, _object.deleted, content))
         query = query.order_by(_object.id.desc()).limit(limit)
         if type:
             query = query.where(_object.type == type)
-        text = joined(_object.local_id, SQL(_CONTENT))
+        text = joined(_object.local_id, SQL(CONTENT))
         return [
             Listed(type, id, bool(deleted), name_in_body(body))
             for type, id, deleted, body in self._matching(query, words, _object.id, text)

@@ -19,7 +19,7 @@ from tests.support.console import ORDER, PICKY, edit_at_both, exchange, mend, or
 from tests.support.stepped import SteppedNode, envelope, reference
 from tests.support.windows import cells
 
-SEARCH = "Find a number, a name, an id or words of an error"
+SEARCH = "A number, a name, an id, an error"
 
 
 @pytest.fixture
@@ -133,7 +133,7 @@ def test_a_note_makes_a_cause_known_and_a_discard_asks_first(shop, user):
     assert shop.states() == ["failed"] * 2
     user.click("Discard…")
     user.click("Discard")
-    user.sees("Nothing has failed")
+    user.sees("No failed messages")
     assert shop.states() == ["discarded"] * 2
     user.screenshot("errors-none")
 
@@ -141,7 +141,8 @@ def test_a_note_makes_a_cause_known_and_a_discard_asks_first(shop, user):
 def test_actions_take_the_chosen_rows_or_all_that_match_beyond_the_page(shop, user, tmp_path):
     shop.apply(*(order(f"o{n}", refused="no") for n in range(700)), envelope("fine", {}))
     page = user.go("messages")
-    user.fill("State", "Failed")
+    assert user.button("Failed").text() == "700"
+    user.click("Failed")
     user.sees("700 messages")
     assert page.table.model().rowCount() < 700
 
@@ -224,7 +225,7 @@ def test_what_blocks_a_message_is_one_click_away_and_can_be_edited(shop, user):
     user.sees("An edited copy of #1")
 
     show_tab(user, "What was edited")
-    marked = [line for line in user.field("Changes").text().splitlines() if line[0] in "+-"]
+    marked = [line for line in user.field("Difference").text().splitlines() if line[0] in "+-"]
     assert marked == ['-    "refused": "Нет склада",', '+    "refused": "",']
     shop.work()
     assert shop.records()[ORDER, "a"]["log"] == [1, 2]
@@ -279,7 +280,7 @@ def test_a_losing_version_is_compared_and_taken_and_objects_are_sent_again(shop,
         page = user.go("objects")
         user.screenshot("objects-none-chosen")
         page.table.selectRow(0)
-        user.until(lambda: '+  "Цена": 120' in user.field("Changes").text())
+        user.until(lambda: '+  "Цена": 120' in user.field("Difference").text())
         user.screenshot("objects")
         user.click("Take this one")
         user.sees("Put this version in force?")

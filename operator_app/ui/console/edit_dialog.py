@@ -36,7 +36,7 @@ class _EditDialog(Dialog):
         self._editor = CodeView(tr("Body"))
         self._editor.setReadOnly(False)
         self._editor.put(text)
-        self._changes = CodeView(tr("Changes"), difference=True)
+        self._changes = CodeView(tr("Difference"), difference=True)
         self._changes.setPlaceholderText(tr("Nothing has been changed yet."))
         self._problem = Banner()
         tabs = QTabWidget()

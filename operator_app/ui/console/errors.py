@@ -41,18 +41,29 @@ class ErrorsPage(Page):
         self._summary = Label(tone=Tone.MUTED)
         empty = EmptyState("check-circle-outline", "")
         advice = tr("When messages fail, they appear here, grouped by what went wrong.")
-        empty.say("check-circle-outline", tr("Nothing has failed"), advice, Tone.GOOD)
+        empty.say("check-circle-outline", tr("No failed messages"), advice, Tone.GOOD)
         self.table: Table[ErrorGroup] = Table(_columns(), lambda group: group.signature, empty)
         self.table.chosen.connect(self._show_chosen)
         self.table.opened.connect(lambda group: shell.go("messages", group.filter))
-        self._card = _GroupCard(self)
-        self._card.hide()
+        self.card = _GroupCard(self)
+        self.card.hide()
+        self._exports = Banner()
+        self._exports.buttons.addWidget(button(tr("Show exports"), lambda: shell.go("exports")))
+        self.body.addWidget(self._exports)
         self.body.addWidget(self._summary)
         self.body.addWidget(self.table, 1)
-        self.body.addWidget(self._card)
+        self.body.addWidget(self.card)
 
     def refresh(self) -> None:
         self.read(lambda: errors.groups(self.node), self._show)
+        self.read(lambda: errors.failed_exports(self.node), self._show_exports, "exports")
+
+    def _show_exports(self, count: int) -> None:
+        title = plural("{n} catalogue export failed", "{n} catalogue exports failed", count)
+        if count:
+            self._exports.say(title, "", "alert-circle", Tone.BAD)
+        else:
+            self._exports.hide()
 
     def _show(self, groups: list[ErrorGroup]) -> None:
         is_new = not self.table.rows
@@ -74,9 +85,9 @@ class ErrorsPage(Page):
 
     def _show_chosen(self) -> None:
         chosen = self.table.selected()
-        self._card.setVisible(bool(chosen))
+        self.card.setVisible(bool(chosen))
         for group in chosen:
-            self._card.put(group)
+            self.card.put(group)
 
 
 class _GroupCard(Card):
@@ -92,7 +103,7 @@ class _GroupCard(Card):
             tr("Details"), lambda: show_problem(page, self._group.example), role="link"
         )
         self._note = Banner()
-        self._retry = button(
+        self.retry = button(
             "", lambda: actions.retry(page, self._group.filter), "refresh", "primary", "Ctrl+R"
         )
         show = button(
@@ -108,8 +119,8 @@ class _GroupCard(Card):
         self.body.addWidget(self._advice)
         self.body.addLayout(row(self._example, self._details, STRETCH))
         self.body.addWidget(self._note)
-        self.body.addLayout(row(self._retry, show, self._write, STRETCH, discard))
-        shortcut(self, "Ctrl+R", self._retry.click)
+        self.body.addLayout(row(self.retry, show, self._write, STRETCH, discard))
+        shortcut(self, "Ctrl+R", self.retry.click)
         shortcut(self, "Del", discard.click)
 
     def put(self, group: ErrorGroup) -> None:
@@ -119,7 +130,7 @@ class _GroupCard(Card):
         self._example.setText(tr("The latest: {title}", title=title_of(group.example)))
         self._example.setVisible(group.example.params != group.problem.params)
         self._details.setVisible(bool(group.example.detail))
-        self._retry.setText(plural("Retry {n} message", "Retry {n} messages", group.count))
+        self.retry.setText(plural("Retry {n} message", "Retry {n} messages", group.count))
         self._write.setText(tr("Change the note…") if group.note else tr("Put a note…"))
         if group.note:
             self._note.say(tr("A known problem"), group.note, *_NOTED)

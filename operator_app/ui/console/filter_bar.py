@@ -14,7 +14,7 @@ from operator_app.ui.console.parts import Choice, typed_search
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.formats import moment, queue_name, state_name
 from operator_app.ui.text import later, tr, translate
-from operator_app.ui.widgets import column, row
+from operator_app.ui.widgets import row
 
 _HOUR = 3600
 _RECENT = {
@@ -30,20 +30,21 @@ class FilterBar(QWidget):
         super().__init__()
         self._filter = Filter(translate=translate)
         self._changed = changed
-        placeholder = tr("Find a number, a name, an id or words of an error")
-        self.search = typed_search(placeholder, self._choose)
+        self.search = typed_search(tr("A number, a name, an id, an error"), self._choose)
         self._queue = Choice(tr("Queue"), tr("All queues"), self._choose, 8)
         self._queue.offer((queue.value, queue_name(queue)) for queue in Queue)
         self._state = Choice(tr("State"), tr("Any state"), self._choose, 8)
         self._state.offer((state.value, state_name(state)) for state in State)
         self._state.offer([(_key_of(OPEN), tr("Not finished"))])
         self._channel = Choice(tr("Channel"), tr("All channels"), self._choose, 8)
-        self._type = Choice(tr("Type"), tr("All types"), self._choose, 16)
-        self._time = Choice(tr("Time"), tr("Any time"), self._choose_time, 12)
+        self._type = Choice(tr("Type"), tr("All types"), self._choose, 8)
+        self._time = Choice(tr("Time"), tr("Any time"), self._choose_time, 8)
         self._time.offer((str(seconds), translate(text)) for seconds, text in _RECENT.items())
         self._time.offer([(_ASK, tr("From … to …"))])
-        choices = row(self._queue, self._state, self._channel, self._type, self._time)
-        self.setLayout(column(self.search, choices))
+        layout = row(self.search, self._queue, self._state, self._channel, self._type, self._time)
+        for place, share in enumerate((30, 13, 15, 13, 16, 14)):
+            layout.setStretch(place, share)
+        self.setLayout(layout)
 
     def offer(self, choices: Choices) -> None:
         self._channel.offer((name, name) for name in choices.channels)

@@ -33,7 +33,7 @@ class LinkDialog(Dialog):
         for name, field, (line, place) in zip(titles, self._fields, places, strict=True):
             field.setAccessibleName(name)
             field.setCursorPosition(0)
-            field.setEnabled(not (line == 0 and self._replaces))
+            field.setReadOnly(line == 0 and self._replaces)
             field.textChanged.connect(self._check)
             grid.addWidget(Label(name, "small", Tone.MUTED), line, place)
             grid.addWidget(field, line + 1, place)

@@ -16,7 +16,13 @@ from operator_app.ui.console.code import CodeView
 from operator_app.ui.console.edit_dialog import edit_message
 from operator_app.ui.console.link_dialog import LinkDialog
 from operator_app.ui.console.parts import dotted
-from operator_app.ui.console.wording import label_of, route_of, state_look, state_of
+from operator_app.ui.console.wording import (
+    label_of,
+    present_problem,
+    route_of,
+    state_look,
+    state_of,
+)
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import STATE_LOOKS, Look, moment, number, queue_name, size, state_name
 from operator_app.ui.page import Page
@@ -37,6 +43,7 @@ from operator_app.ui.widgets import (
 )
 
 LATEST_STEPS = 100
+TITLE_LINES = 4  # of a problem; the history has all of it
 _Lead = tuple[str, str, Callable[[], object]]  # an icon, a caption and where it leads
 
 
@@ -53,9 +60,12 @@ class MessagePanel(Card):
         for widget in (self._back, self._title, self._state):
             self.head.addWidget(widget)
         self.head.addStretch(1)
+        self._story = button(tr("The object's story"), self._open_story, role="link")
         self.head.addWidget(button("", close, "close", "flat", tr("Close (Esc)")))
 
         self._problem = Banner()
+        self._problem.title.setMaximumHeight(TITLE_LINES * self.fontMetrics().lineSpacing())
+        self._problem.title.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._leads = column(spacing=6)
         self.retry = button(tr("Retry"), self._retry, "refresh", "primary", "Ctrl+R")
         self.amend = button(tr("Edit and retry…"), self._edit, tip="Ctrl+E")
@@ -63,8 +73,8 @@ class MessagePanel(Card):
 
         self._content = BodyView(page)
         self._history = column(spacing=10)
-        self._facts = QFormLayout()
-        self._changes = CodeView(tr("Changes"), difference=True)
+        self._facts = QFormLayout(horizontalSpacing=18)
+        self._changes = CodeView(tr("Difference"), difference=True)
         self._tabs = QTabWidget()
         self._tabs.addTab(self._content, tr("Body"))
         self._tabs.addTab(scrolled(column(self._history, STRETCH)), tr("History"))
@@ -73,7 +83,9 @@ class MessagePanel(Card):
 
         self.body.setSpacing(8)
         buttons = row(self.retry, self.amend, self.discard, STRETCH)
-        self.body.addLayout(column(self._about, self._problem, self._leads, buttons))
+        self.body.addLayout(
+            column(row(self._about, STRETCH, self._story), self._problem, self._leads, buttons)
+        )
         self.body.addWidget(self._tabs, 1)
 
     def open(self, id: int, words: str = "") -> None:
@@ -119,8 +131,12 @@ class MessagePanel(Card):
         self._title.setText(label_of(own))
         self._state.put(state_of(own), state_look(own).tone)
         self._about.setText(dotted(f"#{own.id}", own.type, route_of(own)))
-        was_retried = own.state is State.PENDING and not (own.attempts or own.due)
-        self._problem.tell(None if was_retried else own.problem)
+        self._story.setVisible(messages.object_of(own) is not None)
+        problem = present_problem(own)
+        if problem and own.state not in OPEN:
+            self._problem.say(title_of(problem), "", "information-outline", Tone.MUTED)
+        else:
+            self._problem.tell(problem)
         clear(self._leads)
         for icon_name, caption, action in self._leads_of(detail):
             self._leads.addLayout(row(button(caption, action, icon_name, "link"), STRETCH))
@@ -157,8 +173,6 @@ class MessagePanel(Card):
             yield "history", tr("An edited copy of #{id}", id=own.copy_of), to(own.copy_of)
         for copy in detail.copies:
             yield "pencil-outline", tr("Edited and retried as #{id}", id=copy), to(copy)
-        if name := messages.object_of(own):
-            yield "cube-outline", tr("The object's story"), lambda: page.shell.go("objects", name)
 
     def _show_history(self, detail: Detail) -> None:
         clear(self._history)
@@ -193,6 +207,9 @@ class MessagePanel(Card):
         self._tabs.setTabVisible(self._tabs.indexOf(self._changes), bool(own.copy_of))
         if own.copy_of:
             self._page.read(lambda: editing.changes_in(node, own.id), self._changes.put, "changes")
+
+    def _open_story(self) -> None:
+        self._page.shell.go("objects", self.detail and messages.object_of(self.detail.row))
 
     def _retry(self) -> None:
         actions.retry(self._page, Filter(ids=(self._trail[-1],)))

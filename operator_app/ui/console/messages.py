@@ -3,9 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
 from operator_app.core.filters import Filter
+from operator_app.core.states import State
 from operator_app.operations import messages
 from operator_app.operations.messages import Choices, Row
 from operator_app.ui.console import actions
@@ -21,11 +23,11 @@ from operator_app.ui.console.wording import (
     state_look,
     state_of,
 )
-from operator_app.ui.formats import moment
+from operator_app.ui.formats import STATE_LOOKS, moment, number, state_name
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column
 from operator_app.ui.text import plural, tr, translate
-from operator_app.ui.theme import Tone
+from operator_app.ui.theme import Tone, icon
 from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, EmptyState, Label, button, row
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ _ONLY_WITHOUT_PANEL = (2, 3, 4)  # columns
 class MessagesPage(Page):
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
-        self._choices = Choices([], [], set())
+        self._choices = Choices([], [], set(), {})
         self._bar = FilterBar(self._search)
         self._empty = EmptyState("magnify", "")
         self.table = Matches(self, _columns(), self._empty)
@@ -57,8 +59,26 @@ class MessagesPage(Page):
         self._clear = button(tr("Clear the filter"), lambda: self.open(Filter()), role="link")
         self._news = button(tr("Update the list"), self.table.search_again, "refresh", "link")
         self._paused = ElidedLabel(tone=Tone.WARNING)
-        summary = (self._count, self._narrowed, self._clear, self._news, STRETCH, self._paused)
+        self._by_state = {
+            state: button("", partial(self._show_state, state), role="flat", tip=state_name(state))
+            for state in State
+        }
+        for state, chip in self._by_state.items():
+            chip.setIcon(icon(*STATE_LOOKS[state]))
+            chip.setCheckable(True)
+        chips = row(*self._by_state.values(), spacing=2)
+        summary = (
+            self._count,
+            self._narrowed,
+            self._clear,
+            self._news,
+            self._paused,
+            STRETCH,
+            chips,
+        )
         self._make_head()
+        self._count.setMinimumHeight(30)
+        self.body.setSpacing(6)
         self.body.addWidget(self._bar)
         self.body.addLayout(row(*summary, spacing=14))
         self.body.addWidget(split("messages", self.table, self._side, (540, 460)), 1)
@@ -117,6 +137,7 @@ class MessagesPage(Page):
 
     def _search(self, filter: Filter) -> None:
         self.table.search(filter)
+        self._show_by_state()
         is_set = filter != Filter(translate=translate)
         self._clear.setVisible(is_set)
         self._narrowed.setVisible(bool(filter.cause))
@@ -136,6 +157,20 @@ class MessagesPage(Page):
         self._news.setVisible(table.has_news)
         for each in self._for_all:
             each.setEnabled(bool(table.count))
+
+    def _show_by_state(self) -> None:
+        """The counts are a whole queue's, so they are not shown beside a narrower filter."""
+        filter, counts = self.table.filter, self._choices.counts
+        is_whole = filter == Filter(queue=filter.queue, states=filter.states, translate=translate)
+        for state, chip in self._by_state.items():
+            count = sum(counts[queue][state] for queue in counts if filter.queue in (None, queue))
+            chip.setText(number(count))
+            chip.setChecked(state in filter.states)
+            chip.setVisible(is_whole and count > 0)
+
+    def _show_state(self, state: State) -> None:
+        filter = self.table.filter
+        self.open(replace(filter, states=frozenset(() if filter.states == {state} else {state})))
 
     def _show_chosen(self) -> None:
         table, ids = self.table, self.table.selected_ids()
@@ -160,6 +195,7 @@ class MessagesPage(Page):
     def _offer(self, choices: Choices) -> None:
         self._choices = choices
         self._bar.offer(choices)
+        self._show_by_state()
         paused = ", ".join(sorted(choices.paused_types))
         self._paused.setText(tr("Paused: {types}", types=paused) if paused else "")
 
@@ -186,7 +222,7 @@ def _columns() -> list[Column[Row]]:
         Column(tr("State"), state_of, 11, state_look),
         Column(tr("Object"), label_of),
         Column(tr("Type"), lambda row: row.type, 21, tone=lambda _: Tone.MUTED),
-        Column(tr("Route"), route_of, 11, queue_look),
+        Column(tr("Route"), route_of, 14, queue_look),
         Column(tr("Remark"), remark_on),
         Column(tr("Time"), lambda row: moment(row.updated), 13, tone=lambda _: Tone.MUTED),
     ]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QMenu, QSplitter, QWidget
 
 from operator_app.ui.preferences import remember
 from operator_app.ui.theme import icon
-from operator_app.ui.widgets import plain_caption, search_box
+from operator_app.ui.widgets import plain_caption, plain_tooltip, search_box
 
 TYPING_PAUSE_MS = 200
 FIRST_ROWS = 200
@@ -60,6 +60,11 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(20)
         self.addItem(anything, "")
         self.currentIndexChanged.connect(lambda _: chosen())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:  # the box may be too narrow for its text
+            self.setToolTip(plain_tooltip(self.currentText()))
+        return super().event(event)
 
     @property
     def value(self) -> str:

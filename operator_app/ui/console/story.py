@@ -56,7 +56,7 @@ class StoryCard(Card):
 
         self._remark = ElidedLabel(tone=Tone.MUTED)
         self._open = button(tr("Open the message"), self._open_message, role="link")
-        self._difference = CodeView(tr("Changes"), difference=True)
+        self._difference = CodeView(tr("Difference"), difference=True)
         self._difference.setPlaceholderText(tr("It does not differ from the object as it is now."))
         self._difference.setMaximumHeight(170)
         take = button(tr("Take this one"), self._ask_to_take, "check", "primary")

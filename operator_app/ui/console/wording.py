@@ -1,5 +1,6 @@
 """A message in a few words."""
 
+from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.operations.messages import Held, Row
 from operator_app.ui.formats import NOTHING, QUEUE_ICONS, STATE_LOOKS, Look, state_name
@@ -37,9 +38,15 @@ def route_of(row: Row) -> str:
     return tr("From {node}", node=row.node or row.channel)
 
 
+def present_problem(row: Row) -> Problem | None:
+    """What went wrong before a retry is history."""
+    starts_afresh = row.state in (State.PENDING, State.PROCESSING) and not (row.attempts or row.due)
+    return None if starts_afresh else row.problem
+
+
 def remark_on(row: Row) -> str:
-    if row.problem and (row.state is not State.PENDING or row.attempts or row.due):
-        return title_of(row.problem)
+    if problem := present_problem(row):
+        return title_of(problem)
     if row.state in OPEN - {State.PROCESSING} and row.held is Held.BEHIND:
         return tr("Waits its turn behind an earlier message")
     return tr("Deletion") if row.deleted else ""

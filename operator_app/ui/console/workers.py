@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING
 
 from operator_app.core.filters import Filter
+from operator_app.core.states import Queue
 from operator_app.operations import workers
 from operator_app.operations.workers import Work
 from operator_app.ui.console.parts import dotted
 from operator_app.ui.console.wording import label_of
 from operator_app.ui.dialogs import confirm
-from operator_app.ui.formats import Look, moment, span
+from operator_app.ui.formats import Look, moment, queue_name, span
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
@@ -17,6 +18,8 @@ from operator_app.ui.widgets import Banner, EmptyState, button
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
+
+_QUEUES_OF_THREADS = {"changes": Queue.CHANGES, "send": Queue.OUTBOX, "inbox": Queue.INBOX}
 
 
 class WorkersPage(Page):
@@ -76,7 +79,7 @@ class WorkersPage(Page):
         (work,) = self.table.selected()
         confirm(
             self,
-            tr("Abort the work of “{thread}”?", thread=work.thread),
+            tr("Abort the work of “{thread}”?", thread=_worker_of(work)),
             tr(
                 "The message in hand fails and can be retried; the others run again. "
                 "What its handler has already done outside this program is not undone."
@@ -85,6 +88,12 @@ class WorkersPage(Page):
             lambda: self.act(lambda: workers.abort(self.node, work.lock)),
             danger=True,
         )
+
+
+def _worker_of(work: Work) -> str:
+    word, space, rest = work.thread.partition(" ")
+    queue = _QUEUES_OF_THREADS.get(word)
+    return f"{queue_name(queue)}{space}{rest}" if queue else work.thread
 
 
 def _columns() -> list[Column[Work]]:
@@ -103,7 +112,7 @@ def _columns() -> list[Column[Work]]:
         return dotted(f"#{row.id}", row.type, label_of(row)) if row else ""
 
     return [
-        Column(tr("Worker"), lambda work: work.thread, 16, look),
+        Column(tr("Worker"), _worker_of, 16, look),
         Column(tr("Holds"), holds, 20),
         Column(tr("In hand"), in_hand),
         Column(tr("Since"), lambda work: moment(work.started), 14),

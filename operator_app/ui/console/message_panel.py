@@ -25,6 +25,7 @@ from operator_app.ui.console.wording import (
 )
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import STATE_LOOKS, Look, moment, number, queue_name, size, state_name
+from operator_app.ui.mapping.trial import TrialDialog
 from operator_app.ui.page import Page
 from operator_app.ui.text import plural, title_of, tr
 from operator_app.ui.theme import Tone
@@ -61,6 +62,9 @@ class MessagePanel(Card):
             self.head.addWidget(widget)
         self.head.addStretch(1)
         self._story = button(tr("The object's story"), self._open_story, role="link")
+        self.head.addWidget(
+            button("", self._try, "flask-outline", "flat", tr("Try without applying…"))
+        )
         self.head.addWidget(button("", close, "close", "flat", tr("Close (Esc)")))
 
         self._problem = Banner()
@@ -210,6 +214,9 @@ class MessagePanel(Card):
 
     def _open_story(self) -> None:
         self._page.shell.go("objects", self.detail and messages.object_of(self.detail.row))
+
+    def _try(self) -> None:
+        TrialDialog(self._page.shell, self._trail[-1]).open()
 
     def _retry(self) -> None:
         actions.retry(self._page, Filter(ids=(self._trail[-1],)))

@@ -8,7 +8,8 @@ from typing import Any
 import click
 import msgspec
 
-from operator_app.cli.output import Exit, describe, print_json_lines
+from operator_app.cli.messages import pause_command, resume_command
+from operator_app.cli.output import Exit, describe, plain, print_json_lines, print_table
 from operator_app.cli.session import current_node
 from operator_app.core import codec
 from operator_app.operations import types
@@ -27,6 +28,10 @@ _SUMMARIES = {
 @click.group("types")
 def types_command() -> None:
     """Tries mappings and handlers, pauses a type, and matches its objects."""
+
+
+types_command.add_command(pause_command)
+types_command.add_command(resume_command)
 
 
 @types_command.command("try")
@@ -51,7 +56,7 @@ def try_command(
     if as_json:
         print_json_lines([trial])
     else:
-        click.echo("\n".join(_report(trial)))
+        click.echo("\n".join(map(plain, "\n".join(_report(trial)).split("\n"))))
     raise SystemExit(Exit.TROUBLE if trial.fails else Exit.FINE)
 
 
@@ -98,7 +103,7 @@ def match_command(type: str, link: bool, as_json: bool) -> None:
     if as_json:
         print_json_lines(matches)
     elif matches:
-        click.echo("\n".join(map(_line, matches)))
+        print_table(["finding", "node", "id", "name", "local object"], map(_cells, matches))
     counts = Counter(match.finding for match in matches)
     words = _SUMMARIES | ({Finding.MATCHED: "linked now"} if link else {})
     summary = ", ".join(
@@ -107,9 +112,7 @@ def match_command(type: str, link: bool, as_json: bool) -> None:
     click.echo(summary or f"No object of {type} is waiting.", err=True)
 
 
-def _line(match: Match) -> str:
-    line = f"{match.finding:10} {match.node} {match.id} {match.name}".rstrip()
-    if match.problem:
-        return f"{line}: {match.problem.title()}"
+def _cells(match: Match) -> list[str]:
     local = ", ".join(f"{each.id} {each.name}".rstrip() for each in match.candidates)
-    return f"{line} -> {local}" if local else line
+    outcome = match.problem.title() if match.problem else local
+    return [match.finding, match.node, match.id, match.name, outcome]

@@ -51,7 +51,7 @@ class Match(Struct, gc=False):
     problem: Problem | None = None
 
 
-def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], None]) -> list[Match]:
+def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], bool]) -> list[Match]:
     """Changes nothing. `progress` hears how many objects are done, and of how many."""
     setup = runtime.setup()
     waiting = Backlog(runtime.store.database).objects(type)
@@ -61,7 +61,8 @@ def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], Non
     try:
         for page in pool.map(lambda page: _match_page(runtime, setup, type, page), pages):
             matches += page
-            progress(len(matches), len(waiting))
+            if not progress(len(matches), len(waiting)):
+                return []
     finally:
         pool.shutdown(cancel_futures=True)
     _doubt_shared(runtime.store, type, matches)

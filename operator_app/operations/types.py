@@ -23,20 +23,31 @@ from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings import Settings, from_tables, merged, to_tables
 from operator_app.core.states import Queue
 from operator_app.exchange import matching, trial
-from operator_app.exchange.matching import Finding, Match
+from operator_app.exchange.matching import Candidate, Finding, Match
 from operator_app.exchange.runtime import Runtime
 from operator_app.exchange.trial import Effect, Trial
 from operator_app.host.program import spawn
 from operator_app.host.secrets import scrub
+from operator_app.operations import messages
 from operator_app.operations.node import Node
 from operator_app.operations.settings import read_file
 from operator_app.store.backlog import Backlog
 from operator_app.store.messages import cleaned
 
-__all__ = ["Effect", "Finding", "Match", "Trial"]
+__all__ = ["Candidate", "Effect", "Finding", "Match", "Trial"]
 
 TRIAL_SECONDS = 60.0
 LONGEST_PRINTED = 20_000
+
+
+class Readiness(Struct):
+    """Whether a type is ready to be matched."""
+
+    types: list[str]  # all that there are to choose from
+    type: str
+    has_key: bool
+    paused: bool
+    waiting: int  # messages
 
 
 class _Request(Struct):
@@ -54,12 +65,10 @@ def draft_settings(node: Node, file: Path | None, handlers: Sequence[Path] = ())
 
 def try_message(node: Node, id: int, settings: Settings) -> Trial:
     """Keeps nothing. The handler does run, and in this process."""
-    queue, messages = Backlog(node.store.database).queue_of(id), node.store.queues.read([id])
-    if not messages:
-        raise NOTHING_TO_TRY(id=id)
-    run = trial.try_inbound if queue == Queue.INBOX else trial.try_outbound
+    run = trial.try_inbound if messages.row(node, id).queue is Queue.INBOX else trial.try_outbound
+    [message] = node.store.queues.read([id])
     with closing(_runtime(node, settings)) as runtime, redirect_stdout(io.StringIO()) as printed:
-        result = run(runtime, messages[0])
+        result = run(runtime, message)
     return replace(
         result,
         problem=result.problem and cleaned(result.problem),
@@ -99,15 +108,29 @@ def answer_parent(node: Node, id: int, request: bytes) -> bytes:
         return b"\n" + codec.encode((None, trouble.problem))
 
 
-def waiting_types(node: Node) -> dict[str, int]:
-    """How many inbox messages of each type wait."""
-    return Backlog(node.store.database).types()
+def latest_message(node: Node, type: str) -> int:
+    """Also one that came before the type was given its name in the exchange."""
+    id = Backlog(node.store.database).latest(type, node.settings.of_type(type).remote_name or type)
+    if id is None:
+        raise NOTHING_TO_TRY(type=type)
+    return id
+
+
+def readiness(node: Node, type: str) -> Readiness:
+    settings, choices = node.settings, messages.choices(node)
+    return Readiness(
+        types=sorted({*choices.types, *settings.types}),
+        type=type,
+        has_key=bool(settings.of_type(type).natural_keys),
+        paused=type in choices.paused_types,
+        waiting=Backlog(node.store.database).count(type),
+    )
 
 
 def find_matches(
-    node: Node, type: str, progress: Callable[[int, int], None] = lambda done, of: None
+    node: Node, type: str, progress: Callable[[int, int], bool] = lambda done, of: True
 ) -> list[Match]:
-    """What would become of each waiting object of the type. Changes nothing."""
+    """What would become of each waiting object of the type; nothing once `progress` says False."""
     with closing(_runtime(node, node.settings)) as runtime:
         return matching.find_matches(runtime, type, progress)
 
@@ -118,7 +141,7 @@ def sure_links(matches: Sequence[Match]) -> list[tuple[Match, str]]:
 
 def link(node: Node, type: str, chosen: Sequence[tuple[Match, str]]) -> None:
     """Links each waiting object to a local id. Its waiting state is discarded, not applied."""
-    if type not in node.store.notes.paused_types():
+    if type not in messages.paused_types(node):
         raise TYPE_NOT_PAUSED(type=type)
     if chosen:
         matching.link(node.store, type, chosen)

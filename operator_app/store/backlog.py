@@ -2,29 +2,30 @@
 
 from operator_app.store.database import Database
 
-_WAITING = "queue = 'inbox' AND state IN ('pending', 'postponed', 'failed')"
+_WAITING = "queue = 'inbox' AND state IN ('pending', 'postponed', 'failed') AND type = ?"
 
 
 class Backlog:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def types(self) -> dict[str, int]:
-        """How many messages of each type wait."""
-        query = f"SELECT type, count(*) FROM message WHERE {_WAITING} AND type <> '' GROUP BY type"
-        return dict(self._database.rows(query))
+    def count(self, type: str) -> int:
+        return int(self._database.value(f"SELECT count(*) FROM message WHERE {_WAITING}", (type,)))
 
     def objects(self, type: str) -> list[list[int]]:
         """For each of a sender's objects, the ids of its waiting messages, but for deletions."""
         objects: dict[tuple[str, str], list[int]] = {}
         for node, subject, id in self._database.rows(
             f"""SELECT node, subject, id FROM message
-            WHERE {_WAITING} AND type = ? AND NOT deleted ORDER BY place""",
+            WHERE {_WAITING} AND NOT deleted ORDER BY place""",
             (type,),
         ):
             objects.setdefault((node, subject), []).append(id)
         return list(objects.values())
 
-    def queue_of(self, id: int) -> str | None:
-        queue: str | None = self._database.value("SELECT queue FROM message WHERE id = ?", (id,))
-        return queue
+    def latest(self, *types: str) -> int | None:
+        """The newest message of one of these types, in any queue and state."""
+        ids = (
+            self._database.value("SELECT max(id) FROM message WHERE type = ?", (t,)) for t in types
+        )
+        return max(filter(None, ids), default=None)

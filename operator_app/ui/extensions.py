@@ -22,10 +22,14 @@ class MenuItem(NamedTuple):
 
 
 PANELS: list[Panel] = [
+    Panel("types", "", "mapping.panel:make"),
+    Panel("system", "1c", "onec.panel:make"),
     Panel("channels", "kafka", "kafka.page:panel"),
 ]
 
 MENU_ITEMS: list[MenuItem] = [
+    MenuItem("exchange", later("Match objects…"), "set-center", "mapping.match:open_page"),
+    MenuItem("exchange", later("1C base"), "database-outline", "onec.page:show"),
     MenuItem("exchange", later("Kafka partitions"), "format-list-numbered", "kafka.page:show"),
     MenuItem("file", later("Back up…"), "content-save-outline", "upkeep.backup:ask_to_back_up"),
     MenuItem("file", later("Restore…"), "backup-restore", "upkeep.backup:ask_to_restore"),

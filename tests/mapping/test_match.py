@@ -59,7 +59,7 @@ def test_match_tells_matched_ambiguous_and_new_apart_and_changes_nothing(node, m
     come(node, w="1", x="2", y="3", z="")
     heard = []
 
-    first, *_ = types.find_matches(node.node, "Item", lambda *step: heard.append(step))
+    first, *_ = types.find_matches(node.node, "Item", lambda *step: not heard.append(step))
 
     assert (first.name, first.key, first.candidates[0].name) == ("their w", {"inn": "1"}, "our a")
     assert heard == [(2, 4), (4, 4)]
@@ -171,7 +171,7 @@ def test_the_command_shows_and_links(node):
     come(node, w="1", y="3")
     with RealNode(node.store.home.path) as real:
         shown = real.call("types", "match", "Item")
-        assert shown.stdout.splitlines()[0] == "matched    erp w their w -> a our a"
+        assert " ".join(shown.stdout.splitlines()[1].split()) == "matched erp w their w a our a"
         assert shown.stderr == "1 would be matched, 1 would be created\n"
 
         linked = real.call("types", "match", "Item", "--link", "--json")

@@ -30,9 +30,11 @@ def publish(change, context):
 
 def tried(node, id=1):
     """Also checks that the home is left exactly as it was."""
-    changes = node.store.database.value("SELECT total_changes()")
+    rows = node.store.database.rows
+    tables = [name for (name,) in rows("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+    before = [rows(f"SELECT * FROM {table}") for table in tables]
     trial = types.try_message(node.node, id, node.node.settings)
-    assert node.store.database.value("SELECT total_changes()") == changes
+    assert [rows(f"SELECT * FROM {table}") for table in tables] == before
     return trial
 
 
@@ -148,7 +150,7 @@ def test_a_child_process_gives_the_same_trial(node):
     node.receive(envelope("x", {"n": Decimal("0.10000000000000000000001")}))
 
     assert types.try_message_apart(node.node, 1, node.node.settings) == tried(node)
-    with pytest.raises(Trouble, match="no message 9"):
+    with pytest.raises(Trouble, match="9"):
         types.try_message_apart(node.node, 9, node.node.settings)
 
 

@@ -76,7 +76,8 @@ def test_an_order_waits_for_its_product_and_neither_comes_back(node, shop):
     assert node.states() == ["done"] * 3
     assert shop.rows(
         """SELECT number, currency, name, CAST(quantity AS text) FROM orders
-        JOIN order_lines ON order_id = orders.id JOIN products ON products.id = order_lines.product_id"""
+        JOIN order_lines ON order_id = orders.id
+        JOIN products ON products.id = order_lines.product_id"""
     ) == [("7", "rub", "Чай", "0.125")]
     assert sent(node) == []
 
@@ -173,7 +174,8 @@ own = connect({shop.url.replace("sqlite:", "apsw:")!r})
 def add(message, context):
     if message.data.get("careless"):
         {begin}
-    own.execute_sql("UPDATE balances SET amount = amount + %d WHERE account = 'a'" % message.data["amount"])
+    amount = message.data["amount"]
+    own.execute_sql("UPDATE balances SET amount = amount + %d WHERE account = 'a'" % amount)
 """)
         node.apply(payment(10, careless=True), payment(1))
 

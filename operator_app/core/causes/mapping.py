@@ -3,7 +3,10 @@
 from operator_app.core.problems import Cause, Kind
 
 NOTHING_TO_TRY = Cause(
-    "nothing_to_try", Kind.REFUSAL, "There is no message {id}", "It may have been purged."
+    "nothing_to_try",
+    Kind.REFUSAL,
+    "No message of type {type} is stored",
+    "Pause the type, so that nothing is applied, and have the other side send one.",
 )
 TRIAL_TOO_LONG = Cause(
     "trial_too_long",

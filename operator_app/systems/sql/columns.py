@@ -38,6 +38,10 @@ class Column:
         """The JSON value for what the database gave, other than NULL."""
         return value
 
+    def unchecked(self) -> frozenset[type]:
+        """The types of the values that `store` would only hand back."""
+        return frozenset()
+
     def holds_id(self, id: str) -> bool:
         """Whether the column would give this id back letter for letter."""
         try:
@@ -68,6 +72,9 @@ class Uuid(Column):
         if not (isinstance(value, str) and is_uuid(value)):
             raise ValueError
         return value.lower()
+
+    def holds_id(self, id: str) -> bool:
+        return is_uuid(id) and id == id.lower()
 
 
 class Boolean(Column):
@@ -111,6 +118,9 @@ class Numeric(Column):
             if surplus > 0 and any(digits[-surplus:]):
                 raise Spoiled
         return number
+
+    def unchecked(self) -> frozenset[type]:
+        return frozenset((int, Decimal) if self.precision is None else ())
 
 
 @dataclass(kw_only=True)

@@ -50,7 +50,7 @@ class Fields:
             for field, column in names.items()
         }
         self._written = [
-            field
+            (field.name, field.column.name, field.column.unchecked(), field)
             for field in self._fields.values()
             if not field.column.computed and field.column.name not in own
         ]
@@ -73,11 +73,11 @@ class Fields:
         """A field that the data does not have leaves its column out."""
         if not isinstance(data, dict):
             raise causes.SQL_NOT_ROWS(table=self.table.name, value=shown(data))
-        row = {
-            field.column.name: self.stored(field, data[field.name])
-            for field in self._written
-            if field.name in data
-        }
+        row = {}
+        for name, column, unchecked, field in self._written:
+            if name in data:
+                value = data[name]
+                row[column] = value if type(value) in unchecked else self.stored(field, value)
         if self._rest:
             others = {name: value for name, value in data.items() if name not in self._known}
             row[self._rest.name] = (

@@ -87,8 +87,9 @@ class Postgres(Dialect):
         self, table: Table, columns: Sequence[Column], tail: str, *params: Any
     ) -> list[Sequence[Any]]:
         values = ", ".join(column.read_as.format(self.name(column.name)) for column in columns)
-        cursor = self.run(f"SELECT to_json(ROW({values}))::text FROM {table.sql} {tail}", *params)
-        return [list(codec.decode(row).values()) for (row,) in cursor.fetchall()]
+        rows = f"ARRAY(SELECT ROW({values}) FROM {table.sql} {tail})"
+        (json,) = self.run(f"SELECT to_json({rows})::text", *params).fetchone()
+        return [tuple(row.values()) for row in codec.decode(json)]
 
     def insert(self, table: Table, rows: Sequence[Row]) -> None:
         names = ", ".join(map(self.name, rows[0]))

@@ -129,11 +129,11 @@ class _Number(kinds.Floating):
         return float(super().store(value))
 
 
-class _DecimalText(kinds.Numeric):
+class _DecimalText(Column):
     """A number kept as text, the only way in which SQLite keeps every digit."""
 
     def store(self, value: Any) -> Any:
-        return str(super().store(value))
+        return str(kinds.as_decimal(value))
 
     def load(self, value: Any) -> Any:
         with suppress(ValueError):

@@ -1,0 +1,1 @@
+"""Trying a mapping or a handler, and matching objects on day one."""

@@ -1,0 +1,141 @@
+"""Messages from the inbox into PostgreSQL, beside a loop that commits each message."""
+
+import os
+import random
+import tempfile
+import uuid
+from contextlib import closing, contextmanager
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.clock import Clock
+from tests.benchmarks.figures import Figure, medians, seconds
+from tests.support.nodes import RealNode
+from tests.support.postgres import SERVER_VARIABLE, fresh_database
+from tests.support.shop import Shop
+from tests.support.stepped import SteppedNode, envelope
+
+SCHEMA = """
+    CREATE TABLE products (id uuid PRIMARY KEY, name text, sku text, price numeric, note text);
+    CREATE TABLE orders (id uuid PRIMARY KEY, number text, placed timestamp, total numeric);
+    CREATE TABLE lines (
+        order_id uuid REFERENCES orders, line integer, product text, quantity numeric,
+        price numeric, PRIMARY KEY (order_id, line)
+    );
+    CREATE TABLE seen (source text, id text, PRIMARY KEY (source, id));
+"""
+LINES = {"table": "lines", "parent": "order_id", "position": "line"}
+TABLES = {"Product": {"table": "products"}, "Order": {"table": "orders", "lines": {"lines": LINES}}}
+
+# The peer at its best: one prepared statement and one round trip a message, in autocommit mode.
+_FIRST_TIME = """WITH first_time AS (
+    INSERT INTO seen VALUES (%(source)s, %(id)s) ON CONFLICT DO NOTHING RETURNING 1)"""
+PEER = {
+    "Product": f"""{_FIRST_TIME}
+        INSERT INTO products
+        SELECT %(subject)s, %(name)s, %(sku)s, %(price)s, %(note)s FROM first_time
+        ON CONFLICT (id) DO UPDATE SET (name, sku, price, note) =
+            (excluded.name, excluded.sku, excluded.price, excluded.note)""",
+    "Order": f"""{_FIRST_TIME}, head AS (
+            INSERT INTO orders
+            SELECT %(subject)s, %(number)s, %(placed)s, %(total)s FROM first_time
+            ON CONFLICT (id) DO UPDATE SET (number, placed, total) =
+                (excluded.number, excluded.placed, excluded.total)
+            RETURNING id
+        ), old AS (DELETE FROM lines WHERE order_id IN (SELECT id FROM head) RETURNING 1)
+        INSERT INTO lines
+        SELECT id, ordinality, product, quantity, price
+        FROM head, (SELECT count(*) FROM old) AS deleted_first, ROWS FROM (
+            json_to_recordset(%(lines)s) AS (product text, quantity numeric, price numeric)
+        ) WITH ORDINALITY""",
+}
+
+
+def messages(type, count):
+    chance = random.Random(6)
+
+    def amount():
+        return Decimal(chance.randrange(10**7)).scaleb(-2)
+
+    def data(number):
+        if type == "Product":
+            return {
+                "name": f"Товар {number}",
+                "sku": f"А-{number}",
+                "price": amount(),
+                "note": "ы" * 80,
+            }
+        lines = [{"product": f"А-{n}", "quantity": n, "price": amount()} for n in range(1, 6)]
+        return {
+            "number": str(number),
+            "placed": "2026-06-15T09:38:14",
+            "total": amount(),
+            "lines": lines,
+        }
+
+    ids = (str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(count))
+    return [envelope(id, data(number), type=type) for number, id in enumerate(ids)]
+
+
+@contextmanager
+def shop_that_ends_with(server, type, count):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        fresh_database(server) as url,
+        closing(Shop(url, folder)) as shop,
+    ):
+        shop.run(SCHEMA)
+        yield shop, Path(folder)
+        assert shop.column(f"SELECT count(*) FROM {TABLES[type]['table']}") == [count]
+
+
+def by_the_engine(server, type, bodies):
+    """A whole `run --until-idle`, with the process's start and the home's own commits."""
+    with shop_that_ends_with(server, type, len(bodies)) as (shop, folder):
+        with SteppedNode(folder / "shop", Clock(), system=shop.settings(TABLES)) as node:
+            for start in range(0, len(bodies), 1000):
+                node.receive(*bodies[start : start + 1000])
+            node.store.notes.save_settings(replace(node.node.settings, channels={}))
+        with RealNode(folder / "shop") as node:
+            return len(bodies) / seconds(node.run_until_idle)
+
+
+def by_a_loop(server, type, bodies):
+    with shop_that_ends_with(server, type, len(bodies)) as (shop, _):
+        cursor = shop.connection.cursor()
+
+        def loop():
+            for body in bodies:
+                message = codec.decode(body)
+                values = message | message["data"]
+                if type == "Order":
+                    values["lines"] = codec.encode_text(values["lines"])
+                cursor.execute(PEER[type], values, prepare=True)
+
+        return len(bodies) / seconds(loop)
+
+
+def measure(scale):
+    server = os.environ.get(SERVER_VARIABLE)
+    if not server:
+        click.echo(f"sql: skipped, because {SERVER_VARIABLE} is not set", err=True)
+        return
+    for type, count, what in (("Product", 60_000, "products"), ("Order", 20_000, "5-line orders")):
+        bodies = messages(type, max(int(count * scale), 100))
+        ours, theirs = medians(
+            partial(by_the_engine, server, type, bodies),
+            partial(by_a_loop, server, type, bodies[: len(bodies) // 4]),
+        )
+        yield Figure(
+            f"{len(bodies):,} {what} from the inbox into PostgreSQL",
+            ours,
+            "messages/s",
+            "a loop with one commit a message",
+            theirs,
+            target=3,
+        )

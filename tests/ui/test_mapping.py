@@ -1,0 +1,132 @@
+"""The trial and Match, in the window."""
+
+from decimal import Decimal
+
+import pytest
+from PySide6.QtWidgets import QPlainTextEdit, QTabBar, QTableView
+
+from operator_app.core.filters import Filter
+from operator_app.ui.mapping import panel
+from tests.support.stepped import envelope
+from tests.support.windows import cells
+
+OURS = {"a": ("ООО «Альфа»", "7701"), "b": ("Бета", "7702"), "c": ("Бета (склад)", "7702")}
+THEIRS = {"x": ("Альфа ООО", "7701"), "y": ("<b>Бета</b>", "7702"), "z": ("Гамма", "7703")}
+
+
+@pytest.fixture
+def stepped(stepped):
+    """Holds three partners, and three of the other side's wait."""
+    stepped.configure(types={"Partner": {"natural_key": ["inn"], "rename": {"inn": "ИНН"}}})
+    for id, (name, inn) in OURS.items():
+        stepped.save("Partner", id, {"name": name, "inn": inn})
+    stepped.take_outbox()
+    stepped.receive(
+        *(
+            envelope(id, {"name": name, "ИНН": inn, "limit": Decimal("1719.50")}, type="Partner")
+            for id, (name, inn) in THEIRS.items()
+        )
+    )
+    return stepped
+
+
+def open_trial(user, stepped):
+    id = stepped.messages()[0].id
+    user.go("messages", Filter(ids=(id,))).table.selectRow(0)
+    user.click("Try without applying…")
+
+
+def test_a_trial_shows_each_field_before_and_after_and_applies_nothing(user, stepped):
+    open_trial(user, stepped)
+
+    user.sees("Partner a would be updated")
+    user.screenshot("trial")
+
+    assert [row[1:] for row in cells(user.dialog.outcome.fields)] == [
+        ["name", '"ООО «Альфа»"', '"Альфа ООО"'],
+        ["limit", "", "1719.50"],
+        ["inn", '"7701"', '"7701"'],
+    ]
+    assert stepped.records()["Partner", "a"]["name"] == "ООО «Альфа»"
+    assert stepped.states() == ["pending"] * 3
+
+
+def test_a_handler_file_can_be_tried_and_tried_again_after_an_edit(user, stepped, tmp_path):
+    file = tmp_path / "draft.py"
+    head = (
+        "from operator_app.api import inbound\n@inbound('Partner')\ndef take(message, context):\n"
+    )
+    file.write_text(f"{head}    message.data['kpp']")
+    open_trial(user, stepped)
+
+    user.click("Try another handler file…")
+    user.choose_file(file)
+    user.sees("The handler for Partner failed: KeyError: 'kpp'")
+    user.screenshot("trial-failed")
+    assert "line 4, in take" in user.visible(QPlainTextEdit)[0].toPlainText()
+
+    file.write_text(f"{head}    context.save({{'n': 1}}); context.delete('Partner', 'b')")
+    user.click("Try again")
+    user.sees("2 objects would be written")
+    user.screenshot("trial-two")
+    assert stepped.node.settings.handlers.files == ()
+
+
+def test_the_panel_of_a_type_tries_its_latest_message_or_says_that_there_is_none(user):
+    for type, words in (("Partner", "A new Partner would be created"), ("Till", "No message of")):
+        card = panel.make(user.shell, type)
+        user.page.body.addWidget(card)
+        card.show()
+        user.click("Try on the latest message…")
+        user.sees(words)
+        user.click("Close")
+        card.hide()
+
+
+def test_match_leads_from_pausing_to_linking_to_resuming(user, stepped):
+    user.menu("Match objects…")
+    user.settle()
+    user.screenshot("match-empty")
+    page = user.page
+    user.fill("Type", "Partner")
+    user.sees("This type is not paused")
+    user.click("Pause the type")
+    user.sees("Paused: 3 messages wait")
+
+    user.click("Match")
+    user.until(lambda: cells(page.table) == [["Альфа ООО", "erp", "inn 7701", "ООО «Альфа»"]])
+    user.screenshot("match")
+    [tabs] = user.visible(QTabBar)
+    assert [tabs.tabText(n) for n in range(3)] == [
+        "Matched  1",
+        "Ambiguous  1",
+        "Would be created  1",
+    ]
+    user.click("Link the matched…")
+    user.click("Link")
+
+    user.until(
+        lambda: cells(page.table) == [["<b>Бета</b>", "erp", "inn 7702", "Бета; Бета (склад)"]]
+    )
+    page.table.selectRow(0)
+    user.click("Choose the local object…")
+    user.visible(QTableView)[0].selectRow(1)
+    user.screenshot("match-choice")
+    user.click("Link")
+    user.until(lambda: [row[0] for row in cells(page.table)] == ["Гамма"])
+
+    user.click("Resume the type")
+    user.sees("This type is not paused")
+    stepped.work()
+    names = {id: data["name"] for (_, id), data in stepped.records().items()}
+    assert names == {id: name for id, (name, _) in OURS.items()} | {"z": "Гамма"}
+    assert stepped.store.objects.linked([("erp", "Partner", "y")]) == {
+        ("erp", "Partner", "y"): ("Partner", "c")
+    }
+
+
+def test_match_says_when_a_type_has_no_natural_key(user):
+    user.go("match", "Till")
+    user.sees("This type has no natural key")
+    user.click("Match")
+    user.sees("No object of this type is waiting")

@@ -80,7 +80,8 @@ def classifier(storefront: Storefront) -> Classifier:
             dict(storefront.rows(f"SELECT id, COALESCE(name, id) FROM {table} ORDER BY name"))
             for table in ("properties", "price_types", "warehouses")
         )
-        return Classifier([Group(*row[:3], bool(row[3])) for row in groups], *names)
+        tree = [Group(id, name, parent, bool(active)) for id, name, parent, active in groups]
+        return Classifier(tree, *names)
 
 
 def _pattern(dialect: schema.Dialect, word: str) -> str:

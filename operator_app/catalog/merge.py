@@ -109,7 +109,8 @@ class Merge:
         older, stale = [], _overtaken(table, child.prefix, stamp)
         if child.data:
             beside_newer = (
-                f"EXISTS (SELECT 1 FROM new_{child.name} n JOIN {child.name} c USING ({child.parent}) "
+                f"EXISTS (SELECT 1 FROM new_{child.name} n "
+                f"JOIN {child.name} c USING ({child.parent}) "
                 f"WHERE n.{child.parent} = {new}.id AND c.sync_stamp > {stamp} AND n.{key} = {{}})"
             )
             same_key = beside_newer.format(f"c.{key}")  # those rows stay by their own stamp

@@ -1,6 +1,7 @@
 """What the name of a file says: whether it is safe, what it is for, and which portion it is."""
 
 import re
+from functools import lru_cache
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ def safe(name: str) -> str:
     return str(path)
 
 
+@lru_cache(maxsize=2**14)
 def base(name: str) -> str:
     return name.replace("\\", "/").rpartition("/")[2].lower()
 
@@ -75,6 +77,7 @@ def picture_key(name: str) -> str:
     return "/".join(steps[steps.index(ATTACHMENTS) :]) if is_attachment(name) else name
 
 
+@lru_cache(maxsize=2**14)
 def portion_of(name: str) -> Portion | None:
     if found := _PORTION.fullmatch(base(name)):
         return Portion(found[1], max(0, int(found[3] or 0) - bool(found[2])))

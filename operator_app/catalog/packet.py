@@ -1,6 +1,7 @@
 """Copies files that come together into a folder of their own in the home, unpacking zips."""
 
 import codecs
+import io
 import os
 import uuid
 import zipfile
@@ -19,8 +20,9 @@ from operator_app.core.exports import Part, Role
 from operator_app.core.problems import Problem, Trouble
 from operator_app.store import Store
 
-MOST_FILES = 500_000
+MOST_FILES = 200_000
 MOST_DOCUMENTS = 10_000
+LARGEST_ZIP_DIRECTORY = 32 * 2**20
 LARGEST_MANIFEST = 2**20
 PICTURES = "pictures"
 
@@ -62,19 +64,34 @@ def defect_of(name: str, path: Path) -> reader.Defect | None:
         if names.base(name) == names.MANIFEST:
             _listed(name, path)
         elif _is_zip(name, path):
-            with _unpacking(name), zipfile.ZipFile(path, metadata_encoding=_ZIP_NAMES):
+            with _unpacking(name, path):
                 pass
         else:
             return reader.defect_of(path, name)
     except Trouble as trouble:
-        return reader.Defect(trouble.problem, at_end=True)
+        return reader.Defect(trouble.problem, trouble.problem.code != causes.TOO_MANY_FILES.code)
     return None
 
 
+class _SmallReads(io.BufferedReader):
+    """`zipfile` reads an archive's whole directory at once, before its files can be counted."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size and size > LARGEST_ZIP_DIRECTORY:
+            raise OverflowError
+        return super().read(size)
+
+
 @contextmanager
-def _unpacking(name: str) -> Iterator[None]:
+def _unpacking(name: str, path: Path) -> Iterator[zipfile.ZipFile]:
     try:
-        yield
+        with (
+            _SmallReads(io.FileIO(path)) as file,
+            zipfile.ZipFile(file, metadata_encoding=_ZIP_NAMES) as archive,
+        ):
+            yield archive
+    except OverflowError:
+        raise causes.TOO_MANY_FILES(file=name, limit=MOST_FILES) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise causes.BROKEN_ZIP(file=name, reason=error) from None
 
@@ -119,7 +136,7 @@ class _Packet:
         return [*documents, self._pictures] if self._pictures.count else documents
 
     def _unpack(self, name: str, path: Path) -> None:
-        with _unpacking(name), zipfile.ZipFile(path, metadata_encoding=_ZIP_NAMES) as archive:
+        with _unpacking(name, path) as archive:
             members = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
             self._count(name, members)
             for inner, member in [(names.safe(m.filename), m) for m in members]:

@@ -42,6 +42,7 @@ class Processor:
         self._secrets = secrets
         self._owner = owner
         self._is_interrupted = is_interrupted
+        self._order: list[int] = []
         self._quiet_until: dict[tuple[int, float], float] = {}
 
     def work(self) -> bool:
@@ -50,17 +51,11 @@ class Processor:
         Raises Trouble in an outage; the export then stays in the queue.
         """
         self._admit_whole()
-        if not self._exports.newest(READY, limit=1):
+        if not self._exports.ids(READY):
             return False
         with self._store.locks.job(JOB, self._owner) as ours:
-            if not ours or not (ready := self._exports.newest(READY)):
+            if not ours or not (export := self._next()):
                 return False
-            if len(ready) > 1:
-                try:
-                    self._find_late_flags(ready)
-                except _Interrupted:
-                    return False
-            export = _next_of(ready)
             storefront = Storefront(self._settings.storefront, self._store.home, self._secrets)
             try:
                 self._process(export, storefront)
@@ -89,6 +84,20 @@ class Processor:
             only_stand_ins = export.having(Role.REFUSED) == export.parts
             if self._exports.save_unless_changed(export) and only_stand_ins:
                 self._exports.remove(export.id)  # each failed packet is shown by itself
+
+    def _next(self) -> Export | None:
+        """A backlog is put in order once, and again only when an export joins it."""
+        ready = self._exports.ids(READY)
+        if not ready <= set(self._order):
+            backlog = self._exports.newest(READY)
+            try:
+                self._find_late_flags(backlog if len(backlog) > 1 else [])
+            except _Interrupted:
+                return None
+            self._order = [export.id for export in _in_order(backlog)]
+        self._order = [id for id in self._order if id in ready]
+        export = self._exports.get(self._order.pop(0)) if self._order else None
+        return export if export and export.state in READY else None
 
     def _find_late_flags(self, ready: list[Export]) -> None:
         """Old senders say “full” after the items, and a backlog cannot be ordered without it."""
@@ -171,8 +180,8 @@ class Processor:
                 self._exports.save(export)
 
 
-def _next_of(ready: list[Export]) -> Export:
-    """The oldest, except that a snapshot waits to see whether a newer one makes it needless."""
+def _in_order(ready: list[Export]) -> list[Export]:
+    """By date, except that a snapshot waits to see whether a newer one makes it needless."""
     contents = {export.id: Contents(export) for export in ready}
     newest: dict[Scope, int] = {}
     for export in ready:
@@ -185,7 +194,7 @@ def _next_of(ready: list[Export]) -> Export:
             return True, -held.first_stamp  # should the newest fail, the next newest stands in
         return False, held.first_stamp
 
-    return min(ready, key=turn)
+    return sorted(ready, key=turn)
 
 
 def _event_of(export: Export) -> Problem:

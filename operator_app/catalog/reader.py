@@ -7,13 +7,12 @@ cut off, so Python never sees an event for each element.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lxml import etree
-from lxml.etree import _Element as Element
 
 from operator_app.catalog import values
-from operator_app.catalog.records import Records, text_of
+from operator_app.catalog.records import Element, Records, text_of
 from operator_app.catalog.spool import Spool
 from operator_app.core.causes import exports as causes
 from operator_app.core.exports import Data, Outline, Section, SectionKind
@@ -67,10 +66,10 @@ def defect_of(path: Path, name: str) -> Defect | None:
     at_end = False
     try:
         with _reading(name), path.open("rb") as file:
-            parser = etree.XMLParser(target=_Nothing(), **_SAFE)
+            parser = etree.XMLParser(target=cast(Any, _Nothing()), **_SAFE)
             while chunk := file.read(16 * CHUNK):
                 parser.feed(chunk)
-                _raise_first_error(parser)
+                _raise_first_error(parser, name)
             at_end = True
             parser.close()
     except Trouble as trouble:
@@ -121,7 +120,7 @@ class _Walk:
                 finally:  # a document type is the better reason for what it went on to break
                     for _, element in parser.read_events():
                         root = self._begin(element) if root is None else root
-                _raise_first_error(parser)
+                _raise_first_error(parser, self._name)
                 if root is None and file.tell() > LONGEST_PROLOGUE:
                     raise causes.NOT_COMMERCEML(file=self._name)
                 if file.peek(1) and root is not None:
@@ -222,7 +221,7 @@ class _Walk:
             self._spool.remark(line, id, problem)
 
 
-def _raise_first_error(parser: Any) -> None:
+def _raise_first_error(parser: Any, name: str) -> None:
     """Told not to resolve entities, lxml lets an undeclared one pass and starts a new document."""
     for error in parser.feed_error_log.filter_from_fatals():
-        raise etree.XMLSyntaxError(error.message, error.type, error.line, error.column)
+        raise causes.BROKEN_XML(file=name, line=error.line, reason=error.message.strip())

@@ -7,8 +7,6 @@ Children are taken as `element[:]`, which lxml does in half the time of an itera
 from collections.abc import Callable
 from typing import Any
 
-from lxml.etree import _Element as Element
-
 from operator_app.catalog import values
 from operator_app.catalog.schema import ALL, SOME, SPOILT, UNSTATED
 from operator_app.core.causes import exports as causes
@@ -16,6 +14,7 @@ from operator_app.core.problems import Problem
 
 LONGEST_ID = 255  # two of them fit an index entry of PostgreSQL
 
+Element = Any  # lxml's stubs know neither slices nor line numbers
 Row = tuple[Any, ...]
 Fields = dict[str, Element]
 
@@ -83,7 +82,9 @@ class Records:
         field = fields.get
         id = _id_of(text_of(field("Ид")))
         groups = field("Группы")
-        links = {} if groups is None else {text_of(group): None for group in groups[:]}
+        links = (
+            {} if groups is None else {text_of(g) or self._named(g, "Ид"): None for g in groups[:]}
+        )
         row = (
             id,
             element.sourceline,

@@ -25,18 +25,20 @@ class Runs:
         A refused packet is shown as a failed export of its own, and leaves its mark on its run.
         """
         with self._store.write():
-            export = None
+            export = None  # saved only when the parts move on to another, as it may have hundreds
             for part in parts:
                 if part.role is Role.ORDERS or (part.role is Role.REFUSED and part.file):
                     self.set_apart(part)
                 if part.role is Role.ORDERS:
                     continue
-                if export is None or part.role is not Role.PICTURES:
+                if export is None or not _follows(part, export):
+                    if export is not None:
+                        self._exports.save(export)
                     export = self._run_of(part, export)
-                if export is None:
-                    export = self._exports.add(self._source, ExportState.WAITING, [part])
-                else:
-                    self._join(export, part)
+                    export = export or self._exports.add(self._source, ExportState.WAITING, [])
+                self._join(export, part)
+            if export is not None:
+                self._exports.save(export)
 
     def set_apart(self, part: Part) -> None:
         """Makes an export of one file that is not to be applied: orders, or a failed packet."""
@@ -137,7 +139,14 @@ class Runs:
         export.parts = [other for other in export.parts if not _replaces(part, other)] + [part]
         export.state, export.touched = ExportState.WAITING, self._store.clock.now()
         export.taken, export.deactivate, export.problem, export.finished = False, None, None, None
-        self._exports.save(export)
+
+
+def _follows(part: Part, export: Export) -> bool:
+    """Whether the part plainly belongs with the one that came just before it."""
+    last, portion = export.parts[-1], names.portion_of(part.name)
+    if portion is None:
+        return part.role is Role.PICTURES
+    return portion.number > 0 and _same_series(part, last) and _same_date(part, last)
 
 
 def _begins_anew(part: Part, export: Export) -> bool:

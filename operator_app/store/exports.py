@@ -88,6 +88,10 @@ class Exports:
     ) -> list[Export]:
         return self._select(f"state {_AMONG} AND id < ?", (each(states), before), limit)
 
+    def ids(self, states: Iterable[ExportState]) -> set[int]:
+        rows = self._database.rows(f"SELECT id FROM export WHERE state {_AMONG}", (each(states),))
+        return {id for (id,) in rows}
+
     def latest_runs(self, source: Source, limit: int) -> list[Export]:
         return self._select("source = ? AND body ->> 'apart' IS NULL", (source,), limit)
 

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from operator_app.catalog import reader
+from operator_app.catalog import packet, reader
 from operator_app.core.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import (
@@ -96,6 +96,13 @@ def test_a_zip_is_refused_by_its_declared_size_and_cannot_lie_about_it(local_sho
     with pytest.raises(Trouble, match="cannot be unpacked"):
         local_shop.add({"a.zip": lying})
     assert packets(local_shop) == []
+
+
+@pytest.mark.parametrize("limit", ["MOST_FILES", "LARGEST_ZIP_DIRECTORY"])
+def test_a_zip_of_too_many_files_is_refused(local_shop, monkeypatch, limit):
+    monkeypatch.setattr(packet, limit, 100)
+    with pytest.raises(Trouble, match="files that come together"):
+        local_shop.add({"a.zip": zipped({f"{n}.jpg": b"" for n in range(101)})})
 
 
 def test_a_zip_from_russian_windows_keeps_its_names(local_shop, tmp_path):

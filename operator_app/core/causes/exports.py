@@ -122,7 +122,7 @@ AWAITS_FILES = Cause(
     "awaits_files",
     Kind.NOT_YET,
     "Waits for {files}",
-    "Wait for them, take the export as it is, or drop it. Later exports go ahead meanwhile.",
+    "Wait, take the export as it is, or drop it. Later exports go ahead meanwhile.",
 )
 AWAITS_END = Cause(
     "awaits_end",

@@ -83,6 +83,9 @@ class ExportsPage(Page):
         self.body.addWidget(split, 1)
         self.setAcceptDrops(True)
 
+    def open(self, argument: Sequence[Path]) -> None:
+        self._add(argument)
+
     def refresh(self) -> None:
         states, limit = list(_VIEWS.values())[self._view.currentIndex()], self._limit
         self.read(

@@ -86,7 +86,7 @@ class ProductView(QWidget):
             (names.price_types.get(id, id), f"{amount(price)} {offer.currencies[id]}")
             for id, price in offer.prices.items()
         )
-        stock = ((names.warehouses.get(id, id), amount(n)) for id, n in offer.stock.items())
+        stock = ((f"· {names.warehouses.get(id, id)}", amount(n)) for id, n in offer.stock.items())
         self._add_facts([*sorted(prices), (tr("In stock"), amount(offer.quantity)), *sorted(stock)])
 
     def _add_facts(self, facts: Iterable[tuple[str, str]]) -> None:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from operator_app.channels.hub import receiver as receiver_module
 from operator_app.core import codec
 from operator_app.core.channel import UNTRIED
 from operator_app.core.problems import Kind, Trouble
@@ -198,6 +199,66 @@ def test_interrupt_ends_a_poll_wherever_it_waits(foreign_hub, foreign_link, keep
             assert poll.result(5).deliveries == []
         finally:
             released.set()
+
+
+@pytest.fixture
+def backlog(foreign_hub, monkeypatch):
+    """Forty messages for "b", on a machine of any speed."""
+    monkeypatch.setattr(receiver_module, "GATHER_SECONDS", 60)
+    foreign_hub.quirks.lease = 60
+    for number in range(40):
+        foreign_hub.put("b", outgoing(str(number)).body)
+    return foreign_hub.waiting("b")
+
+
+def batches_from(receiver):
+    batches = []
+    while not (received := receiver.receive({}, wait=False)).drained:
+        batches.append([delivery.body for delivery in received.deliveries])
+        receiver.ack(received.receipt)
+    return batches
+
+
+def test_a_backlog_at_a_hub_without_batches_is_gathered(foreign_hub, foreign_link, keep, backlog):
+    batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
+
+    assert [len(batch) for batch in batches] == [1] * 15 + [25]
+    assert [body for batch in batches for body in batch] == backlog
+    assert foreign_hub.waiting("b") == []
+
+
+def test_what_was_gathered_is_kept_when_the_next_poll_fails(
+    foreign_hub, foreign_link, keep, backlog
+):
+    foreign_hub.intercept = lambda request: (
+        request.path == "/receive" and foreign_hub.calls["/receive"] == 20 and Answer(503)
+    )
+
+    batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
+
+    assert [body for batch in batches for body in batch] == backlog
+
+
+def test_a_hub_that_repeats_one_message_until_its_ack_is_read_to_the_end(
+    foreign_hub, foreign_link, keep, backlog
+):
+    left = list(backlog)
+
+    def only_the_latest_delivery_counts(request):
+        delivery = str(foreign_hub.calls["/receive"])
+        if request.path == "/receive":
+            return Answer(200, left[0], {"Delivery-Id": delivery}) if left else Answer(204)
+        if request.path == "/ack" and json.loads(request.body)["delivery_id"] == delivery:
+            del left[0]
+            return Answer(204)
+        return request.path == "/ack" and Answer(404)
+
+    foreign_hub.intercept = only_the_latest_delivery_counts
+
+    batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
+
+    assert [batch[0] for batch in batches] == backlog
+    assert sum(map(len, batches)) < 1.1 * len(backlog)
 
 
 def test_a_dialect_encodes_decodes_and_acknowledges(foreign_hub, foreign_link, keep):

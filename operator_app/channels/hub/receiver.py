@@ -1,13 +1,15 @@
 """Long polls, and acknowledgements."""
 
+import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import msgspec
 from msgspec import Raw
 
 from operator_app.channels.hub.access import Access, as_outage
 from operator_app.channels.hub.dialect import JSON, Delivered, Dialect
-from operator_app.core import codec
+from operator_app.core import codec, limits
 from operator_app.core.causes.http import NO_DELIVERY_ID
 from operator_app.core.channel import Delivery, Received, Receiver
 from operator_app.core.problems import Trouble
@@ -16,6 +18,9 @@ from operator_app.core.settings.hub import HubSettings
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
 ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
+BACKLOG_SIGNS = 16  # messages in a row that the hub had ready
+GATHER_SECONDS = 0.1
+HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
 
 _split = msgspec.json.Decoder(list[Raw]).decode
 
@@ -34,28 +39,33 @@ class HubReceiver(Receiver):
         self._acks = acks
         self._dialect = dialect
         self._headers = {"Receiver-Id": str(slot)}
+        self._ready_in_a_row = 0
+        self._answers_at_once = True
 
     def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
+        dialect = self._dialect()
         try:
-            return self._poll(self._settings.long_poll if wait else 0)
+            count = 1 if dialect.decodes else min(self._polls.max_batch(), LARGEST_BATCH)
+            first = self._poll(self._settings.long_poll if wait else 0, count)
         except Trouble:
             if self._polls.interrupted.is_set():
                 return Received()
             raise
+        if first is None:
+            return Received(drained=True)
+        if count > 1:
+            deliveries = [Delivery(body) for body in _bodies(first.body)]
+            return Received(deliveries, [first]) if deliveries else Received(drained=True)
+        replies = self._gather(first)
+        return Received([Delivery(r.body, dialect.meta(r.headers)) for r in replies], replies)
 
-    def ack(self, receipt: Delivered) -> None:
-        dialect = self._dialect()
-        if dialect.shapes_ack:
-            body = dialect.ack(receipt)
-        elif delivery_id := receipt.headers.get("Delivery-Id"):
-            body = codec.encode({"delivery_id": delivery_id})
-        else:
-            raise NO_DELIVERY_ID(address=self._acks.address)
-        path = self._settings.ack_path
+    def ack(self, receipt: list[Delivered]) -> None:
+        # A hub that gave out one of them twice may have forgotten the first delivery.
+        accept = ACKNOWLEDGED if len(receipt) == 1 else (*ACKNOWLEDGED, 400, 404)
+        path, headers = self._settings.ack_path, {"Content-Type": JSON}
         with as_outage(path):
-            self._acks.call(
-                "POST", path, headers={"Content-Type": JSON}, body=body, accept=ACKNOWLEDGED
-            )
+            for body in map(self._acknowledgement, receipt):
+                self._acks.call("POST", path, headers=headers, body=body, accept=accept)
 
     def interrupt(self) -> None:
         self._polls.interrupt()
@@ -63,28 +73,53 @@ class HubReceiver(Receiver):
     def close(self) -> None:
         self._polls.close()
 
-    def _poll(self, seconds: int) -> Received:
-        settings, dialect = self._settings, self._dialect()
-        params = {"timeout": seconds}
-        if not dialect.decodes and (max_batch := self._polls.max_batch()) > 1:
-            params["max"] = min(max_batch, LARGEST_BATCH)
+    def _poll(self, seconds: int, count: int = 1) -> Delivered | None:
+        settings, started = self._settings, time.monotonic()
+        ready_before, self._ready_in_a_row = self._ready_in_a_row, 0
         with as_outage(settings.receive_path):
             reply = self._polls.call(
                 "GET",
                 settings.receive_path,
-                params=params,
+                params={"timeout": seconds, "max": count} if count > 1 else {"timeout": seconds},
                 headers=self._headers,
                 accept=(200, *NOTHING),
                 seconds=seconds + settings.timeout,
             )
+        took = time.monotonic() - started
         if reply.status in NOTHING or not (reply.body or "Delivery-Id" in reply.headers):
-            return Received(drained=True)
-        bodies = _bodies(reply.body) if "max" in params else [reply.body]
-        if not bodies:
-            return Received(drained=True)
-        meta = dialect.meta(reply.headers)
-        receipt = Delivered(reply.body, reply.headers)
-        return Received([Delivery(body, meta) for body in bodies], receipt)
+            if seconds == 0:
+                self._answers_at_once = took < HELD_SECONDS
+            return None
+        if took < GATHER_SECONDS:
+            self._ready_in_a_row = ready_before + 1
+        return Delivered(reply.body, reply.headers)
+
+    def _gather(self, first: Delivered) -> list[Delivered]:
+        """In a backlog, takes what else a hub without batches has ready, to share one commit."""
+        replies, bodies, size = [first], {first.body}, len(first.body)
+        ends = time.monotonic() + GATHER_SECONDS
+        with suppress(Trouble):  # what has come is kept; a lasting outage meets the next poll
+            while (
+                self._answers_at_once
+                and self._ready_in_a_row >= BACKLOG_SIGNS
+                and size < limits.GROUP_BYTES
+                and time.monotonic() < ends
+                and (reply := self._poll(0))
+            ):
+                replies.append(reply)
+                size += len(reply.body)
+                if reply.body in bodies:  # this hub may offer nothing new before an ack
+                    self._ready_in_a_row = 0
+                bodies.add(reply.body)
+        return replies
+
+    def _acknowledgement(self, delivered: Delivered) -> bytes:
+        dialect = self._dialect()
+        if dialect.shapes_ack:
+            return dialect.ack(delivered)
+        if delivery_id := delivered.headers.get("Delivery-Id"):
+            return codec.encode({"delivery_id": delivery_id})
+        raise NO_DELIVERY_ID(address=self._acks.address)
 
 
 def _bodies(reply: bytes) -> list[bytes]:

@@ -1,6 +1,8 @@
 """One cycle in one QThread."""
 
+import ctypes
 import logging
+import sys
 import threading
 
 from PySide6.QtCore import QObject, QThread
@@ -57,3 +59,11 @@ class CycleThread(QThread):
             self.cycle.close()
         except Exception:
             _log.exception("%s did not close", self.name)
+        _drop_thread_locals()
+
+
+def _drop_thread_locals() -> None:
+    """Older Pythons crash when a SQLite connection is freed along with a QThread's own state."""
+    if sys.version_info < (3, 12, 4):  # python/cpython#119585
+        address = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThreadState_GetDict", ctypes.pythonapi))()
+        ctypes.cast(address, ctypes.py_object).value.clear()

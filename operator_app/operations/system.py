@@ -11,7 +11,7 @@ from operator_app.core.causes import onec as causes
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings.onec import OneCSettings
 from operator_app.operations.node import Node
-from operator_app.operations.settings import with_secret
+from operator_app.operations.settings import update
 from operator_app.store.notes import SYSTEM, positions_of
 from operator_app.systems.onec import full_load, plan
 from operator_app.systems.onec.attempts import Attempt, Attempts
@@ -22,11 +22,18 @@ from operator_app.systems.onec.service import Service
 _POSITIONS = positions_of(SYSTEM)
 
 
+class Choice(Struct):
+    plan: str
+    node: str
+    types: list[str]
+
+
 class Offer(Struct):
     """What a base publishes, for the lists in the settings."""
 
     types: list[str]
     plans: dict[str, list[PlanNode] | Problem]  # the nodes whose changes can be read
+    chosen: Choice
 
 
 class LoadProgress(Struct):
@@ -49,15 +56,24 @@ class Standing(Struct):
     doubts: list[Doubt]
 
 
-def offer(node: Node, settings: OneCSettings | None = None, secret: str = "") -> Offer:
-    """Neither the settings nor the secret need be saved yet."""
-    with _service(node, settings, secret) as service:
-        schema = service.schema()
-        return Offer(sorted(schema.types), {name: _nodes(service, name) for name in schema.plans})
+def offer(node: Node) -> Offer:
+    with _service(node) as service:
+        schema, settings = service.schema(), service.settings
+        return Offer(
+            sorted(schema.types),
+            {name: _nodes(service, name) for name in schema.plans},
+            Choice(settings.exchange_plan, settings.exchange_node, list(settings.types)),
+        )
+
+
+def choose(node: Node, choice: Choice) -> None:
+    table = {"exchange_plan": choice.plan, "exchange_node": choice.node, "types": choice.types}
+    update(node, {"system": table})
 
 
 def standing(node: Node) -> Standing:
     """Asks only the home, so it is quick."""
+    _settings(node)
     positions = node.store.notes.topic(_POSITIONS)
     return Standing(
         plan.pause_in(positions),
@@ -83,6 +99,8 @@ def start_load(node: Node, types: Sequence[str] = (), again: bool = False) -> li
             raise causes.ONEC_NO_TYPES()
         for type in types:
             service.entity(type)
+            if not (node.settings.sends and service.settings.sends(type)):
+                raise causes.ONEC_NOT_SENT(type=type)
     notes = node.store.notes
     notes.put(_POSITIONS, full_load.asking_for(types, {} if again else notes.topic(_POSITIONS)))
     node.did(causes.ONEC_LOAD_ASKED.problem(types=", ".join(types)), SYSTEM)
@@ -140,12 +158,12 @@ def _nodes(service: Service, name: str) -> list[PlanNode] | Problem:
 
 
 @contextmanager
-def _service(
-    node: Node, settings: OneCSettings | None = None, secret: str = ""
-) -> Iterator[Service]:
-    chosen = settings or node.settings.system
-    if not isinstance(chosen, OneCSettings):
-        raise causes.NOT_ONEC()
-    secrets = with_secret(node, SYSTEM, secret)
-    with closing(Service(chosen, node.home, secrets, node.store.clock)) as service:
+def _service(node: Node) -> Iterator[Service]:
+    with closing(Service(_settings(node), node.home, node.secrets, node.store.clock)) as service:
         yield service
+
+
+def _settings(node: Node) -> OneCSettings:
+    if not isinstance(settings := node.settings.system, OneCSettings):
+        raise causes.NOT_ONEC()
+    return settings

@@ -244,6 +244,16 @@ def test_a_changed_configuration_is_noticed(onec, driver):
     assert driver.pull()[id]["Description"] == "Главный"
 
 
+def test_a_field_that_metadata_never_lists_is_kept_as_text(onec, driver):
+    listed = onec.metadata
+    onec.configure(metadata_of(TRADE | {PARTNERS: ("Ref_Key", "Ref_Key:Guid Скидка:Double")}))
+    onec.metadata = listed
+    for _ in range(3):
+        onec.edit(PARTNERS, Скидка=5)
+    assert [content["Скидка"] for content in driver.pull().values()] == ["5"] * 3
+    assert onec.count("metadata") == 2
+
+
 def test_the_recordings_are_read_whole(recorded_onec, connect):
     driver = connect(recorded_onec)
     changes = {(change.type, change.id): change.content for change in driver.changes()}

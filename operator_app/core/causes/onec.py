@@ -79,7 +79,8 @@ ONEC_RESTORED = Cause(
     Kind.OUTAGE,
     "1C seems to have been restored from a backup: its message counter fell from {was} to {now}",
     "The exchange with 1C is paused. If the address leads to a copy of the base, correct it. "
-    "Otherwise give the go-ahead on the 1C page, or with “exchange-operator system go-ahead”.",
+    "Otherwise give the go-ahead under Exchange → 1C base, or with "
+    "“exchange-operator system go-ahead”.",
     may_blame=False,
 )
 ONEC_LOCKED = Cause(
@@ -167,8 +168,9 @@ ONEC_IN_DOUBT = Cause(
     "onec_in_doubt",
     Kind.REFUSAL,
     "In doubt: 1C's reply was lost, and {type} {id} may have been created there",
-    "Look for it in 1C, then say whether it is there: on the 1C page, or with “exchange-operator "
-    "system settle”. A natural key or an attribute for the external id prevents this.",
+    "Look for it in 1C, then say whether it is there: under Exchange → 1C base, or with "
+    "“exchange-operator system settle”. A natural key or an attribute for the external id "
+    "prevents this.",
     grouped_by=("type",),
 )
 ONEC_OBJECT_GONE = Cause(
@@ -210,6 +212,12 @@ ONEC_NO_DOUBT = Cause("onec_no_doubt", Kind.REFUSAL, "Message {id} is not in dou
 ONEC_NO_SUCH_OBJECT = Cause("onec_no_such_object", Kind.REFUSAL, "1C has no {type} {id}")
 ONEC_NOT_PAUSED = Cause(
     "onec_not_paused", Kind.REFUSAL, "The exchange with 1C is not waiting for a go-ahead"
+)
+ONEC_NOT_SENT = Cause(
+    "onec_not_sent",
+    Kind.REFUSAL,
+    "This node is not set to send {type}",
+    "It needs a channel that sends, and the type among the types to send.",
 )
 ONEC_NO_TYPES = Cause(
     "onec_no_types",

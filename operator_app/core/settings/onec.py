@@ -75,5 +75,8 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
         url = self.url.strip().rstrip("/")
         return url if url.lower().endswith(ODATA_PATH) else url + ODATA_PATH
 
+    def sends(self, type: str) -> bool:
+        return not self.types or type in self.types
+
     def zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.time_zone) if self.time_zone else None

@@ -173,7 +173,7 @@ class Draft:
             field, kept = shape.by_name.get(source), reply.get(source)
             if field is None or kept is None or kept == value:
                 continue
-            names = {"type": self.entity.type, "field": path + field.name}
+            names: dict[str, Any] = {"type": self.entity.type, "field": path + field.name}
             if field.shape and isinstance(value, list) and isinstance(kept, list):
                 for number, (row, kept_row) in enumerate(zip(value, kept, strict=False), 1):
                     within = f"{path}{field.name}[{number}]."

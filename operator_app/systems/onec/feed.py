@@ -76,7 +76,7 @@ def _nested(element: Element, depth: int) -> Any:
 
 def _prune(entry: Element) -> None:
     """Frees what has been read of an entry's values, all but the branch that is still open."""
-    element = next(entry.iter(_PROPERTIES), ())
+    element: Element = next(entry.iter(_PROPERTIES), ())
     while len(element):
         del element[:-1]
         element = element[-1]

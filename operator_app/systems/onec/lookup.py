@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from operator_app.core import limits
@@ -11,8 +12,9 @@ from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref, is_uuid
 from operator_app.systems.onec.draft import Draft
 from operator_app.systems.onec.entity import Entity, literal
+from operator_app.systems.onec.errors import Refused
 from operator_app.systems.onec.service import Service
-from operator_app.systems.onec.shapes import UNPUBLISHED, Sort, Values
+from operator_app.systems.onec.shapes import UNPUBLISHED, Sort, Values, set_of
 
 IDS_IN_A_CALL = 25  # IIS takes 2,048 characters of a query
 MATCHES = 100
@@ -44,7 +46,7 @@ class Lookup:
             return []
         if entity.has("DeletionMark"):
             conditions.append("DeletionMark eq false")
-        params = {"$filter": " and ".join(conditions), **only_keys(entity), "$top": MATCHES}
+        params = {"$filter": " and ".join(conditions), **only_keys(entity), "$top": str(MATCHES)}
         return [entity.id_of(row) for row in self._service.select(entity.set, params)]
 
     def _batches(self, refs: Iterable[Ref]) -> Iterator[tuple[Entity, list[str]]]:
@@ -94,11 +96,12 @@ class Lookup:
         types = self._service.settings.types or sorted(schema.types)
         holders = schema.holders(type.removeprefix(UNPUBLISHED), types)
         for _, (table, field) in zip(range(TABLES_SEARCHED), holders, strict=False):
+            source = field.source
             if field.target != type:  # the sender does not publish it, but this base does
-                yield bool(self.existing([(field.target, id)]))
-            else:
-                condition = f"{field.source} eq {literal(Sort.GUID, id)}"
-                params = {"$filter": condition, "$select": field.source, "$top": "1"}
+                table, source = set_of(field.target), "Ref_Key"
+            condition = f"{source} eq {literal(Sort.GUID, id)}"
+            params = {"$filter": condition, "$select": source, "$top": "1"}
+            with suppress(Refused):  # a table that the user may not read tells nothing
                 yield bool(self._service.select(table, params))
 
 

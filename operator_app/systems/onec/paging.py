@@ -46,7 +46,7 @@ class Pager:
     def _page(self, start: int) -> list[Values]:
         while True:
             try:
-                params = {**self._params, "$top": self._size, "$skip": start}
+                params = {**self._params, "$top": str(self._size), "$skip": str(start)}
                 return self._service.select(self._entity.set, params)
             except Trouble as trouble:
                 too_heavy = trouble.problem.code in (REPLY_TOO_LARGE.code, NO_REPLY.code)

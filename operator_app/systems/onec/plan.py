@@ -26,6 +26,10 @@ class PlanNode(Struct):
     received: int
     is_own: bool  # it stands for the base itself
 
+    def is_called(self, guid_or_code: str) -> bool:
+        name = guid_or_code.strip()
+        return bool(name) and (name.lower() == self.id or name == self.code)
+
 
 def nodes_of(service: Service, plan: str) -> list[PlanNode]:
     if plan not in service.schema().plans and plan not in service.recent_schema().plans:
@@ -67,9 +71,9 @@ class Plan:
         self._skipped: set[str] = set()
 
     def node(self) -> PlanNode:
-        plan, chosen = self._settings.exchange_plan, self._settings.exchange_node.strip()
+        plan, chosen = self._settings.exchange_plan, self._settings.exchange_node
         for node in nodes_of(self._service, plan):
-            if chosen and (chosen.lower() == node.id or chosen == node.code):
+            if node.is_called(chosen):
                 if node.is_own:
                     raise causes.ONEC_OWN_NODE(plan=plan)
                 return node
@@ -109,7 +113,7 @@ class Plan:
         batch, size, entries = Pulled([]), 0, 0
         for entry in self._entries(message):
             entries += 1
-            if not self._settings.types or entry.type in self._settings.types:
+            if self._settings.sends(entry.type):
                 batch.changes.append(change := self._change(entry))
                 size += len(change.content or b"")
             elif entry.type not in self._skipped:

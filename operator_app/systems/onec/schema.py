@@ -40,6 +40,7 @@ class Schema:
     def __init__(self, metadata: Iterable[bytes]) -> None:
         self._declared: dict[str, _Declared] = {}
         self._targets: dict[str, str] = {}  # association: type
+        self._unlisted: set[str] = set()
         self._entities: dict[str, Entity] = {}
         for _, elements, _ in parse_in_steps(metadata, _EDMX, _TAGS):
             for element in elements:
@@ -110,7 +111,7 @@ class Schema:
                 fields.append(Field(short, source, Sort.REFERENCE, self._target(name, short)))
             elif source.removesuffix("_Type") not in composite:
                 fields.append(self._plain(source, type, (*around, name)))
-        return Shape(fields, frozenset(properties))
+        return Shape(fields, frozenset(properties), self._unlisted)
 
     def _plain(self, source: str, type: str, around: tuple[str, ...]) -> Field:
         inner = type.removeprefix("Collection(").removesuffix(")").removeprefix(NAMESPACE)

@@ -39,6 +39,7 @@ class _KnownSchema:
     schema: Schema | None = None
     read_at: float = 0.0
     took: float = 0.0
+    looked_for: frozenset[str] = frozenset()  # fields for which it has been read again
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -92,9 +93,14 @@ class Service:
         raise ONEC_UNKNOWN_TYPE(type=type)
 
     def content(self, entity: Entity, values: Values) -> bytes:
-        if not entity.shape.covers(values):
-            entity = self.recent_schema().entity(entity.type) or entity
-        return entity.content(values)
+        content = entity.content(values)
+        if entity.shape.unlisted:  # the configuration may have gained a field
+            if news := entity.shape.unlisted - self._known.looked_for:
+                self.schema(max_age=0)
+                self._known.looked_for |= news
+            current = self.schema().entity(entity.type) or entity
+            return content if current is entity else current.content(values)
+        return content
 
     def get(self, address: str) -> Values | None:
         """One object, or None if there is none."""

@@ -64,6 +64,7 @@ class Field:
 class Shape:
     fields: list[Field]
     sources: frozenset[str]  # all that `$metadata` lists, also what the content leaves out
+    unlisted: set[str]  # what 1C has sent besides, in any shape of one schema
     by_name: dict[str, Field] = field(init=False)  # under both names
 
     def __post_init__(self) -> None:
@@ -72,44 +73,30 @@ class Shape:
             (it.name, it.source, _reader(it)) for it in self.fields if it.sort is not Sort.COMPOSITE
         ]
         self._composite = [it.name for it in self.fields if it.sort is Sort.COMPOSITE]
-        self._tables = [(it.source, it.shape) for it in self.fields if it.sort is Sort.ROWS]
 
     def content(self, values: Values) -> dict[str, Any]:
-        get = values.get
-        content = {name: read(get(source)) for name, source, read in self._plain}
+        get, content = values.get, {}
+        for name, source, read in self._plain:
+            content[name] = read(get(source))
         for name in self._composite:
             content[name] = _composite(get(name), get(f"{name}_Type"))
-        for name in self._strangers(values):
-            content[name] = values[name]
+        if not self.sources.issuperset(values):
+            # JSON replies also hold `odata.metadata` and `X@navigationLinkUrl`.
+            for name in sorted(filter(str.isidentifier, values.keys() - self.sources)):
+                content[name] = values[name]
+                self.unlisted.add(name)
         return content
-
-    def covers(self, values: Values) -> bool:
-        """False if the configuration has gained a field since `$metadata` was read."""
-        if self._strangers(values):
-            return False
-        return all(
-            shape.covers(rows[0])
-            for source, shape in self._tables
-            if shape and isinstance(rows := values.get(source), list) and rows
-            if isinstance(rows[0], dict)
-        )
-
-    def _strangers(self, values: Values) -> list[str]:
-        if self.sources.issuperset(values):
-            return []
-        # JSON replies also hold `odata.metadata` and `X@navigationLinkUrl`.
-        return sorted(name for name in values.keys() - self.sources if name.isidentifier())
 
 
 def number(value: Any) -> Any:
     """What is no number stays as it came, so that nothing is lost."""
-    if value == "0":
-        return 0
     if not isinstance(value, str):
         return value
     try:
+        if value.isdecimal():
+            return int(value)
         parsed = Decimal(value)
-    except InvalidOperation:
+    except (InvalidOperation, ValueError):
         return value or None
     return parsed if parsed.is_finite() else value
 
@@ -160,7 +147,9 @@ def _reader(field: Field) -> Callable[[Any], Any]:
         return shape.content(values) if shape and isinstance(values, dict) else values
 
     def rows(values: Any) -> Any:
-        return [record(row) for row in values] if isinstance(values, list) else []
+        if not isinstance(values, list):
+            return []
+        return [shape.content(row) if shape and isinstance(row, dict) else row for row in values]
 
     special = {Sort.REFERENCE: reference, Sort.RECORD: record, Sort.ROWS: rows}
     return special.get(field.sort) or _READERS[field.sort]

@@ -7,6 +7,8 @@ from lxml import etree
 
 from operator_app.core.causes.onec import ONEC_UNREADABLE
 
+STEP_BYTES = 2**15  # so that the tree is still in the processor's cache when it is read
+
 Element = Any  # lxml's stubs know neither slices of elements nor the pull parser's events
 
 
@@ -28,7 +30,7 @@ def parse_in_steps(
     )
     top = None
     try:
-        for chunk in chunks:
+        for chunk in _small(chunks):
             parser.feed(chunk)
             events = list(parser.read_events())
             if top is None and events:
@@ -45,6 +47,12 @@ def parse_in_steps(
         _check_root(parser.close(), root)
     except etree.XMLSyntaxError as error:
         raise ONEC_UNREADABLE(reason=error.msg) from None
+
+
+def _small(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    for chunk in chunks:
+        for start in range(0, len(chunk), STEP_BYTES):
+            yield chunk[start : start + STEP_BYTES]
 
 
 def _check_root(element: Element, expected: str) -> None:

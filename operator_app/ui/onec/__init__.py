@@ -1,0 +1,1 @@
+"""The window's part for a 1C base."""

@@ -1,0 +1,37 @@
+"""Ticking some of the types that a base publishes, which may be thousands."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from operator_app.ui.text import tr
+from operator_app.ui.widgets import column, search_box
+
+
+class TypeList(QWidget):
+    changed = Signal()
+
+    def __init__(self, types: Collection[str], ticked: Collection[str]) -> None:
+        super().__init__()
+        self._list = QListWidget()
+        self._list.setAccessibleName(tr("Types"))
+        self._list.setMinimumHeight(220)
+        # A ticked type that is no longer published stays in view, so that it can be unticked.
+        for type in sorted({*types, *ticked}, key=lambda type: (type not in ticked, type)):
+            item = QListWidgetItem(type, self._list)
+            item.setCheckState(Qt.CheckState.Checked if type in ticked else Qt.CheckState.Unchecked)
+        self._list.itemChanged.connect(lambda _: self.changed.emit())
+        search = search_box(tr("Find a type"))
+        search.textChanged.connect(self._narrow)
+        self.setLayout(column(search, self._list))
+
+    def ticked(self) -> list[str]:
+        return [it.text() for it in self._items() if it.checkState() == Qt.CheckState.Checked]
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self._list.item(place) for place in range(self._list.count())]
+
+    def _narrow(self, words: str) -> None:
+        for item in self._items():
+            item.setHidden(words.strip().casefold() not in item.text().casefold())

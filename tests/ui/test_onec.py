@@ -1,0 +1,114 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from operator_app.ui.onec import panel
+from tests.support.onec import onec  # noqa: F401
+from tests.support.onec_base import NODE
+from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, PRODUCT
+from tests.support.onec_node import OneCNode
+from tests.support.stepped import envelope
+from tests.support.windows import cells
+
+
+@pytest.fixture
+def base(onec):  # noqa: F811
+    return onec
+
+
+@pytest.fixture
+def stepped(base, tmp_path):
+    with OneCNode(tmp_path / "base", system=base.settings()) as node:
+        yield node
+
+
+def tick(user, type):
+    (item,) = user.field("Types").findItems(type, Qt.MatchFlag.MatchExactly)
+    assert not item.isHidden()
+    item.setCheckState(Qt.CheckState.Checked)
+
+
+def open_lists(user):
+    page = user.go("onec")
+    page.body.addWidget(panel.make(user.shell, ""))
+    user.click("Choose from 1C…")
+
+
+def test_the_plan_the_node_and_the_types_are_chosen_from_lists(stepped, user):
+    stepped.configure(system={"exchange_plan": "", "exchange_node": "", "types": [PRODUCT]})
+    open_lists(user)
+    user.fill("Exchange plan", "Обмен")
+    assert (user.field("Node").count(), user.field("Node").currentText()) == (1, "")
+    user.fill("Node", "Шина (ШИНА)")
+    user.screenshot("onec-lists")
+    user.fill("Find a type", "контр")
+    tick(user, PARTNER)
+    assert user.field("Types").item(0).isHidden()
+    user.sees("2 types are sent")
+    user.click("Save")
+    user.settle()
+    saved = stepped.node.settings.system
+    assert (saved.exchange_plan, saved.exchange_node) == ("Обмен", NODE)
+    assert saved.types == (PRODUCT, PARTNER)
+
+
+def test_a_base_that_cannot_be_asked_says_why(base, user):
+    base.refuse("metadata", "Не обнаружена <b>лицензия</b>", status=200, form="page")
+    open_lists(user)
+    user.sees("Не обнаружена <b>лицензия</b>")
+
+
+def test_a_full_load_is_started_stopped_and_followed(base, stepped, user):
+    ids = {base.edit(PARTNERS) for _ in range(3)}
+    base.registered.clear()
+    user.go("onec")
+    user.sees("No full load has been started")
+    user.screenshot("onec-empty")
+
+    def load():
+        user.click("Load…")
+        tick(user, PARTNER)
+        user.screenshot("onec-load")
+        user.click("Load")
+        user.until(lambda: cells(user.page.loads) == [[PARTNER, "0", "Waiting"]])
+
+    load()
+    user.click("Stop loading")
+    user.sees("No full load has been started")
+    load()
+    assert stepped.exchange().keys() == ids
+    user.until(lambda: cells(user.page.loads) == [[PARTNER, "3", "Loaded"]])
+
+
+def test_the_go_ahead_ends_the_pause_after_a_restore(base, stepped, user):
+    for base.received in (3, 1):
+        stepped.exchange()
+    id = base.edit(PARTNERS)
+    user.go("onec")
+    user.sees("its message counter fell from 3 to 1")
+    user.screenshot("onec-restored")
+    user.click("Go ahead…")
+    user.click("Go ahead")
+    user.until(lambda: "Go ahead…" not in user.texts())
+    assert list(stepped.exchange()) == [id]
+
+
+@pytest.mark.parametrize("lose", ["request", "reply"])
+def test_a_doubt_is_settled(base, stepped, user, lose):
+    base.keeps_keys = False
+    base.mishap(f"POST {ORDERS}", lose=lose)
+    stepped.receive(envelope("17", {"Date": "2026-06-07", "Комментарий": "срочно"}, type=ORDER))
+    stepped.exchange()
+    page = user.go("onec")
+    assert cells(page.doubts)[0][1:] == [ORDER, "Date: 2026-06-07T00:00:00; Комментарий: срочно"]
+    user.screenshot("onec-doubt")
+    if lose == "reply":
+        user.click("It is in 1C…")
+        user.dialog.findChild(QLineEdit).setText(base.all(ORDERS)[0]["Ref_Key"])
+        user.click("Link and retry")
+    else:
+        user.click("It is not in 1C…")
+        user.click("Create")
+    user.until(lambda: "In doubt" not in user.texts())
+    stepped.exchange()
+    assert (stepped.states(), len(base.all(ORDERS))) == (["done"], 1)

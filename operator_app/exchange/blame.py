@@ -20,8 +20,16 @@ class Blame:
             if rounds >= ROUNDS:
                 return True
             self._rounds[message] = rounds
-            self._aside.add(message)
         return False
+
+    def put_aside(self, messages: list[int]) -> None:
+        """Once their delay is committed, or it could not be ended."""
+        with self._mutex:
+            self._aside.update(messages)
+
+    @property
+    def has_aside(self) -> bool:
+        return bool(self._aside)
 
     def acquit(self, messages: list[int]) -> None:
         if self._rounds:

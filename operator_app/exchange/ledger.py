@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Collection, Hashable, Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from operator_app.core import codec
@@ -11,6 +12,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, is_uuid
 from operator_app.core.system import content_of
 from operator_app.exchange import mapping
+from operator_app.exchange.object_locks import Busy
 from operator_app.exchange.runtime import Setup
 from operator_app.store import Store
 from operator_app.store.objects import Known
@@ -191,7 +193,8 @@ class Ledger:
     def note_renamed(self, old: Ref, new: Ref, aliases: Iterable[Alias]) -> None:
         self.note_content(old, None)
         self._objects[old] = None
-        self._lock(new)
+        with suppress(Busy):  # by one that has the same id at a sender: no reason to wait
+            self._lock(new)
         self._links.update({alias: new for alias in aliases if self._links.get(alias) == old})
 
     def is_linked(self, alias: Alias) -> bool:

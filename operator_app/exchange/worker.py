@@ -91,7 +91,7 @@ class QueueWorker(Cycle, Generic[Effect]):
         if claim:
             self._run(claim, failures)
             return 0.0
-        if not self._breaker.works:
+        if not self._breaker.works or self._blame.has_aside:
             self._probe(failures)
             return 0.0
         if outlook.ready:
@@ -151,6 +151,7 @@ class QueueWorker(Cycle, Generic[Effect]):
         self._commit(group)
         self._pace(group, seconds)
         if group.outage:
+            self._blame.put_aside([v.message.id for v in group.verdicts if v.delay == PUT_ASIDE])
             self._breaker.failed(group.outage, after=failures)
         elif group.verdicts:
             self._blame.acquit([verdict.message.id for verdict in group.verdicts])
@@ -191,12 +192,15 @@ class QueueWorker(Cycle, Generic[Effect]):
         try:
             self.check()
         except Exception as error:
-            if not self._stopping:
-                self._breaker.failed(problem_of(error), after=failures)
-        else:
-            self._works(failures, only_checked=True)
+            # Any other problem is met, and shown, by the messages that it is about.
+            if (problem := problem_of(error)).kind is Kind.OUTAGE:
+                self._breaker.failed(problem, after=failures)
+                return
+        self._works(failures, only_checked=True)
 
     def _works(self, failures: int, only_checked: bool) -> None:
+        if failures != self._breaker.failures:  # it has gone down, or come up, since this began
+            return
         believed, put_aside = self._blame.other_side_works(only_checked)
         if put_aside:
             self.store.claims.hasten(put_aside)

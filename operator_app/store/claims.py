@@ -235,8 +235,7 @@ class Claims:
                     "UPDATE message SET held = 2 WHERE id IN (SELECT value FROM json_each(?))",
                     (each(parked),),
                 )
-                rows = [row for row in rows if row[2] not in paused][:count]
-            if rows:
+            if rows := [row for row in rows if row[2] not in paused][:count]:
                 if len(rows) < count:
                     rows += self._followers(rows, (count - len(rows)) // len(rows), paused)
                 return _within_size(rows), solo

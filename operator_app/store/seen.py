@@ -15,11 +15,11 @@ class Seen:
         for key, digest, message in self._database.rows(
             """SELECT key, digest, message FROM seen
             WHERE key IN (SELECT unhex(value) FROM json_each(?))""",
-            (each(map(bytes.hex, keys)),),
+            (each(map(bytes.hex, sorted(keys))),),
         ):
             found.setdefault(key, {})[digest] = message
         return found
 
     def add(self, rows: Sequence[tuple[bytes, bytes, int]]) -> None:
-        """Takes (key, digest, message)."""
-        self._database.run_values("INSERT OR IGNORE INTO seen {values}", rows)
+        """Takes (key, digest, message). In the table's own order, each page is visited once."""
+        self._database.run_values("INSERT OR IGNORE INTO seen {values}", sorted(rows))

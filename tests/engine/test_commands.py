@@ -26,7 +26,7 @@ def call(tmp_path, monkeypatch):
             Path("file").write_bytes(file.encode() if isinstance(file, str) else file)
         result = CliRunner().invoke(_root, arguments, catch_exceptions=False)
         assert result.exit_code == status, result.output
-        return result.output
+        return result.stdout + result.stderr
 
     return call
 

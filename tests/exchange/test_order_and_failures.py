@@ -1,8 +1,8 @@
 import pytest
 
 from operator_app.core.problems import Trouble
-from operator_app.store.locks import Owner
 from operator_app.operations.editing import edit_and_retry
+from operator_app.store.locks import Owner
 from tests.support.stepped import envelope, reference
 
 LOGGING = """

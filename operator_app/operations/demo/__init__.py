@@ -1,0 +1,144 @@
+"""A hub, a head office and a shop in a temporary folder, with traffic and a few failures."""
+
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from operator_app.api import Exchange
+from operator_app.core.causes.exchange import HANDLER_RAISED
+from operator_app.core.causes.home import DEMO_STALLED
+from operator_app.core.states import Queue, State
+from operator_app.host.program import spawn
+from operator_app.host.secrets import variable_of
+from operator_app.operations import hub, settings
+from operator_app.operations.demo.trade import HANDLERS, OUTAGE_FILE, Record, Trade
+from operator_app.operations.engine import EngineKeeper
+from operator_app.operations.exports import add_demo_exports
+from operator_app.operations.node import Node
+
+PATIENCE = 90.0
+TRAFFIC_EVERY = 1.5
+
+
+class Demo:
+    """`shop` is the node that the operator sits at."""
+
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._hub_home = folder / "hub"
+        self._trade = Trade()
+        self._late_product = self._trade.late_product()
+        self._refunds: list[Record] = []
+        self._stack = stack
+        self.office = stack.enter_context(Node.open(folder / "office"))
+        self.shop = stack.enter_context(Node.open(folder / "shop"))
+        self._engines = [EngineKeeper(self.office), EngineKeeper(self.shop)]
+
+    def open(self) -> None:
+        """Plays the morning: everything flows, but for what is left to the operator."""
+        trade, shop = self._trade, self.shop
+        url = self._start_hub()
+        self._join(self.office, "office", "main", url)
+        self._join(shop, "shop", "hub", url)
+        (shop.home.path / "handlers.py").write_text(HANDLERS, "utf-8")
+        (shop.home.path / OUTAGE_FILE).touch()
+        retry = {"attempts": 2, "first_delay": 0.2}
+        settings.update(shop, {"handlers": {"files": ["handlers.py"]}, "retry": retry})
+        add_demo_exports(shop)
+
+        # Both reprice one product before they hear of each other, and the office is the later.
+        catalogue = trade.catalogue()
+        _save(shop, [trade.repriced(0), *(trade.order() for _ in range(24))])
+        receipts = [trade.receipt(with_card=number % 6 == 0) for number in range(72)]
+        self._refunds = refunds = [trade.receipt(sign=-1) for _ in range(2)]
+        _save(self.office, [*catalogue, *receipts, *refunds, trade.order(self._late_product)])
+        for engine in self._engines:
+            self._stack.enter_context(closing(engine)).start()
+        self.settle()
+        (shop.home.path / OUTAGE_FILE).unlink()
+
+    def send_late_product(self) -> None:
+        _save(self.office, [self._late_product])
+        self.settle()
+
+    def void_refunds(self) -> None:
+        _save(self.office, [(type, id, None) for type, id, _ in self._refunds])
+        self.settle()
+
+    def compare(self) -> tuple[int, int]:
+        """How many objects the shop has, and how many are not the same at both nodes."""
+        ours, theirs = (set(node.store.records.all()) for node in (self.shop, self.office))
+        return len(ours), len({record[:2] for record in ours ^ theirs})
+
+    def settle(self) -> None:
+        """Waits until two looks in a row find the same, and nothing under way."""
+        deadline, last = time.monotonic() + PATIENCE, None
+        while True:
+            counts = [node.store.queues.counts() for node in (self.office, self.shop)]
+            busy = any(
+                states[State.PENDING] or states[State.PROCESSING]
+                for queues in counts
+                for states in queues.values()
+            ) or any(client.waiting for client in hub.clients(self._hub_home))
+            if not busy and counts == last:
+                return
+            problems = [
+                state.problem for engine in self._engines if (state := engine.look()).problem
+            ]
+            if problems or time.monotonic() > deadline:
+                raise DEMO_STALLED(detail="\n".join(problem.detail for problem in problems))
+            last = None if busy else counts
+            time.sleep(0.1)
+
+    @contextmanager
+    def trading(self) -> Iterator[None]:
+        """Keeps orders, receipts and prices coming."""
+        ended = threading.Event()
+
+        def trade() -> None:
+            while not ended.wait(TRAFFIC_EVERY):
+                _save(self.office, [self._trade.receipt(), self._trade.repriced()])
+                _save(self.shop, [self._trade.order()])
+
+        thread = threading.Thread(target=trade, name="trade")
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+    def _start_hub(self) -> str:
+        # In a process of its own, or its threads would make the window stutter.
+        arguments = ("--home", self._hub_home, "hub", "serve", "--port", "0", "--with-parent")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        server = self._stack.enter_context(spawn(*arguments, **pipes, stderr=subprocess.DEVNULL))
+        assert server.stdout
+        if url := server.stdout.readline().decode().strip():
+            return url
+        raise DEMO_STALLED()
+
+    def _join(self, node: Node, name: str, channel: str, url: str) -> None:
+        table = {"kind": "hub", "url": url, "client_id": name}
+        settings.update(node, {"node": name, "channels": {channel: table}})
+        # Through the environment, so that the demo leaves nothing in the keyring.
+        os.environ[variable_of(channel)] = hub.add_client(self._hub_home, name)
+        self._stack.callback(os.environ.pop, variable_of(channel))
+
+
+@contextmanager
+def opened() -> Iterator[Demo]:
+    with ExitStack() as stack:
+        folder = tempfile.TemporaryDirectory(prefix="exchange-demo-", ignore_cleanup_errors=True)
+        demo = Demo(Path(stack.enter_context(folder)), stack)
+        demo.open()
+        yield demo
+
+
+def _save(node: Node, records: list[Record]) -> None:
+    with Exchange(node.home.path) as exchange:
+        exchange.save_many(records)

@@ -1,0 +1,119 @@
+"""Three nodes, the hub and Kafka as real processes, and the traffic between them."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+
+from operator_app.core.states import OPEN, Queue
+from operator_app.operations import hub
+from tests.faults import process
+from tests.faults.proxy import BadLine
+from tests.support.kafka import Broker
+from tests.support.nodes import RealNode
+from tests.support.wire import closed_port
+
+NAMES = ("a", "b", "c")
+KEYS = 300
+REPLY_PATIENCE = 3.0
+HOME_BUSY = 3
+
+
+class Program:
+    """An engine or the hub, started again whenever it is found dead."""
+
+    def __init__(self, home, arguments, environment, is_up):
+        self.home = home
+        self.is_up = is_up
+        self.clock = home / "clock"
+        self.children = []
+        self.exits = Counter()
+        self._command = [sys.executable, "-m", process.__name__, "--home", str(home), *arguments]
+        self._environment = os.environ | environment | {process.CLOCK_VARIABLE: str(self.clock)}
+        process.set_clock(self.clock, 0)
+
+    def revive(self, copies=1):
+        for child in [child for child in self.children if child.poll() is not None]:
+            self.children.remove(child)
+            self.exits[child.returncode] += 1
+        if not self.children:
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            self.children = [
+                subprocess.Popen(self._command, env=self._environment, **quiet)
+                for _ in range(copies)
+            ]
+
+    def kill(self):
+        for child in self.children:
+            child.kill()
+            child.wait()
+
+
+class Stage(ExitStack):
+    def __init__(self, folder, random, bad_line, with_kafka, bug):
+        super().__init__()
+        self.written = self.expected = 0
+        self._random = random
+        self._types = ["Event.Hub", "Event.Kafka"] if with_kafka else ["Event.Hub"]
+        self._hub_home, port = folder / "hub", closed_port()
+        self.line = self.enter_context(
+            BadLine(port, random.random(), bad_line, lateness=REPLY_PATIENCE + 1)
+        )
+        self.nodes = [self.enter_context(RealNode(folder / name)) for name in NAMES]
+        kafka = self._kafka() if with_kafka else None
+        self.engines = [self._engine(node, kafka, bug) for node in self.nodes]
+        serve = ["hub", "serve", "--port", str(port), "--token-seconds", "2"]
+        self.hub = Program(self._hub_home, serve, {}, lambda: _listens(port))
+        self.programs = [*self.engines, self.hub]
+        for program in self.programs:
+            self.callback(program.kill)
+
+    @property
+    def url(self):
+        return self.line.url
+
+    def add_client(self, name):
+        return hub.add_client(self._hub_home, name)
+
+    def write(self, count, **extra):
+        """At each node in turn; one event in twenty goes to both other nodes."""
+        random = self._random
+        for node, share in Counter(random.choices(self.nodes, k=count)).items():
+            others, events = [name for name in NAMES if name != node.name], []
+            for _ in range(share):
+                type, key = random.choice(self._types), int(KEYS * random.random() ** 3)
+                to = None if key % 20 == 19 else others[key % 2]
+                self.written += 1
+                self.expected += 1 if to else 2
+                event = {"key": f"{type} {node.name} {key}", "to": to, **extra}
+                events.append((type, f"{node.name}-{self.written}", event))
+            node.save(*events)
+
+    def applied(self):
+        return sum(node.counts("inbox").get("done", 0) for node in self.nodes)
+
+    def under_way(self):
+        counts = [node.counts(queue) for node in self.nodes for queue in Queue]
+        in_queues = sum(n for states in counts for state, n in states.items() if state in OPEN)
+        return in_queues + sum(client.waiting for client in hub.clients(self._hub_home))
+
+    def _engine(self, node, kafka, bug):
+        node.join(self, types=["Event.Hub"], long_poll=2, timeout=REPLY_PATIENCE)
+        if kafka:
+            node.configure(channels=kafka)
+        node.use_handlers(Path(__file__).with_name("handlers.py").read_text("utf-8"))
+        environment = node.environment | {process.BUG_VARIABLE: bug or ""}
+        return Program(node.path, ["run"], environment, node.node.engine.report)
+
+    def _kafka(self):
+        broker = Broker()
+        self.callback(broker.clean_up)
+        return broker.channel(broker.topic(), types=["Event.Kafka"])
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import traceback
 from typing import Literal
 
@@ -15,6 +16,11 @@ from operator_app.operations.node import Node
 SecretPlace = Literal["environment", "memory", "keyring", "nowhere"]
 
 _log = logging.getLogger(__name__)
+
+
+def has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
 
 
 def keep_log(node: Node) -> None:

@@ -1,7 +1,11 @@
 """What the window remembers for its user: layout, language, theme, recent homes."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QHeaderView, QSplitter
+
+_MOST_HOMES = 10
 
 
 class Preferences(QSettings):
@@ -12,15 +16,29 @@ class Preferences(QSettings):
     def text(self, name: str) -> str:
         return str(self.value(name, ""))
 
-    def texts(self, name: str) -> list[str]:
-        return [str(each) for each in self.value(name, [], list)]  # type: ignore[attr-defined]
-
-    def flag(self, name: str) -> bool:
-        return bool(self.value(name, False, bool))
-
     def state(self, name: str) -> QByteArray:
         state = self.value(name)
         return state if isinstance(state, QByteArray) else QByteArray()
+
+    def homes(self) -> list[Path]:
+        """Those that still exist, the latest first."""
+        return [home for home in self._paths("homes") if home.is_dir()]
+
+    def add_home(self, home: Path) -> None:
+        self._put_paths("homes", [home, *self.homes()][:_MOST_HOMES])
+
+    def starts_on_launch(self, home: Path) -> bool:
+        return home in self._paths("start")
+
+    def start_on_launch(self, home: Path, starts: bool) -> None:
+        others = [path for path in self._paths("start") if path != home]
+        self._put_paths("start", [*others, home] if starts else others)
+
+    def _paths(self, name: str) -> list[Path]:
+        return [*map(Path, self.text(name).splitlines())]
+
+    def _put_paths(self, name: str, paths: list[Path]) -> None:
+        self.setValue(name, "\n".join(map(str, dict.fromkeys(paths))))
 
 
 def remember(name: str, widget: QSplitter | QHeaderView) -> None:

@@ -136,13 +136,16 @@ class Label(QLabel):
 class ElidedLabel(Label):
     """One line that ends in … when there is no room, with the whole text as its tooltip."""
 
+    explanation = ""  # added to the tooltip
+
     def minimumSizeHint(self) -> QSize:
         return QSize(24, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = " ".join(self.text().split())
         shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() + 1)
-        self.setToolTip(plain_tooltip(self.text() if shown != text else ""))
+        whole = self.text() if shown != text else ""
+        self.setToolTip(plain_tooltip(f"{whole}\n\n{self.explanation}".strip()))
         with QPainter(self) as painter:
             painter.setPen(colour(self.property("tone")))
             painter.drawText(self.rect(), self.alignment(), shown)
@@ -184,8 +187,30 @@ def button(
     return made
 
 
+class Tile(QPushButton):
+    """A button that holds a layout."""
+
+    def __init__(self, content: QLayout, name: str, action: Callable[[], object]) -> None:
+        super().__init__()
+        self._content = content
+        self.setLayout(content)
+        self.setProperty("role", "row")
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.clicked.connect(lambda: action())
+
+    def sizeHint(self) -> QSize:
+        return self._content.sizeHint()
+
+
+class SearchBox(QLineEdit):
+    """Where Ctrl+F leads."""
+
+
 def search_box(placeholder: str) -> QLineEdit:
-    box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
+    box = SearchBox(placeholderText=placeholder, clearButtonEnabled=True)
     box.setAccessibleName(placeholder)
     box.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
     return box

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from operator_app.operations.engine import EngineKeeper
 from operator_app.ui.shell import Shell
 
 PATIENCE_MS = 30_000
@@ -28,14 +29,15 @@ class User:
     def __init__(self, qtbot, node):
         self.qtbot = qtbot
         self.node = node
-        self.shell = Shell(node)
+        self.keeper = EngineKeeper(node)
+        self.shell = Shell(node, self.keeper)
         self.shell.resize(1280, 720)
         self.shell.show()
         self.settle()
 
     def leave(self):
         self.shell.release()
-        self.shell.hide()
+        self.keeper.close()
         self.shell.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -1,5 +1,82 @@
+"""The Overview, or for a node that has nothing yet, the way to its first channel."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from operator_app.core.settings.exports import ExportSettings
+from operator_app.operations import overview
+from operator_app.operations.status import Status
+from operator_app.ui.extensions import load
+from operator_app.ui.overview.activity import Activity
+from operator_app.ui.overview.channels import Channels
+from operator_app.ui.overview.flow import Flow
+from operator_app.ui.overview.headline import Headline
 from operator_app.ui.page import Page
+from operator_app.ui.text import tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import EmptyState, button, column, scrolled
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
 
 
 class OverviewPage(Page):
-    pass
+    refresh_every = 3.0  # of the charts; all else follows the pulse
+
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self._headline = Headline(shell)
+        self._flow = Flow(shell)
+        self._channels = Channels(self)
+        self._activity = Activity(shell)
+        board = column(self._headline, self._flow, self._channels, self._activity, spacing=10)
+        board.setStretchFactor(self._activity, 1)
+        self._board = scrolled(board)
+        self._welcome = self._make_welcome()
+        self.head.addWidget(self._flow.oldest)
+        for widget in (self._board, self._welcome):
+            self.body.addWidget(widget, 1)
+        for widget in (self._board, self._welcome, self._flow.oldest):
+            widget.hide()
+        self.body.addStretch()
+        shell.pulse.beat.connect(self._follow_pulse)
+
+    def refresh(self) -> None:
+        self._follow_pulse()
+        self.read(partial(overview.history, self.node, *self._activity.period), self._activity.put)
+
+    def _follow_pulse(self) -> None:
+        pulse = self.shell.pulse
+        if pulse.status is None or self.shell.page is not self:
+            return
+        is_new = _is_new(pulse.status)
+        self._welcome.setVisible(is_new)
+        self._board.setVisible(not is_new)
+        self._headline.put(pulse.engine, pulse.status)
+        self._flow.put(pulse.status)
+        self._channels.put(pulse.status)
+
+    def _make_welcome(self) -> EmptyState:
+        shell = self.shell
+        add_channel = partial(shell.go, "settings", ("channels", ""))
+        welcome = EmptyState(
+            "swap-horizontal-circle",
+            tr("Welcome to Exchange Operator"),
+            tr(
+                "A channel connects this node with the others. To set one up, you need the "
+                "address of a hub or of Kafka, and the secret that its administrator gave you."
+            ),
+            button(tr("Set up a channel"), add_channel, "plus", "primary"),
+            button(tr("Take exports from 1C"), partial(shell.go, "settings", ("exports",))),
+            button(tr("Import settings…"), lambda: load("transfers:import_settings")(shell)),
+        )
+        welcome.glyph.put("swap-horizontal-circle", Tone.ACCENT)
+        welcome.glyph.setFixedSize(72, 72)
+        return welcome
+
+
+def _is_new(status: Status) -> bool:
+    counts = (*status.counts.values(), status.exports)
+    has_work = any(any(states.values()) for states in counts)
+    is_set_up = status.channels or status.settings.exports != ExportSettings()
+    return not (has_work or is_set_up or status.concerns)

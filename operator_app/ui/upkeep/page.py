@@ -19,7 +19,7 @@ class UpkeepPage(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.head.addWidget(
-            button(tr("Settings"), lambda: shell.go("settings", "upkeep"), "cog-outline")
+            button(tr("Settings"), lambda: shell.go("settings", ("upkeep",)), "cog-outline")
         )
         self._doubt, self._disk, self._backup_failed = Banner(), Banner(), Banner()
         self._doubt.buttons.addWidget(

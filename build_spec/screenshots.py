@@ -1,0 +1,88 @@
+"""Takes a screenshot of every page, in each language and theme, on the demo's data.
+
+    python build_spec/screenshots.py FOLDER [PAGE...]
+
+The Overview in English and light also becomes docs/window.png. It needs no display.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication, QTableView
+
+from operator_app.core.languages import LANGUAGES
+from operator_app.operations import demo, desktop
+from operator_app.operations.engine import EngineKeeper
+from operator_app.ui import theme
+from operator_app.ui.pages import PLACES
+from operator_app.ui.settings.sections import SECTIONS
+from operator_app.ui.shell import Shell
+from operator_app.ui.text import set_language
+
+README_PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
+
+
+def scenes(node):
+    for place in PLACES:
+        yield place.key, place.key, None
+    for section in filter(None, SECTIONS):
+        yield f"settings-{section}", "settings", (section,)
+    yield "settings-channel", "settings", ("channels", next(iter(node.settings.channels)))
+    yield "settings-new-type", "settings", ("types", "")
+
+
+def settle(shell):
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < 0.1:
+        QCoreApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        time.sleep(0.005)
+        if not shell.tasks.idle:
+            quiet_since = time.monotonic()
+
+
+def shoot(node, folder, suffix, wanted):
+    shell = Shell(node, EngineKeeper(node))
+    shell.resize(1280, 720)
+    shell.show()
+    for name, page, argument in scenes(node):
+        if wanted and not {name, page} & wanted:
+            continue
+        shell.go(page, argument)
+        settle(shell)
+        tables = [table for table in shell.page.findChildren(QTableView) if table.isVisible()]
+        if tables and page != "settings":
+            tables[0].selectRow(0)
+            settle(shell)
+        shell.grab().save(str(folder / f"{name}-{suffix}.png"))
+    shell.release()
+    shell.deleteLater()
+    settle(shell)
+
+
+def main(folder, *wanted):
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not desktop.has_display():
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    application.setFont(QFont("Noto Sans", 10))
+    with tempfile.TemporaryDirectory() as preferences, demo.opened() as running:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
+        for language, look in product(LANGUAGES, ("light", "dark")):
+            set_language(language)
+            theme.apply(look)
+            shoot(running.shop, folder, f"{language}-{look}", set(wanted))
+    if not wanted or "overview" in wanted:
+        shutil.copyfile(folder / "overview-en-light.png", README_PICTURE)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if sys.argv[1:] else sys.exit(__doc__)

@@ -1,0 +1,121 @@
+"""Each channel's state, last success and next try, with Run now and Pause."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from operator_app.core.filters import Filter
+from operator_app.core.settings import AnyChannelSettings
+from operator_app.operations import channels
+from operator_app.operations.channels import Condition, Part
+from operator_app.operations.status import Status
+from operator_app.ui.dialogs import show_problem
+from operator_app.ui.formats import NOTHING, relative, span
+from operator_app.ui.page import Page
+from operator_app.ui.settings.wording import address_of, choice_name
+from operator_app.ui.text import advice_of, later, title_of, tr, translate
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, Label, button, clear, row
+
+_STATES = {
+    Condition.WORKING: (later("Working"), Tone.GOOD),
+    Condition.SCHEDULED: (later("On schedule"), Tone.GOOD),
+    Condition.CONNECTING: (later("Connecting"), Tone.ACCENT),
+    Condition.DOWN: (later("Down"), Tone.BAD),
+    Condition.PAUSED: (later("Paused"), Tone.WARNING),
+    Condition.STOPPED: (later("Stopped"), Tone.MUTED),
+}
+_LONGEST_NAME = 24
+
+
+class Channels(Card):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._grid = QGridLayout(horizontalSpacing=16, verticalSpacing=2)
+        self._grid.setColumnStretch(2, 1)
+        for place in (3, 4):
+            self._grid.setColumnMinimumWidth(place, self.fontMetrics().horizontalAdvance("0") * 14)
+        self._rows: dict[str, _Row] = {}
+        self.body.addLayout(self._grid)
+        self.body.setContentsMargins(16, 10, 10, 8)
+
+    def put(self, status: Status) -> None:
+        self.setVisible(bool(status.channels))
+        if [part.name for part in status.channels] != list(self._rows):
+            clear(self._grid)
+            titles = (tr("Channel"), tr("State"), "", tr("Last success"), tr("Next try"))
+            for place, title in enumerate(titles):
+                self._grid.addWidget(Label(title, "small", Tone.MUTED), 0, place)
+            self._rows = {
+                part.name: _Row(self._page, part, self._grid, line)
+                for line, part in enumerate(status.channels, 1)
+            }
+        for part in status.channels:
+            self._rows[part.name].put(part, status.settings.channels[part.name])
+
+
+class _Row:
+    def __init__(self, page: Page, part: Part, grid: QGridLayout, line: int) -> None:
+        self._page, self._part = page, part
+        name, go = part.name, page.shell.go
+        caption = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
+        rows = partial(go, "messages", Filter(channel=name))
+        self._state, self._text = Label(role="pill"), ElidedLabel()
+        self._last, self._next = Label(), Label()
+        self._why = button(tr("Details"), self._explain, role="link")
+        self._run = button("", self._run_now, "refresh", "flat", tr("Run now"))
+        self._pause = button("", partial(self._set_paused, True), "pause", "flat", tr("Pause"))
+        self._resume = button("", partial(self._set_paused, False), "play", "flat", tr("Resume"))
+        settings = partial(go, "settings", ("channels", name))
+        edit = button("", settings, "cog-outline", "flat", tr("The channel's settings"))
+        text = row(self._text, self._why)
+        text.setStretch(0, 1)
+        grid.addWidget(button(caption, rows, role="link", tip=tr("Show its messages")), line, 0)
+        grid.addWidget(self._state, line, 1)
+        grid.addLayout(text, line, 2)
+        grid.addWidget(self._last, line, 3)
+        grid.addWidget(self._next, line, 4)
+        buttons = row(STRETCH, self._run, self._pause, self._resume, edit, spacing=0)
+        if part.kind == "kafka":
+            partitions, tip = partial(go, "kafka", name), tr("Kafka partitions")
+            buttons.insertWidget(1, button("", partitions, "format-list-numbered", "flat", tip))
+        grid.addLayout(buttons, line, 5)
+
+    def put(self, part: Part, settings: AnyChannelSettings) -> None:
+        self._part = part
+        name, tone = _STATES[part.state]
+        self._state.put(translate(name), tone)
+        about = f"{choice_name('kind', part.kind)} · {address_of(settings)}"
+        is_down = part.state is Condition.DOWN
+        text = title_of(part.problem) if part.problem else about
+        self._text.put(text, Tone.BAD if is_down else Tone.MUTED)
+        self._text.explanation = advice_of(part.problem) if part.problem else ""
+        self._why.setVisible(bool(part.problem))
+        self._last.setText(relative(part.last_success))
+        self._next.setText(_next_try(part, settings))
+        self._run.setEnabled(part.state not in (Condition.PAUSED, Condition.STOPPED))
+        self._pause.setVisible(part.state is not Condition.PAUSED)
+        self._resume.setVisible(part.state is Condition.PAUSED)
+
+    def _explain(self) -> None:
+        if self._part.problem:
+            show_problem(self._page, self._part.problem)
+
+    def _run_now(self) -> None:
+        page, name = self._page, self._part.name
+        words = tr("“{name}” runs now", name=name)
+        page.act(partial(channels.run_now, page.node, name), lambda _: page.shell.toast(words))
+
+    def _set_paused(self, paused: bool) -> None:
+        self._page.act(partial(channels.pause, self._page.node, self._part.name, paused))
+
+
+def _next_try(part: Part, settings: AnyChannelSettings) -> str:
+    if part.state is Condition.DOWN and settings.schedule == "continuous":
+        return relative(part.next_try)
+    if part.state in (Condition.PAUSED, Condition.STOPPED):
+        return NOTHING
+    if settings.schedule == "interval":
+        return tr("every {span}", span=span(max(settings.interval, 1)))
+    return tr("continuously") if settings.schedule == "continuous" else tr("by “Run now”")

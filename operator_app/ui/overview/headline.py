@@ -1,0 +1,105 @@
+"""The verdict, and under it each thing that calls for the operator, with the way to it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame
+
+from operator_app.core.causes import alerts as causes
+from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
+from operator_app.core.concerns import Concern
+from operator_app.operations.engine import EngineState, Phase
+from operator_app.operations.status import Status
+from operator_app.ui.dialogs import show_problem
+from operator_app.ui.text import advice_of, tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.verdict import line_of, verdict_on
+from operator_app.ui.widgets import (
+    ElidedLabel,
+    Glyph,
+    Label,
+    boxed,
+    button,
+    clear,
+    column,
+    restyle,
+    row,
+)
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+_PAGE_OF_CAUSE = {
+    causes.MESSAGES_FAILED.code: "errors",
+    causes.WORK_OVERDUE.code: "workers",
+}
+_PAGE_OF_PART = {"disk": "upkeep", "backup": "upkeep"}
+
+
+class Headline(QFrame):
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__()
+        self.setProperty("role", "banner")
+        self._shell = shell
+        self._glyph = Glyph("check-circle", size=32)
+        self._title = Label(role="heading", wrap=True)
+        self._text = Label(wrap=True)
+        self._action: Callable[[], object] = shell.start_engine
+        self._button = button("", lambda: self._action(), role="primary")
+        self._lines = column(spacing=4)
+        self._lines.setContentsMargins(46, 0, 0, 0)
+        self._list = boxed(self._lines)
+        self._listed: dict[str, ElidedLabel] = {}
+        top = row(self._glyph, column(self._title, self._text, spacing=1), self._button, spacing=14)
+        top.setStretch(1, 1)
+        layout = column(top, self._list, spacing=6)
+        layout.setContentsMargins(16, 12, 16, 12)
+        self.setLayout(layout)
+
+    def put(self, engine: EngineState, status: Status) -> None:
+        verdict = verdict_on(engine, status)
+        restyle(self, tone=verdict.look.tone)
+        self._glyph.put(*verdict.look)
+        self._title.setText(verdict.title)
+        self._text.setText(verdict.text)
+        self._text.setVisible(bool(verdict.text))
+        caption, self._action = self._offer(engine, status, verdict.concern)
+        self._button.setText(caption)
+        self._button.setVisible(bool(caption))
+        self._put_list([] if verdict.concern else status.concerns, status)
+
+    def _offer(
+        self, engine: EngineState, status: Status, concern: Concern | None
+    ) -> tuple[str, Callable[[], object]]:
+        shell, problem = self._shell, engine.problem
+        if problem and problem.code in (HOME_COPIED.code, HOME_RESTORED.code):
+            return tr("Open Upkeep"), partial(shell.go, "upkeep")
+        if problem and problem.detail:
+            return tr("Details"), partial(show_problem, self, problem)
+        if engine.phase is Phase.STOPPED:
+            return tr("Start the exchange"), shell.start_engine
+        return self._way_to(concern, status) if concern else ("", self._action)
+
+    def _put_list(self, concerns: list[Concern], status: Status) -> None:
+        if [concern.key for concern in concerns] != list(self._listed):
+            clear(self._lines)
+            self._listed = {concern.key: ElidedLabel() for concern in concerns}
+            for concern in concerns:
+                link = button(*self._way_to(concern, status), role="link")
+                line = row(Glyph("circle", Tone.BAD, 7), self._listed[concern.key], link)
+                line.setStretch(1, 1)
+                self._lines.addLayout(line)
+        for concern in concerns:
+            self._listed[concern.key].setText(line_of(concern, status))
+            self._listed[concern.key].explanation = advice_of(concern.problem)
+        self._list.setVisible(bool(concerns))
+
+    def _way_to(self, concern: Concern, status: Status) -> tuple[str, Callable[[], object]]:
+        go, part = self._shell.go, concern.about
+        if part in status.settings.channels:
+            return tr("Open the settings"), partial(go, "settings", ("channels", part))
+        if part in ("system", "alerts", "storefront"):
+            return tr("Open the settings"), partial(go, "settings", (part,))
+        page = _PAGE_OF_CAUSE.get(concern.problem.code) or _PAGE_OF_PART.get(part, "exports")
+        return tr("Show"), partial(go, page)

@@ -1,0 +1,74 @@
+"""What a form needs to know of a section of the settings, read from its declaration."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import inspect
+
+from operator_app.core.settings import Settings
+from operator_app.ui.settings.wording import TITLES
+
+
+class Field(NamedTuple):
+    name: str
+    type: inspect.Type
+    title: str  # this and the description are in English
+    description: str
+    advanced: bool
+    required: bool
+    default: Any
+
+
+def bare(type: inspect.Type) -> inspect.Type:
+    return type.type if isinstance(type, inspect.Metadata) else type
+
+
+def kinds_of(type: inspect.Type) -> list[inspect.StructType]:
+    """The sections that a type allows: one, one for each `kind`, or none."""
+    types = type.types if isinstance(type, inspect.UnionType) else (type,)
+    return [each for each in types if isinstance(each, inspect.StructType)]
+
+
+def choices_of(type: inspect.Type) -> list[str]:
+    types = type.types if isinstance(type, inspect.UnionType) else (type,)
+    literals = (each for each in types if isinstance(each, inspect.LiteralType))
+    return [str(value) for each in literals for value in each.values]
+
+
+def fields_of(section: inspect.StructType) -> list[Field]:
+    """What is particular to one `kind` comes before what all kinds have."""
+    own = section.cls.__annotations__ if section.tag else {}
+    return [_field(each) for each in sorted(section.fields, key=lambda f: f.name not in own)]
+
+
+@cache
+def whole() -> inspect.StructType:
+    return kinds_of(inspect.type_info(Settings))[0]
+
+
+def type_at(path: tuple[str, ...]) -> inspect.Type:
+    """For (), a section such as ("system",), or an entry such as ("channels", "main")."""
+    if not path:
+        return whole()
+    found = next(field.type for field in fields_of(whole()) if field.name == path[0])
+    return found.value_type if isinstance(found, inspect.DictType) else found
+
+
+def _field(field: inspect.Field) -> Field:
+    meta = field.type if isinstance(field.type, inspect.Metadata) else inspect.Metadata(field.type)
+    words = meta.extra_json_schema or {}
+    if field.required:
+        default = ""
+    else:
+        made = field.default_factory() if callable(field.default_factory) else field.default
+        default = msgspec.json.decode(msgspec.json.encode(made))
+    return Field(
+        field.name,
+        meta.type,
+        words.get("title") or TITLES.get(field.name, ""),
+        words.get("description", ""),
+        bool((meta.extra or {}).get("advanced")),
+        field.required,
+        default,
+    )

@@ -1,0 +1,100 @@
+"""The line of a form in which a password or another secret is typed."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from operator_app.core.causes.home import NO_KEYRING
+from operator_app.core.problems import Problem
+from operator_app.core.settings.alerts import AlertSettings
+from operator_app.core.settings.exports import StorefrontSettings, UploadSettings
+from operator_app.core.settings.hub import HubSettings
+from operator_app.operations import desktop, settings
+from operator_app.ui.dialogs import Dialog, show_problem
+from operator_app.ui.formats import Look
+from operator_app.ui.settings.editors import TextEditor
+from operator_app.ui.settings.form import Line
+from operator_app.ui.text import advice_of, later, title_of, tr, translate
+from operator_app.ui.theme import Tone, icon
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+RESERVED: dict[type, str] = {
+    AlertSettings: "alerts",
+    StorefrontSettings: "storefront",
+    UploadSettings: "upload",
+}
+_TITLES: dict[type, str] = {HubSettings: later("Secret"), AlertSettings: later("Addresses")}
+_PLACES: dict[desktop.SecretPlace, str] = {
+    "environment": later("Set by an environment variable, which comes first"),
+    "memory": later("Kept until the program closes. Type to replace"),
+    "keyring": later("Saved in the keyring. Type to replace"),
+    "nowhere": later("Not saved yet"),
+}
+
+
+class SecretLine(Line):
+    """A saved secret is never shown: the line only says where it is."""
+
+    def __init__(self, shell: "Shell", section: type, name: str) -> None:
+        editor, about = TextEditor(), tr("Kept in this computer's keyring, not in the settings")
+        if section is AlertSettings:
+            about = tr(
+                "One or several, with spaces between them. They are kept in the keyring.\n"
+                "E-mail: mailtos://user:password@example.com\n"
+                "Telegram: tgram://bot-token/chat-id\n"
+                "Webhook: jsons://example.com/path"
+            )
+        super().__init__(translate(_TITLES.get(section, later("Password"))), editor, about)
+        self.name = name
+        self._line = editor.line
+        self._line.setEchoMode(QLineEdit.EchoMode.Password)
+        eye = self._line.addAction(icon("eye-outline"), QLineEdit.ActionPosition.TrailingPosition)
+        eye.setToolTip(tr("Show what is typed"))
+        eye.triggered.connect(self._toggle)
+        if name:
+            shell.tasks.run(self, lambda: desktop.place_of_secret(shell.node, name), self._say)
+
+    @property
+    def typed(self) -> str:
+        return self._line.text()
+
+    def _say(self, place: desktop.SecretPlace) -> None:
+        self._line.setPlaceholderText(translate(_PLACES[place]))
+
+    def _toggle(self) -> None:
+        modes = QLineEdit.EchoMode
+        is_hidden = self._line.echoMode() == modes.Password
+        self._line.setEchoMode(modes.Normal if is_hidden else modes.Password)
+
+
+def save_secret(
+    shell: "Shell", owner: QWidget, name: str, secret: str, then: Callable[[bool], object]
+) -> None:
+    """Into the keyring, or with the operator's consent into memory. Tells `then` if it is kept."""
+
+    def keep(in_memory: bool) -> None:
+        shell.tasks.run(
+            owner,
+            lambda: settings.set_secret(shell.node, name, secret, in_memory),
+            lambda _: then(True),
+            offer_memory,
+        )
+
+    def offer_memory(problem: Problem) -> None:
+        if problem.code != NO_KEYRING.code:
+            show_problem(owner, problem)
+            then(False)
+            return
+        offer = tr("The secret can be kept in memory instead, until the program closes.")
+        text = f"{offer}\n\n{advice_of(problem)}"
+        dialog = Dialog(owner, title_of(problem), text, Look("key-alert", Tone.WARNING), 560)
+        dialog.add_cancel()
+        dialog.add_button(tr("Keep in memory"), dialog.accept, "primary")
+        dialog.accepted.connect(lambda: keep(in_memory=True))
+        dialog.rejected.connect(lambda: then(False))
+        dialog.open()
+
+    keep(in_memory=False)

@@ -1,0 +1,82 @@
+"""The one line that answers "is everything fine?"."""
+
+from typing import NamedTuple
+
+from operator_app.core.concerns import Concern
+from operator_app.operations.channels import Condition
+from operator_app.operations.engine import EngineState, Phase
+from operator_app.operations.status import Status
+from operator_app.ui.formats import Look
+from operator_app.ui.text import advice_of, later, plural, title_of, tr, translate
+from operator_app.ui.theme import Tone
+
+_TROUBLE = Look("alert-circle", Tone.BAD)
+_PARTS = {
+    "system": later("Local system"),
+    "alerts": later("Notices"),
+    "disk": later("Disk"),
+    "backup": later("Backup"),
+    "exports": later("Exports"),
+    "folder": later("Watched folder"),
+    "storefront": later("Storefront"),
+    "upload": later("Upload from 1C"),
+}
+
+
+class Verdict(NamedTuple):
+    title: str
+    text: str
+    look: Look
+    concern: Concern | None = None  # the one that the title speaks of
+
+
+def line_of(concern: Concern, status: Status) -> str:
+    part = concern.about
+    if part in status.settings.channels:
+        part = tr("Channel “{name}”", name=part)
+    elif part in _PARTS:
+        part = translate(_PARTS[part])
+    return f"{part}: {title_of(concern.problem)}" if part else title_of(concern.problem)
+
+
+def verdict_on(engine: EngineState, status: Status) -> Verdict:
+    if engine.problem:
+        return Verdict(title_of(engine.problem), advice_of(engine.problem), _TROUBLE)
+    if engine.phase is not Phase.RUNNING:
+        return _not_running(engine)
+    if len(status.concerns) > 1:
+        count = len(status.concerns)
+        title = plural("{n} thing needs your attention", "{n} things need your attention", count)
+        return Verdict(title, "", _TROUBLE)
+    if status.concerns:
+        [concern] = status.concerns
+        return Verdict(line_of(concern, status), advice_of(concern.problem), _TROUBLE, concern)
+    paused = [part.name for part in status.channels if part.state is Condition.PAUSED]
+    if paused := paused + status.paused_types:
+        text = tr("Their messages wait: {names}", names=", ".join(paused))
+        look = Look("pause-circle", Tone.WARNING)
+        return Verdict(tr("Some channels or types are paused"), text, look)
+    if any(part.state is Condition.CONNECTING for part in status.channels):
+        text = tr("The exchange has started, and waits for the first answers.")
+        return Verdict(tr("Connecting…"), text, Look("progress-clock", Tone.ACCENT))
+    text = tr("The exchange is running, and nothing has failed.")
+    if status.failed:
+        text = plural(
+            "{n} failed message is a known problem, with a note on it.",
+            "{n} failed messages are known problems, with notes on them.",
+            status.failed,
+        )
+    return Verdict(tr("Everything is fine"), text, Look("check-circle", Tone.GOOD))
+
+
+def _not_running(engine: EngineState) -> Verdict:
+    busy = Look("progress-clock", Tone.ACCENT)
+    if engine.phase is Phase.STOPPED:
+        text = tr("Nothing is sent or received. Messages wait, and none is lost.")
+        return Verdict(tr("The exchange is stopped"), text, Look("stop-circle", Tone.WARNING))
+    if engine.phase is Phase.STARTING:
+        return Verdict(tr("The exchange is starting…"), tr("This takes a moment."), busy)
+    text = tr("Work that has begun is being finished.")
+    if engine.may_force:
+        text = tr("Some work takes long. If you force the stop, it runs again at the next start.")
+    return Verdict(tr("The exchange is stopping…"), text, busy)

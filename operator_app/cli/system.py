@@ -1,4 +1,7 @@
-"""`system`: the local system, be it 1C or a SQL database."""
+"""`system`: the local system, be it 1C or a SQL database.
+
+1C's operations are imported by the commands that use them, so that `--help` stays quick.
+"""
 
 import click
 
@@ -6,7 +9,6 @@ from operator_app.cli.output import Exit, describe, print_json_lines, print_tabl
 from operator_app.cli.session import current_node
 from operator_app.core import codec
 from operator_app.core.problems import Problem
-from operator_app.operations import system
 from operator_app.operations.settings import check_system
 from operator_app.operations.sql import setup_script
 
@@ -36,6 +38,8 @@ def sql() -> None:
 @_as_json
 def nodes(as_json: bool) -> None:
     """List 1C's exchange plans and their nodes."""
+    from operator_app.operations import system
+
     rows = []
     for plan, found in system.offer(current_node()).plans.items():
         if isinstance(found, Problem):
@@ -54,6 +58,8 @@ def nodes(as_json: bool) -> None:
 @system_command.command()
 def types() -> None:
     """List the types that 1C publishes."""
+    from operator_app.operations import system
+
     for type in system.offer(current_node()).types:
         click.echo(type)
 
@@ -64,6 +70,8 @@ def types() -> None:
 @click.option("--stop", is_flag=True, help="Stop loading. A later load goes on from there.")
 def load(types: tuple[str, ...], again: bool, stop: bool) -> None:
     """Send all of 1C's objects of TYPES, or of the types to send. The engine does the work."""
+    from operator_app.operations import system
+
     if not stop:
         asked = system.start_load(current_node(), types, again)
         click.echo(f"The engine will load: {', '.join(asked)}", err=True)
@@ -77,6 +85,8 @@ def load(types: tuple[str, ...], again: bool, stop: bool) -> None:
 @_as_json
 def status(as_json: bool) -> None:
     """Show 1C's full load, its pause after a restore, and the objects in doubt."""
+    from operator_app.operations import system
+
     standing = system.standing(current_node())
     if as_json:
         print_json_lines([standing])
@@ -98,6 +108,8 @@ def status(as_json: bool) -> None:
 @system_command.command("go-ahead")
 def go_ahead() -> None:
     """Go on exchanging with a 1C base that was restored from a backup."""
+    from operator_app.operations import system
+
     system.go_ahead(current_node())
     click.echo("The exchange with 1C goes on.", err=True)
 
@@ -108,6 +120,8 @@ def go_ahead() -> None:
 @click.option("--absent", is_flag=True, help="It is not in 1C: create it.")
 def settle(message: int, found: str | None, absent: bool) -> None:
     """Say whether the object of a MESSAGE in doubt is in 1C, and retry the message."""
+    from operator_app.operations import system
+
     if absent == (found is not None):
         raise click.UsageError("Give either --found or --absent.")
     system.settle(current_node(), message, found)

@@ -86,6 +86,7 @@ class System(ABC):
     keeps_unexchanged_references = True  # False where a reference must name a real local object
     in_home = False  # True for the record store, whose writes commit together with `done`
     records_keys = False  # True where `Session.applied` works: no id needs reserving first
+    finds_in_bulk = False  # True where `find_many` costs little more than one `find`
 
     @abstractmethod
     def check(self) -> None: ...
@@ -101,6 +102,10 @@ class System(ABC):
     def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
         """The ids of the objects, not deleted, whose fields have these values."""
 
+    def find_many(self, type: str, keys: Sequence[Mapping[str, Any]]) -> list[list[str]]:
+        """What `find` gives for each."""
+        return [self.find(type, key) for key in keys]
+
     @abstractmethod
     def ids(self, type: str) -> Iterator[str]:
         """The id of every object of a type."""
@@ -110,6 +115,10 @@ class System(ABC):
 
     def accepts_id(self, type: str, id: str) -> bool:
         """Whether a new object could keep this id. If not, it is offered a UUID."""
+        return True
+
+    def can_look_up(self, type: str) -> bool:
+        """False where `existing` may miss an object, so that an operator's word has to do."""
         return True
 
     def exchanges(self, type: str) -> bool:

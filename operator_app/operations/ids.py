@@ -68,7 +68,8 @@ def link(node: Node, new: Link, replace: bool = False) -> int:
         raise Trouble(problem)
     (new,) = _as_stored(node, [new])
     with without_handlers(node) as runtime:
-        if not runtime.system().existing([new.ref]):
+        system = runtime.system()
+        if system.can_look_up(new.local_type) and not system.existing([new.ref]):
             raise UNKNOWN_OBJECT(type=new.local_type, id=new.local_id)
     with node.store.write():
         old = _existing(node, [new]).get(new.alias)

@@ -5,7 +5,8 @@ import pytest
 from operator_app.core import codec
 from operator_app.core.causes import onec as causes
 from operator_app.exchange.pulling import Pulling
-from operator_app.operations import system
+from operator_app.operations import ids, system
+from tests.support.onec import StandIn
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import (
     ORDER,
@@ -13,6 +14,7 @@ from tests.support.onec_driver import (
     PARTNER,
     PARTNERS,
     PRODUCT,
+    PRODUCTS,
     new_id,
     ref,
     trouble,
@@ -154,13 +156,35 @@ def test_each_rule_for_a_type_that_is_never_sent(onec, erp):
 
     assert currency_of(rouble) == rouble
     assert [currency_of("RUB"), currency_of("RUB")] == [None, None]
-    rows = erp.store.objects.mark_present([(CURRENCY, rouble)])
-    erp.store.objects.link({("erp", CURRENCY, "RUB"): rows[CURRENCY, rouble]})
-    erp.store.waits.wake([(CURRENCY, "RUB")])
+    ids.link(erp.node, ids.Link("erp", CURRENCY, "RUB", CURRENCY, rouble))
     erp.work()
     assert [it["Валюта_Key"] for it in onec.all(ORDERS)] == [rouble] * 3
     assert currency_of("USD", reference="fixed", fixed_id=rouble) == rouble
     assert currency_of("USD", reference="empty") == EMPTY_ID
+
+
+def test_an_object_that_1c_does_not_publish_is_linked_on_the_operators_word(onec, erp):
+    type, warehouse = "Unpublished.Склад", new_id()
+    erp.receive(order(Склад=ref(type, "main") | {"$unexchanged": True}))
+    erp.work()
+    assert erp.states() == ["failed"]
+    ids.link(erp.node, ids.Link("erp", type, "main", type, warehouse))
+    erp.work()
+    assert onec.all(ORDERS)[0]["Склад_Key"] == warehouse
+
+
+def test_two_bases_end_up_with_the_same_objects(onec, erp, tmp_path):
+    partner, product = onec.edit(PARTNERS, ИНН="77"), onec.edit(PRODUCTS)
+    line = {"Номенклатура_Key": product, "Количество": 2}
+    id = onec.edit(ORDERS, Number="7", Контрагент_Key=partner, Товары=[line])
+    onec.post(ORDERS, (id,), True)
+    erp.configure(system={"types": []})
+    with StandIn() as other, OneCNode(tmp_path / "branch", system=other.settings()) as branch:
+        branch.receive(*map(codec.encode, erp.exchange().values()))
+        assert branch.exchange() == {}
+        assert branch.states() == ["done"] * 4
+        refs = [(PARTNER, partner), (PRODUCT, product), (ORDER, id)]
+        assert branch.runtime.system().read(refs) == erp.runtime.system().read(refs)
 
 
 def test_after_a_restore_messages_wait_unharmed_for_the_go_ahead(onec, erp):

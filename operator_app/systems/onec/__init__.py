@@ -75,6 +75,9 @@ class OneCSystem(System):
     def accepts_id(self, type: str, id: str) -> bool:
         return is_uuid(id) and id == id.lower() and id != EMPTY_ID
 
+    def can_look_up(self, type: str) -> bool:
+        return self._service.published(type) is not None
+
     def exchanges(self, type: str) -> bool:
         return type in (self._settings.types or self._service.schema().types)
 

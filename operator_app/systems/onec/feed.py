@@ -9,7 +9,7 @@ from operator_app.core.causes.onec import ONEC_UNREADABLE
 from operator_app.systems.onec.shapes import Values, type_of
 from operator_app.systems.onec.xml import Element, parse_in_steps
 
-ENTRY_BYTES = 16 * 2**20  # of a larger entry only the address is kept
+ENTRY_BYTES = 4 * 2**20  # of a larger entry only the address is kept: it is read on its own later
 DEPTH = 20  # of values within values; 1C needs three
 
 _ATOM = "{http://www.w3.org/2005/Atom}"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from typing import Any, Self
 
 from operator_app.core import codec, limits
@@ -14,7 +15,7 @@ from operator_app.exchange.contexts import (
     OutboundContext,
 )
 from operator_app.exchange.handlers import Refuse, inbound, outbound
-from operator_app.exchange.registering import record_content, register, save_records
+from operator_app.exchange.registering import record_content, register, register_one, save_records
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
 from operator_app.store import Store
@@ -46,12 +47,12 @@ class Exchange:
         self.close()
 
     def close(self) -> None:
-        self._engine.close()
-        self._store.close()
+        with closing(self._store), closing(self._engine), suppress(Trouble):
+            self._store.changes.take_up()
 
     def register(self, type: str, id: str, deleted: bool = False) -> None:
         """Says that an object of the local system has changed."""
-        self.register_many([(type, id, deleted)])
+        register_one(self._store, self._engine, _change(type, id, deleted))
 
     def register_many(self, changes: Iterable[tuple[str, str] | tuple[str, str, bool]]) -> None:
         register(self._store, self._engine, [_change(*change) for change in changes])

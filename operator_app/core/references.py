@@ -12,11 +12,11 @@ EMPTY_ID = "00000000-0000-0000-0000-000000000000"  # 1C's "no object"
 ALIASES = "$aliases"
 UNEXCHANGED = "$unexchanged"  # marks a reference to a type that its sender never sends
 
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_UUID = re.compile("-".join(f"[0-9a-fA-F]{{{digits}}}" for digits in (8, 4, 4, 4, 12)))
 
 
 def is_uuid(text: str) -> bool:
-    return _UUID.fullmatch(text) is not None
+    return len(text) == 36 and _UUID.fullmatch(text) is not None
 
 
 def may_have_references(json: bytes) -> bool:

@@ -20,6 +20,7 @@ class Change(Struct, gc=False):
     id: str
     deleted: bool = False
     content: bytes | None = None  # where the system hands the object over with its change
+    edited: int | None = None  # in Unix milliseconds; by default, when it is registered
 
 
 class Pulled(Struct):

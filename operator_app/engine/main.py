@@ -1,5 +1,6 @@
 """The engine's process, from taking the home to letting it go."""
 
+import gc
 import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
@@ -26,6 +27,7 @@ from operator_app.store import Store
 from operator_app.store.origin import Origin
 
 ORPHAN_GRACE_MS = 10_000
+COLLECT_EVERY = 50_000  # new objects; a group makes many, and frees them without the collector
 FIRST_CHECK = 0.1  # seconds; damage further into a large database is met by the work, or a backup
 
 
@@ -57,6 +59,8 @@ def run_engine(
                 store.journal.write(ENGINE_RECOVERED.problem(count=interrupted))
             store.journal.write(ENGINE_STARTED.problem())
             supervisor.start()
+            gc.freeze()
+            gc.set_threshold(COLLECT_EVERY)
             application.exec()
             with suppress(Trouble):
                 store.journal.write(ENGINE_STOPPED.problem())

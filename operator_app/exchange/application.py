@@ -21,6 +21,7 @@ from operator_app.store.objects import Known
 
 class Application:
     __slots__ = (
+        "_not_found",
         "before",
         "contents",
         "database",
@@ -44,6 +45,7 @@ class Application:
         self.database = database
         self.own: Known | None = None  # the message's own object, as it was found
         self.has_read_own = False
+        self._not_found: Remote | None = None
         self.links: list[Alias] = []  # new ones, to the own object
         self.objects: dict[Ref, Known] = {}  # as they are to be stored
         self.before: dict[Ref, Known] = {}  # of those that are written
@@ -171,8 +173,11 @@ class Application:
         return data, [(reference, remote_of(reference, types)) for reference in foreign]
 
     def _locate(self) -> Known | None:
-        if self.own is None and (found := self.ledger.locate(self.letter.remote)):
-            self._own(self.ledger.hold(found.ref) or found)
+        remote = self.letter.remote
+        if self.own is None and remote is not self._not_found:
+            if found := self.ledger.locate(remote):
+                self._own(self.ledger.hold(found.ref) or found)
+            self._not_found = remote
         return self.own
 
     def _match(self, data: Any) -> Known | None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from operator_app.core import retry
 from operator_app.core.causes.exchange import ALREADY_TAKEN, OBJECT_NEVER_CAME
 from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Done, Job, Session, Write
 from operator_app.exchange import identity, keeping
@@ -35,6 +36,7 @@ class Applying(QueueWorker[Effect]):
         self.runtime.setup().system.check()
 
     def work(self, group: Group[Effect]) -> None:
+        self.store.changes.take_up()  # or an edit could be overwritten unseen
         setup = self.runtime.setup()
         self._ledger = Ledger(self.store, setup, group.lock_one)
         letters = self._prepare(group)
@@ -90,11 +92,30 @@ class Applying(QueueWorker[Effect]):
         try:
             others = [ref for remote in referred for ref in ledger.candidates(remote)]
             ledger.load_objects([*own, *others])
+            # A handler's own queries could make what is found ahead untrue.
+            if ledger.setup.system.finds_in_bulk and len(wanted) == len(letters):
+                own += self._match_ahead(letters, lock)
             ledger.load_edits(own)
         except Trouble as trouble:  # any other is met again by the message that it is about
             if trouble.problem.kind is Kind.OUTAGE and not trouble.problem.cause.may_blame:
                 raise
         return opened
+
+    def _match_ahead(
+        self, letters: dict[int, Letter], lock: Callable[[dict[int, list[Hashable]]], None]
+    ) -> list[Ref]:
+        """Looks up all natural keys at once, and loads what they find. `lock` drops letters."""
+        ledger = self._ledger
+        keys = {id: ledger.keys_to_find(each.remote, each.data) for id, each in letters.items()}
+        if not any(keys.values()):
+            return []
+        lock({id: [*keys[id]] for id in letters})
+        ledger.load_matches({token: key for id in letters for token, key in keys[id].items()})
+        matches = {id: ledger.loaded_matches(keys[id]) for id in letters}
+        lock({id: [*refs] for id, refs in matches.items()})
+        found = [ref for id in letters for ref in matches[id]]
+        ledger.load_objects(found)
+        return found
 
     def _apply_all(
         self,

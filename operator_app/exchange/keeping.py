@@ -72,9 +72,10 @@ def _keep_rarities(store: Store, application: Application, own: Known, edited: b
     if application.loser is not None and not edited:
         problem = LOST_CONFLICT.problem(node=application.letter.envelope.source)
         store.changes.keep_loser(own, *application.loser, problem)
-    for reserved in application.before.keys() - application.objects.keys():
-        if reserved[0] == own.type and own.ref not in application.before and own.row:
-            store.objects.rename(reserved, own.row)
+    if own.ref not in application.before and own.row:
+        for reserved in application.before.keys() - application.objects.keys():
+            if reserved[0] == own.type:
+                store.objects.rename(reserved, own.row)
 
 
 def _names(applications: list[Application]) -> Iterator[Ref]:

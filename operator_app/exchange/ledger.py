@@ -1,7 +1,7 @@
 """A group's view of the ID map and the local objects: read in bulk, with its writes on top."""
 
 import uuid
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from operator_app.core import codec
 from operator_app.core.causes.exchange import SEVERAL_MATCHES
 from operator_app.core.envelope import Alias
 from operator_app.core.problems import Problem
-from operator_app.core.references import Ref, is_uuid
+from operator_app.core.references import Ref, find_references, is_uuid
 from operator_app.core.system import content_of
 from operator_app.exchange import mapping
 from operator_app.exchange.object_locks import Busy
@@ -56,6 +56,7 @@ class Ledger:
         self._asked: set[Ref] = set()
         self._contents: dict[Ref, bytes | Problem | None] = {}
         self._edits: dict[Ref, int | None] = {}
+        self._matches: dict[Hashable, list[str]] = {}
         self._written_keys: dict[Hashable, set[Ref]] = {}
         self._keys_written: dict[Ref, list[Hashable]] = {}
 
@@ -118,6 +119,27 @@ class Ledger:
         )
         self._edits.update({known.ref: unsent.get(known.ref) for known in objects})
 
+    def keys_to_find(self, remote: Remote, data: Any) -> dict[Hashable, tuple[str, mapping.Data]]:
+        """By their tokens, the natural keys that `match` may look up and that can be read ahead."""
+        rules = self.setup.types.rules(remote.type)
+        if not (rules.natural_key or rules.further_keys) or self.locate(remote):
+            return {}
+        return {
+            mapping.token_of(remote.type, key): (remote.type, key)
+            for key in mapping.natural_keys(data, rules)
+            if not find_references(key)  # it is not translated yet
+        }
+
+    def load_matches(self, keys: Mapping[Hashable, tuple[str, mapping.Data]]) -> None:
+        """Takes what `keys_to_find` gave, with the tokens locked."""
+        for type in {type for type, _ in keys.values()}:
+            wanted = {token: key for token, (of, key) in keys.items() if of == type}
+            found = self.setup.system.find_many(type, list(wanted.values()))
+            self._matches.update(zip(wanted, found, strict=True))
+
+    def loaded_matches(self, keys: Mapping[Hashable, tuple[str, mapping.Data]]) -> list[Ref]:
+        return [(type, id) for token, (type, _) in keys.items() for id in self._matches[token]]
+
     def known(self, ref: Ref) -> Known | None:
         if ref not in self._objects or (self._asks_system and ref not in self._asked):
             self.load_objects([ref])
@@ -142,8 +164,9 @@ class Ledger:
         """Through the natural keys, in their order. Raises Trouble if one fits several objects."""
         for key in mapping.natural_keys(data, self.setup.types.rules(remote.type)):
             token = mapping.token_of(remote.type, key)
-            self._lock(token)
-            stored = {(remote.type, id) for id in self.setup.system.find(remote.type, key)}
+            if self._lock(token) or (found := self._matches.get(token)) is None:
+                found = self.setup.system.find(remote.type, key)
+            stored = {(remote.type, id) for id in found}
             refs = (stored - self._keys_written.keys()) | self._written_keys.get(token, set())
             if len(refs) > 1:
                 ids = ", ".join(sorted(id for _, id in refs)[:MATCHES_NAMED])

@@ -61,6 +61,10 @@ class Publishing(QueueWorker[Published]):
     def __init__(self, runtime: Runtime, thread: str) -> None:
         super().__init__(runtime, thread, Queue.CHANGES, runtime.breaker(SYSTEM, Role.READ))
 
+    def step(self) -> float:
+        self.store.changes.take_up()
+        return super().step()
+
     def check(self) -> None:
         self.runtime.setup().system.check()
 

@@ -14,6 +14,11 @@ from operator_app.store import Store
 BATCH = 4096  # changes a transaction: few enough for the engine to get its turn
 
 
+def register_one(store: Store, engine: EngineLink, change: Change) -> None:
+    store.changes.jot(change)
+    engine.order(Order("ring", Queue.CHANGES))
+
+
 def register(store: Store, engine: EngineLink, changes: Sequence[Change]) -> None:
     for start in range(0, len(changes), BATCH):
         store.changes.register(changes[start : start + BATCH])

@@ -1,10 +1,13 @@
 """Is everything fine?"""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from operator_app.core.causes.alerts import MESSAGES_FAILED
 from operator_app.core.concerns import Concern
 from operator_app.core.exports import ExportState
+from operator_app.core.problems import Trouble
 from operator_app.core.settings import Settings
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.exchange import concerns
@@ -52,6 +55,8 @@ class Status(Struct, kw_only=True):
 
 def read(node: Node) -> Status:
     store, running = node.store, node.engine.report() is not None
+    with suppress(Trouble):  # a full disk must not keep the report away
+        store.changes.take_up()
     their_channels, system = channels.parts(node, running)
     return Status(
         at=store.clock.now(),

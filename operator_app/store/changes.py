@@ -14,6 +14,8 @@ from operator_app.store.objects import Known, Objects
 from operator_app.store.queues import Queues
 from operator_app.store.waits import Waits
 
+MOST_JOTTED = 256
+
 
 class Changes:
     def __init__(
@@ -32,8 +34,8 @@ class Changes:
         """
         database, now = self._database, self._clock.now()
         latest = {(change.type, change.id): change for change in changes}
-        version = None if again else str(int(now * 1000))
         with database.write():
+            self.take_up()
             rows = self._objects.mark_present(latest, edited=not again)
             waiting = dict(
                 database.rows(
@@ -56,16 +58,35 @@ class Changes:
                         whole=True,
                         deleted=change.deleted,
                         unchecked=again,
-                        version=version,
+                        version=None if again else _version(change, now),
                         object=rows[ref],
                         body=change.content,
                     )
                 )
             self._queues.add(new)
             if folded:
-                self._fold(folded, version, now)
+                self._fold(folded, again, now)
             self._waits.wake(latest)
         return rows
+
+    def jot(self, change: Change) -> None:
+        """Registers one change, as safely as `register` and sooner; `take_up` queues it."""
+        with self._database.write():
+            count = self._database.value(
+                "INSERT INTO jotted VALUES (?, ?, ?, ?) RETURNING rowid",
+                (change.type, change.id, change.deleted, int(self._clock.now() * 1000)),
+            )
+            if count >= MOST_JOTTED:
+                self.take_up()
+
+    def take_up(self) -> None:
+        """Whoever works on the queue, or reports on it, calls this first."""
+        database = self._database
+        if database.value("SELECT 1 FROM jotted LIMIT 1"):
+            with database.write():
+                rows = database.rows("SELECT * FROM jotted ORDER BY rowid")
+                database.run("DELETE FROM jotted")
+                self.register(Change(type, id, gone, edited=at) for type, id, gone, at in rows)
 
     def unsent(self, objects: Collection[Known]) -> dict[Ref, int]:
         """When each of the objects that have an open change was last edited, in milliseconds."""
@@ -100,25 +121,30 @@ class Changes:
             self._queues.add([loser])
             lanes.advance(database, [loser.lane])
 
-    def _fold(self, changes: dict[int, Change], version: str | None, now: float) -> None:
+    def _fold(self, changes: dict[int, Change], again: bool, now: float) -> None:
         database, ids = self._database, each(changes)
         database.run(
             """UPDATE message SET state = 'pending', due = NULL, attempts = 0, crashes = 0,
-                unchecked = unchecked OR ?1 IS NULL, version = coalesce(?1, version), updated = ?2
-            WHERE id IN (SELECT value FROM json_each(?3))""",
-            (version, now, ids),
+                unchecked = unchecked OR ?, updated = ?
+            WHERE id IN (SELECT value FROM json_each(?))""",
+            (again, now, ids),
         )
-        if version is None:
+        if again:
             return
         database.run_values(
-            "UPDATE message SET deleted = column2 FROM ({values}) WHERE id = column1",
-            [(id, change.deleted) for id, change in changes.items()],
+            """UPDATE message SET deleted = column2, version = column3
+            FROM ({values}) WHERE id = column1""",
+            [(id, change.deleted, _version(change, now)) for id, change in changes.items()],
         )
         database.run("DELETE FROM body WHERE message IN (SELECT value FROM json_each(?))", (ids,))
         database.run_values(
             "INSERT INTO body (message, content) {values}",
             [(id, change.content) for id, change in changes.items() if change.content is not None],
         )
+
+
+def _version(change: Change, now: float) -> str:
+    return str(change.edited or int(now * 1000))
 
 
 def _lane(ref: Ref) -> int:

@@ -40,4 +40,5 @@ def drain_rate(node):
     database = node.store.database
     started = database.value("SELECT max(last) FROM journal WHERE title = 'The exchange started'")
     ended = database.value("SELECT max(updated) FROM message WHERE state = 'done'")
+    assert ended > started, "nothing was applied"
     return (node.counts("inbox")["done"] - before) / (ended - started)

@@ -97,7 +97,7 @@ class Run:
         timer.start()
 
     def wait_for(self, condition, patience=120.0):
-        """Meanwhile does what a service manager and an operator would. False if it takes too long."""
+        """Meanwhile does what a service manager and an operator would. False on a timeout."""
         deadline = time.monotonic() + patience
         while not condition():
             if time.monotonic() > deadline:

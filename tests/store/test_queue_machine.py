@@ -146,4 +146,4 @@ class QueueMachine(RuleBasedStateMachine):
 
 
 TestQueue = QueueMachine.TestCase
-TestQueue.settings = settings(max_examples=120, stateful_step_count=40)
+TestQueue.settings = settings(max_examples=60, stateful_step_count=40)

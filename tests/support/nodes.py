@@ -94,6 +94,9 @@ class RealNode:
             exchange.save_many(records)
 
     def receive(self, *bodies):
+        self.receive_all(bodies)
+
+    def receive_all(self, bodies):
         take_in(Runtime(self.store, self.node.secrets), bodies)
         self.node.engine.wake()
 

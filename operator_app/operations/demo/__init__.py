@@ -5,14 +5,13 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from operator_app.api import Exchange
-from operator_app.core.causes.exchange import HANDLER_RAISED
 from operator_app.core.causes.home import DEMO_STALLED
-from operator_app.core.states import Queue, State
+from operator_app.core.states import State
 from operator_app.host.program import spawn
 from operator_app.host.secrets import variable_of
 from operator_app.operations import hub, settings

@@ -69,6 +69,13 @@ _QUEUES = (
         message INTEGER NOT NULL,  -- it may have been purged
         PRIMARY KEY (key, digest)
     ) WITHOUT ROWID""",
+    # Changes that were registered singly, on their way into the queue: one page a commit.
+    """CREATE TABLE jotted (
+        type TEXT NOT NULL,
+        id TEXT NOT NULL,
+        deleted INTEGER NOT NULL,
+        edited INTEGER NOT NULL
+    )""",
     # Finished messages are too many to count on demand.
     """CREATE TABLE tally (
         queue TEXT NOT NULL,

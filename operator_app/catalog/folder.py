@@ -26,6 +26,7 @@ class _Sighting:
     signature: Signature
     since: float
     breaks_off: bool = False
+    locked: bool = False  # as by its writer on Windows
     taken: bool = False  # but not yet removed
 
 
@@ -36,6 +37,7 @@ class WatchedFolder:
         self._path = (store.home.path / Path(settings.exports.folder).expanduser()).resolve()
         self._runs = Runs(store, Source.FOLDER, settings.exports.quiet_period)
         self._seen: dict[str, _Sighting] = {}
+        self._left_behind: Trouble | None = None  # why this look could not take a file
 
     @property
     def is_settling(self) -> bool:
@@ -44,9 +46,11 @@ class WatchedFolder:
 
     def look(self) -> bool:
         """Whether anything was taken. Raises Trouble if the folder cannot be used."""
+        self._left_behind = None
         try:
             self._scan()
-            if any(not seen.taken for seen in self._seen.values()):
+            since = self._store.clock.steady() - PATIENCE
+            if any(not seen.taken and seen.since > since for seen in self._seen.values()):
                 self._runs.note_sender_heard()
             self._take_settled()
             taken = {name: seen for name, seen in self._seen.items() if seen.taken}
@@ -56,6 +60,8 @@ class WatchedFolder:
                 del self._seen[name]
         except OSError as error:
             raise causes.FOLDER_AWAY(folder=self._path, reason=error.strerror) from None
+        if self._left_behind and not taken:
+            raise causes.FOLDER_AWAY(folder=self._path, reason=self._left_behind)
         return bool(taken)
 
     def _scan(self) -> None:
@@ -69,7 +75,7 @@ class WatchedFolder:
         os.scandir(self._path).close()  # a walk passes over a folder that is not there
         known, self._seen = self._seen, {}
         for name, path in files.files_under(self._path):
-            wanted = names.is_document(name) or names.is_attachment(name)
+            wanted = names.is_document(name) or (names.is_attachment(name) and names.is_safe(name))
             if wanted and not names.is_hidden(name) and (signature := _signature(path)):
                 seen = known.get(name)
                 if seen is None or seen.signature != signature:
@@ -90,40 +96,41 @@ class WatchedFolder:
             if self._is_due(name, settled[name], now):
                 groups.append([name])
 
-        kept = [(group, self._keep(group)) for group in groups]
-        kept = [(group, parts) for group, parts in kept if self._stayed(group, parts)]
-        if not kept:
-            return
-        self._runs.take([part for _, parts in kept for part in parts])
-        for name in (name for group, _ in kept for name in group):
+        taken = []
+        with packet.unless_queued(self._store) as parts:
+            for group in groups:
+                if kept := self._keep(group):
+                    parts += kept
+                    taken += group
+            if parts:
+                self._runs.take(parts)
+        for name in taken:
             self._seen[name].taken = True
 
     def _is_due(self, name: str, seen: _Sighting, now: float) -> bool:
-        if not seen.breaks_off:
+        if not seen.breaks_off or seen.locked:
             defect = packet.defect_of(name, seen.path)
             seen.breaks_off = defect is not None and defect.at_end
+            seen.locked = defect is not None and defect.problem.code == causes.FILE_AWAY.code
         patience = max(PATIENCE, self._settings.exports.quiet_period)
         return not seen.breaks_off or now - seen.since >= patience
 
     def _keep(self, group: list[str]) -> list[Part]:
-        named = [(name, self._seen[name].path) for name in group]
+        """No parts if the files changed meanwhile, or cannot be read."""
+        store, named = self._store, [(name, self._seen[name].path) for name in group]
         try:
-            return packet.keep(self._store, named, self._settings.exports.size_limit, digests=True)
+            parts = packet.keep(store, named, self._settings.exports.size_limit, digests=True)
         except Trouble as trouble:
             if trouble.problem.kind is Kind.OUTAGE:
                 raise
             if trouble.problem.code == causes.FILE_AWAY.code or names.is_attachment(group[0]):
-                raise causes.FOLDER_AWAY(folder=self._path, reason=trouble) from None
-            return [packet.keep_refused(self._store, *named[0], trouble.problem)]
-
-    def _stayed(self, group: list[str], parts: list[Part]) -> bool:
-        """Whether the files are still what was copied. If not, the copy goes."""
-        sightings = (self._seen[name] for name in group)
-        if all(_signature(seen.path) == seen.signature for seen in sightings):
-            return True
-        for part in parts[:1]:
-            files.remove_tree(files.kept_path(self._store.home, part.file).parent)
-        return False
+                self._left_behind = trouble
+                return []
+            parts = [packet.keep_refused(store, *named[0], trouble.problem)]
+        if any(_signature(path) != self._seen[name].signature for name, path in named):
+            packet.discard(store, parts)
+            return []
+        return parts
 
 
 def _signature(path: Path) -> Signature | None:

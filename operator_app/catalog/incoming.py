@@ -144,34 +144,38 @@ class Incoming:
     def _queue(self, dropping: bool = False) -> None:
         if not self._sizes:
             return
+        outcomes = {}
         documents = sorted((n for n in self._sizes if not names.is_picture(n)), key=names.in_order)
         pictures = [(n, self._folder / n) for n in self._sizes if names.is_picture(n)]
-        with files.disk_troubles():
-            kept = [self._keep(name, dropping) for name in documents]
-        parts = [part for some in kept for part in some]
-        if dropping and any(not part.file for part in parts):
-            pictures = []  # the last may be cut short too, and the packet will come again
-        if pictures:
-            parts += packet.keep(self._store, pictures, self._settings.size_limit, digests=False)
-        session = self._session()
+        with packet.unless_queued(self._store) as parts:
+            for name in documents:
+                kept = self._keep(name, dropping)
+                parts += kept
+                outcomes[names.base(name)] = next((p.problem for p in kept if p.problem), None)
+                outcomes |= {names.base(part.name): part.problem for part in kept}
+            # Beside a dropped file a picture may be cut short too, and the packet will come again.
+            if pictures and all(part.file for part in parts):
+                limit = self._settings.size_limit
+                parts += packet.keep(self._store, pictures, limit, digests=False)
+            self._commit(parts)
+        files.remove_tree(self._folder)
+        self._sizes, self._bytes, self._breaks_off = {}, 0, False
+        self._outcomes.update(outcomes)
+        while len(self._outcomes) > OUTCOMES_KEPT:
+            self._outcomes.popitem(last=False)
+
+    def _commit(self, parts: list[Part]) -> None:
         with self._store.write():
+            session = self._session()
             for part in parts:
                 part.session = session
+                is_empty = not (part.outline.orders or part.outline.sections or part.problem)
                 if part.problem and not part.file:
                     self._store.journal.write(part.problem, "exports")
-                elif not self._is_catalog and (
-                    part.outline.orders or part.problem or part.outline.sections
-                ):
+                elif not self._is_catalog and not is_empty:
                     self.runs.set_apart(part)
             if self._is_catalog:
                 self.runs.take(parts)
-        for name, some in zip(documents, kept, strict=True):
-            self._outcomes[names.base(name)] = next((p.problem for p in some if p.problem), None)
-            self._outcomes.update((names.base(part.name), part.problem) for part in some)
-        while len(self._outcomes) > OUTCOMES_KEPT:
-            self._outcomes.popitem(last=False)
-        files.remove_tree(self._folder)
-        self._sizes, self._bytes, self._breaks_off = {}, 0, False
 
     def _keep(self, name: str, dropping: bool) -> list[Part]:
         """A part without a file stands for one that was dropped."""

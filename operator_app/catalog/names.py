@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from pathlib import PurePosixPath, PureWindowsPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from operator_app.core.causes.exports import UNSAFE_NAME
@@ -17,6 +17,7 @@ LONGEST_STEP = 240
 
 _PORTION = re.compile(r"((?:import|offers|prices|rests)(\d{1,4}_)?)(\d{0,5})\.xml")
 _WITH_GUID = re.compile(r".*_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.xml")
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)", re.IGNORECASE)
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]|[. ](/|$)')  # on Windows, so everywhere
 
 
@@ -33,18 +34,21 @@ class Portion(NamedTuple):
 
 def safe(name: str) -> str:
     """A relative name with forward slashes that cannot leave its folder. Raises Trouble."""
+    if not is_safe(name):
+        raise UNSAFE_NAME(name=name[:200] if name.isprintable() else ascii(name[:200])[1:-1])
+    return str(PurePosixPath(name.replace("\\", "/")))
+
+
+def is_safe(name: str) -> bool:
     path = PurePosixPath(name.replace("\\", "/"))
-    if (
-        not path.parts
-        or path.is_absolute()
-        or _FORBIDDEN.search(str(path))
-        or len(name.encode()) > LONGEST_NAME
-        or any(
-            len(s.encode()) > LONGEST_STEP or PureWindowsPath(s).is_reserved() for s in path.parts
-        )
-    ):
-        raise UNSAFE_NAME(name=ascii(name[:200])[1:-1] if not name.isprintable() else name[:200])
-    return str(path)
+    return (
+        bool(path.parts)
+        and not path.is_absolute()
+        and not _FORBIDDEN.search(str(path))
+        and len(name.encode()) <= LONGEST_NAME
+        and all(len(step.encode()) <= LONGEST_STEP for step in path.parts)
+        and not any(_DEVICE.match(step) for step in path.parts)
+    )
 
 
 @lru_cache(maxsize=2**14)

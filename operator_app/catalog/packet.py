@@ -58,6 +58,22 @@ def keep_refused(store: Store, name: str, path: Path, problem: Problem) -> Part:
         return packet.seal()[0]
 
 
+@contextmanager
+def unless_queued(store: Store) -> Iterator[list[Part]]:
+    """Removes the packets of the parts put into the list, if the block fails."""
+    parts: list[Part] = []
+    try:
+        yield parts
+    except BaseException:
+        discard(store, parts)
+        raise
+
+
+def discard(store: Store, parts: list[Part]) -> None:
+    for file in filter(None, (part.file for part in parts)):
+        files.remove_tree(files.kept_path(store.home, file).parent)
+
+
 def defect_of(name: str, path: Path) -> reader.Defect | None:
     """What keeps a document from being read to its end."""
     try:

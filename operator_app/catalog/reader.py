@@ -18,7 +18,7 @@ from operator_app.core.causes import exports as causes
 from operator_app.core.exports import Data, Outline, Section, SectionKind
 from operator_app.core.problems import Problem, Trouble
 
-CHUNK = 64 * 2**10
+CHUNK = 32 * 2**10  # so that its part of the tree fits a processor's cache
 LONGEST_PROLOGUE = 64 * 2**10
 LARGEST_RECORD = 32 * 2**20
 

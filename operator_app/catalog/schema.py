@@ -151,8 +151,6 @@ def statements(dialect: Dialect) -> Iterator[str]:
                 f"CREATE TABLE {child.name} ({columns}, "
                 f"PRIMARY KEY ({child.parent}, {child.key})) {dialect.table_options}"
             )
-    yield "CREATE INDEX offers_by_product ON offers (product_id)"
-    yield "CREATE INDEX products_by_group ON product_groups (group_id)"
     for owner in ("product", "offer"):
         yield from _views(dialect, owner)
     # When each record was last heard of stays apart, so that an unchanged one is not rewritten.
@@ -171,6 +169,10 @@ def statements(dialect: Dialect) -> Iterator[str]:
     yield f"INSERT INTO sync_state VALUES ({VERSION}, 0)"
 
 
+INDEXES = (
+    "CREATE INDEX offers_by_product ON offers (product_id)",
+    "CREATE INDEX products_by_group ON product_groups (group_id)",
+)
 LEDGER_DATES = (
     "born",
     *(f"{child}{date}" for child in ("", "prices_", "stock_") for date in ("stamp", "missed")),
@@ -191,7 +193,10 @@ def temporary(dialect: Dialect) -> Iterator[str]:
         keys = ["id", *(f"{child.parent}, {child.key}" for child in table.children)]
         for (name, columns), key in zip(incoming(table).items(), keys, strict=True):
             declared = _declared(dialect, columns)
-            yield f"CREATE TEMPORARY TABLE IF NOT EXISTS {name} ({declared}, PRIMARY KEY ({key}))"
+            yield (
+                f"CREATE TEMPORARY TABLE IF NOT EXISTS {name} ({declared}, PRIMARY KEY ({key})) "
+                f"{dialect.table_options}"
+            )
 
 
 def _declared(dialect: Dialect, columns: dict[str, str], more: str = "") -> str:

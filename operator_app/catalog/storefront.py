@@ -13,7 +13,9 @@ from operator_app.host import sql_url
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 
+PAGE_BYTES = 16384
 CACHE_KB = 16 * 2**10
+BATCH_CACHE_KB = 8 * 2**10
 WAL_KEPT_BYTES = 16 * 2**20
 _WRITERS_LOCK = 0x45584F50  # PostgreSQL's advisory lock, against a second home on one storefront
 
@@ -57,11 +59,13 @@ class Storefront:
             with self._database.atomic():
                 if self._is_postgres:
                     self._tune_postgres()
-                if not self._has_tables():
+                if is_new := not self._has_tables():
                     self._make_tables()
                 for statement in schema.temporary(self.dialect):
                     self.run(statement)
                 yield
+                for statement in schema.INDEXES if is_new else ():  # quicker once the rows are in
+                    self.run(statement)
 
     def clear(self, temporary_table: str) -> None:
         self.run(f"{'TRUNCATE' if self._is_postgres else 'DELETE FROM'} {temporary_table}")
@@ -71,11 +75,11 @@ class Storefront:
 
     def _tune_sqlite(self) -> None:
         for pragma in (
-            "page_size = 8192",
+            f"page_size = {PAGE_BYTES}",
             "journal_mode = wal",
             f"journal_size_limit = {WAL_KEPT_BYTES}",
             f"cache_size = -{CACHE_KB}",
-            "temp_store = memory",
+            f"temp.cache_size = -{BATCH_CACHE_KB}",
         ):
             self.rows(f"PRAGMA {pragma}")
 

@@ -23,7 +23,7 @@ from operator_app.core.problems import Problem, Trouble
 from operator_app.host.home import Home
 
 SMALL_BYTES = 2 * 2**20  # read sooner than a process starts
-MOST_PROCESSES = 3
+MOST_PROCESSES = 2  # each takes some 50 MB
 REPORT_EVERY_BYTES = 2**20
 
 

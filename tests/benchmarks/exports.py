@@ -35,6 +35,7 @@ def measure(scale):
 
         bare, first = medians(lambda: apart(bare_pass, paths)[0], ours)
         peer, peer_memory = apart(django_cml, folder / "peer", paths, count)
+        in_engine, memory, slowest = through_an_engine(folder / "node", paths, count)
     again, rewritten = min(result[1] for result, _ in runs), max(result[2] for result, _ in runs)
 
     work = f"Export of {count:,} products and offers"
@@ -43,8 +44,15 @@ def measure(scale):
     yield Figure(work, first, peer="django-cml 0.4.0, batched", peer_value=peer, target=2, **timed)
     yield Figure("The same snapshot again", again, **timed)
     yield Figure("Rows that it rewrites", rewritten, "rows", target=0, less_is_better=True)
-    memory = max(memory for _, memory in runs)
-    yield Figure("Export: memory of all processes", memory, "MB", target=200, less_is_better=True)
+    yield Figure("Export: added and applied by an engine busy with messages", in_engine, **timed)
+    yield Figure("The slowest message meanwhile", slowest, **timed)
+    yield Figure(
+        "Export: memory of the engine and its readers",
+        memory,
+        "MB",
+        target=200,
+        less_is_better=True,
+    )
     yield Figure("Export: memory of django-cml", peer_memory, "MB", less_is_better=True)
 
 
@@ -54,11 +62,42 @@ def apart(work, *arguments):
         process = psutil.Process(pool.submit(os.getpid).result())
         future, peak = pool.submit(work, *arguments), 0
         while not future.done():
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+            peak = max(peak, megabytes(process))
             time.sleep(0.1)
-        return future.result(), peak / 2**20
+        return future.result(), peak
+
+
+def megabytes(process):
+    """Resident, with its children's. Shared libraries count once for each."""
+    with suppress(psutil.Error):
+        return sum(each.memory_info().rss for each in (process, *process.children())) / 2**20
+    return 0
+
+
+def through_an_engine(folder, paths, count):
+    """The seconds, the peak MB, and the longest that one message took meanwhile."""
+    from operator_app.operations import exports
+    from tests.support.nodes import RealNode
+    from tests.support.stepped import NOWHERE, envelope
+    from tests.support.waiting import until
+
+    channel = {"kind": "hub", "url": NOWHERE, "client_id": "node", "schedule": "manual"}
+    with RealNode(folder, channels={"main": channel}) as node:
+        engine, peak, waits = psutil.Process(node.start().pid), 0, []
+
+        def pass_a_message():
+            node.receive(envelope(f"item-{len(waits)}", {}))
+            until(lambda: node.counts("inbox") == {"done": len(waits) + 1})
+
+        started = time.perf_counter()
+        id = exports.add(node.node, paths).export.id
+        while not exports.get(node.node, id).export.finished:
+            waits.append(seconds(pass_a_message))
+            peak = max(peak, megabytes(engine))
+            time.sleep(0.1)
+        taken = time.perf_counter() - started
+    check_rows(folder / "storefront.db", count)
+    return taken, peak, max(waits)
 
 
 def bare_pass(paths):
@@ -115,7 +154,7 @@ def django_cml(folder, paths, count):
 
     folder.mkdir()
     database = sqlite3.connect(folder / "storefront.db")
-    for pragma in ("page_size=8192", "journal_mode=wal", "synchronous=full", "cache_size=-49152"):
+    for pragma in ("page_size=16384", "journal_mode=wal", "synchronous=full", "cache_size=-49152"):
         database.execute(f"PRAGMA {pragma}")
     for statement in schema.statements(schema.SQLITE):
         database.execute(statement)
@@ -162,6 +201,8 @@ def django_cml(folder, paths, count):
             ImportManager(str(path)).import_all()
         for statement, rows in batches.items():
             database.executemany(statement, rows)
+        for statement in schema.INDEXES:
+            database.execute(statement)
         database.commit()
         database.close()
 

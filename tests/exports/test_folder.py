@@ -1,6 +1,7 @@
 """The watched folder, and how files without an end mark become whole exports."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -97,6 +98,22 @@ def test_a_picture_that_still_grows_is_not_taken(shop):
         shop.clock.advance(folder.SETTLING)
         shop.watched.look()
     assert (shop.states(), left_in_folder(shop)) == ([], {"1.jpg"})
+
+
+def test_a_file_that_its_writer_has_locked_is_taken_as_soon_as_it_is_free(shop, monkeypatch):
+    opened = Path.open
+
+    def open_unless_locked(path, mode="r", **options):
+        if path.name == "offers.xml" and mode == "rb":
+            raise PermissionError(13, "Used by another process")
+        return opened(path, mode, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", open_unless_locked)
+        shop.drop({"import.xml": catalog_file([]), "offers.xml": offers_file([])})
+    assert left_in_folder(shop) == {"offers.xml"}
+    shop.watched.look()
+    assert [export.file_names for export in shop.exports()] == ["import.xml, offers.xml"]
 
 
 def test_a_file_that_stays_cut_short_fails_in_the_end(shop):

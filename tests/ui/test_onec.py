@@ -2,7 +2,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from operator_app.ui.onec import panel
 from tests.support.onec import onec  # noqa: F401
 from tests.support.onec_base import NODE
 from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, PRODUCT
@@ -29,14 +28,15 @@ def tick(user, type):
 
 
 def open_lists(user):
-    page = user.go("onec")
-    page.body.addWidget(panel.make(user.shell, ""))
+    user.go("settings", ("system",))
+    user.screenshot("onec-settings")
     user.click("Choose from 1C…")
 
 
 def test_the_plan_the_node_and_the_types_are_chosen_from_lists(stepped, user):
     stepped.configure(system={"exchange_plan": "", "exchange_node": "", "types": [PRODUCT]})
     open_lists(user)
+    user.sees("What to read from 1C")
     user.fill("Exchange plan", "Обмен")
     assert (user.field("Node").count(), user.field("Node").currentText()) == (1, "")
     user.fill("Node", "Шина (ШИНА)")
@@ -50,6 +50,15 @@ def test_the_plan_the_node_and_the_types_are_chosen_from_lists(stepped, user):
     saved = stepped.node.settings.system
     assert (saved.exchange_plan, saved.exchange_node) == ("Обмен", NODE)
     assert saved.types == (PRODUCT, PARTNER)
+    user.until(lambda: user.field("Exchange plan").text() == "Обмен")
+
+
+def test_the_connection_is_tested_from_the_form(user):
+    user.go("settings", ("system",))
+    user.fill("Exchange plan", "Другой")
+    user.click("Test connection")
+    user.sees("1C publishes no exchange plan “Другой”")
+    user.screenshot("onec-test")
 
 
 def test_a_base_that_cannot_be_asked_says_why(base, user):
@@ -61,7 +70,7 @@ def test_a_base_that_cannot_be_asked_says_why(base, user):
 def test_a_full_load_is_started_stopped_and_followed(base, stepped, user):
     ids = {base.edit(PARTNERS) for _ in range(3)}
     base.registered.clear()
-    user.go("onec")
+    user.menu("1C base")
     user.sees("No full load has been started")
     user.screenshot("onec-empty")
 

@@ -17,7 +17,11 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
     ]
     user: Annotated[str, Meta(title="User")] = ""
     exchange_plan: Annotated[
-        str, Meta(title="Exchange plan", description="If empty, no changes are read from 1C")
+        str,
+        Meta(
+            title="Exchange plan",
+            description="Save, then use “Choose from 1C…” below. If empty, no changes are read",
+        ),
     ] = ""
     exchange_node: Annotated[
         str, Meta(title="Node of the plan", description="Its GUID or its code")

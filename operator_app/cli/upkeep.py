@@ -1,4 +1,7 @@
-"""`backup`, `restore`, `doctor`, and getting back in step after a restore."""
+"""`backup`, `restore`, `doctor`, and getting back in step after a restore.
+
+Each loads its operations when it is called, so that `--help` stays quick.
+"""
 
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +11,6 @@ import click
 from operator_app.cli.output import Exit, describe, print_json_lines
 from operator_app.cli.session import chosen_home, current_node
 from operator_app.core.problems import Problem
-from operator_app.operations import backup, doctor, recovery, support
 
 _TIME_HELP = "Such as “2026-03-01 09:30”: local time, unless a zone follows."
 _file = click.argument("file", type=click.Path(path_type=Path))
@@ -22,6 +24,8 @@ def _stamp(text: str) -> float:
 @_file
 def backup_command(file: Path) -> None:
     """Saves a consistent copy of the home, also while it runs. FILE may be a folder."""
+    from operator_app.operations import backup
+
     _tell(backup.make(current_node(), file))
 
 
@@ -29,6 +33,8 @@ def backup_command(file: Path) -> None:
 @_file
 def restore_command(file: Path) -> None:
     """Puts a backup in the home's place, and keeps the database that was there."""
+    from operator_app.operations import backup
+
     _tell(*backup.restore(chosen_home(), file))
 
 
@@ -36,6 +42,8 @@ def restore_command(file: Path) -> None:
 @click.option("--send-again", is_flag=True, help="Also send every object again.")
 def confirm_command(send_again: bool) -> None:
     """Lets a home that was copied, moved or restored exchange."""
+    from operator_app.operations import recovery
+
     node = current_node()
     _tell(recovery.confirm(node))
     if send_again:
@@ -47,6 +55,8 @@ def confirm_command(send_again: bool) -> None:
 @click.option("--since", type=_stamp, metavar="TIME", help=f"What was sent since. {_TIME_HELP}")
 def send_again_command(everything: bool, since: float | None) -> None:
     """Sends objects again, after this node or another was restored."""
+    from operator_app.operations import recovery
+
     if everything == (since is not None):
         raise click.UsageError("Give --all or --since.")
     node = current_node()
@@ -60,6 +70,8 @@ def send_again_command(everything: bool, since: float | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def apply_again_command(since: float, yes: bool) -> None:
     """Applies the inbox again, to a local system that was restored to an earlier time."""
+    from operator_app.operations import recovery
+
     node = current_node()
     count = recovery.count_applied(node, since)
     _tell(recovery.gaps_since(node, since))
@@ -79,6 +91,8 @@ def apply_again_command(since: float, yes: bool) -> None:
 )
 def doctor_command(as_json: bool, support_file: Path | None) -> None:
     """Checks the database, the disk, the keyring, the local system and the channels."""
+    from operator_app.operations import doctor, support
+
     findings = doctor.examine(chosen_home(), runs_handlers=True)
     if as_json:
         print_json_lines(

@@ -24,8 +24,6 @@ HOUR = 3600.0
 LONGEST_REST = 60.0
 AFTER_FAILURE = 600.0
 
-_TOPIC = "backups"
-
 
 def back_up(
     store: Store, target: Path, spare_bytes: int = 0, is_called_off: Callable[[], bool] = bool
@@ -33,11 +31,11 @@ def back_up(
     now = store.clock.now()
     backups.write(store.database, target, now, partial(_files, store), spare_bytes, is_called_off)
     files.sync_folder(target.parent)
-    store.notes.put(_TOPIC, {"last": str(now)})
+    store.notes.put(backups.TOPIC, {"last": str(now)})
 
 
 def last_backup(store: Store) -> float | None:
-    last = store.notes.get(_TOPIC, "last")
+    last = store.notes.get(backups.TOPIC, "last")
     return float(last) if last else None
 
 
@@ -93,9 +91,9 @@ class BackingUp(Cycle):
 
     def _rest(self, interval: float) -> float:
         notes, now = self._store.notes, self._store.clock.now()
-        since = notes.get(_TOPIC, "scheduled")
+        since = notes.get(backups.TOPIC, "scheduled")
         if since is None or float(since) > now:  # a new home, or the clock went back
-            notes.put(_TOPIC, {"scheduled": (since := str(now))})
+            notes.put(backups.TOPIC, {"scheduled": (since := str(now))})
         return float(since) + interval - now
 
     def _try(self) -> None:
@@ -107,7 +105,7 @@ class BackingUp(Cycle):
         except Trouble as trouble:
             breaker.failed(replace(trouble.problem, retry_after=AFTER_FAILURE))
             return
-        store.notes.put(_TOPIC, {"scheduled": str(store.clock.now())})
+        store.notes.put(backups.TOPIC, {"scheduled": str(store.clock.now())})
         store.journal.write(BACKED_UP.problem(file=target), about=BACKUP)
         self._runtime.forget_health(BACKUP, Role.WORK)
 

@@ -1,13 +1,14 @@
 """Secrets: from the environment, this process's memory or the OS keyring, and never in a text."""
 
 import base64
+import json
 import os
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
-from urllib.parse import quote
 
 from operator_app.core.causes.home import NO_KEYRING, NO_SECRET
 from operator_app.core.settings import secret_key
@@ -17,16 +18,30 @@ KEYRING_PATIENCE = 30.0  # any keyring call can block on an unlock prompt
 SHORTEST_HIDDEN = 4  # hiding shorter secrets would shred ordinary text
 _T = TypeVar("_T")
 
-_secrets: set[str] = set()
+_secrets: dict[str, re.Pattern[str]] = {}
 _tokens: deque[str] = deque(maxlen=256)
 
 
 def hide(secret: str) -> None:
-    """From now on `scrub` removes this secret, also in the spellings that URLs and reprs give."""
-    if len(secret) >= SHORTEST_HIDDEN:
-        encoded = secret.encode(errors="replace")
-        spellings = (quote(encoded, safe=""), repr(secret)[1:-1], repr(encoded)[2:-1])
-        _secrets.update((secret, *spellings, base64.b64encode(encoded).decode()))
+    """From now on `scrub` removes this secret, however a URL, a repr, JSON or HTML escapes it."""
+    if len(secret) >= SHORTEST_HIDDEN and secret not in _secrets:
+        in_base64 = base64.b64encode(secret.encode(errors="replace")).decode()
+        _secrets[secret] = re.compile(f"{''.join(map(_spellings, secret))}|{re.escape(in_base64)}")
+
+
+def _spellings(character: str) -> str:
+    """A pattern. Backslashes double each time that one error quotes another."""
+    if character.isascii() and character.isalnum():
+        return character
+    code, octets = ord(character), character.encode(errors="replace")
+    misread = octets.decode("latin-1")  # as HTTP's headers are
+    quoted = (ascii(character), json.dumps(character), repr(octets)[1:], repr(misread))
+    escaped = {misread, *(text[1:-1] for text in quoted)}
+    ways = [re.escape(way).replace(r"\\", r"\\{1,8}") for way in sorted(escaped, key=len)[::-1]]
+    ways.append("".join(f"%(?:25)?(?i:{octet:02x})" for octet in octets))
+    ways.append(rf"&(?:[a-z]{{2,6}}|#0?{code}|#x(?i:{code:x}));|\\{{1,8}}u(?i:{code:04x})")
+    ways.append(rf"\\{{0,8}}{re.escape(character)}" if character != " " else "[ +]")
+    return f"(?:{'|'.join(ways)})"
 
 
 def hide_token(token: str) -> None:
@@ -37,7 +52,8 @@ def hide_token(token: str) -> None:
 
 def scrub(text: str) -> str:
     for secret in sorted((*_secrets, *_tokens), key=len, reverse=True):
-        text = text.replace(secret, "***")
+        pattern = _secrets.get(secret)
+        text = pattern.sub("***", text) if pattern else text.replace(secret, "***")
     return text
 
 

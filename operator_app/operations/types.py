@@ -3,7 +3,7 @@
 import io
 import subprocess
 from collections.abc import Callable, Sequence
-from contextlib import closing, redirect_stdout
+from contextlib import closing, redirect_stderr, redirect_stdout
 from decimal import Decimal
 from pathlib import Path
 
@@ -67,7 +67,11 @@ def try_message(node: Node, id: int, settings: Settings) -> Trial:
     """Keeps nothing. The handler does run, and in this process."""
     run = trial.try_inbound if messages.row(node, id).queue is Queue.INBOX else trial.try_outbound
     [message] = node.store.queues.read([id])
-    with closing(_runtime(node, settings)) as runtime, redirect_stdout(io.StringIO()) as printed:
+    with (
+        closing(_runtime(node, settings)) as runtime,
+        redirect_stdout(io.StringIO()) as printed,
+        redirect_stderr(printed),
+    ):
         result = run(runtime, message)
     return replace(
         result,

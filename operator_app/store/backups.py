@@ -15,6 +15,7 @@ from operator_app.host.machine import free_bytes
 from operator_app.store.database import DAMAGE, Database, damage_in
 
 FOLDER = "backups"  # in the home
+TOPIC = "backups"  # of the notes on when the "last" and the last "scheduled" one were made
 PAGES_A_STEP = 4096
 PIECE_BYTES = 4 * 2**20
 

@@ -36,7 +36,9 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
         with backups.scratch(home.database) as staged:
             taken = _stage(home, file, staged)
             with closing(Database(staged, MIGRATIONS)) as database:
-                Origin(Notes(database), home).note_restored(taken, clock.now())
+                notes = Notes(database)
+                notes.put(backups.TOPIC, {"last": str(taken)})
+                Origin(notes, home).note_restored(taken, clock.now())
                 Journal(database, clock).write(RESTORED.problem(file=file), actor=Actor.OPERATOR)
             kept = _keep_replaced(home, clock)
             _replace(home, staged)

@@ -3,6 +3,7 @@
 A field's Meta holds its range, and the title and description that forms show.
 """
 
+import re
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -12,6 +13,8 @@ from msgspec import Meta, Struct
 Direction = Literal["both", "send", "receive"]
 ThreadCount = Annotated[int, Meta(ge=1, le=64)]
 ADVANCED = {"advanced": True}  # Meta(extra=ADVANCED): forms fold the field away
+# Not by urlsplit, which overlooks a password that has an unescaped /, ? or # in it.
+_HOLDS_PASSWORD = re.compile(r"^[^/]*//[^/:\[]*:(?!\d+[/?#])[^@]*@|\?.*password=", re.IGNORECASE)
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -54,8 +57,7 @@ class OutsideSystemSettings(Section, frozen=True, kw_only=True, tag_field="kind"
 
 def check_url(name: str, url: str, *schemes: str) -> None:
     """For `__post_init__`. The error never repeats the URL, which may hold a password."""
-    parts = urlsplit(url)
-    if parts.password is not None or "password=" in parts.query.lower():
+    if _HOLDS_PASSWORD.search(url):
         raise ValueError(f"`{name}` holds a password: save that as a secret instead")
-    if parts.scheme not in schemes:
+    if urlsplit(url).scheme not in schemes:
         raise ValueError(f"`{name}` must start with {' or '.join(f'{s}://' for s in schemes)}")

@@ -40,12 +40,11 @@ def ask_to_restore(shell: Shell) -> None:
         shell.toast(title_of(news[0]))
         shell.go("upkeep")
 
-    choose_backup(
-        shell,
-        lambda file: shell.tasks.run_long(
-            shell, tr("Restoring"), lambda _: work(file), done, may_cancel=False
-        ),
-    )
+    def restore(file: Path) -> None:
+        shell.pulse.stop()
+        shell.tasks.run_long(shell, tr("Restoring"), lambda _: work(file), done, may_cancel=False)
+
+    choose_backup(shell, restore)
 
 
 def choose_backup(parent: QWidget, then: Callable[[Path], object]) -> None:

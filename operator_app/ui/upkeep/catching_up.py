@@ -14,6 +14,7 @@ from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Banner, Label, row
 
 _WARNING = Look("alert", Tone.WARNING)
+_WIDTH = 540
 
 
 def ask_to_confirm(shell: Shell) -> None:
@@ -29,6 +30,7 @@ def _confirm(shell: Shell, doubt: Problem | None) -> None:
             "copy still runs with the same ones, each of the two will miss messages."
         ),
         _WARNING,
+        _WIDTH,
     )
     again = QCheckBox(tr("Send every object again"))
     again.setChecked(doubt is not None and doubt.code == HOME_RESTORED.code)
@@ -105,6 +107,7 @@ def ask_to_apply_again(shell: Shell) -> None:
             "before anyone works in that system again. The exchange pauses meanwhile."
         ),
         _WARNING,
+        _WIDTH,
     )
     since, count, gaps = _time_field(), Label(role="strong"), Banner()
     dialog.body.addLayout(row(since, count, STRETCH, spacing=12))
@@ -145,6 +148,7 @@ def _apply_again(shell: Shell, since: float) -> None:
         if was_running:
             shell.start_engine()
 
+    shell.pulse.stop()
     shell.tasks.run_long(shell, tr("Queueing messages"), lambda _: work(), done, may_cancel=False)
 
 

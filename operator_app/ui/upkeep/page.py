@@ -60,7 +60,11 @@ class UpkeepPage(Page):
         self._apply_again_note = _note()
         card.body.addLayout(
             _choice(
-                _note(tr("This node or another was restored, and lacks what was sent since.")),
+                _note(
+                    tr(
+                        "If this node or another was restored, and changes went missing between them."
+                    )
+                ),
                 button(tr("Send again…"), lambda: catching_up.ask_to_send_again(shell), "send"),
             )
         )
@@ -99,7 +103,7 @@ class UpkeepPage(Page):
         )
         self._apply_again.setEnabled(home.can_apply_again)
         self._apply_again_note.setText(
-            tr("The local system was restored, and lacks what was applied to it since.")
+            tr("If the local system was restored, and lacks what was applied to it since.")
             if home.can_apply_again
             else tr(
                 "The record store is restored with the home, so there is nothing to apply again."

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.browsing import Browsing
 
-BATCH = 4000  # messages a transaction: few enough for the engine to get its turn
+BATCH = 5000  # messages a transaction: few enough for the engine to get its turn
 
 
 # Hears how many are done, and of how many (0: not known). False stops the work where it is.
@@ -43,12 +43,12 @@ def retry(node: Node, filter: Filter, progress: Progress = quietly) -> Changed:
     """A discarded message is retried only where the filter names it, or its state."""
     states = _narrowed(filter, MOVES[Actor.OPERATOR][State.PENDING])
     discarded = states & {State.DISCARDED} if filter.ids or filter.states else frozenset()
-
-    def ids() -> list[int]:
+    try:
         # Discarded ones take their places first, or what stands behind a failed one could pass.
-        first = _in_order(node, filter, discarded, progress)
-        return first + _in_order(node, filter, states - {State.DISCARDED}, progress)
-
+        ids = _in_order(node, filter, discarded, progress)
+        ids += _in_order(node, filter, states - {State.DISCARDED}, progress)
+    except _Cancelled:
+        return Changed(0, cancelled=True)
     return _move(node, ids, node.store.moves.retry, RETRIED, progress)
 
 
@@ -62,7 +62,7 @@ def discardable(node: Node, filter: Filter, progress: Progress = quietly) -> lis
 
 
 def discard(node: Node, ids: Sequence[int], progress: Progress = quietly) -> Changed:
-    return _move(node, lambda: ids, node.store.moves.discard, DISCARDED, progress)
+    return _move(node, ids, node.store.moves.discard, DISCARDED, progress)
 
 
 def export(node: Node, filter: Filter, path: Path, progress: Progress = quietly) -> Changed:
@@ -121,18 +121,22 @@ def _batches(ids: Sequence[int], size: int, progress: Progress) -> Iterator[Sequ
 
 def _move(
     node: Node,
-    ids: Callable[[], Sequence[int]],
+    ids: Sequence[int],
     move: Callable[[Collection[int]], int],
     action: Cause,
     progress: Progress,
 ) -> Changed:
-    count = 0
-    try:
-        with suppress(_Cancelled):
-            for batch in _batches(ids(), BATCH, progress):
+    count, store = 0, node.store
+    # Few messages share a transaction with the journal's line, and wait for the engine only once.
+    with store.write() if 0 < len(ids) <= BATCH else nullcontext():
+        try:
+            for batch in _batches(ids, BATCH, progress):
                 count += move(batch)
-            return Changed(count)
-        return Changed(count, cancelled=True)
-    finally:
-        if count:
-            node.did(action.problem(count=count))
+            changed = Changed(count)
+        except _Cancelled:
+            changed = Changed(count, cancelled=True)
+        finally:
+            if count:
+                store.journal.write(action.problem(count=count), actor=Actor.OPERATOR)
+    node.engine.wake()
+    return changed

@@ -100,8 +100,8 @@ def import_file(node: Node, path: Path, replace: bool = False) -> Imported:
             result.conflicts.append((line, problem))
         elif row:
             rows[line] = row
+    links = _as_stored(node, rows.values())
     with node.store.write():
-        links = _as_stored(node, rows.values())
         existing, changes = _existing(node, links), []
         first: dict[Alias, tuple[int, Link]] = {}
         for line, new in zip(rows, links, strict=True):
@@ -156,28 +156,23 @@ def _fault_in(link: Link, own_name: str) -> Problem | None:
 def _as_stored(node: Node, links: Collection[Link]) -> list[Link]:
     """GUIDs in lower case, unless this node knows them only in another spelling."""
     objects = node.store.objects
-    linked = objects.linked(
-        (*link.alias[:2], id) for link in links for id in _spellings(link.remote_id)
-    )
-    known = objects.find(
-        (link.local_type, id) for link in links for id in _spellings(link.local_id)
-    )
-
-    def stored(link: Link) -> Link:
-        theirs, ours = _spellings(link.remote_id), _spellings(link.local_id)
-        remote_id = next((id for id in theirs if (*link[:2], id) in linked), theirs[-1])
-        local_id = next((id for id in ours if (link.local_type, id) in known), ours[-1])
-        return Link(link.node, link.remote_type, remote_id, link.local_type, local_id)
-
-    return [stored(link) for link in links]
+    spelt = [(link, _spellings(link.remote_id), _spellings(link.local_id)) for link in links]
+    linked = objects.linked((*link[:2], id) for link, theirs, _ in spelt for id in theirs[:-1])
+    known = objects.find((link.local_type, id) for link, _, ours in spelt for id in ours[:-1])
+    stored = []
+    for (at, remote_type, _, local_type, _), theirs, ours in spelt:
+        remote_id = next((id for id in theirs if (at, remote_type, id) in linked), theirs[-1])
+        local_id = next((id for id in ours if (local_type, id) in known), ours[-1])
+        stored.append(Link(at, remote_type, remote_id, local_type, local_id))
+    return stored
 
 
 def _spellings(id: str) -> list[str]:
     """The likeliest first, and the usual one last."""
     if not is_uuid(bare := id.strip("{}")):
         return [id]
-    usual = bare.lower()
-    return [*dict.fromkeys(each for each in (id, bare.upper()) if each != usual), usual]
+    usual, upper = bare.lower(), bare.upper()
+    return [upper, usual] if id in (usual, upper) else [id, upper, usual]
 
 
 def _existing(node: Node, links: Collection[Link]) -> dict[Alias, Link]:

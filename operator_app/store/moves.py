@@ -64,7 +64,7 @@ class Moves:
                 )
 
     def _move(self, ids: Collection[int], target: State, sources: Collection[State]) -> int:
-        database, reopens = self._database, target is State.PENDING
+        database, now, reopens = self._database, self._clock.now(), target is State.PENDING
         with database.write():
             rows = database.rows(
                 f"""SELECT id, lane, open FROM message
@@ -76,12 +76,14 @@ class Moves:
             changed_lanes = {lane for _, lane, was_open in rows if was_open != reopens}
             if reopens:
                 lanes.hold(database, changed_lanes)
-            database.run(
-                f"""UPDATE message SET state = ?, held = iif(open, held, 1), open = ?, updated = ?,
-                    {_FRESH if reopens else "due = NULL"}
-                WHERE {_THESE}""",
-                (target, reopens, self._clock.now(), each(moved)),
-            )
+            # Naming `open` rewrites a row's entry in the index of lanes, even if it stays the same.
+            for crosses, more in ((False, ""), (True, ", held = 1, open = NOT open")):
+                database.run(
+                    f"""UPDATE message SET state = ?, updated = ?,
+                        {_FRESH if reopens else "due = NULL"} {more}
+                    WHERE {_THESE}""",
+                    (target, now, each(id for id, _, was in rows if (was != reopens) == crosses)),
+                )
             lanes.forget_waits(database, moved)
             lanes.add_to_history(database, moved, Actor.OPERATOR)
             lanes.advance(database, changed_lanes)

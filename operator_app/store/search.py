@@ -26,6 +26,7 @@ from operator_app.store.phrases import (
 FIRST_STRETCH = 2048  # ids
 LONGEST_STRETCH = 131_072
 STRETCH_SECONDS = 0.05
+FEW = 120_000  # rows; looking up more of them takes longer than reading the table through
 LONGEST_NUMBER = 18  # digits that SQLite's integers always hold
 
 _message = Columns("message")
@@ -113,23 +114,36 @@ class Search:
         return conditions
 
     def _index(self) -> tuple[str, list[Sql]]:
-        """The index to scan by, and conditions on those of its columns that the filter leaves."""
-        filter, leading = self._filter, []
-        few = filter.states and State.DONE not in filter.states
-        if (filter.type or filter.channel) and not few:
+        """What to scan by, with conditions on all of that index's columns.
+
+        An index pays if it answers the filter alone, or leaves few rows to look up.
+        """
+        filter = self._filter
+        by_rows = self._words or filter.cause or (filter.since, filter.until) != (None, None)
+        by_state = [
+            _message.state.in_(sorted(filter.states or State)),
+            _message.queue.in_([filter.queue] if filter.queue else [*Queue]),
+        ]
+        indexes = [("INDEXED BY message_state", by_state)]
+        if filter.type or filter.channel:
             pairs = Browsing(self._database).types_and_channels()
-            if not filter.type:
-                leading.append(_message.type.in_(among({type for type, _ in pairs})))
-            if not filter.channel:
-                leading.append(_message.channel.in_(among({channel for _, channel in pairs})))
-            return "INDEXED BY message_type", leading
-        if few or ((filter.states or filter.queue) and not self._words):
-            if not filter.states:
-                leading.append(_message.state.in_([*State]))
-            if not filter.queue:
-                leading.append(_message.queue.in_([*Queue]))
-            return "INDEXED BY message_state", leading
-        return "NOT INDEXED", leading
+            by_type = [
+                _message.type.in_(among({filter.type or type for type, _ in pairs})),
+                _message.channel.in_(among({filter.channel or channel for _, channel in pairs})),
+            ]
+            if not (filter.states or filter.queue):
+                indexes.clear()
+            indexes.append(("INDEXED BY message_type", by_type))
+        if len(indexes) == 1 and not by_rows:
+            return indexes[0]
+        count, best = min((self._count(*index), place) for place, index in enumerate(indexes))
+        return indexes[best] if count < FEW else ("NOT INDEXED", [])
+
+    def _count(self, index: str, conditions: list[Sql]) -> int:
+        """Up to FEW."""
+        some = Select([SQL(f"message {index}")], [SQL("1")]).where(*conditions).limit(FEW)
+        ((count,),) = self._database.select(Select([some], [fn.count(SQL("*"))]))
+        return int(count)
 
     def _mentions(self) -> list[Sql]:
         """Each condition takes in all that the one before it does."""

@@ -60,6 +60,7 @@ class TimedUser:
         return self.time(lambda: self.shell.go("messages", filter), shows_rows)
 
     def scroll(self):
+        """A frame lasts until the event loop has painted it and is free for the next."""
         self.find(Filter(), self.stored)
         table, frames = self.shell.page.table, []
         bar = table.verticalScrollBar()
@@ -67,7 +68,6 @@ class TimedUser:
             started = time.perf_counter()
             step = bar.pageStep() if frame % 10 == 0 else 3
             bar.setValue((bar.value() + step) % (self.stored - 2 * bar.pageStep()))
-            table.viewport().repaint()
             until(lambda started=started: time.perf_counter() > started + FRAME)
             frames.append((time.perf_counter() - started) * 1000)
         return statistics.quantiles(frames, n=100)[-1]

@@ -65,7 +65,7 @@ def test_two_nodes_exchange_raw_records_and_take_none_of_their_own(broker, node)
 
 
 def test_killing_the_engine_in_the_middle_of_a_topic_loses_and_doubles_nothing(broker, node):
-    topic, count = broker.topic(), 4000
+    topic, count = broker.topic(), 5000
     shop = node("shop", topic, **RAW, receivers=2)
     shop.use_handlers(ADDING)
 

@@ -17,7 +17,7 @@ from tests.support.kafka_reader import SessionReader
 from tests.support.waiting import until
 
 pytestmark = ONE_AT_A_TIME
-MANY = [b"%d" % number for number in range(5000)]  # more than one batch
+MANY = [b"%d" % number for number in range(10_000)]  # more than one batch
 
 
 @pytest.fixture

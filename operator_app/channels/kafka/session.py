@@ -11,11 +11,13 @@ from operator_app.channels.kafka.access import GLANCE, Access
 from operator_app.channels.kafka.hooks import Hooks
 from operator_app.channels.kafka.positions import Extent, Place, locate
 from operator_app.channels.kafka.reading import PartitionReading
-from operator_app.core import limits
 from operator_app.core.channel import Received
 from operator_app.core.problems import Problem, Trouble
 
-BATCH_RECORDS = 2000
+# Of all a channel's threads together. A commit costs far less a record in large batches.
+BATCH_KILOBYTES = 8192
+_SMALLEST_SHARE = 512
+_UNPACKING = 16  # a fetch is measured as compressed, and unpacked all at once
 _HANDFUL = 250
 _CONSUMER = {
     "group.id": "exchange-operator",  # the library insists on one; it is never joined
@@ -27,10 +29,7 @@ _CONSUMER = {
     "check.crcs": True,
     "fetch.wait.max.ms": 100,  # a partition's end is reported only after an empty fetch
     "fetch.queue.backoff.ms": 5,  # the default leaves a full queue alone for a second
-    # These three bound the memory, whatever the lag.
-    "fetch.max.bytes": 2 * 2**20,
-    "queued.max.messages.kbytes": 8 * 2**10,
-    "queued.min.messages": 10_000,
+    "message.max.bytes": 1000,  # to a consumer, it only is the least `fetch.max.bytes` allowed
 }
 _log = logging.getLogger(__name__)
 
@@ -46,6 +45,8 @@ class Session:
         self._access = access
         self._hooks = hooks
         self._deadline = time.monotonic() + (access.settings.duration or math.inf)
+        # The most kilobytes, and the most records, in a batch and in what is fetched ahead.
+        self._room = max(BATCH_KILOBYTES // access.settings.receivers, _SMALLEST_SHARE)
         self._readings: dict[Place, PartitionReading] = {}
         self._expected: dict[str, str | None] = {}
         self._consumer: Consumer | None = None
@@ -63,7 +64,12 @@ class Session:
                 opening.notices += [warning] if warning else []
         unread = [TopicPartition(*at, r.offset) for at, r in self._readings.items() if not r.done]
         if unread:
-            self._consumer = self._access.connect(Consumer, _CONSUMER)
+            ahead = {
+                "queued.max.messages.kbytes": self._room,
+                "queued.min.messages": self._room,
+                "fetch.max.bytes": self._room * 1024 // _UNPACKING,
+            }
+            self._consumer = self._access.connect(Consumer, _CONSUMER | ahead)
             self._consumer.assign(unread)
         self._add_positions(opening, self._readings.values())
         return opening
@@ -89,7 +95,7 @@ class Session:
         while messages:
             self._sort(messages, batch, touched)
             size += sum(map(len, messages))
-            if size >= limits.GROUP_BYTES or len(batch.deliveries) >= BATCH_RECORDS:
+            if max(size // 1024, len(batch.deliveries)) >= self._room:
                 break
             messages = self._consumer.consume(_HANDFUL, 0)
         if done := [TopicPartition(*at) for at, reading in touched.items() if reading.done]:

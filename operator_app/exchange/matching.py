@@ -96,6 +96,12 @@ def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]
                 match.finding, match.problem = Finding.UNREADABLE, trouble.problem
     ledger.load_links(letter.remote for _, letter in opened)
     ledger.load_objects([ref for _, letter in opened for ref in ledger.candidates(letter.remote)])
+    if setup.system.finds_in_bulk:
+        keys = {}
+        for _, letter in opened:
+            keys |= ledger.keys_to_find(letter.remote, letter.data)
+        ledger.load_matches(keys)
+        ledger.load_objects(ledger.loaded_matches(keys))
     for match, letter in opened:
         _judge(match, ledger, letter)
     _name_candidates(setup, type, [each for match in matches for each in match.candidates])

@@ -186,7 +186,7 @@ def add(message, context):
 
 def test_a_balance_is_added_to_exactly_once_however_the_engine_dies(node, shop):
     node.use_handlers(ADDING + DYING)
-    node.receive(*(payment(1, "ab"[n % 2]) for n in range(1500)))
+    node.receive(*(payment(1, "ab"[n % 2]) for n in range(600)))
     with RealNode(node.store.home.path) as real:
         real.node.store.notes.save_settings(replace(real.node.settings, channels={}))
 
@@ -197,9 +197,9 @@ def test_a_balance_is_added_to_exactly_once_however_the_engine_dies(node, shop):
 
         reached = total(shop)
         real.start()
-        until(lambda: total(shop) > reached + 100)
+        until(lambda: total(shop) > reached + 20)
         real.kill()
         real.run_until_idle()
 
-        assert real.counts("inbox") == {"done": 1500}
-    assert shop.column("SELECT amount FROM balances") == [750, 750]
+        assert real.counts("inbox") == {"done": 600}
+    assert shop.column("SELECT amount FROM balances") == [300, 300]

@@ -140,6 +140,16 @@ def test_find_needs_every_field_to_match_and_gives_every_match(subject):
     assert find({subject.number: 6, subject.name: "Кофе"}) == []
 
 
+def test_many_keys_are_found_as_each_would_be(subject):
+    first = create(subject, "Чай", **{subject.number: 5})
+    second = create(subject, "Кофе", **{subject.number: Decimal("0.1")})
+    keys = [{subject.name: "Кофе"}, {subject.number: 5}, {subject.name: "Какао"}]
+
+    found = subject.system.find_many(subject.item, [*keys, {subject.number: Decimal("0.10")}])
+
+    assert found == [[second], [first], [], [second]]
+
+
 def test_find_matches_a_reference(subject):
     system = subject.system
     referred = [

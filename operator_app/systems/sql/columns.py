@@ -27,6 +27,7 @@ class Column:
     read_as: str = "{}"  # the expression that selects it
     maker: str = ""  # the expression that gives a new row its value
     computed: bool = False
+    indexed: bool = True  # an index begins with it
 
     takes_empty_text: ClassVar[bool] = False  # otherwise "" means no value
 

@@ -41,6 +41,7 @@ class Dialect(ABC):
 
     peewee_class: ClassVar[type[peewee.Database]]
     begin_reading: ClassVar[str]  # a transaction that sees one moment and blocks no writer
+    elements: ClassVar[str]  # a table with a `value` for each item of a JSON array parameter
 
     def __init__(self, database: peewee.Database) -> None:
         self.database = database
@@ -96,8 +97,8 @@ class Dialect(ABC):
         """A condition with one parameter: the column's possible values, as a JSON array."""
 
     @abstractmethod
-    def parameter(self, stored: Any) -> Any:
-        """A stored value as the parameter of a comparison with its column."""
+    def cast_to(self, column: Column) -> str:
+        """What follows a value from JSON, so that it can be compared with the column."""
 
     @abstractmethod
     def select(

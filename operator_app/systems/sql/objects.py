@@ -54,25 +54,51 @@ class Objects:
                 found[str(values[-1])].append(values)
         return found
 
-    def find(self, values: Mapping[str, Any]) -> list[str]:
-        dialect, layout = self._dialect, self.layout
-        terms, params = [], []
-        for name, value in values.items():
-            field = layout.fields.field(name)
+    def find(self, keys: Sequence[Mapping[str, Any]]) -> list[list[str]]:
+        """The ids for each key. Keys whose empty fields are the same ones share a query."""
+        fields = self.layout.fields
+        alike: dict[tuple[tuple[str, ...], ...], list[list[Any]]] = defaultdict(list)
+        for place, key in enumerate(keys):
+            named = [fields.field(name) for name in key]
             try:
-                stored = layout.fields.stored(field, value)
+                row = {each.column.name: fields.stored(each, key[each.name]) for each in named}
             except Trouble:
-                return []  # no row has a value that its column cannot hold
-            column = dialect.name(field.column.name)
-            if stored in (None, ""):  # 1C has "" where a database has NULL
-                terms.append(f"coalesce(CAST({column} AS text), '') = ''")
-            else:
-                terms.append(f"{column} = {dialect.param}")
-                params.append(dialect.parameter(stored))
-        where = f"WHERE {' AND '.join(terms)} {layout.alive}"
-        return sorted(
-            str(id) for (id,) in dialect.select(layout.table, [layout.id], where, *params)
-        )
+                continue  # no row has a value that its column cannot hold
+            empty = tuple(name for name, value in row.items() if value in (None, ""))
+            filled = tuple(name for name in row if name not in empty)
+            alike[filled, empty].append([*(row[name] for name in filled), place])
+        found: list[list[str]] = [[] for _ in keys]
+        for (filled, empty), rows in alike.items():
+            for place, id in self._join(filled, empty, rows):
+                found[int(place)].append(str(id))
+        return [sorted(ids) for ids in found]
+
+    def _join(
+        self, filled: tuple[str, ...], empty: tuple[str, ...], rows: list[list[Any]]
+    ) -> list[tuple[Any, Any]]:
+        """Each row holds the values of the filled columns, and then a number to be known by."""
+        dialect, layout = self._dialect, self.layout
+        columns = [layout.table.columns[name] for name in filled]
+        names = [dialect.name(name) for name in filled]
+        values = [f"(value ->> {n}){dialect.cast_to(column)}" for n, column in enumerate(columns)]
+        params = [codec.encode_text([row[0] for row in rows])] if columns else []
+        terms = [dialect.among(columns[0]) if columns else "true"]
+        # 1C has "" where a database has NULL.
+        terms += [f"coalesce(CAST({dialect.name(name)} AS text), '') = ''" for name in empty]
+        # Narrowing first takes one pass over the table, even where it has no index.
+        query = f"""
+            WITH stored AS MATERIALIZED (
+                SELECT {dialect.name(layout.id.name)} AS id
+                    {"".join(f", {name} AS k{n}" for n, name in enumerate(names))}
+                FROM {layout.table.sql} WHERE {" AND ".join(terms)} {layout.alive}
+            ), given AS MATERIALIZED (
+                SELECT value ->> {len(filled)} AS place
+                    {"".join(f", {value} AS k{n}" for n, value in enumerate(values))}
+                FROM {dialect.elements} AS elements
+            )
+            SELECT place, id FROM given, stored
+            WHERE true {"".join(f" AND given.k{n} = stored.k{n}" for n in range(len(filled)))}"""
+        return list(dialect.run(query, *params, codec.encode_text(rows)))
 
     def ids(self) -> Iterator[str]:
         dialect, layout = self._dialect, self.layout
@@ -86,7 +112,7 @@ class Objects:
             *params,
         ):
             yield from (str(id) for (id,) in page)
-            after, params = f"{name} > {dialect.param}", [dialect.parameter(page[-1][0])]
+            after, params = f"{name} > {dialect.param}", [str(page[-1][0])]
 
     def new_ids(self, offered: Sequence[str]) -> list[str]:
         """Ids from the table, in place of those that it cannot hold."""

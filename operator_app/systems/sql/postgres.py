@@ -20,6 +20,7 @@ _COLUMNS = """
             THEN format(
                 'nextval(%%L)', pg_get_serial_sequence(a.attrelid::regclass::text, a.attname))
             ELSE coalesce(pg_get_expr(d.adbin, d.adrelid), '') END,
+        EXISTS (SELECT FROM pg_index WHERE indrelid = a.attrelid AND indkey[0] = a.attnum),
         array_position(k.conkey, a.attnum)
     FROM pg_attribute a
     JOIN pg_type t ON t.oid = a.atttypid
@@ -53,6 +54,7 @@ _BAD_DATA = ("22", "23502", "23514")  # a value's form or size, NOT NULL, CHECK
 class Postgres(Dialect):
     peewee_class = peewee.PostgresqlDatabase
     begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    elements = "json_array_elements(%s)"
 
     def name(self, *names: str) -> str:
         return quoted(*names).replace("%", "%%")
@@ -78,10 +80,12 @@ class Postgres(Dialect):
 
     def among(self, column: Column) -> str:
         values = f"SELECT value::{column.base} FROM json_array_elements_text(%s)"
-        return f"{self.name(column.name)} = ANY(ARRAY({values}))"
+        # ANY leads the planner to the index, but without one it compares each row with each value.
+        test = f"= ANY(ARRAY({values}))" if column.indexed else f"IN ({values})"
+        return f"{self.name(column.name)} {test}"
 
-    def parameter(self, stored: Any) -> Any:
-        return str(stored)  # sent without a type, so it takes the column's
+    def cast_to(self, column: Column) -> str:
+        return f"::{column.base}"
 
     def select(
         self, table: Table, columns: Sequence[Column], tail: str, *params: Any
@@ -154,10 +158,11 @@ class _Bytea(kinds.Binary):
         return f"\\x{super().store(value).hex()}"
 
 
-def _column(name: str, declared: str, base: str, sized: str, computed: bool, maker: str) -> Column:
-    common: dict[str, Any] = {
-        "name": name, "declared": declared, "base": base, "computed": computed, "maker": maker,
-    }  # fmt: skip
+def _column(
+    name: str, declared: str, base: str, sized: str, computed: bool, maker: str, indexed: bool
+) -> Column:
+    common: dict[str, Any] = {"name": name, "declared": declared, "base": base}
+    common |= {"computed": computed, "maker": maker, "indexed": indexed}
     sizes = [int(size) for size in re.findall(r"-?\d+", sized)]
     match base:
         case "text" | "character varying" | "bpchar":

@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Any
 
 import apsw
-import peewee
 from playhouse.apsw_ext import APSWDatabase
 
 from operator_app.core import codec
@@ -36,10 +35,12 @@ _BAD_DATA = (
 class Sqlite(Dialect):
     peewee_class = APSWDatabase
     begin_reading = "BEGIN DEFERRED"
+    elements = "json_each(?)"
 
-    def __init__(self, database: peewee.Database) -> None:
+    def __init__(self, database: Any) -> None:
         super().__init__(database)
         self._turn = threading.Lock()  # SQLite's own wait for the write lock is not fair
+        database.register_collation(_compare_decimals, "decimals")
 
     def describe(self, schema: str, name: str) -> Table | None:
         described = self.run(_COLUMNS, name).fetchall()
@@ -57,10 +58,10 @@ class Sqlite(Dialect):
         return Table(name, self.name(name), columns, primary_key, foreign_keys)
 
     def among(self, column: Column) -> str:
-        return f"{self.name(column.name)} IN (SELECT value FROM json_each(?))"
+        return f"{self.name(column.name)}{self.cast_to(column)} IN (SELECT value FROM json_each(?))"
 
-    def parameter(self, stored: Any) -> Any:
-        return stored
+    def cast_to(self, column: Column) -> str:
+        return " COLLATE decimals" if isinstance(column, _DecimalText) else ""  # else by affinity
 
     def select(
         self, table: Table, columns: Sequence[Column], tail: str, *params: Any
@@ -168,6 +169,18 @@ class _JsonText(kinds.Json):
         with suppress(ValueError, TypeError):
             return codec.decode(value)
         return value
+
+
+def _compare_decimals(*texts: str) -> int:
+    """So that 0.10 is 0.1. What is no number comes after all numbers."""
+
+    def rank(text: str) -> tuple[bool, Decimal | str]:
+        with suppress(ValueError):
+            return False, kinds.as_decimal(text)
+        return True, text
+
+    first, second = map(rank, texts)
+    return (first > second) - (first < second)
 
 
 def _loses_spelling(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -28,6 +28,7 @@ CHANGES_AT_ONCE = 5000
 
 class SqlSystem(System):
     records_keys = True
+    finds_in_bulk = True
 
     def __init__(self, settings: SqlSettings, home: Home, secrets: Secrets) -> None:
         self._tables = settings.tables
@@ -64,8 +65,11 @@ class SqlSystem(System):
         return found
 
     def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
+        return self.find_many(type, [fields])[0]
+
+    def find_many(self, type: str, keys: Sequence[Mapping[str, Any]]) -> list[list[str]]:
         with self._objects(type) as objects:
-            return objects.find(fields)
+            return objects.find(keys)
 
     def ids(self, type: str) -> Iterator[str]:
         with self._objects(type) as objects:

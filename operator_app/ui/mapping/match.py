@@ -17,7 +17,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.tasks import Progress
 from operator_app.ui.text import later, plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import STRETCH, Banner, EmptyState, button, row
+from operator_app.ui.widgets import Banner, EmptyState, button, row
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -44,7 +44,7 @@ class MatchPage(Page):
             self.head.addWidget(widget)
 
         self._hint = Banner()
-        self._tabs = QTabBar(expanding=False, drawBase=False)
+        self._tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
         for _ in _FINDINGS:
             self._tabs.addTab("")
         self._tabs.currentChanged.connect(lambda _: self._show_tab())
@@ -64,7 +64,9 @@ class MatchPage(Page):
         self._choose = button(tr("Choose the local object…"), self._ask_choice)
         self._link = button(tr("Link the matched…"), self._ask_link, "link-variant", "primary")
         self.body.addWidget(self._hint)
-        self.body.addLayout(row(self._tabs, STRETCH, self._choose, self._link))
+        above = row(self._tabs, self._choose, self._link)
+        above.setStretch(0, 1)
+        self.body.addLayout(above)
         self.body.addWidget(self.table, 1)
         self._resume.hide()
         self._put(None)

@@ -1,0 +1,5669 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="ru">
+<context>
+    <name>ExchangeOperator</name>
+    <message>
+        <source>&amp;File</source>
+        <translation>&amp;Файл</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>&amp;Справка</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>&amp;Вид</translation>
+    </message>
+    <message>
+        <source>0 makes no backups</source>
+        <translation>0 — не создавать копии</translation>
+    </message>
+    <message>
+        <source>0: no limit</source>
+        <translation>0 — без ограничения</translation>
+    </message>
+    <message>
+        <source>127.0.0.1 for this computer alone, 0.0.0.0 for the network</source>
+        <translation>127.0.0.1 — только для этого компьютера, 0.0.0.0 — для сети</translation>
+    </message>
+    <message>
+        <source>1C base</source>
+        <translation>База 1С</translation>
+    </message>
+    <message>
+        <source>1C cannot hand over its changes: {reason}</source>
+        <translation>1С не может передать изменения: {reason}</translation>
+    </message>
+    <message>
+        <source>1C denies access: {reason}</source>
+        <translation>1С отказывает в доступе: {reason}</translation>
+    </message>
+    <message>
+        <source>1C does not publish {types}</source>
+        <translation>1С не публикует {types}</translation>
+    </message>
+    <message>
+        <source>1C does not publish {type}</source>
+        <translation>1С не публикует {type}</translation>
+    </message>
+    <message>
+        <source>1C fails to hand over its changes: {reason}</source>
+        <translation>Ошибка 1С при передаче изменений: {reason}</translation>
+    </message>
+    <message>
+        <source>1C has no {type} {id}</source>
+        <translation>В 1С нет {type} {id}</translation>
+    </message>
+    <message>
+        <source>1C kept only {kept} of the {sent} characters in the field {field} of {type}</source>
+        <translation>1С сохранила только {kept} из {sent} символов в поле {field} объекта {type}</translation>
+    </message>
+    <message>
+        <source>1C publishes no exchange plan “{plan}”</source>
+        <translation>1С не публикует план обмена «{plan}»</translation>
+    </message>
+    <message>
+        <source>1C refused: {reason}</source>
+        <translation>1С отказала: {reason}</translation>
+    </message>
+    <message>
+        <source>1C registers no changes for it. Create a node for this exchange in 1C, and choose that.</source>
+        <translation>Для него 1С не регистрирует изменений. Создайте в 1С узел для этого обмена и выберите его.</translation>
+    </message>
+    <message>
+        <source>1C reports only what changes. A full load sends what is already there.</source>
+        <translation>1С сообщает только об изменениях. Полная загрузка отправляет то, что уже есть в базе.</translation>
+    </message>
+    <message>
+        <source>1C reports: {reason}</source>
+        <translation>1С сообщает: {reason}</translation>
+    </message>
+    <message>
+        <source>1C seems to have been restored from a backup: its message counter fell from {was} to {now}</source>
+        <translation>Похоже, 1С восстановлена из резервной копии: её счётчик сообщений уменьшился с {was} до {now}</translation>
+    </message>
+    <message>
+        <source>1C stored {kept} instead of {sent} in the field {field} of {type}</source>
+        <translation>1С сохранила {kept} вместо {sent} в поле {field} объекта {type}</translation>
+    </message>
+    <message>
+        <source>1C then skips most of its own checks and filling</source>
+        <translation>1С при этом пропускает большую часть своих проверок и заполнения</translation>
+    </message>
+    <message>
+        <source>1C would drop their changes without a word, so none are read. Have them added to the OData interface, or take them out of the settings.</source>
+        <translation>1С молча отбросила бы их изменения, поэтому чтение остановлено. Попросите добавить их в интерфейс OData или уберите их из настроек.</translation>
+    </message>
+    <message>
+        <source>1C&apos;s password then travels unencrypted</source>
+        <translation>Пароль 1С будет передаваться без шифрования</translation>
+    </message>
+    <message>
+        <source>1C&apos;s reply cannot be read: {reason}</source>
+        <translation>Не удаётся прочитать ответ 1С: {reason}</translation>
+    </message>
+    <message>
+        <source>1C&apos;s reply was lost while these were being created. Look for each in 1C.</source>
+        <translation>При создании этих объектов ответ 1С был потерян. Поищите каждый из них в 1С.</translation>
+    </message>
+    <message>
+        <source>1C:Enterprise</source>
+        <translation>1С:Предприятие</translation>
+    </message>
+    <message>
+        <source>A PEM file, trusted besides this computer&apos;s own certificates</source>
+        <translation>Файл PEM, которому доверяют наряду с сертификатами этого компьютера</translation>
+    </message>
+    <message>
+        <source>A PEM file, trusted instead of this computer&apos;s own certificates</source>
+        <translation>Файл PEM, которому доверяют вместо сертификатов этого компьютера</translation>
+    </message>
+    <message>
+        <source>A PEM file. Needed for the network</source>
+        <translation>Файл PEM. Нужен для работы по сети</translation>
+    </message>
+    <message>
+        <source>A backup was saved as {file}</source>
+        <translation>Резервная копия сохранена в {file}</translation>
+    </message>
+    <message>
+        <source>A change has no body: the object is read when its turn comes.</source>
+        <translation>У изменения нет содержимого: объект читается, когда до него доходит очередь.</translation>
+    </message>
+    <message>
+        <source>A channel connects this node with the others. To set one up, you need the address of a hub or of Kafka, and the secret that its administrator gave you.</source>
+        <translation>Канал связывает этот узел с другими. Для настройки нужны адрес хаба или Kafka и секрет, который выдал администратор.</translation>
+    </message>
+    <message>
+        <source>A channel that is silent for so long counts as trouble. 0: never</source>
+        <translation>Если канал молчит так долго, это считается сбоем. 0 — не следить</translation>
+    </message>
+    <message>
+        <source>A child table for each field</source>
+        <translation>Подчинённая таблица для каждого поля</translation>
+    </message>
+    <message>
+        <source>A chunk of {file} was cut off</source>
+        <translation>Часть файла {file} получена не полностью</translation>
+    </message>
+    <message>
+        <source>A database cannot be kept safely there. Move the folder to a local disk.</source>
+        <translation>Хранить там базу данных небезопасно. Перенесите каталог на локальный диск.</translation>
+    </message>
+    <message>
+        <source>A deletion came without an envelope, so nothing says which object it is for</source>
+        <translation>Удаление пришло без конверта, поэтому неизвестно, к какому объекту оно относится</translation>
+    </message>
+    <message>
+        <source>A failed message holds back the later ones of the same</source>
+        <translation>Сообщение с ошибкой задерживает следующие с тем же значением</translation>
+    </message>
+    <message>
+        <source>A filter set in 1C makes a full export look like a mass deletion</source>
+        <translation>Из-за отбора в 1С полная выгрузка может выглядеть как массовое удаление</translation>
+    </message>
+    <message>
+        <source>A fixed token</source>
+        <translation>Постоянный токен</translation>
+    </message>
+    <message>
+        <source>A full load of {types} was asked for</source>
+        <translation>Запрошена полная загрузка: {types}</translation>
+    </message>
+    <message>
+        <source>A handler may hang. The Workers page shows the message, and can abort the work.</source>
+        <translation>Возможно, завис обработчик. На странице «Исполнители» можно увидеть сообщение и прервать работу.</translation>
+    </message>
+    <message>
+        <source>A handler or the other side may hang. Only messages with the same key wait for it. You can wait, or choose the row and abort it.</source>
+        <translation>Возможно, завис обработчик или другая сторона. Ждут только сообщения с тем же ключом. Можно подождать или выбрать строку и прервать работу.</translation>
+    </message>
+    <message>
+        <source>A known problem</source>
+        <translation>Известная проблема</translation>
+    </message>
+    <message>
+        <source>A link says which object of another node is which object here. Links are made as objects come. If both sides have them already, import the pairs first.</source>
+        <translation>Связь указывает, какому здешнему объекту соответствует объект другого узла. Связи создаются по мере прихода объектов. Если объекты уже есть у обеих сторон, сначала импортируйте пары.</translation>
+    </message>
+    <message>
+        <source>A load that was stopped goes on from there. Nothing unchanged is sent twice.</source>
+        <translation>Остановленная загрузка продолжится с того же места. Неизменённое дважды не отправляется.</translation>
+    </message>
+    <message>
+        <source>A message of type {type} came again under the same id, with other data</source>
+        <translation>Сообщение типа {type} пришло повторно с тем же идентификатором, но с другими данными</translation>
+    </message>
+    <message>
+        <source>A message of type {type} has no id, so a repeat of it could not be recognised</source>
+        <translation>У сообщения типа {type} нет идентификатора, поэтому его повтор нельзя было бы распознать</translation>
+    </message>
+    <message>
+        <source>A new product has no name, and was left out</source>
+        <translation>У нового товара нет наименования, он пропущен</translation>
+    </message>
+    <message>
+        <source>A new {type} would be created</source>
+        <translation>Был бы создан новый объект {type}</translation>
+    </message>
+    <message>
+        <source>A newer message for the same object took its place</source>
+        <translation>Его заменило более новое сообщение о том же объекте</translation>
+    </message>
+    <message>
+        <source>A newer snapshot is applied</source>
+        <translation>Применён более новый снимок</translation>
+    </message>
+    <message>
+        <source>A newer version of the object, from {node}, is in force</source>
+        <translation>Действует более новая версия объекта, от узла {node}</translation>
+    </message>
+    <message>
+        <source>A note on this cause</source>
+        <translation>Заметка об этой причине</translation>
+    </message>
+    <message>
+        <source>A note was put on a group of errors: {note}</source>
+        <translation>К группе ошибок добавлена заметка: {note}</translation>
+    </message>
+    <message>
+        <source>A note was taken off a group of errors</source>
+        <translation>С группы ошибок снята заметка</translation>
+    </message>
+    <message>
+        <source>A notice could not be sent to address {number} ({service})</source>
+        <translation>Не удалось отправить уведомление на адрес № {number} ({service})</translation>
+    </message>
+    <message>
+        <source>A number, a name, an id, an error</source>
+        <translation>Номер, наименование, идентификатор, ошибка</translation>
+    </message>
+    <message>
+        <source>A price has no price type, and was left out</source>
+        <translation>У цены не указан тип, она пропущена</translation>
+    </message>
+    <message>
+        <source>A relative name is in the data folder</source>
+        <translation>Относительный путь отсчитывается от каталога данных</translation>
+    </message>
+    <message>
+        <source>A repeat of a message taken earlier</source>
+        <translation>Повтор уже принятого сообщения</translation>
+    </message>
+    <message>
+        <source>A restore needs room for three copies of the database. The home is as it was.</source>
+        <translation>Для восстановления нужно место под три копии базы данных. Каталог данных не изменён.</translation>
+    </message>
+    <message>
+        <source>A run of “{channel}” was skipped: the last one is still going</source>
+        <translation>Сеанс канала «{channel}» пропущен: предыдущий ещё идёт</translation>
+    </message>
+    <message>
+        <source>A time</source>
+        <translation>Время</translation>
+    </message>
+    <message>
+        <source>A trial shows what a stored message would do, without applying it. Match finds the waiting objects that are here already under other ids.</source>
+        <translation>Проба показывает, что сделало бы сохранённое сообщение, не применяя его. Сопоставление находит ожидающие объекты, которые уже есть здесь под другими идентификаторами.</translation>
+    </message>
+    <message>
+        <source>A trigger, a row security policy or another program took it away.</source>
+        <translation>Её убрал триггер, политика защиты строк или другая программа.</translation>
+    </message>
+    <message>
+        <source>Abort</source>
+        <translation>Прервать</translation>
+    </message>
+    <message>
+        <source>Abort the work of “{thread}”?</source>
+        <translation>Прервать работу «{thread}»?</translation>
+    </message>
+    <message>
+        <source>Abort…</source>
+        <translation>Прервать…</translation>
+    </message>
+    <message>
+        <source>About</source>
+        <translation>О программе</translation>
+    </message>
+    <message>
+        <source>Accept uploads from 1C</source>
+        <translation>Принимать выгрузки из 1С по HTTP</translation>
+    </message>
+    <message>
+        <source>Acknowledge path</source>
+        <translation>Путь подтверждения</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>Добавить</translation>
+    </message>
+    <message>
+        <source>Add a Kafka channel in the settings.</source>
+        <translation>Добавьте канал Kafka в настройках.</translation>
+    </message>
+    <message>
+        <source>Add a channel</source>
+        <translation>Добавить канал</translation>
+    </message>
+    <message>
+        <source>Add a handler for the type, then retry.</source>
+        <translation>Добавьте обработчик для этого типа и повторите.</translation>
+    </message>
+    <message>
+        <source>Add a link…</source>
+        <translation>Добавить связь…</translation>
+    </message>
+    <message>
+        <source>Add a table for the type to the local system&apos;s settings and retry, or discard the message.</source>
+        <translation>Укажите таблицу для этого типа в настройках локальной системы и повторите или отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>Add a type</source>
+        <translation>Добавить тип</translation>
+    </message>
+    <message>
+        <source>Add files…</source>
+        <translation>Добавить файлы…</translation>
+    </message>
+    <message>
+        <source>Add folder…</source>
+        <translation>Добавить папку…</translation>
+    </message>
+    <message>
+        <source>Add it, or correct its name in the settings; capitals matter. Then retry.</source>
+        <translation>Добавьте его или исправьте имя в настройках; регистр букв важен. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Add the files of one export</source>
+        <translation>Добавить файлы одной выгрузки</translation>
+    </message>
+    <message>
+        <source>Add the folder of one export</source>
+        <translation>Добавить папку одной выгрузки</translation>
+    </message>
+    <message>
+        <source>Add to “{title}”</source>
+        <translation>Добавить в «{title}»</translation>
+    </message>
+    <message>
+        <source>Address</source>
+        <translation>Адрес</translation>
+    </message>
+    <message>
+        <source>Address {number} for notices is not understood</source>
+        <translation>Адрес № {number} для уведомлений не распознан</translation>
+    </message>
+    <message>
+        <source>Addressed to another node, {node}</source>
+        <translation>Адресовано другому узлу, {node}</translation>
+    </message>
+    <message>
+        <source>Addresses</source>
+        <translation>Адреса</translation>
+    </message>
+    <message>
+        <source>Advanced</source>
+        <translation>Дополнительно</translation>
+    </message>
+    <message>
+        <source>After a restore</source>
+        <translation>После восстановления</translation>
+    </message>
+    <message>
+        <source>Afterwards</source>
+        <translation>Станет</translation>
+    </message>
+    <message>
+        <source>All channels</source>
+        <translation>Все каналы</translation>
+    </message>
+    <message>
+        <source>All files (*)</source>
+        <translation>Все файлы (*)</translation>
+    </message>
+    <message>
+        <source>All groups</source>
+        <translation>Все группы</translation>
+    </message>
+    <message>
+        <source>All partitions</source>
+        <translation>Все разделы</translation>
+    </message>
+    <message>
+        <source>All queues</source>
+        <translation>Все очереди</translation>
+    </message>
+    <message>
+        <source>All that it holds was applied. A filter set in 1C looks just like this, so what it lacks stays on sale until you choose to deactivate or to keep it.</source>
+        <translation>Всё её содержимое применено. Точно так же выглядит отбор, заданный в 1С, поэтому недостающее остаётся в продаже, пока вы не решите, снять его или оставить.</translation>
+    </message>
+    <message>
+        <source>All that this node sends and receives appears here.</source>
+        <translation>Здесь появится всё, что этот узел отправляет и получает.</translation>
+    </message>
+    <message>
+        <source>All that you drop together is one whole export.</source>
+        <translation>Всё, что вы перетащите за один раз, составит одну целую выгрузку.</translation>
+    </message>
+    <message>
+        <source>All types</source>
+        <translation>Все типы</translation>
+    </message>
+    <message>
+        <source>All workers are free</source>
+        <translation>Все исполнители свободны</translation>
+    </message>
+    <message>
+        <source>All: {count}</source>
+        <translation>Все: {count}</translation>
+    </message>
+    <message>
+        <source>Allow an unencrypted password</source>
+        <translation>Разрешить пароль без шифрования</translation>
+    </message>
+    <message>
+        <source>Allow plain HTTP to</source>
+        <translation>Разрешить HTTP без шифрования для</translation>
+    </message>
+    <message>
+        <source>Allow the network without TLS</source>
+        <translation>Разрешить работу по сети без TLS</translation>
+    </message>
+    <message>
+        <source>Already linked</source>
+        <translation>Уже связаны</translation>
+    </message>
+    <message>
+        <source>Also apply the messages that were applied before</source>
+        <translation>Применить и те сообщения, что уже применялись</translation>
+    </message>
+    <message>
+        <source>Ambiguous</source>
+        <translation>Неоднозначно</translation>
+    </message>
+    <message>
+        <source>An edited copy of #{id}</source>
+        <translation>Исправленная копия № {id}</translation>
+    </message>
+    <message>
+        <source>An edited copy takes this message&apos;s place. The original is kept as it came.</source>
+        <translation>Место этого сообщения займёт исправленная копия. Оригинал сохранится как пришёл.</translation>
+    </message>
+    <message>
+        <source>An export with no end mark is whole once no file has come for this long</source>
+        <translation>Выгрузка без отметки о конце считается целой, если столько времени не приходит новых файлов</translation>
+    </message>
+    <message>
+        <source>An object appears here once it has been sent or received.</source>
+        <translation>Объект появится здесь, когда будет отправлен или получен.</translation>
+    </message>
+    <message>
+        <source>An object must be a set of fields, and its lines a list of such sets.</source>
+        <translation>Объект должен быть набором полей, а его строки — списком таких наборов.</translation>
+    </message>
+    <message>
+        <source>An offset</source>
+        <translation>Смещение</translation>
+    </message>
+    <message>
+        <source>Another engine (process {pid}) already runs in this home</source>
+        <translation>В этом каталоге данных уже идёт обмен (процесс {pid})</translation>
+    </message>
+    <message>
+        <source>Another folder…</source>
+        <translation>Другой каталог…</translation>
+    </message>
+    <message>
+        <source>Another hub already runs in this home</source>
+        <translation>В этом каталоге данных уже работает другой хаб</translation>
+    </message>
+    <message>
+        <source>Another program holds what is needed. Work goes on by itself when it lets go.</source>
+        <translation>Нужные данные заняты другой программой. Работа продолжится сама, когда они освободятся.</translation>
+    </message>
+    <message>
+        <source>Another program may be using it. Choose another port.</source>
+        <translation>Возможно, он занят другой программой. Выберите другой порт.</translation>
+    </message>
+    <message>
+        <source>Any state</source>
+        <translation>Любое состояние</translation>
+    </message>
+    <message>
+        <source>Any time</source>
+        <translation>Любое время</translation>
+    </message>
+    <message>
+        <source>Applied without {files}, so nothing was deactivated</source>
+        <translation>Применена без {files}, поэтому с продажи ничего не снято</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <translation>Применить</translation>
+    </message>
+    <message>
+        <source>Apply again</source>
+        <translation>Применить снова</translation>
+    </message>
+    <message>
+        <source>Apply again since</source>
+        <translation>Применить снова, начиная с</translation>
+    </message>
+    <message>
+        <source>Apply again since…</source>
+        <translation>Применить снова с…</translation>
+    </message>
+    <message>
+        <source>Apply export {id} again?</source>
+        <translation>Применить выгрузку {id} снова?</translation>
+    </message>
+    <message>
+        <source>Applying, {share}%</source>
+        <translation>Применяется, {share}%</translation>
+    </message>
+    <message>
+        <source>As in the local system, such as Catalog.Partners</source>
+        <translation>Как в локальной системе, например Catalog.Контрагенты</translation>
+    </message>
+    <message>
+        <source>As the system</source>
+        <translation>Как в системе</translation>
+    </message>
+    <message>
+        <source>Ask before deactivating more than, %</source>
+        <translation>Спрашивать, если с продажи снимается больше, %</translation>
+    </message>
+    <message>
+        <source>Ask for zip archives</source>
+        <translation>Запрашивать zip-архивы</translation>
+    </message>
+    <message>
+        <source>Ask its sender to check the object.</source>
+        <translation>Попросите отправителя проверить объект.</translation>
+    </message>
+    <message>
+        <source>Ask the sender to send that object, or link it to an existing one. The message then goes on by itself.</source>
+        <translation>Попросите отправителя прислать этот объект или свяжите его с существующим. После этого сообщение обработается само.</translation>
+    </message>
+    <message>
+        <source>Ask the sender to send the objects again.</source>
+        <translation>Попросите отправителя прислать объекты снова.</translation>
+    </message>
+    <message>
+        <source>Ask whoever runs Kafka to check that the topic exists and that this user has the right to it.</source>
+        <translation>Попросите администратора Kafka проверить, что топик существует и у этого пользователя есть на него права.</translation>
+    </message>
+    <message>
+        <source>Ask whoever runs the server to send less at a time.</source>
+        <translation>Попросите администратора сервера отправлять меньше данных за раз.</translation>
+    </message>
+    <message>
+        <source>Asking 1C what it publishes</source>
+        <translation>Запрос опубликованных объектов 1С</translation>
+    </message>
+    <message>
+        <source>Asking Kafka…</source>
+        <translation>Запрос к Kafka…</translation>
+    </message>
+    <message>
+        <source>At most</source>
+        <translation>Максимум</translation>
+    </message>
+    <message>
+        <source>At the bundled hub, this node&apos;s name</source>
+        <translation>Для встроенного хаба — имя этого узла</translation>
+    </message>
+    <message>
+        <source>Attempts</source>
+        <translation>Попытки</translation>
+    </message>
+    <message>
+        <source>Attempts spent</source>
+        <translation>Израсходовано попыток</translation>
+    </message>
+    <message>
+        <source>Attributes for the external id</source>
+        <translation>Реквизиты для внешнего идентификатора</translation>
+    </message>
+    <message>
+        <source>Authentication</source>
+        <translation>Способ входа</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translation>Назад</translation>
+    </message>
+    <message>
+        <source>Back up</source>
+        <translation>Создать копию</translation>
+    </message>
+    <message>
+        <source>Back up every, hours</source>
+        <translation>Создавать копию каждые, часов</translation>
+    </message>
+    <message>
+        <source>Back up…</source>
+        <translation>Создать резервную копию…</translation>
+    </message>
+    <message>
+        <source>Backing up</source>
+        <translation>Создание резервной копии</translation>
+    </message>
+    <message>
+        <source>Backlog</source>
+        <translation>Накопилось</translation>
+    </message>
+    <message>
+        <source>Backup</source>
+        <translation>Резервная копия</translation>
+    </message>
+    <message>
+        <source>Backups</source>
+        <translation>Резервные копии</translation>
+    </message>
+    <message>
+        <source>Backups (*.db)</source>
+        <translation>Резервные копии (*.db)</translation>
+    </message>
+    <message>
+        <source>Backups to keep</source>
+        <translation>Сколько копий хранить</translation>
+    </message>
+    <message>
+        <source>Barcode</source>
+        <translation>Штрихкод</translation>
+    </message>
+    <message>
+        <source>Begun</source>
+        <translation>Начато</translation>
+    </message>
+    <message>
+        <source>Best on another disk. A relative name is in the data folder</source>
+        <translation>Лучше на другом диске. Относительный путь отсчитывается от каталога данных</translation>
+    </message>
+    <message>
+        <source>Blocked by #{id} ({state})</source>
+        <translation>Задерживает № {id} ({state})</translation>
+    </message>
+    <message>
+        <source>Body</source>
+        <translation>Содержимое</translation>
+    </message>
+    <message>
+        <source>Both must be PEM files, and the key must have no password.</source>
+        <translation>Оба файла должны быть в формате PEM, а ключ — без пароля.</translation>
+    </message>
+    <message>
+        <source>Brokers</source>
+        <translation>Брокеры</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>Обзор…</translation>
+    </message>
+    <message>
+        <source>Built-in store</source>
+        <translation>Встроенное хранилище</translation>
+    </message>
+    <message>
+        <source>By default</source>
+        <translation>По умолчанию</translation>
+    </message>
+    <message>
+        <source>By whom</source>
+        <translation>Кто</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>Байты</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>Отмена</translation>
+    </message>
+    <message>
+        <source>Cancelled. No file was written.</source>
+        <translation>Отменено. Файл не записан.</translation>
+    </message>
+    <message>
+        <source>Cancelled. {outcome}</source>
+        <translation>Отменено. {outcome}</translation>
+    </message>
+    <message>
+        <source>Cannot be judged</source>
+        <translation>Нельзя определить</translation>
+    </message>
+    <message>
+        <source>Cause</source>
+        <translation>Причина</translation>
+    </message>
+    <message>
+        <source>Change the note…</source>
+        <translation>Изменить заметку…</translation>
+    </message>
+    <message>
+        <source>Change the type&apos;s direction in the settings and retry, or discard the message.</source>
+        <translation>Измените направление для этого типа в настройках и повторите или отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>Changed here</source>
+        <translation>Изменён здесь</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>Очередь регистрации</translation>
+    </message>
+    <message>
+        <source>Changes of {type} are skipped: it is in the exchange plan, but not among the types to send</source>
+        <translation>Изменения {type} пропускаются: тип входит в план обмена, но не выбран для отправки</translation>
+    </message>
+    <message>
+        <source>Channel</source>
+        <translation>Канал</translation>
+    </message>
+    <message>
+        <source>Channel “{name}”</source>
+        <translation>Канал «{name}»</translation>
+    </message>
+    <message>
+        <source>Channel&apos;s name</source>
+        <translation>Имя канала</translation>
+    </message>
+    <message>
+        <source>Channels</source>
+        <translation>Каналы</translation>
+    </message>
+    <message>
+        <source>Check its spelling in the settings, or ask whoever runs Kafka to create it and to let this user see it.</source>
+        <translation>Проверьте написание в настройках или попросите администратора Kafka создать топик и открыть его этому пользователю.</translation>
+    </message>
+    <message>
+        <source>Check now</source>
+        <translation>Проверить</translation>
+    </message>
+    <message>
+        <source>Check that it exists and that files in it can be read and removed. Work goes on by itself afterwards.</source>
+        <translation>Проверьте, что она существует, а файлы в ней можно читать и удалять. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check that it runs, and its address and password in the settings. Work goes on by itself afterwards.</source>
+        <translation>Проверьте, что она работает, а также её адрес и пароль в настройках. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check that the disk has room and that no other program holds the database. Work goes on by itself afterwards.</source>
+        <translation>Проверьте, что на диске есть место и база данных не занята другой программой. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check that the disk has room. Work goes on by itself afterwards.</source>
+        <translation>Проверьте, что на диске есть место. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check that the exchange with the site still runs in 1C.</source>
+        <translation>Проверьте, что в 1С по-прежнему выполняется обмен с сайтом.</translation>
+    </message>
+    <message>
+        <source>Check that the folder is there, may be written to and has room. Earlier backups are intact.</source>
+        <translation>Проверьте, что папка существует, доступна для записи и в ней есть место. Прежние копии целы.</translation>
+    </message>
+    <message>
+        <source>Check that the other side is running and still sends.</source>
+        <translation>Проверьте, что другая сторона работает и продолжает отправлять.</translation>
+    </message>
+    <message>
+        <source>Check that the server runs, and its address in the settings. Work goes on by itself afterwards.</source>
+        <translation>Проверьте, что сервер работает, и его адрес в настройках. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check that the server takes https:// on this port.</source>
+        <translation>Проверьте, что на этом порту сервер принимает https://.</translation>
+    </message>
+    <message>
+        <source>Check the address and its password in the settings, and that the service can be reached.</source>
+        <translation>Проверьте адрес и пароль в настройках, а также доступность сервиса.</translation>
+    </message>
+    <message>
+        <source>Check the address and the network, and whether this port asks for TLS or SASL. Work goes on by itself once it answers.</source>
+        <translation>Проверьте адрес и сеть, а также не требует ли этот порт TLS или SASL. Работа продолжится сама, как только придёт ответ.</translation>
+    </message>
+    <message>
+        <source>Check the address and the paths in the settings. A proxy&apos;s login page can also cause this.</source>
+        <translation>Проверьте адрес и пути в настройках. Причиной может быть и страница входа прокси-сервера.</translation>
+    </message>
+    <message>
+        <source>Check the address in the settings, and this computer&apos;s connection. Work goes on by itself afterwards.</source>
+        <translation>Проверьте адрес в настройках и подключение этого компьютера к сети. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check the address in the settings, that the base is published with its standard OData interface, and that 1C has a free licence. Work goes on by itself afterwards.</source>
+        <translation>Проверьте адрес в настройках, публикацию базы со стандартным интерфейсом OData и наличие свободной лицензии 1С. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check the address in the settings. Work goes on by itself afterwards.</source>
+        <translation>Проверьте адрес в настройках. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check the address, and enter the secret again, without line breaks.</source>
+        <translation>Проверьте адрес и введите секрет заново, без переносов строк.</translation>
+    </message>
+    <message>
+        <source>Check the names in the settings, or ask whoever runs the server for the right.</source>
+        <translation>Проверьте имена в настройках или запросите права у администратора сервера.</translation>
+    </message>
+    <message>
+        <source>Check the rights of the exchange&apos;s user, and 1C&apos;s event log. The changes stay registered there, and work goes on by itself afterwards.</source>
+        <translation>Проверьте права пользователя обмена и журнал регистрации 1С. Изменения остаются зарегистрированными, и затем работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check the type and the id.</source>
+        <translation>Проверьте тип и идентификатор.</translation>
+    </message>
+    <message>
+        <source>Check the type&apos;s direction in the settings, and that a channel takes it.</source>
+        <translation>Проверьте направление для этого типа в настройках и что его принимает хотя бы один канал.</translation>
+    </message>
+    <message>
+        <source>Check the user, the password and the kind of SASL in the channel&apos;s settings.</source>
+        <translation>Проверьте пользователя, пароль и вид SASL в настройках канала.</translation>
+    </message>
+    <message>
+        <source>Check this computer&apos;s proxy settings. Work goes on by itself afterwards.</source>
+        <translation>Проверьте настройки прокси на этом компьютере. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Check-up</source>
+        <translation>Проверка</translation>
+    </message>
+    <message>
+        <source>Checking…</source>
+        <translation>Идёт проверка…</translation>
+    </message>
+    <message>
+        <source>Checks the database, the disk, the keyring, the local system and each channel. The support file holds no password and no message&apos;s data.</source>
+        <translation>Проверяет базу данных, диск, хранилище паролей, локальную систему и каждый канал. В файле для поддержки нет ни паролей, ни данных сообщений.</translation>
+    </message>
+    <message>
+        <source>Choose 1C as the local system in the settings.</source>
+        <translation>Выберите 1С как локальную систему в настройках.</translation>
+    </message>
+    <message>
+        <source>Choose a data folder, or an empty folder for a new node</source>
+        <translation>Выберите каталог данных или пустую папку для нового узла</translation>
+    </message>
+    <message>
+        <source>Choose a folder that belongs to this user and may be written to.</source>
+        <translation>Выберите папку, которая принадлежит этому пользователю и доступна для записи.</translation>
+    </message>
+    <message>
+        <source>Choose a type</source>
+        <translation>Выберите тип</translation>
+    </message>
+    <message>
+        <source>Choose a type and press Match to see which of its waiting objects are here already under other ids. Nothing changes until you link them.</source>
+        <translation>Выберите тип и нажмите «Сопоставить», чтобы узнать, какие из ожидающих объектов уже есть здесь под другими идентификаторами. Пока вы их не свяжете, ничего не изменится.</translation>
+    </message>
+    <message>
+        <source>Choose a type first</source>
+        <translation>Сначала выберите тип</translation>
+    </message>
+    <message>
+        <source>Choose an object</source>
+        <translation>Выберите объект</translation>
+    </message>
+    <message>
+        <source>Choose another backup. Nothing was changed.</source>
+        <translation>Выберите другую резервную копию. Ничего не изменено.</translation>
+    </message>
+    <message>
+        <source>Choose another name. The file was left untouched.</source>
+        <translation>Выберите другое имя. Файл не тронут.</translation>
+    </message>
+    <message>
+        <source>Choose from 1C…</source>
+        <translation>Выбрать из 1С…</translation>
+    </message>
+    <message>
+        <source>Choose one in the settings first.</source>
+        <translation>Сначала выберите её в настройках.</translation>
+    </message>
+    <message>
+        <source>Choose the exchange plan, its node and the types to send from 1C&apos;s own lists.</source>
+        <translation>Выберите план обмена, его узел и типы для отправки из списков самой 1С.</translation>
+    </message>
+    <message>
+        <source>Choose the local object…</source>
+        <translation>Выбрать локальный объект…</translation>
+    </message>
+    <message>
+        <source>Choose the node from the list in the settings, or create one in 1C.</source>
+        <translation>Выберите узел из списка в настройках или создайте его в 1С.</translation>
+    </message>
+    <message>
+        <source>Choose the plan from the list in the settings, or have it added to the OData interface.</source>
+        <translation>Выберите план из списка в настройках или попросите добавить его в интерфейс OData.</translation>
+    </message>
+    <message>
+        <source>Clear the filter</source>
+        <translation>Сбросить отбор</translation>
+    </message>
+    <message>
+        <source>Click this icon to open the window.</source>
+        <translation>Щёлкните по этому значку, чтобы открыть окно.</translation>
+    </message>
+    <message>
+        <source>Client id</source>
+        <translation>Идентификатор клиента</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>Закрыть</translation>
+    </message>
+    <message>
+        <source>Close (Esc)</source>
+        <translation>Закрыть (Esc)</translation>
+    </message>
+    <message>
+        <source>Close the program</source>
+        <translation>Закрыть программу</translation>
+    </message>
+    <message>
+        <source>Column that marks a deletion</source>
+        <translation>Столбец с пометкой удаления</translation>
+    </message>
+    <message>
+        <source>Column with the id</source>
+        <translation>Столбец с идентификатором</translation>
+    </message>
+    <message>
+        <source>Column with the line&apos;s number</source>
+        <translation>Столбец с номером строки</translation>
+    </message>
+    <message>
+        <source>Column with the owner&apos;s id</source>
+        <translation>Столбец с идентификатором владельца</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translation>Столбцы</translation>
+    </message>
+    <message>
+        <source>Company CA certificate</source>
+        <translation>Корневой сертификат компании</translation>
+    </message>
+    <message>
+        <source>Confirm and start</source>
+        <translation>Подтвердить и запустить</translation>
+    </message>
+    <message>
+        <source>Confirm…</source>
+        <translation>Подтвердить…</translation>
+    </message>
+    <message>
+        <source>Connecting</source>
+        <translation>Подключается</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>Подключение…</translation>
+    </message>
+    <message>
+        <source>Constant fields</source>
+        <translation>Постоянные поля</translation>
+    </message>
+    <message>
+        <source>Continuously</source>
+        <translation>Непрерывно</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>Копировать</translation>
+    </message>
+    <message>
+        <source>Copying the files</source>
+        <translation>Копирование файлов</translation>
+    </message>
+    <message>
+        <source>Correct that link, or unlink it first.</source>
+        <translation>Исправьте эту связь или сначала удалите её.</translation>
+    </message>
+    <message>
+        <source>Correct the file, or take it out of the channel&apos;s settings.</source>
+        <translation>Исправьте файл или уберите его из настроек канала.</translation>
+    </message>
+    <message>
+        <source>Correct the link</source>
+        <translation>Исправить связь</translation>
+    </message>
+    <message>
+        <source>Correct the type&apos;s natural key, its fixed id or its attribute for the external id.</source>
+        <translation>Исправьте у этого типа естественный ключ, постоянный идентификатор или реквизит для внешнего идентификатора.</translation>
+    </message>
+    <message>
+        <source>Correct “Partitions to read” in the channel&apos;s settings. Partitions are counted from 0.</source>
+        <translation>Исправьте «Читаемые разделы» в настройках канала. Разделы нумеруются с 0.</translation>
+    </message>
+    <message>
+        <source>Correct…</source>
+        <translation>Исправить…</translation>
+    </message>
+    <message>
+        <source>Counting</source>
+        <translation>Подсчёт</translation>
+    </message>
+    <message>
+        <source>Create</source>
+        <translation>Создать</translation>
+    </message>
+    <message>
+        <source>Create it in 1C?</source>
+        <translation>Создать его в 1С?</translation>
+    </message>
+    <message>
+        <source>Create it, or correct its name in the settings; capitals matter. Then retry.</source>
+        <translation>Создайте её или исправьте имя в настройках; регистр букв важен. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Create the object and retry, or discard the change.</source>
+        <translation>Создайте объект и повторите или отбросьте изменение.</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>Тёмная</translation>
+    </message>
+    <message>
+        <source>Data after the mapping</source>
+        <translation>Данные после преобразования</translation>
+    </message>
+    <message>
+        <source>Data exchange for companies that run on 1C: nothing lost, nothing applied twice.</source>
+        <translation>Обмен данными для компаний, работающих на 1С: ничего не теряется и не применяется дважды.</translation>
+    </message>
+    <message>
+        <source>Data folder: {path}</source>
+        <translation>Каталог данных: {path}</translation>
+    </message>
+    <message>
+        <source>Database</source>
+        <translation>База данных</translation>
+    </message>
+    <message>
+        <source>Database: {used}. Free on its disk: {free}</source>
+        <translation>База данных: {used}. Свободно на её диске: {free}</translation>
+    </message>
+    <message>
+        <source>Dated</source>
+        <translation>Дата</translation>
+    </message>
+    <message>
+        <source>Day</source>
+        <translation>Сутки</translation>
+    </message>
+    <message>
+        <source>Deactivate</source>
+        <translation>Снять с продажи</translation>
+    </message>
+    <message>
+        <source>Deactivate all that export {id} lacks?</source>
+        <translation>Снять с продажи всё, чего нет в выгрузке {id}?</translation>
+    </message>
+    <message>
+        <source>Deactivated: {count}</source>
+        <translation>Снято с продажи: {count}</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>Удалить</translation>
+    </message>
+    <message>
+        <source>Delete the record in 1C by hand, and discard the message.</source>
+        <translation>Удалите запись в 1С вручную и отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>Delete “{name}”?</source>
+        <translation>Удалить «{name}»?</translation>
+    </message>
+    <message>
+        <source>Deleted</source>
+        <translation>Удалён</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>Удалить…</translation>
+    </message>
+    <message>
+        <source>Deletion</source>
+        <translation>Удаление</translation>
+    </message>
+    <message>
+        <source>Description</source>
+        <translation>Описание</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>Подробности</translation>
+    </message>
+    <message>
+        <source>Dialect file</source>
+        <translation>Файл диалекта</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>Различия</translation>
+    </message>
+    <message>
+        <source>Direction</source>
+        <translation>Направление</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>Отбросить</translation>
+    </message>
+    <message>
+        <source>Discard all…</source>
+        <translation>Отбросить все…</translation>
+    </message>
+    <message numerus="yes">
+        <source>Discard {n} messages?</source>
+        <translation>
+            <numerusform>Отбросить {n} сообщение?</numerusform>
+            <numerusform>Отбросить {n} сообщения?</numerusform>
+            <numerusform>Отбросить {n} сообщений?</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Discarded</source>
+        <translation>Отброшено</translation>
+    </message>
+    <message>
+        <source>Discarded by the operator</source>
+        <translation>Отброшено оператором</translation>
+    </message>
+    <message>
+        <source>Discarding</source>
+        <translation>Сообщения отбрасываются</translation>
+    </message>
+    <message>
+        <source>Discard…</source>
+        <translation>Отбросить…</translation>
+    </message>
+    <message>
+        <source>Disk</source>
+        <translation>Диск</translation>
+    </message>
+    <message>
+        <source>Do so only if it is the real base and not a copy. What was written into 1C after its backup is missing there until it is applied again.</source>
+        <translation>Делайте это, только если база настоящая, а не копия. Всего, что было записано в 1С после создания её резервной копии, там не будет, пока вы не примените это снова.</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>Готово</translation>
+    </message>
+    <message>
+        <source>Done with remarks</source>
+        <translation>Готово, с замечаниями</translation>
+    </message>
+    <message>
+        <source>Doubles every attempt</source>
+        <translation>Удваивается с каждой попыткой</translation>
+    </message>
+    <message>
+        <source>Down</source>
+        <translation>Недоступен</translation>
+    </message>
+    <message>
+        <source>Drop</source>
+        <translation>Отбросить</translation>
+    </message>
+    <message>
+        <source>Drop CommerceML files, a folder or a zip here. To have 1C send them by itself, set a watched folder or the upload in the settings.</source>
+        <translation>Перетащите сюда файлы CommerceML, папку или zip. Чтобы 1С присылала их сама, задайте в настройках отслеживаемую папку или приём по HTTP.</translation>
+    </message>
+    <message>
+        <source>Drop export {id}?</source>
+        <translation>Отбросить выгрузку {id}?</translation>
+    </message>
+    <message>
+        <source>Drop to add an export</source>
+        <translation>Отпустите, чтобы добавить выгрузку</translation>
+    </message>
+    <message>
+        <source>Duration</source>
+        <translation>Длительность</translation>
+    </message>
+    <message>
+        <source>E&amp;xchange</source>
+        <translation>&amp;Обмен</translation>
+    </message>
+    <message>
+        <source>Each goes as it is now. A node that has it already is left as it is.</source>
+        <translation>Каждый уйдёт в нынешнем виде. На узле, где он уже есть, ничего не изменится.</translation>
+    </message>
+    <message>
+        <source>Edit and retry #{id}</source>
+        <translation>Исправить и повторить № {id}</translation>
+    </message>
+    <message>
+        <source>Edit and retry…</source>
+        <translation>Исправить и повторить…</translation>
+    </message>
+    <message>
+        <source>Edited and retried as #{id}</source>
+        <translation>Исправлено и повторено как № {id}</translation>
+    </message>
+    <message>
+        <source>Edited by the operator</source>
+        <translation>Исправлено оператором</translation>
+    </message>
+    <message>
+        <source>Encrypt with TLS</source>
+        <translation>Шифровать с помощью TLS</translation>
+    </message>
+    <message>
+        <source>End</source>
+        <translation>Конец</translation>
+    </message>
+    <message>
+        <source>Enter it in the settings, or put it into the environment variable {variable}.</source>
+        <translation>Введите его в настройках или задайте в переменной окружения {variable}.</translation>
+    </message>
+    <message>
+        <source>Enter the time of the backup that the local system was restored from. Do this before anyone works in that system again. The exchange pauses meanwhile.</source>
+        <translation>Укажите время резервной копии, из которой восстановлена локальная система. Сделайте это до того, как в ней снова начнут работать. Обмен на это время приостановится.</translation>
+    </message>
+    <message>
+        <source>Enter them again in the settings. Work goes on by itself afterwards.</source>
+        <translation>Введите их заново в настройках. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Entered the queue</source>
+        <translation>Поставлено в очередь</translation>
+    </message>
+    <message>
+        <source>Envelope</source>
+        <translation>Конверт</translation>
+    </message>
+    <message>
+        <source>Envelopes</source>
+        <translation>Конверты</translation>
+    </message>
+    <message>
+        <source>Error details</source>
+        <translation>Подробности ошибки</translation>
+    </message>
+    <message>
+        <source>Errors</source>
+        <translation>Ошибки</translation>
+    </message>
+    <message>
+        <source>Event</source>
+        <translation>Событие</translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation>События</translation>
+    </message>
+    <message>
+        <source>Every object</source>
+        <translation>Все объекты</translation>
+    </message>
+    <message>
+        <source>Every {hours} h while the exchange runs. The last {count} are kept in {folder}</source>
+        <translation>Каждые {hours} ч, пока идёт обмен. Последние копии ({count}) хранятся в {folder}</translation>
+    </message>
+    <message>
+        <source>Everything</source>
+        <translation>Всё</translation>
+    </message>
+    <message>
+        <source>Everything is fine</source>
+        <translation>Всё в порядке</translation>
+    </message>
+    <message>
+        <source>Everything is in order.</source>
+        <translation>Всё в порядке.</translation>
+    </message>
+    <message>
+        <source>Everything is read</source>
+        <translation>Всё прочитано</translation>
+    </message>
+    <message>
+        <source>Exactly as it is</source>
+        <translation>В точности как есть</translation>
+    </message>
+    <message>
+        <source>Exchange Operator</source>
+        <translation>Оператор обмена</translation>
+    </message>
+    <message>
+        <source>Exchange Operator will write here when trouble starts and when it ends.</source>
+        <translation>«Оператор обмена» напишет сюда, когда начнётся сбой и когда он закончится.</translation>
+    </message>
+    <message>
+        <source>Exchange plan</source>
+        <translation>План обмена</translation>
+    </message>
+    <message>
+        <source>Exchange running</source>
+        <translation>Обмен идёт</translation>
+    </message>
+    <message>
+        <source>Exchange stopped</source>
+        <translation>Обмен остановлен</translation>
+    </message>
+    <message>
+        <source>Export messages</source>
+        <translation>Экспорт сообщений</translation>
+    </message>
+    <message>
+        <source>Export records</source>
+        <translation>Экспорт записей</translation>
+    </message>
+    <message>
+        <source>Export records…</source>
+        <translation>Экспорт записей…</translation>
+    </message>
+    <message>
+        <source>Export settings</source>
+        <translation>Экспорт настроек</translation>
+    </message>
+    <message>
+        <source>Export settings…</source>
+        <translation>Экспорт настроек…</translation>
+    </message>
+    <message>
+        <source>Export the ID map</source>
+        <translation>Экспорт таблицы идентификаторов</translation>
+    </message>
+    <message>
+        <source>Export {id}</source>
+        <translation>Выгрузка {id}</translation>
+    </message>
+    <message>
+        <source>Export {id} is added</source>
+        <translation>Выгрузка {id} добавлена</translation>
+    </message>
+    <message>
+        <source>Export {id} was added</source>
+        <translation>Добавлена выгрузка {id}</translation>
+    </message>
+    <message>
+        <source>Export {id} was applied: {changed} rows written, {deactivated} deactivated, {remarks} remarks</source>
+        <translation>Выгрузка {id} применена: записано строк — {changed}, снято с продажи — {deactivated}, замечаний — {remarks}</translation>
+    </message>
+    <message>
+        <source>Export {id} was dropped</source>
+        <translation>Выгрузка {id} отброшена</translation>
+    </message>
+    <message>
+        <source>Export {id} was queued again</source>
+        <translation>Выгрузка {id} снова поставлена в очередь</translation>
+    </message>
+    <message>
+        <source>Export {id} was queued to go over newer data</source>
+        <translation>Выгрузка {id} поставлена в очередь для записи поверх более новых данных</translation>
+    </message>
+    <message>
+        <source>Export {id} was skipped: a newer snapshot is applied</source>
+        <translation>Выгрузка {id} пропущена: применён более новый снимок</translation>
+    </message>
+    <message>
+        <source>Export {id} was taken as it is</source>
+        <translation>Выгрузка {id} принята как есть</translation>
+    </message>
+    <message>
+        <source>Exporting records</source>
+        <translation>Экспорт записей</translation>
+    </message>
+    <message>
+        <source>Exports</source>
+        <translation>Выгрузки</translation>
+    </message>
+    <message>
+        <source>Exports that appear there are moved to the queue</source>
+        <translation>Появившиеся в ней выгрузки переносятся в очередь</translation>
+    </message>
+    <message>
+        <source>Exports that failed or wait for your decision: {count}</source>
+        <translation>Выгрузок с ошибкой или в ожидании вашего решения: {count}</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>Экспорт…</translation>
+    </message>
+    <message>
+        <source>Facts</source>
+        <translation>Сведения</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>С ошибкой</translation>
+    </message>
+    <message>
+        <source>Failed and waiting messages are kept until they are dealt with</source>
+        <translation>Ошибочные и ожидающие сообщения хранятся, пока с ними не разберутся</translation>
+    </message>
+    <message>
+        <source>Failed messages: {count}</source>
+        <translation>Сообщений с ошибкой: {count}</translation>
+    </message>
+    <message>
+        <source>Failures</source>
+        <translation>Ошибки</translation>
+    </message>
+    <message>
+        <source>Field</source>
+        <translation>Поле</translation>
+    </message>
+    <message>
+        <source>Field = column. If empty, every column is a field of the same name</source>
+        <translation>Поле = столбец. Если пусто, каждый столбец — поле с тем же именем</translation>
+    </message>
+    <message>
+        <source>Field = the type that it refers to. Foreign keys need no entry</source>
+        <translation>Поле = тип, на который оно ссылается. Внешние ключи указывать не нужно</translation>
+    </message>
+    <message>
+        <source>Fields</source>
+        <translation>Поля</translation>
+    </message>
+    <message>
+        <source>Fields neither sent nor taken</source>
+        <translation>Поля, которые не отправляются и не принимаются</translation>
+    </message>
+    <message>
+        <source>Fields set only in a new object</source>
+        <translation>Поля, заполняемые только у нового объекта</translation>
+    </message>
+    <message>
+        <source>Fields that tell one object from another</source>
+        <translation>Поля, по которым один объект отличается от другого</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>Файл</translation>
+    </message>
+    <message>
+        <source>Files are taken out of the watched folder. Choose one that only 1C writes to.</source>
+        <translation>Из отслеживаемой папки файлы забираются. Выберите папку, в которую пишет только 1С.</translation>
+    </message>
+    <message>
+        <source>Files: {count}</source>
+        <translation>Файлов: {count}</translation>
+    </message>
+    <message>
+        <source>Fill in “{field}”</source>
+        <translation>Заполните поле «{field}»</translation>
+    </message>
+    <message>
+        <source>Find</source>
+        <translation>Найти</translation>
+    </message>
+    <message>
+        <source>Find a type</source>
+        <translation>Найти тип</translation>
+    </message>
+    <message>
+        <source>Find an id, a type or a node</source>
+        <translation>Найти идентификатор, тип или узел</translation>
+    </message>
+    <message>
+        <source>Find by name, number or id</source>
+        <translation>Наименование, номер или идентификатор</translation>
+    </message>
+    <message>
+        <source>Find in the journal</source>
+        <translation>Найти в журнале</translation>
+    </message>
+    <message>
+        <source>Find the local object by name or id</source>
+        <translation>Найти локальный объект по наименованию или идентификатору</translation>
+    </message>
+    <message>
+        <source>Finished messages are removed after a while.</source>
+        <translation>Завершённые сообщения со временем удаляются.</translation>
+    </message>
+    <message>
+        <source>Finished work is kept for {days} d, failed and waiting work until it is dealt with. The home is in {folder}</source>
+        <translation>Завершённое хранится {days} дн., ошибочное и ожидающее — пока с ним не разберутся. Каталог данных: {folder}</translation>
+    </message>
+    <message>
+        <source>First</source>
+        <translation>Впервые</translation>
+    </message>
+    <message>
+        <source>First delay, seconds</source>
+        <translation>Первая задержка, секунд</translation>
+    </message>
+    <message>
+        <source>First offset</source>
+        <translation>Первое смещение</translation>
+    </message>
+    <message>
+        <source>Fixed id</source>
+        <translation>Постоянный идентификатор</translation>
+    </message>
+    <message>
+        <source>Folder for backups</source>
+        <translation>Папка для резервных копий</translation>
+    </message>
+    <message>
+        <source>Folder for pictures</source>
+        <translation>Папка для картинок</translation>
+    </message>
+    <message>
+        <source>For every message that matches the filter</source>
+        <translation>Для всех сообщений, подходящих под отбор</translation>
+    </message>
+    <message>
+        <source>For those, the sender has to send all its objects again.</source>
+        <translation>Для них отправителю придётся прислать все свои объекты снова.</translation>
+    </message>
+    <message>
+        <source>For {type} {id}, the version in message {message} was taken</source>
+        <translation>Для {type} {id} принята версия из сообщения {message}</translation>
+    </message>
+    <message>
+        <source>Force stop</source>
+        <translation>Прервать обмен</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation>Формат</translation>
+    </message>
+    <message>
+        <source>Format the column as text, fill it in again and save the file.</source>
+        <translation>Задайте столбцу текстовый формат, заполните его заново и сохраните файл.</translation>
+    </message>
+    <message>
+        <source>Found through the ID map or the same GUID</source>
+        <translation>По таблице идентификаторов или тому же GUID</translation>
+    </message>
+    <message>
+        <source>Found through the ID map or the same GUID; kept; a fixed id; or empty</source>
+        <translation>Ищутся по таблице идентификаторов или тому же GUID, сохраняются, заменяются постоянным идентификатором или очищаются</translation>
+    </message>
+    <message>
+        <source>Free space on the disk of the data folder</source>
+        <translation>Свободное место на диске с каталогом данных</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>От</translation>
+    </message>
+    <message>
+        <source>From now on, the other node&apos;s object is this local one.</source>
+        <translation>Отныне объекту другого узла соответствует этот локальный объект.</translation>
+    </message>
+    <message>
+        <source>From {node}</source>
+        <translation>От {node}</translation>
+    </message>
+    <message>
+        <source>From … to …</source>
+        <translation>С … по …</translation>
+    </message>
+    <message>
+        <source>Full load</source>
+        <translation>Полная загрузка</translation>
+    </message>
+    <message>
+        <source>Full load…</source>
+        <translation>Полная загрузка…</translation>
+    </message>
+    <message>
+        <source>Full snapshot</source>
+        <translation>Полный снимок</translation>
+    </message>
+    <message>
+        <source>Further natural keys</source>
+        <translation>Запасные естественные ключи</translation>
+    </message>
+    <message>
+        <source>General</source>
+        <translation>Общие</translation>
+    </message>
+    <message>
+        <source>Give an offset in that range.</source>
+        <translation>Укажите смещение в этих пределах.</translation>
+    </message>
+    <message>
+        <source>Give the storefront an empty database or schema of its own, and the right to make tables.</source>
+        <translation>Выделите витрине отдельную пустую базу или схему и дайте право создавать таблицы.</translation>
+    </message>
+    <message>
+        <source>Give the table a primary key, or set the column with the line&apos;s number. Then retry.</source>
+        <translation>Задайте таблице первичный ключ или укажите столбец с номером строки. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Go ahead</source>
+        <translation>Продолжить</translation>
+    </message>
+    <message>
+        <source>Go ahead…</source>
+        <translation>Продолжить…</translation>
+    </message>
+    <message>
+        <source>Go on exchanging with this base?</source>
+        <translation>Продолжить обмен с этой базой?</translation>
+    </message>
+    <message>
+        <source>Group</source>
+        <translation>Группа</translation>
+    </message>
+    <message>
+        <source>Groups</source>
+        <translation>Группы</translation>
+    </message>
+    <message>
+        <source>HTTP Basic: user and password</source>
+        <translation>HTTP Basic: пользователь и пароль</translation>
+    </message>
+    <message>
+        <source>Handler file to try</source>
+        <translation>Файл обработчиков для пробы</translation>
+    </message>
+    <message>
+        <source>Handler files</source>
+        <translation>Файлы обработчиков</translation>
+    </message>
+    <message>
+        <source>Handlers</source>
+        <translation>Обработчики</translation>
+    </message>
+    <message>
+        <source>Have 1C send the catalogue in portions, or raise the limit in the settings.</source>
+        <translation>Настройте в 1С выгрузку каталога порциями или увеличьте предел в настройках.</translation>
+    </message>
+    <message>
+        <source>Have 1C send the catalogue in portions.</source>
+        <translation>Настройте в 1С выгрузку каталога порциями.</translation>
+    </message>
+    <message>
+        <source>Have it added to the OData interface, or give the type its 1C name in the settings; then retry.</source>
+        <translation>Попросите добавить его в интерфейс OData или укажите в настройках имя типа в 1С; затем повторите.</translation>
+    </message>
+    <message>
+        <source>Have it sent again.</source>
+        <translation>Попросите прислать его снова.</translation>
+    </message>
+    <message>
+        <source>Have the data corrected at its source, or change the table and retry.</source>
+        <translation>Попросите исправить данные в источнике или измените таблицу и повторите.</translation>
+    </message>
+    <message>
+        <source>Have the data corrected, then retry.</source>
+        <translation>Попросите исправить данные и повторите.</translation>
+    </message>
+    <message>
+        <source>Have the database&apos;s owner run what “exchange-operator system sql” prints, and grant this user all rights on those two tables. Work goes on by itself afterwards.</source>
+        <translation>Попросите владельца базы выполнить то, что печатает «exchange-operator system sql», и дать этому пользователю все права на эти две таблицы. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Have the exchange&apos;s user given the right in 1C, then retry.</source>
+        <translation>Попросите выдать это право пользователю обмена в 1С и повторите.</translation>
+    </message>
+    <message>
+        <source>Have the handler end each transaction that it begins, best with “with database.atomic():”. Then retry.</source>
+        <translation>Обработчик должен завершать каждую начатую транзакцию, лучше всего через «with database.atomic():». Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Have the value corrected at its source, or change the column&apos;s type and retry.</source>
+        <translation>Попросите исправить значение в источнике или измените тип столбца и повторите.</translation>
+    </message>
+    <message>
+        <source>Here you will see all that happened to it, in and out.</source>
+        <translation>Здесь будет видно всё, что с ним происходило: входящее и исходящее.</translation>
+    </message>
+    <message>
+        <source>History</source>
+        <translation>История</translation>
+    </message>
+    <message>
+        <source>Holds</source>
+        <translation>Занят</translation>
+    </message>
+    <message>
+        <source>Holds back</source>
+        <translation>Задерживает</translation>
+    </message>
+    <message>
+        <source>Home</source>
+        <translation>Каталог данных</translation>
+    </message>
+    <message>
+        <source>Hooks file</source>
+        <translation>Файл хуков</translation>
+    </message>
+    <message>
+        <source>Hour</source>
+        <translation>Час</translation>
+    </message>
+    <message>
+        <source>How long finished work is kept, and when backups are made.</source>
+        <translation>Сколько хранится завершённое и когда создаются резервные копии.</translation>
+    </message>
+    <message>
+        <source>How objects of a type are recognised and mapped. Other types are copied as they are.</source>
+        <translation>Как распознаются и преобразуются объекты типа. Остальные типы копируются как есть.</translation>
+    </message>
+    <message>
+        <source>How the other nodes know this one, such as “shop”</source>
+        <translation>Под этим именем узел знают остальные, например «магазин»</translation>
+    </message>
+    <message>
+        <source>Hub</source>
+        <translation>Хаб</translation>
+    </message>
+    <message>
+        <source>ID map</source>
+        <translation>Таблица идентификаторов</translation>
+    </message>
+    <message>
+        <source>Id</source>
+        <translation>Идентификатор</translation>
+    </message>
+    <message>
+        <source>Id at {node}</source>
+        <translation>Идентификатор на {node}</translation>
+    </message>
+    <message>
+        <source>Id here</source>
+        <translation>Идентификатор здесь</translation>
+    </message>
+    <message>
+        <source>Id there</source>
+        <translation>Идентификатор там</translation>
+    </message>
+    <message>
+        <source>If another program writes this topic, set the channel&apos;s format to raw and retry. Otherwise discard the message.</source>
+        <translation>Если в этот топик пишет другая программа, выберите для канала формат «Сообщения без конверта» и повторите. Иначе отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>If empty, every published type</source>
+        <translation>Если пусто — все опубликованные типы</translation>
+    </message>
+    <message>
+        <source>If empty, the primary key</source>
+        <translation>Если пусто — первичный ключ</translation>
+    </message>
+    <message>
+        <source>If empty, the row is deleted</source>
+        <translation>Если пусто, строка удаляется</translation>
+    </message>
+    <message>
+        <source>If empty, the topic&apos;s name</source>
+        <translation>Если пусто — имя топика</translation>
+    </message>
+    <message>
+        <source>If it is there after all, 1C will have it twice.</source>
+        <translation>Если он там всё же есть, в 1С появится дубль.</translation>
+    </message>
+    <message>
+        <source>If it is too large, make the object smaller or have the topic&apos;s max.message.bytes raised. Then retry.</source>
+        <translation>Если оно слишком велико, уменьшите объект или попросите увеличить max.message.bytes у топика. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>If none is listed, all</source>
+        <translation>Если не указаны — все</translation>
+    </message>
+    <message>
+        <source>If not the one read</source>
+        <translation>Если отличается от читаемого</translation>
+    </message>
+    <message>
+        <source>If the home was restored: backups do not hold the files of exports. Have 1C send it again.</source>
+        <translation>Если каталог данных восстанавливали: в резервных копиях нет файлов выгрузок. Повторите выгрузку из 1С.</translation>
+    </message>
+    <message>
+        <source>If the local system has it, enter its id above.</source>
+        <translation>Если он есть в локальной системе, введите выше его идентификатор.</translation>
+    </message>
+    <message>
+        <source>If your company issued it, name the company&apos;s CA certificate in the settings. Otherwise tell whoever runs the server.</source>
+        <translation>Если его выдала ваша компания, укажите в настройках её корневой сертификат. Иначе сообщите администратору сервера.</translation>
+    </message>
+    <message>
+        <source>Ignored</source>
+        <translation>Не читать</translation>
+    </message>
+    <message>
+        <source>Import</source>
+        <translation>Импортировать</translation>
+    </message>
+    <message>
+        <source>Import links</source>
+        <translation>Импорт связей</translation>
+    </message>
+    <message>
+        <source>Import records</source>
+        <translation>Импорт записей</translation>
+    </message>
+    <message>
+        <source>Import records…</source>
+        <translation>Импорт записей…</translation>
+    </message>
+    <message>
+        <source>Import settings</source>
+        <translation>Импорт настроек</translation>
+    </message>
+    <message>
+        <source>Import settings from {file}?</source>
+        <translation>Импортировать настройки из {file}?</translation>
+    </message>
+    <message>
+        <source>Import settings…</source>
+        <translation>Импорт настроек…</translation>
+    </message>
+    <message>
+        <source>Importing</source>
+        <translation>Идёт импорт</translation>
+    </message>
+    <message>
+        <source>Importing records</source>
+        <translation>Импорт записей</translation>
+    </message>
+    <message>
+        <source>Import…</source>
+        <translation>Импорт…</translation>
+    </message>
+    <message>
+        <source>In all</source>
+        <translation>Всего</translation>
+    </message>
+    <message>
+        <source>In doubt</source>
+        <translation>Под вопросом</translation>
+    </message>
+    <message>
+        <source>In doubt: 1C&apos;s reply was lost, and {type} {id} may have been created there</source>
+        <translation>Под вопросом: ответ 1С потерян, и {type} {id} мог быть там создан</translation>
+    </message>
+    <message>
+        <source>In hand</source>
+        <translation>В работе</translation>
+    </message>
+    <message>
+        <source>In stock</source>
+        <translation>В наличии</translation>
+    </message>
+    <message>
+        <source>In the queue: {count}</source>
+        <translation>В очереди: {count}</translation>
+    </message>
+    <message>
+        <source>In the settings, give these fields columns, drop them, or let the table skip fields that have no column. Then retry.</source>
+        <translation>В настройках назначьте этим полям столбцы, исключите их или разрешите таблице пропускать поля без столбца. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Inbox</source>
+        <translation>Входящие</translation>
+    </message>
+    <message>
+        <source>Install it with: pip install &quot;exchange-operator[kafka]&quot;. Then start the exchange again.</source>
+        <translation>Установите его командой: pip install &quot;exchange-operator[kafka]&quot;. Затем снова запустите обмен.</translation>
+    </message>
+    <message>
+        <source>Install the newer version, or choose an older backup. Nothing was changed.</source>
+        <translation>Установите новую версию или выберите более раннюю копию. Ничего не изменено.</translation>
+    </message>
+    <message>
+        <source>Install the newer version, or restore a backup made by this one. The home was left untouched.</source>
+        <translation>Установите новую версию или восстановите копию, созданную этой версией. Каталог данных не тронут.</translation>
+    </message>
+    <message>
+        <source>Interval, seconds</source>
+        <translation>Интервал, секунд</translation>
+    </message>
+    <message>
+        <source>It does not differ from the object as it is now.</source>
+        <translation>Отличий от нынешнего состояния объекта нет.</translation>
+    </message>
+    <message>
+        <source>It goes off sale. Nothing is deleted, and a later export can bring it back.</source>
+        <translation>Это будет снято с продажи. Ничего не удаляется, и следующая выгрузка может всё вернуть.</translation>
+    </message>
+    <message>
+        <source>It goes on by itself when that object comes. If the object is already here under another id, link the two.</source>
+        <translation>Оно обработается само, когда придёт этот объект. Если объект уже есть здесь под другим идентификатором, свяжите их.</translation>
+    </message>
+    <message>
+        <source>It goes on without this window</source>
+        <translation>Работает и без этого окна</translation>
+    </message>
+    <message>
+        <source>It goes over whatever newer names, prices and stock the storefront has.</source>
+        <translation>Она запишется поверх более новых наименований, цен и остатков на витрине.</translation>
+    </message>
+    <message>
+        <source>It is in 1C…</source>
+        <translation>Он есть в 1С…</translation>
+    </message>
+    <message>
+        <source>It is kept exactly as it came. Correct it with “Edit and retry”, or ask its sender to send it again and discard this one.</source>
+        <translation>Оно сохранено в точности как пришло. Поправьте его через «Исправить и повторить» или попросите отправителя прислать его снова, а это отбросьте.</translation>
+    </message>
+    <message>
+        <source>It is kept exactly as it came. Correct it with “Edit and retry”, or correct “Raw values are” in the channel&apos;s settings and retry, or discard the message.</source>
+        <translation>Оно сохранено в точности как пришло. Поправьте его через «Исправить и повторить», или исправьте «Формат значений» в настройках канала и повторите, или отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>It is kept exactly as it came. Correct “Raw keys are” in the channel&apos;s settings and retry, or discard the message.</source>
+        <translation>Оно сохранено в точности как пришло. Исправьте «Формат ключей» в настройках канала и повторите или отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>It is linked, and stays as it is.</source>
+        <translation>Он связывается и остаётся как есть.</translation>
+    </message>
+    <message>
+        <source>It is not in 1C…</source>
+        <translation>Его нет в 1С…</translation>
+    </message>
+    <message>
+        <source>It is started again by itself. Nothing is lost.</source>
+        <translation>Он перезапускается сам. Ничего не потеряно.</translation>
+    </message>
+    <message>
+        <source>It is written here and sent to the other nodes. The version that it replaces stays in the story.</source>
+        <translation>Она будет записана здесь и отправлена другим узлам. Заменённая версия останется в истории.</translation>
+    </message>
+    <message>
+        <source>It must be a JSON object whose “files” lists the names of the export&apos;s files.</source>
+        <translation>Это должен быть объект JSON, в котором «files» перечисляет имена файлов выгрузки.</translation>
+    </message>
+    <message>
+        <source>It needs a channel that sends, and the type among the types to send.</source>
+        <translation>Нужен отправляющий канал, а тип должен быть среди типов для отправки.</translation>
+    </message>
+    <message>
+        <source>It was started from this window, and ends with it. Nothing is lost.</source>
+        <translation>Он запущен из этого окна и завершится вместе с ним. Ничего не потеряется.</translation>
+    </message>
+    <message>
+        <source>It will not be applied, and 1C does not send its changes again by itself.</source>
+        <translation>Она не будет применена, а 1С сама не пришлёт эти изменения повторно.</translation>
+    </message>
+    <message>
+        <source>It will take messages from its channels and write to its local system. If another copy still runs with the same ones, each of the two will miss messages.</source>
+        <translation>Он начнёт забирать сообщения из своих каналов и писать в свою локальную систему. Если с ними же работает другая копия, каждая из двух недосчитается сообщений.</translation>
+    </message>
+    <message>
+        <source>Its GUID or its code</source>
+        <translation>Его GUID или код</translation>
+    </message>
+    <message>
+        <source>Its handler crashes Python or uses up the memory. Retry once the handler is corrected.</source>
+        <translation>Его обработчик аварийно завершает Python или исчерпывает память. Повторите, когда обработчик исправят.</translation>
+    </message>
+    <message>
+        <source>Its handler did not finish. Retry once the reason is found.</source>
+        <translation>Его обработчик не закончил работу. Повторите, когда причина будет найдена.</translation>
+    </message>
+    <message>
+        <source>Its sender does not mark the end of an export. Take it now if you know that it is whole.</source>
+        <translation>Отправитель не отмечает конец выгрузки. Примите её сейчас, если знаете, что она целая.</translation>
+    </message>
+    <message>
+        <source>Its type is paused: resume it</source>
+        <translation>Его тип приостановлен: возобновить</translation>
+    </message>
+    <message>
+        <source>JSON column for all other fields</source>
+        <translation>Столбец JSON для остальных полей</translation>
+    </message>
+    <message>
+        <source>Journal</source>
+        <translation>Журнал</translation>
+    </message>
+    <message>
+        <source>Kafka did not let “{user}” sign in</source>
+        <translation>Kafka не разрешила вход пользователю «{user}»</translation>
+    </message>
+    <message>
+        <source>Kafka does not answer at {brokers}</source>
+        <translation>Kafka не отвечает по адресу {brokers}</translation>
+    </message>
+    <message>
+        <source>Kafka has lost messages, or was restored from a backup. Reading goes on from offset {offset}.</source>
+        <translation>Kafka потеряла сообщения или восстановлена из резервной копии. Чтение продолжается со смещения {offset}.</translation>
+    </message>
+    <message>
+        <source>Kafka has no topic “{topic}”</source>
+        <translation>В Kafka нет топика «{topic}»</translation>
+    </message>
+    <message>
+        <source>Kafka partitions</source>
+        <translation>Разделы Kafka</translation>
+    </message>
+    <message>
+        <source>Kafka reports: {reason}</source>
+        <translation>Kafka сообщает: {reason}</translation>
+    </message>
+    <message>
+        <source>Keep finished work, days</source>
+        <translation>Хранить завершённое, дней</translation>
+    </message>
+    <message>
+        <source>Keep in memory</source>
+        <translation>Хранить в памяти</translation>
+    </message>
+    <message>
+        <source>Keep on sale</source>
+        <translation>Оставить в продаже</translation>
+    </message>
+    <message>
+        <source>Kept as they come</source>
+        <translation>Оставлять как пришли</translation>
+    </message>
+    <message>
+        <source>Kept in this computer&apos;s keyring, not in the settings</source>
+        <translation>Хранится в хранилище паролей этого компьютера, а не в настройках</translation>
+    </message>
+    <message>
+        <source>Kept until the program closes. Type to replace</source>
+        <translation>Хранится до закрытия программы. Введите, чтобы заменить</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>Ключ</translation>
+    </message>
+    <message>
+        <source>Keyring</source>
+        <translation>Хранилище паролей</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>Вид</translation>
+    </message>
+    <message>
+        <source>Lag</source>
+        <translation>Отставание</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>Язык</translation>
+    </message>
+    <message>
+        <source>Language of notices</source>
+        <translation>Язык уведомлений</translation>
+    </message>
+    <message>
+        <source>Largest upload or unpacked zip, MB</source>
+        <translation>Предел для выгрузки или распакованного zip, МБ</translation>
+    </message>
+    <message>
+        <source>Last 24 hours</source>
+        <translation>Последние сутки</translation>
+    </message>
+    <message>
+        <source>Last 7 days</source>
+        <translation>Последние 7 дней</translation>
+    </message>
+    <message>
+        <source>Last backup: {time} ({ago})</source>
+        <translation>Последняя копия: {time} ({ago})</translation>
+    </message>
+    <message>
+        <source>Last hour</source>
+        <translation>Последний час</translation>
+    </message>
+    <message>
+        <source>Last success</source>
+        <translation>Последний успех</translation>
+    </message>
+    <message>
+        <source>Later ones may lack theirs too. Ask the sender to write header names in UTF-8.</source>
+        <translation>У следующих их тоже может не быть. Попросите отправителя записывать имена заголовков в UTF-8.</translation>
+    </message>
+    <message>
+        <source>Latest</source>
+        <translation>Последнее</translation>
+    </message>
+    <message>
+        <source>Leave without saving</source>
+        <translation>Уйти без сохранения</translation>
+    </message>
+    <message>
+        <source>Leave without saving?</source>
+        <translation>Уйти без сохранения?</translation>
+    </message>
+    <message>
+        <source>Left empty</source>
+        <translation>Оставлять пустыми</translation>
+    </message>
+    <message>
+        <source>Let this home exchange?</source>
+        <translation>Разрешить обмен из этого каталога данных?</translation>
+    </message>
+    <message>
+        <source>Lets SASL PLAIN go to other computers without TLS</source>
+        <translation>Позволяет передавать SASL PLAIN другим компьютерам без TLS</translation>
+    </message>
+    <message>
+        <source>Letters and digits, without spaces. It cannot be changed later</source>
+        <translation>Буквы и цифры, без пробелов. Потом изменить нельзя</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>Светлая</translation>
+    </message>
+    <message>
+        <source>Line</source>
+        <translation>Строка</translation>
+    </message>
+    <message>
+        <source>Lines</source>
+        <translation>Табличные части</translation>
+    </message>
+    <message>
+        <source>Link</source>
+        <translation>Связать</translation>
+    </message>
+    <message>
+        <source>Link and retry</source>
+        <translation>Связать и повторить</translation>
+    </message>
+    <message>
+        <source>Link it to an existing object. All messages that need it then go on by themselves.</source>
+        <translation>Свяжите его с существующим объектом. Все сообщения, которым он нужен, обработаются сами.</translation>
+    </message>
+    <message>
+        <source>Link it to the right one in the ID map. The message then goes on by itself.</source>
+        <translation>Свяжите его с нужным объектом в таблице идентификаторов. После этого сообщение обработается само.</translation>
+    </message>
+    <message>
+        <source>Link the matched…</source>
+        <translation>Связать совпавшие…</translation>
+    </message>
+    <message>
+        <source>Link the sender&apos;s object to another one in the ID map, then retry.</source>
+        <translation>Свяжите объект отправителя с другим объектом в таблице идентификаторов и повторите.</translation>
+    </message>
+    <message>
+        <source>Link to an existing object</source>
+        <translation>Связать с существующим объектом</translation>
+    </message>
+    <message>
+        <source>Link to an existing object…</source>
+        <translation>Связать с существующим…</translation>
+    </message>
+    <message>
+        <source>Link what is here already, settle what is ambiguous, then resume the type.</source>
+        <translation>Свяжите то, что уже есть, разберите неоднозначное и возобновите тип.</translation>
+    </message>
+    <message numerus="yes">
+        <source>Link {n} objects?</source>
+        <translation>
+            <numerusform>Связать {n} объект?</numerusform>
+            <numerusform>Связать {n} объекта?</numerusform>
+            <numerusform>Связать {n} объектов?</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Linked</source>
+        <translation>Связано</translation>
+    </message>
+    <message numerus="yes">
+        <source>Linked. {n} messages go on</source>
+        <translation>
+            <numerusform>Связано. Продолжена обработка {n} сообщения</numerusform>
+            <numerusform>Связано. Продолжена обработка {n} сообщений</numerusform>
+            <numerusform>Связано. Продолжена обработка {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Links imported from {file}: {count}</source>
+        <translation>Импортировано связей из {file}: {count}</translation>
+    </message>
+    <message>
+        <source>List the field among the table&apos;s references in the settings, or, if it refers to several types, give it a JSON column. Then retry.</source>
+        <translation>Укажите поле среди ссылок таблицы в настройках, а если оно ссылается на несколько типов, назначьте ему столбец JSON. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Listen on</source>
+        <translation>Принимать на адресе</translation>
+    </message>
+    <message>
+        <source>Load</source>
+        <translation>Загрузить</translation>
+    </message>
+    <message>
+        <source>Load all objects of these types</source>
+        <translation>Загрузить все объекты этих типов</translation>
+    </message>
+    <message>
+        <source>Loaded</source>
+        <translation>Загружено</translation>
+    </message>
+    <message>
+        <source>Load…</source>
+        <translation>Загрузить…</translation>
+    </message>
+    <message>
+        <source>Local name = name in the exchange</source>
+        <translation>Локальное имя = имя в обмене</translation>
+    </message>
+    <message>
+        <source>Local object</source>
+        <translation>Локальный объект</translation>
+    </message>
+    <message>
+        <source>Local system</source>
+        <translation>Локальная система</translation>
+    </message>
+    <message>
+        <source>Lock {id} holds no messages</source>
+        <translation>Блокировка {id} не удерживает сообщений</translation>
+    </message>
+    <message>
+        <source>Long poll, seconds</source>
+        <translation>Длинный опрос, секунд</translation>
+    </message>
+    <message>
+        <source>Longest delay, seconds</source>
+        <translation>Наибольшая задержка, секунд</translation>
+    </message>
+    <message>
+        <source>Longest session, seconds</source>
+        <translation>Наибольший сеанс, секунд</translation>
+    </message>
+    <message>
+        <source>Look at the partitions again, and try once more.</source>
+        <translation>Посмотрите на разделы ещё раз и повторите.</translation>
+    </message>
+    <message>
+        <source>Look every, seconds</source>
+        <translation>Проверять каждые, секунд</translation>
+    </message>
+    <message>
+        <source>Look for</source>
+        <translation>Что искать</translation>
+    </message>
+    <message>
+        <source>Look for changes every, seconds</source>
+        <translation>Проверять изменения каждые, секунд</translation>
+    </message>
+    <message>
+        <source>Look for it in 1C, then say whether it is there: under Exchange → 1C base, or with “exchange-operator system settle”. A natural key or an attribute for the external id prevents this.</source>
+        <translation>Поищите его в 1С и укажите, есть ли он там: в меню «Обмен → База 1С» или командой «exchange-operator system settle». Естественный ключ или реквизит для внешнего идентификатора исключают такие случаи.</translation>
+    </message>
+    <message>
+        <source>Lost to a later edit</source>
+        <translation>Уступило более поздней правке</translation>
+    </message>
+    <message>
+        <source>Make its id column an identity, a UUID or text; or link the object to a row. Then retry.</source>
+        <translation>Сделайте её столбец идентификатора автонумеруемым, UUID или текстом либо свяжите объект со строкой. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Make room on that disk, and receiving goes on by itself. Nothing is lost: new messages wait at their senders.</source>
+        <translation>Освободите место на этом диске, и приём продолжится сам. Ничего не теряется: новые сообщения ждут у отправителей.</translation>
+    </message>
+    <message>
+        <source>Make room on that disk, or choose a folder on another one.</source>
+        <translation>Освободите место на этом диске или выберите папку на другом.</translation>
+    </message>
+    <message>
+        <source>Make the change there.</source>
+        <translation>Внесите изменение там.</translation>
+    </message>
+    <message>
+        <source>Make the object smaller, for example by leaving out attached files.</source>
+        <translation>Уменьшите объект, например исключив вложенные файлы.</translation>
+    </message>
+    <message>
+        <source>Match</source>
+        <translation>Сопоставить</translation>
+    </message>
+    <message>
+        <source>Match linked {count} objects of {type}, and left them as they were</source>
+        <translation>При сопоставлении связано и оставлено без изменений объектов {type}: {count}</translation>
+    </message>
+    <message>
+        <source>Match objects…</source>
+        <translation>Сопоставить объекты…</translation>
+    </message>
+    <message>
+        <source>Match the objects of two bases</source>
+        <translation>Сопоставление объектов двух баз</translation>
+    </message>
+    <message>
+        <source>Matched</source>
+        <translation>Совпали</translation>
+    </message>
+    <message>
+        <source>Matching</source>
+        <translation>Сопоставление</translation>
+    </message>
+    <message>
+        <source>Message</source>
+        <translation>Сообщение</translation>
+    </message>
+    <message>
+        <source>Message {id} cannot be edited</source>
+        <translation>Сообщение {id} нельзя исправить</translation>
+    </message>
+    <message>
+        <source>Message {id} holds no version that lost or was overwritten</source>
+        <translation>В сообщении {id} нет проигравшей или перезаписанной версии</translation>
+    </message>
+    <message>
+        <source>Message {id} is not in doubt</source>
+        <translation>Сообщение {id} не под вопросом</translation>
+    </message>
+    <message>
+        <source>Message {id} is too large to edit here</source>
+        <translation>Сообщение {id} слишком велико, чтобы править его здесь</translation>
+    </message>
+    <message>
+        <source>Message {id} was edited and retried as message {copy}</source>
+        <translation>Сообщение {id} исправлено и повторено как сообщение {copy}</translation>
+    </message>
+    <message>
+        <source>Messages</source>
+        <translation>Сообщения</translation>
+    </message>
+    <message>
+        <source>Messages applied again: up to {count}. Each runs through its handler as if it were new, even if it was applied before. One without a key can create its object a second time.</source>
+        <translation>Будет снова применено сообщений: до {count}. Каждое пройдёт через обработчик как новое, даже если уже применялось. Сообщение без ключа может создать свой объект второй раз.</translation>
+    </message>
+    <message>
+        <source>Messages discarded: {count}</source>
+        <translation>Отброшено сообщений: {count}</translation>
+    </message>
+    <message>
+        <source>Messages finished up to {until} are no longer kept, and are left out</source>
+        <translation>Сообщения, завершённые до {until}, уже не хранятся и пропущены</translation>
+    </message>
+    <message>
+        <source>Messages read again: up to {count}. None is applied twice: only those never taken here before, such as skipped ones, will be applied. One that carries no version then replaces what later messages wrote to its object.</source>
+        <translation>Будет перечитано сообщений: до {count}. Дважды ничего не применится: только те, что здесь ещё не принимались, например пропущенные. Сообщение без версии при этом заменит то, что записали в его объект более поздние.</translation>
+    </message>
+    <message>
+        <source>Messages retried: {count}</source>
+        <translation>Повторено сообщений: {count}</translation>
+    </message>
+    <message>
+        <source>Messages saved to {file}: {count}</source>
+        <translation>Сохранено сообщений в {file}: {count}</translation>
+    </message>
+    <message>
+        <source>Messages since {since} queued to be applied again: {count}</source>
+        <translation>Сообщений с {since}, поставленных на повторное применение: {count}</translation>
+    </message>
+    <message>
+        <source>Messages skipped: up to {count}. They will not be applied, unless you read them again while Kafka still has them. What is already in the inbox stays there.</source>
+        <translation>Будет пропущено сообщений: до {count}. Они не применятся, если не перечитать их, пока они есть в Kafka. То, что уже во входящих, останется там.</translation>
+    </message>
+    <message>
+        <source>Messages that came or were worked on</source>
+        <translation>Сообщения, пришедшие или обработанные</translation>
+    </message>
+    <message>
+        <source>Messages that wait for this channel will fail. They are kept.</source>
+        <translation>Сообщения, ожидающие этого канала, завершатся ошибкой. Они сохранятся.</translation>
+    </message>
+    <message>
+        <source>Messages wait until the file is corrected or taken out of the settings.</source>
+        <translation>Сообщения ждут, пока файл не исправят или не уберут из настроек.</translation>
+    </message>
+    <message>
+        <source>Messages: {count}</source>
+        <translation>Сообщений: {count}</translation>
+    </message>
+    <message>
+        <source>More offers: {count}</source>
+        <translation>Ещё предложений: {count}</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>Наименование</translation>
+    </message>
+    <message>
+        <source>Name a PEM file in the settings, or leave the field empty.</source>
+        <translation>Укажите в настройках файл PEM или оставьте поле пустым.</translation>
+    </message>
+    <message>
+        <source>Name in messages</source>
+        <translation>Имя в сообщениях</translation>
+    </message>
+    <message>
+        <source>Name in the exchange</source>
+        <translation>Имя в обмене</translation>
+    </message>
+    <message>
+        <source>Name them, or choose the types to send in the settings.</source>
+        <translation>Укажите их или выберите типы для отправки в настройках.</translation>
+    </message>
+    <message>
+        <source>Name your company&apos;s CA certificate in the settings, and use the host name that stands in the broker&apos;s certificate.</source>
+        <translation>Укажите в настройках корневой сертификат вашей компании и используйте то имя сервера, которое стоит в сертификате брокера.</translation>
+    </message>
+    <message>
+        <source>Name, SKU, barcode or id</source>
+        <translation>Наименование, артикул, штрихкод или идентификатор</translation>
+    </message>
+    <message>
+        <source>Names, or patterns such as Catalog.*</source>
+        <translation>Имена или шаблоны, например Catalog.*</translation>
+    </message>
+    <message>
+        <source>Natural key</source>
+        <translation>Естественный ключ</translation>
+    </message>
+    <message>
+        <source>Need attention: {count}</source>
+        <translation>Требуют внимания: {count}</translation>
+    </message>
+    <message>
+        <source>Needs your word</source>
+        <translation>Ждёт вашего решения</translation>
+    </message>
+    <message>
+        <source>New channel</source>
+        <translation>Новый канал</translation>
+    </message>
+    <message>
+        <source>New node</source>
+        <translation>Новый узел</translation>
+    </message>
+    <message>
+        <source>New position</source>
+        <translation>Новая позиция</translation>
+    </message>
+    <message>
+        <source>New type</source>
+        <translation>Новый тип</translation>
+    </message>
+    <message>
+        <source>Next try</source>
+        <translation>Следующая попытка</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translation>Нет</translation>
+    </message>
+    <message>
+        <source>No Kafka channel named “{channel}” receives messages</source>
+        <translation>Нет принимающего канала Kafka с именем «{channel}»</translation>
+    </message>
+    <message>
+        <source>No backup has been made yet</source>
+        <translation>Резервных копий ещё нет</translation>
+    </message>
+    <message>
+        <source>No channel reads from Kafka</source>
+        <translation>Ни один канал не читает из Kafka</translation>
+    </message>
+    <message>
+        <source>No channels yet</source>
+        <translation>Каналов пока нет</translation>
+    </message>
+    <message>
+        <source>No encrypted connection can be made to {address}</source>
+        <translation>Не удаётся установить зашифрованное соединение с {address}</translation>
+    </message>
+    <message>
+        <source>No export for, hours</source>
+        <translation>Нет выгрузок, часов</translation>
+    </message>
+    <message>
+        <source>No export has come for {hours} h</source>
+        <translation>Выгрузок нет уже {hours} ч</translation>
+    </message>
+    <message>
+        <source>No exports yet</source>
+        <translation>Выгрузок пока нет</translation>
+    </message>
+    <message>
+        <source>No failed messages</source>
+        <translation>Сообщений с ошибкой нет</translation>
+    </message>
+    <message>
+        <source>No full load has been started</source>
+        <translation>Полная загрузка не запускалась</translation>
+    </message>
+    <message>
+        <source>No links yet</source>
+        <translation>Связей пока нет</translation>
+    </message>
+    <message>
+        <source>No message of type {type} is stored</source>
+        <translation>Нет сохранённых сообщений типа {type}</translation>
+    </message>
+    <message>
+        <source>No messages yet</source>
+        <translation>Сообщений пока нет</translation>
+    </message>
+    <message>
+        <source>No object of this type is waiting</source>
+        <translation>Ожидающих объектов этого типа нет</translation>
+    </message>
+    <message>
+        <source>No objects yet</source>
+        <translation>Объектов пока нет</translation>
+    </message>
+    <message>
+        <source>No position would move that way</source>
+        <translation>Ни одна позиция не сдвинулась бы в эту сторону</translation>
+    </message>
+    <message>
+        <source>No product matches</source>
+        <translation>Подходящих товаров нет</translation>
+    </message>
+    <message>
+        <source>No products or offers</source>
+        <translation>Нет ни товаров, ни предложений</translation>
+    </message>
+    <message>
+        <source>No remarks</source>
+        <translation>Замечаний нет</translation>
+    </message>
+    <message>
+        <source>No secret is saved for “{name}”</source>
+        <translation>Для «{name}» не сохранён секрет</translation>
+    </message>
+    <message>
+        <source>No such events</source>
+        <translation>Таких событий нет</translation>
+    </message>
+    <message>
+        <source>No such exports</source>
+        <translation>Таких выгрузок нет</translation>
+    </message>
+    <message>
+        <source>No such object has been exchanged</source>
+        <translation>Такой объект в обмене не участвовал</translation>
+    </message>
+    <message>
+        <source>No table is set for {type}</source>
+        <translation>Для {type} не задана таблица</translation>
+    </message>
+    <message>
+        <source>No trusted TLS connection could be made to {brokers}</source>
+        <translation>Не удалось установить доверенное соединение TLS с {brokers}</translation>
+    </message>
+    <message>
+        <source>No type has rules of its own</source>
+        <translation>Особых правил для типов нет</translation>
+    </message>
+    <message>
+        <source>No types are chosen for the full load</source>
+        <translation>Для полной загрузки не выбраны типы</translation>
+    </message>
+    <message>
+        <source>No.</source>
+        <translation>№</translation>
+    </message>
+    <message>
+        <source>Node</source>
+        <translation>Узел</translation>
+    </message>
+    <message>
+        <source>Node of the plan</source>
+        <translation>Узел плана обмена</translation>
+    </message>
+    <message>
+        <source>None yet</source>
+        <translation>Пока нет</translation>
+    </message>
+    <message>
+        <source>None, but another waiting object has the same key</source>
+        <translation>Нет, но тот же ключ у другого ожидающего объекта</translation>
+    </message>
+    <message>
+        <source>None: only write into 1C</source>
+        <translation>Нет: только записывать в 1С</translation>
+    </message>
+    <message>
+        <source>Not applied</source>
+        <translation>Не применена</translation>
+    </message>
+    <message>
+        <source>Not created yet</source>
+        <translation>Ещё не создан</translation>
+    </message>
+    <message>
+        <source>Not exchanged</source>
+        <translation>Не участвует в обмене</translation>
+    </message>
+    <message>
+        <source>Not finished</source>
+        <translation>Не завершено</translation>
+    </message>
+    <message>
+        <source>Not saved yet</source>
+        <translation>Ещё не сохранён</translation>
+    </message>
+    <message>
+        <source>Not sent: no channel takes this type</source>
+        <translation>Не отправлено: этот тип не принимает ни один канал</translation>
+    </message>
+    <message>
+        <source>Not sent: the content is what was last exchanged</source>
+        <translation>Не отправлено: содержимое то же, что при последнем обмене</translation>
+    </message>
+    <message>
+        <source>Not sent: the handler kept it back</source>
+        <translation>Не отправлено: задержано обработчиком</translation>
+    </message>
+    <message>
+        <source>Nothing answers at {address}</source>
+        <translation>По адресу {address} никто не отвечает</translation>
+    </message>
+    <message>
+        <source>Nothing had changed</source>
+        <translation>Ничего не изменилось</translation>
+    </message>
+    <message>
+        <source>Nothing has been changed yet.</source>
+        <translation>Пока ничего не изменено.</translation>
+    </message>
+    <message>
+        <source>Nothing is applied or sent. A handler does run: what it does outside the exchange is not undone.</source>
+        <translation>Ничего не применяется и не отправляется. Но обработчик выполняется: сделанное им вне обмена не отменяется.</translation>
+    </message>
+    <message>
+        <source>Nothing is lost: it will be asked for again. If this keeps happening, have the web server checked.</source>
+        <translation>Ничего не потеряно: данные будут запрошены снова. Если это повторяется, попросите проверить веб-сервер.</translation>
+    </message>
+    <message>
+        <source>Nothing is sent or received. Messages wait, and none is lost.</source>
+        <translation>Ничего не отправляется и не принимается. Сообщения ждут и не теряются.</translation>
+    </message>
+    <message>
+        <source>Nothing matches</source>
+        <translation>Ничего не найдено</translation>
+    </message>
+    <message>
+        <source>Nothing received for {hours} h</source>
+        <translation>Ничего не получено уже {hours} ч</translation>
+    </message>
+    <message>
+        <source>Nothing received for, hours</source>
+        <translation>Ничего не получено, часов</translation>
+    </message>
+    <message>
+        <source>Nothing tells the order of the lines in “{table}”</source>
+        <translation>Порядок строк в «{table}» ничем не задан</translation>
+    </message>
+    <message>
+        <source>Nothing was changed.</source>
+        <translation>Ничего не изменено.</translation>
+    </message>
+    <message>
+        <source>Nothing was imported</source>
+        <translation>Ничего не импортировано</translation>
+    </message>
+    <message>
+        <source>Nothing was imported.</source>
+        <translation>Ничего не импортировано.</translation>
+    </message>
+    <message>
+        <source>Nothing was sent there. If the server has moved, enter its new address in the settings.</source>
+        <translation>Туда ничего не отправлено. Если сервер переехал, укажите его новый адрес в настройках.</translation>
+    </message>
+    <message>
+        <source>Nothing was written. Correct the id in the type&apos;s constants or in the data, then retry.</source>
+        <translation>Ничего не записано. Исправьте идентификатор в постоянных полях типа или в данных и повторите.</translation>
+    </message>
+    <message>
+        <source>Nothing was written. Have the data corrected at its source, or edit and retry.</source>
+        <translation>Ничего не записано. Попросите исправить данные в источнике или исправьте и повторите.</translation>
+    </message>
+    <message>
+        <source>Nothing was written. Rename or drop the field in the type&apos;s settings, then retry.</source>
+        <translation>Ничего не записано. Переименуйте или исключите поле в настройках типа и повторите.</translation>
+    </message>
+    <message>
+        <source>Nothing was written. Widen the column and retry, or shorten the value in a handler.</source>
+        <translation>Ничего не записано. Расширьте столбец и повторите или сократите значение в обработчике.</translation>
+    </message>
+    <message>
+        <source>Nothing was written: 1C would take it, and then fail to hand over any change. Have the text corrected at its source, or edit and retry.</source>
+        <translation>Ничего не записано: 1С приняла бы это, а потом не смогла бы передать ни одного изменения. Попросите исправить текст в источнике или исправьте и повторите.</translation>
+    </message>
+    <message>
+        <source>Notices</source>
+        <translation>Уведомления</translation>
+    </message>
+    <message>
+        <source>Now</source>
+        <translation>Сейчас</translation>
+    </message>
+    <message>
+        <source>OAuth 2.0: client id and secret</source>
+        <translation>OAuth 2.0: идентификатор клиента и секрет</translation>
+    </message>
+    <message>
+        <source>OAuth scope</source>
+        <translation>Область OAuth (scope)</translation>
+    </message>
+    <message>
+        <source>Object</source>
+        <translation>Объект</translation>
+    </message>
+    <message>
+        <source>Object id</source>
+        <translation>Идентификатор объекта</translation>
+    </message>
+    <message>
+        <source>Objects</source>
+        <translation>Объекты</translation>
+    </message>
+    <message>
+        <source>Objects go as they are now. A node that has one already, or a newer one, keeps it.</source>
+        <translation>Объекты уйдут в нынешнем виде. Узел, у которого уже есть такая же или более новая версия, оставит свою.</translation>
+    </message>
+    <message>
+        <source>Objects in a page of a full load</source>
+        <translation>Объектов на странице полной загрузки</translation>
+    </message>
+    <message>
+        <source>Objects of this type are then copied as they are.</source>
+        <translation>Объекты этого типа будут копироваться как есть.</translation>
+    </message>
+    <message>
+        <source>Objects of {type} sent again: {count}</source>
+        <translation>Снова отправлено объектов {type}: {count}</translation>
+    </message>
+    <message>
+        <source>Objects queued to be sent again: {count}</source>
+        <translation>Объектов поставлено на повторную отправку: {count}</translation>
+    </message>
+    <message>
+        <source>Of the type, or the field</source>
+        <translation>Имя типа или поля</translation>
+    </message>
+    <message>
+        <source>Off sale</source>
+        <translation>Снят с продажи</translation>
+    </message>
+    <message>
+        <source>Offer</source>
+        <translation>Предложение</translation>
+    </message>
+    <message>
+        <source>Offers</source>
+        <translation>Предложения</translation>
+    </message>
+    <message>
+        <source>Offset</source>
+        <translation>Смещение</translation>
+    </message>
+    <message>
+        <source>On an interval</source>
+        <translation>Через интервал</translation>
+    </message>
+    <message>
+        <source>On and off sale</source>
+        <translation>В продаже и снятые</translation>
+    </message>
+    <message>
+        <source>On sale</source>
+        <translation>В продаже</translation>
+    </message>
+    <message>
+        <source>On schedule</source>
+        <translation>По расписанию</translation>
+    </message>
+    <message>
+        <source>Once it runs, you will see here who works on what, and for how long.</source>
+        <translation>Когда он будет запущен, здесь будет видно, кто над чем работает и как долго.</translation>
+    </message>
+    <message>
+        <source>One for each type</source>
+        <translation>По одной на каждый тип</translation>
+    </message>
+    <message>
+        <source>One invisible control character in a changed object is enough for this: have the text retyped in 1C. The changes stay registered there, and work goes on by itself afterwards.</source>
+        <translation>Для этого достаточно одного невидимого управляющего символа в изменённом объекте: попросите перенабрать текст в 1С. Изменения остаются зарегистрированными, и затем работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>One notice when trouble starts and one when it ends, also with the window closed.</source>
+        <translation>Одно уведомление, когда сбой начался, и одно, когда закончился, даже при закрытом окне.</translation>
+    </message>
+    <message>
+        <source>One or several, with spaces between them. They are kept in the keyring.
+E-mail: mailtos://user:password@example.com
+Telegram: tgram://bot-token/chat-id
+Webhook: jsons://example.com/path</source>
+        <translation>Один или несколько, через пробел. Хранятся в хранилище паролей.
+Почта: mailtos://user:password@example.com
+Telegram: tgram://bot-token/chat-id
+Вебхук: jsons://example.com/path</translation>
+    </message>
+    <message>
+        <source>Only an inbox or outbox message that waits, failed or was discarded can be. To change what is sent, correct the object in the local system.</source>
+        <translation>Исправить можно только входящее или исходящее сообщение, которое ждёт, завершилось ошибкой или отброшено. Чтобы изменить отправляемое, исправьте объект в локальной системе.</translation>
+    </message>
+    <message>
+        <source>Only by “Run now”</source>
+        <translation>Только по «Выполнить сейчас»</translation>
+    </message>
+    <message>
+        <source>Only raw messages can be applied again: an envelope is known by its id</source>
+        <translation>Снова применить можно только сообщения без конверта: конверт узнаётся по идентификатору</translation>
+    </message>
+    <message>
+        <source>Only receive</source>
+        <translation>Только приём</translation>
+    </message>
+    <message>
+        <source>Only send</source>
+        <translation>Только отправка</translation>
+    </message>
+    <message>
+        <source>Open Upkeep</source>
+        <translation>Открыть «Обслуживание»</translation>
+    </message>
+    <message>
+        <source>Open it in 1C, choose “Get link”, and paste that link or its GUID here.</source>
+        <translation>Откройте его в 1С, выберите «Получить ссылку» и вставьте сюда ссылку или GUID.</translation>
+    </message>
+    <message>
+        <source>Open the data folder</source>
+        <translation>Открыть каталог данных</translation>
+    </message>
+    <message>
+        <source>Open the folder of logs</source>
+        <translation>Открыть папку с логами</translation>
+    </message>
+    <message>
+        <source>Open the message</source>
+        <translation>Открыть сообщение</translation>
+    </message>
+    <message>
+        <source>Open the settings</source>
+        <translation>Открыть настройки</translation>
+    </message>
+    <message>
+        <source>Open the window</source>
+        <translation>Открыть окно</translation>
+    </message>
+    <message>
+        <source>Operator</source>
+        <translation>Оператор</translation>
+    </message>
+    <message>
+        <source>Operators&apos; actions</source>
+        <translation>Действия операторов</translation>
+    </message>
+    <message>
+        <source>Or another server&apos;s address</source>
+        <translation>Или адрес другого сервера</translation>
+    </message>
+    <message>
+        <source>Order raw messages by</source>
+        <translation>Порядок сообщений без конверта</translation>
+    </message>
+    <message>
+        <source>Ordering key</source>
+        <translation>Ключ порядка</translation>
+    </message>
+    <message>
+        <source>Orders are kept, but not applied</source>
+        <translation>Заказы сохраняются, но не применяются</translation>
+    </message>
+    <message>
+        <source>Orders, kept but not applied</source>
+        <translation>Заказы: сохранены, но не применены</translation>
+    </message>
+    <message>
+        <source>Orders: {count}</source>
+        <translation>Заказов: {count}</translation>
+    </message>
+    <message>
+        <source>Otherwise a message with such a field fails</source>
+        <translation>Иначе сообщение с таким полем завершится ошибкой</translation>
+    </message>
+    <message>
+        <source>Outbox</source>
+        <translation>Исходящие</translation>
+    </message>
+    <message>
+        <source>Outbox, for each channel</source>
+        <translation>Исходящие, на каждый канал</translation>
+    </message>
+    <message>
+        <source>Overview</source>
+        <translation>Обзор</translation>
+    </message>
+    <message>
+        <source>Overwritten later</source>
+        <translation>Позже перезаписано</translation>
+    </message>
+    <message>
+        <source>Partition</source>
+        <translation>Раздел</translation>
+    </message>
+    <message>
+        <source>Partitions</source>
+        <translation>Разделы</translation>
+    </message>
+    <message>
+        <source>Partitions to read</source>
+        <translation>Читаемые разделы</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>Пароль</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>Приостановить</translation>
+    </message>
+    <message>
+        <source>Pause a type</source>
+        <translation>Приостановить тип</translation>
+    </message>
+    <message>
+        <source>Pause it before the other side sends, or matched objects are overwritten.</source>
+        <translation>Приостановите его до отправки с другой стороны, иначе совпавшие объекты будут перезаписаны.</translation>
+    </message>
+    <message>
+        <source>Pause it first, so that its messages are not applied while they are being linked.</source>
+        <translation>Сначала приостановите его, чтобы сообщения не применялись во время связывания.</translation>
+    </message>
+    <message>
+        <source>Pause receiving below, MB</source>
+        <translation>Приостановить приём, если меньше, МБ</translation>
+    </message>
+    <message>
+        <source>Pause the type</source>
+        <translation>Приостановить тип</translation>
+    </message>
+    <message>
+        <source>Pause the type, so that nothing is applied, and have the other side send one.</source>
+        <translation>Приостановите тип, чтобы ничего не применялось, и попросите другую сторону прислать сообщение.</translation>
+    </message>
+    <message>
+        <source>Paused</source>
+        <translation>Приостановлен</translation>
+    </message>
+    <message numerus="yes">
+        <source>Paused: {n} messages wait</source>
+        <translation>
+            <numerusform>Приостановлен: ждёт {n} сообщение</numerusform>
+            <numerusform>Приостановлен: ждут {n} сообщения</numerusform>
+            <numerusform>Приостановлен: ждут {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Paused: {types}</source>
+        <translation>Приостановлены: {types}</translation>
+    </message>
+    <message>
+        <source>Pending</source>
+        <translation>В очереди</translation>
+    </message>
+    <message>
+        <source>Picture</source>
+        <translation>Картинка</translation>
+    </message>
+    <message>
+        <source>Pictures: {count}</source>
+        <translation>Картинок: {count}</translation>
+    </message>
+    <message>
+        <source>Port</source>
+        <translation>Порт</translation>
+    </message>
+    <message>
+        <source>Port {port} on {host} cannot be opened: {reason}</source>
+        <translation>Не удаётся открыть порт {port} на {host}: {reason}</translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation>Позиция</translation>
+    </message>
+    <message>
+        <source>Postponed</source>
+        <translation>Отложено</translation>
+    </message>
+    <message>
+        <source>Previous message</source>
+        <translation>Предыдущее сообщение</translation>
+    </message>
+    <message>
+        <source>Price</source>
+        <translation>Цена</translation>
+    </message>
+    <message>
+        <source>Price type</source>
+        <translation>Тип цены</translation>
+    </message>
+    <message>
+        <source>Prices</source>
+        <translation>Цены</translation>
+    </message>
+    <message>
+        <source>Printed by the handler</source>
+        <translation>Вывод обработчика</translation>
+    </message>
+    <message>
+        <source>Processing</source>
+        <translation>В работе</translation>
+    </message>
+    <message>
+        <source>Product</source>
+        <translation>Товар</translation>
+    </message>
+    <message>
+        <source>Products</source>
+        <translation>Товары</translation>
+    </message>
+    <message>
+        <source>Products appear here once an export from 1C is applied.</source>
+        <translation>Товары появятся здесь, когда будет применена выгрузка из 1С.</translation>
+    </message>
+    <message>
+        <source>Put a note…</source>
+        <translation>Добавить заметку…</translation>
+    </message>
+    <message>
+        <source>Put the channel back and retry, or discard the messages.</source>
+        <translation>Верните канал и повторите или отбросьте сообщения.</translation>
+    </message>
+    <message>
+        <source>Put this version in force?</source>
+        <translation>Сделать эту версию действующей?</translation>
+    </message>
+    <message>
+        <source>Python that fits messages to a hub with a format of its own</source>
+        <translation>Код на Python, который приводит сообщения к собственному формату хаба</translation>
+    </message>
+    <message>
+        <source>Python that runs before and after each partition</source>
+        <translation>Код на Python, который выполняется до и после каждого раздела</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>Очередь</translation>
+    </message>
+    <message>
+        <source>Queueing messages</source>
+        <translation>Постановка сообщений в очередь</translation>
+    </message>
+    <message>
+        <source>Queueing objects</source>
+        <translation>Постановка объектов в очередь</translation>
+    </message>
+    <message>
+        <source>Quiet period, seconds</source>
+        <translation>Период тишины, секунд</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>Выход</translation>
+    </message>
+    <message>
+        <source>Raw keys are</source>
+        <translation>Формат ключей</translation>
+    </message>
+    <message>
+        <source>Raw messages</source>
+        <translation>Сообщения без конверта</translation>
+    </message>
+    <message>
+        <source>Raw values are</source>
+        <translation>Формат значений</translation>
+    </message>
+    <message>
+        <source>Read again</source>
+        <translation>Перечитать</translation>
+    </message>
+    <message>
+        <source>Read again…</source>
+        <translation>Перечитать…</translation>
+    </message>
+    <message>
+        <source>Read from</source>
+        <translation>Читать с</translation>
+    </message>
+    <message>
+        <source>Reading goes on from offset {offset}. Ask the sender to send again what is missing, and have the topic keep its messages for longer.</source>
+        <translation>Чтение продолжается со смещения {offset}. Попросите отправителя прислать недостающее снова, а администратора — дольше хранить сообщения в топике.</translation>
+    </message>
+    <message>
+        <source>Receive path</source>
+        <translation>Путь приёма</translation>
+    </message>
+    <message>
+        <source>Received</source>
+        <translation>Получено</translation>
+    </message>
+    <message>
+        <source>Receiving is paused: less than {limit} MB is free on the disk of {folder}</source>
+        <translation>Приём приостановлен: на диске с {folder} свободно меньше {limit} МБ</translation>
+    </message>
+    <message>
+        <source>Receiving threads</source>
+        <translation>Потоков приёма</translation>
+    </message>
+    <message>
+        <source>Records imported from {file}: {count}</source>
+        <translation>Импортировано записей из {file}: {count}</translation>
+    </message>
+    <message>
+        <source>Red is what is here now; green is this version.</source>
+        <translation>Красное — то, что здесь сейчас; зелёное — эта версия.</translation>
+    </message>
+    <message>
+        <source>References</source>
+        <translation>Ссылки</translation>
+    </message>
+    <message>
+        <source>References, if the sender never sends this type</source>
+        <translation>Ссылки, если отправитель не присылает этот тип</translation>
+    </message>
+    <message>
+        <source>Refresh</source>
+        <translation>Обновить</translation>
+    </message>
+    <message>
+        <source>Registering</source>
+        <translation>Регистрация</translation>
+    </message>
+    <message>
+        <source>Remark</source>
+        <translation>Замечание</translation>
+    </message>
+    <message>
+        <source>Remarks: {count}</source>
+        <translation>Замечаний: {count}</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>Убрать</translation>
+    </message>
+    <message>
+        <source>Renamed fields</source>
+        <translation>Переименованные поля</translation>
+    </message>
+    <message>
+        <source>Repeats</source>
+        <translation>Повторы</translation>
+    </message>
+    <message>
+        <source>Replace these links</source>
+        <translation>Заменить эти связи</translation>
+    </message>
+    <message>
+        <source>Replaced with a fixed id</source>
+        <translation>Заменять постоянным идентификатором</translation>
+    </message>
+    <message>
+        <source>Reset all other settings</source>
+        <translation>Сбросить все остальные настройки</translation>
+    </message>
+    <message>
+        <source>Resolved: {trouble}</source>
+        <translation>Устранено: {trouble}</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>Восстановить</translation>
+    </message>
+    <message>
+        <source>Restore a backup with “exchange-operator restore FILE”. The file was left untouched.</source>
+        <translation>Восстановите резервную копию командой «exchange-operator restore ФАЙЛ». Файл не тронут.</translation>
+    </message>
+    <message>
+        <source>Restore the home from {file}?</source>
+        <translation>Восстановить каталог данных из {file}?</translation>
+    </message>
+    <message>
+        <source>Restore…</source>
+        <translation>Восстановить из копии…</translation>
+    </message>
+    <message>
+        <source>Restoring</source>
+        <translation>Восстановление</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>Возобновить</translation>
+    </message>
+    <message>
+        <source>Resume it first.</source>
+        <translation>Сначала возобновите его.</translation>
+    </message>
+    <message>
+        <source>Resume the type</source>
+        <translation>Возобновить тип</translation>
+    </message>
+    <message>
+        <source>Resume {type}</source>
+        <translation>Возобновить {type}</translation>
+    </message>
+    <message>
+        <source>Retried by the operator</source>
+        <translation>Повторено оператором</translation>
+    </message>
+    <message>
+        <source>Retries</source>
+        <translation>Повторы</translation>
+    </message>
+    <message>
+        <source>Retry</source>
+        <translation>Повторить</translation>
+    </message>
+    <message>
+        <source>Retry all</source>
+        <translation>Повторить все</translation>
+    </message>
+    <message>
+        <source>Retry the copy</source>
+        <translation>Повторить копию</translation>
+    </message>
+    <message numerus="yes">
+        <source>Retry {n} messages</source>
+        <translation>
+            <numerusform>Повторить {n} сообщение</numerusform>
+            <numerusform>Повторить {n} сообщения</numerusform>
+            <numerusform>Повторить {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Retry. If it comes again, send the details to the program&apos;s authors.</source>
+        <translation>Повторите. Если ошибка возникнет снова, отправьте подробности авторам программы.</translation>
+    </message>
+    <message>
+        <source>Retrying</source>
+        <translation>Сообщения повторяются</translation>
+    </message>
+    <message>
+        <source>Revert</source>
+        <translation>Вернуть как было</translation>
+    </message>
+    <message>
+        <source>Route</source>
+        <translation>Маршрут</translation>
+    </message>
+    <message>
+        <source>Rows written: {count}</source>
+        <translation>Записано строк: {count}</translation>
+    </message>
+    <message>
+        <source>Run now</source>
+        <translation>Выполнить сейчас</translation>
+    </message>
+    <message>
+        <source>Runs</source>
+        <translation>Режим работы</translation>
+    </message>
+    <message>
+        <source>SKU</source>
+        <translation>Артикул</translation>
+    </message>
+    <message>
+        <source>SQL database</source>
+        <translation>База данных SQL</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>Сохранить</translation>
+    </message>
+    <message>
+        <source>Save and start</source>
+        <translation>Сохранить и запустить</translation>
+    </message>
+    <message>
+        <source>Save files</source>
+        <translation>Сохранить файлы</translation>
+    </message>
+    <message>
+        <source>Save files…</source>
+        <translation>Сохранить файлы…</translation>
+    </message>
+    <message>
+        <source>Save it as UTF-8.</source>
+        <translation>Сохраните его в UTF-8.</translation>
+    </message>
+    <message>
+        <source>Save its body, edit the file, and run “exchange-operator messages edit {id} FILE”.</source>
+        <translation>Сохраните его содержимое, исправьте файл и выполните «exchange-operator messages edit {id} ФАЙЛ».</translation>
+    </message>
+    <message>
+        <source>Save protocol</source>
+        <translation>Сохранить протокол</translation>
+    </message>
+    <message>
+        <source>Save protocol…</source>
+        <translation>Сохранить протокол…</translation>
+    </message>
+    <message>
+        <source>Save support file</source>
+        <translation>Сохранить файл для поддержки</translation>
+    </message>
+    <message>
+        <source>Save support file…</source>
+        <translation>Файл для поддержки…</translation>
+    </message>
+    <message>
+        <source>Save the body</source>
+        <translation>Сохранить содержимое</translation>
+    </message>
+    <message>
+        <source>Save the table as CSV, with these names above the links. Nothing was imported.</source>
+        <translation>Сохраните таблицу в CSV, с этими именами над связями. Ничего не импортировано.</translation>
+    </message>
+    <message>
+        <source>Saved in the keyring. Type to replace</source>
+        <translation>Сохранён в хранилище паролей. Введите, чтобы заменить</translation>
+    </message>
+    <message>
+        <source>Saved to {file}</source>
+        <translation>Сохранено в {file}</translation>
+    </message>
+    <message>
+        <source>Saving</source>
+        <translation>Сохранение</translation>
+    </message>
+    <message>
+        <source>Saving the files</source>
+        <translation>Сохранение файлов</translation>
+    </message>
+    <message>
+        <source>Scheduled backups are switched off.</source>
+        <translation>Резервное копирование по расписанию отключено.</translation>
+    </message>
+    <message>
+        <source>Schema</source>
+        <translation>Схема</translation>
+    </message>
+    <message>
+        <source>Secret</source>
+        <translation>Секрет</translation>
+    </message>
+    <message>
+        <source>See how far each partition is read, skip ahead, or read messages again.</source>
+        <translation>Посмотрите, докуда прочитан каждый раздел, пропустите или перечитайте сообщения.</translation>
+    </message>
+    <message>
+        <source>See that no other copy of it runs, and confirm, on the Upkeep page or with “exchange-operator confirm”. Add “--send-again” to make up for changes that were not sent in that time. For what came in, ask the other nodes to send again.</source>
+        <translation>Убедитесь, что другая его копия не запущена, и подтвердите на странице «Обслуживание» или командой «exchange-operator confirm». Добавьте «--send-again», чтобы восполнить изменения, не отправленные за это время. Входящие попросите другие узлы прислать снова.</translation>
+    </message>
+    <message>
+        <source>See what these settings do</source>
+        <translation>Посмотреть эти настройки в деле</translation>
+    </message>
+    <message>
+        <source>Send a test notice</source>
+        <translation>Отправить пробное уведомление</translation>
+    </message>
+    <message>
+        <source>Send again</source>
+        <translation>Отправить снова</translation>
+    </message>
+    <message>
+        <source>Send again…</source>
+        <translation>Отправить снова…</translation>
+    </message>
+    <message>
+        <source>Send and receive</source>
+        <translation>Отправка и приём</translation>
+    </message>
+    <message>
+        <source>Send every object again</source>
+        <translation>Отправить все объекты снова</translation>
+    </message>
+    <message>
+        <source>Send every {type} again?</source>
+        <translation>Отправить все объекты {type} снова?</translation>
+    </message>
+    <message>
+        <source>Send notices</source>
+        <translation>Отправлять уведомления</translation>
+    </message>
+    <message>
+        <source>Send path</source>
+        <translation>Путь отправки</translation>
+    </message>
+    <message>
+        <source>Send the whole type again…</source>
+        <translation>Отправить весь тип снова…</translation>
+    </message>
+    <message>
+        <source>Sender</source>
+        <translation>Отправитель</translation>
+    </message>
+    <message>
+        <source>Sent</source>
+        <translation>Отправлено</translation>
+    </message>
+    <message>
+        <source>Separate with commas</source>
+        <translation>Через запятую</translation>
+    </message>
+    <message>
+        <source>Set a boolean or integer column instead. Then retry.</source>
+        <translation>Укажите вместо него логический или целочисленный столбец. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Set a natural key for the type, or check that its fields are filled; then retry.</source>
+        <translation>Задайте для типа естественный ключ или проверьте, что его поля заполнены; затем повторите.</translation>
+    </message>
+    <message>
+        <source>Set by an environment variable, which comes first</source>
+        <translation>Задан переменной окружения, и она главнее</translation>
+    </message>
+    <message>
+        <source>Set in every object that comes in</source>
+        <translation>Проставляются в каждом входящем объекте</translation>
+    </message>
+    <message>
+        <source>Set up a channel</source>
+        <translation>Настроить канал</translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation>Настройки</translation>
+    </message>
+    <message>
+        <source>Settings exported, without passwords and secrets</source>
+        <translation>Настройки экспортированы, без паролей и секретов</translation>
+    </message>
+    <message>
+        <source>Settings imported</source>
+        <translation>Настройки импортированы</translation>
+    </message>
+    <message>
+        <source>Settings saved</source>
+        <translation>Настройки сохранены</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>Показать</translation>
+    </message>
+    <message>
+        <source>Show exports</source>
+        <translation>Показать выгрузки</translation>
+    </message>
+    <message>
+        <source>Show its messages</source>
+        <translation>Показать его сообщения</translation>
+    </message>
+    <message>
+        <source>Show messages</source>
+        <translation>Показать сообщения</translation>
+    </message>
+    <message>
+        <source>Show more</source>
+        <translation>Показать ещё</translation>
+    </message>
+    <message>
+        <source>Show partitions</source>
+        <translation>Показать разделы</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever runs the database, then retry.</source>
+        <translation>Покажите подробности администратору базы данных и повторите.</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever runs the hub. Work goes on by itself afterwards.</source>
+        <translation>Покажите подробности администратору хаба. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever runs the server, then retry.</source>
+        <translation>Покажите подробности администратору сервера и повторите.</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever wrote the dialect. Retry once it is corrected.</source>
+        <translation>Покажите подробности автору диалекта. Повторите, когда его исправят.</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever wrote the handler. Retry once it or the data is corrected.</source>
+        <translation>Покажите подробности автору обработчика. Повторите, когда исправят обработчик или данные.</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever wrote the hook.</source>
+        <translation>Покажите подробности автору хука.</translation>
+    </message>
+    <message>
+        <source>Show the message to whoever runs the other side, then retry.</source>
+        <translation>Покажите сообщение администратору другой стороны и повторите.</translation>
+    </message>
+    <message>
+        <source>Show this to whoever wrote the handler.</source>
+        <translation>Покажите это автору обработчика.</translation>
+    </message>
+    <message>
+        <source>Show what is typed</source>
+        <translation>Показать введённое</translation>
+    </message>
+    <message>
+        <source>Sign in with SASL</source>
+        <translation>Вход через SASL</translation>
+    </message>
+    <message>
+        <source>Since</source>
+        <translation>Начиная с</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>Размер</translation>
+    </message>
+    <message>
+        <source>Size of a chunk, bytes</source>
+        <translation>Размер части, байт</translation>
+    </message>
+    <message>
+        <source>Skip ahead</source>
+        <translation>Пропустить</translation>
+    </message>
+    <message>
+        <source>Skip ahead…</source>
+        <translation>Пропустить…</translation>
+    </message>
+    <message>
+        <source>Skip fields that have no column</source>
+        <translation>Пропускать поля без столбца</translation>
+    </message>
+    <message>
+        <source>Skip to</source>
+        <translation>Пропустить до</translation>
+    </message>
+    <message>
+        <source>Skipping needs a point after the position, and reading again one before it.</source>
+        <translation>Для пропуска нужна точка после текущей позиции, а для перечитывания — до неё.</translation>
+    </message>
+    <message>
+        <source>Some channels or types are paused</source>
+        <translation>Некоторые каналы или типы приостановлены</translation>
+    </message>
+    <message>
+        <source>Some work is overdue</source>
+        <translation>Часть работы затянулась</translation>
+    </message>
+    <message>
+        <source>Some work takes long. If you force the stop, it runs again at the next start.</source>
+        <translation>Часть работы затянулась. Если прервать обмен, она выполнится заново при следующем запуске.</translation>
+    </message>
+    <message>
+        <source>Someone else is working with it. Work goes on by itself when they let go.</source>
+        <translation>С ними работает кто-то другой. Работа продолжится сама, когда они освободятся.</translation>
+    </message>
+    <message>
+        <source>Something else has read this node&apos;s changes: 1C&apos;s counter rose from {was} to {now}</source>
+        <translation>Изменения этого узла прочитал кто-то ещё: счётчик 1С вырос с {was} до {now}</translation>
+    </message>
+    <message>
+        <source>Something needs your attention.</source>
+        <translation>Кое-что требует вашего внимания.</translation>
+    </message>
+    <message>
+        <source>Something unexpected went wrong: {error}</source>
+        <translation>Непредвиденная ошибка: {error}</translation>
+    </message>
+    <message>
+        <source>Split it into several.</source>
+        <translation>Разделите его на несколько.</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>Запустить</translation>
+    </message>
+    <message>
+        <source>Start it first.</source>
+        <translation>Сначала запустите его.</translation>
+    </message>
+    <message>
+        <source>Start the exchange</source>
+        <translation>Запустить обмен</translation>
+    </message>
+    <message>
+        <source>Start when the window opens</source>
+        <translation>Запускать при открытии окна</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>Запуск…</translation>
+    </message>
+    <message>
+        <source>Starts, stops, outages and all that an operator does are written down here.</source>
+        <translation>Сюда записываются запуски, остановки, сбои и все действия оператора.</translation>
+    </message>
+    <message>
+        <source>State</source>
+        <translation>Состояние</translation>
+    </message>
+    <message>
+        <source>Stock</source>
+        <translation>Остатки</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>Остановить</translation>
+    </message>
+    <message>
+        <source>Stop and quit</source>
+        <translation>Остановить и выйти</translation>
+    </message>
+    <message>
+        <source>Stop and switch</source>
+        <translation>Остановить и перейти</translation>
+    </message>
+    <message>
+        <source>Stop it first. If this is a test copy, give it channels of its own.</source>
+        <translation>Сначала остановите его. Если это тестовая копия, настройте ей собственные каналы.</translation>
+    </message>
+    <message>
+        <source>Stop loading</source>
+        <translation>Остановить загрузку</translation>
+    </message>
+    <message>
+        <source>Stop that one first.</source>
+        <translation>Сначала остановите его.</translation>
+    </message>
+    <message>
+        <source>Stop the exchange?</source>
+        <translation>Остановить обмен?</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>Остановлен</translation>
+    </message>
+    <message>
+        <source>Stopping…</source>
+        <translation>Остановка…</translation>
+    </message>
+    <message>
+        <source>Storage</source>
+        <translation>Хранение</translation>
+    </message>
+    <message>
+        <source>Storefront</source>
+        <translation>Витрина</translation>
+    </message>
+    <message>
+        <source>Such a file can make its reader open other files or run out of memory, so it was not read.</source>
+        <translation>Такой файл может заставить программу открыть другие файлы или исчерпать память, поэтому он не прочитан.</translation>
+    </message>
+    <message>
+        <source>Such as Europe/Moscow. If empty, this computer&apos;s</source>
+        <translation>Например, Europe/Moscow. Если пусто — как на этом компьютере</translation>
+    </message>
+    <message>
+        <source>Such as https://hub.example:8765</source>
+        <translation>Например, https://hub.example:8765</translation>
+    </message>
+    <message>
+        <source>Superseded</source>
+        <translation>Заменено</translation>
+    </message>
+    <message>
+        <source>Switch data folder</source>
+        <translation>Сменить каталог данных</translation>
+    </message>
+    <message>
+        <source>TLS certificate</source>
+        <translation>Сертификат TLS</translation>
+    </message>
+    <message>
+        <source>TLS key</source>
+        <translation>Ключ TLS</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>Таблица</translation>
+    </message>
+    <message>
+        <source>Tables</source>
+        <translation>Таблицы</translation>
+    </message>
+    <message>
+        <source>Take as it is</source>
+        <translation>Принять как есть</translation>
+    </message>
+    <message>
+        <source>Take exports from 1C</source>
+        <translation>Принимать выгрузки из 1С</translation>
+    </message>
+    <message>
+        <source>Take this one</source>
+        <translation>Принять эту версию</translation>
+    </message>
+    <message>
+        <source>Taken by the operator</source>
+        <translation>Принято оператором</translation>
+    </message>
+    <message>
+        <source>Tell after, seconds</source>
+        <translation>Сообщать через, секунд</translation>
+    </message>
+    <message>
+        <source>Test connection</source>
+        <translation>Проверить соединение</translation>
+    </message>
+    <message>
+        <source>Testing…</source>
+        <translation>Идёт проверка…</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>Текст</translation>
+    </message>
+    <message>
+        <source>That object is in #{id}</source>
+        <translation>Этот объект — в № {id}</translation>
+    </message>
+    <message>
+        <source>The CA certificate {file} cannot be read: {reason}</source>
+        <translation>Не удаётся прочитать корневой сертификат {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>The Errors page says why, and retries them.</source>
+        <translation>На странице «Ошибки» можно узнать причину и повторить их.</translation>
+    </message>
+    <message>
+        <source>The Exports page says why.</source>
+        <translation>Причина указана на странице «Выгрузки».</translation>
+    </message>
+    <message>
+        <source>The address or a header for {address} holds a character that HTTP does not allow</source>
+        <translation>В адресе или заголовке для {address} есть символ, недопустимый в HTTP</translation>
+    </message>
+    <message>
+        <source>The backup could not be restored: {reason}</source>
+        <translation>Не удалось восстановить резервную копию: {reason}</translation>
+    </message>
+    <message>
+        <source>The backup {file} could not be written: {reason}</source>
+        <translation>Не удалось записать резервную копию {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>The beginning</source>
+        <translation>Начало</translation>
+    </message>
+    <message>
+        <source>The body is empty.</source>
+        <translation>Содержимое пусто.</translation>
+    </message>
+    <message>
+        <source>The call to {address} was stopped</source>
+        <translation>Обращение к {address} остановлено</translation>
+    </message>
+    <message>
+        <source>The certificate of {address} is not trusted: {reason}</source>
+        <translation>Нет доверия к сертификату {address}: {reason}</translation>
+    </message>
+    <message>
+        <source>The certificate {file} or its key cannot be used: {reason}</source>
+        <translation>Нельзя использовать сертификат {file} или его ключ: {reason}</translation>
+    </message>
+    <message>
+        <source>The channel answers</source>
+        <translation>Канал отвечает</translation>
+    </message>
+    <message>
+        <source>The channel “{channel}” is no longer in the settings, or no longer sends</source>
+        <translation>Канала «{channel}» больше нет в настройках, или он больше не отправляет</translation>
+    </message>
+    <message>
+        <source>The channel “{channel}” is paused</source>
+        <translation>Канал «{channel}» приостановлен</translation>
+    </message>
+    <message>
+        <source>The channel “{channel}” reads no such topic or partition</source>
+        <translation>Канал «{channel}» не читает такой топик или раздел</translation>
+    </message>
+    <message>
+        <source>The channel “{channel}” was paused</source>
+        <translation>Работа канала «{channel}» приостановлена</translation>
+    </message>
+    <message>
+        <source>The channel “{channel}” was resumed</source>
+        <translation>Работа канала «{channel}» возобновлена</translation>
+    </message>
+    <message>
+        <source>The channel&apos;s settings</source>
+        <translation>Настройки канала</translation>
+    </message>
+    <message>
+        <source>The chosen node of “{plan}” stands for the 1C base itself</source>
+        <translation>Выбранный узел плана «{plan}» обозначает саму базу 1С</translation>
+    </message>
+    <message>
+        <source>The column “{column}” of “{table}” cannot mark a deletion</source>
+        <translation>Столбец «{column}» таблицы «{table}» не может служить пометкой удаления</translation>
+    </message>
+    <message>
+        <source>The connection broke, or a handler or a trigger ended the transaction. A handler must not commit or roll back on the driver&apos;s own connection.</source>
+        <translation>Соединение оборвалось, либо транзакцию завершил обработчик или триггер. Обработчик не должен фиксировать или откатывать транзакцию напрямую через соединение драйвера.</translation>
+    </message>
+    <message>
+        <source>The connection to {address} broke off</source>
+        <translation>Соединение с {address} оборвалось</translation>
+    </message>
+    <message>
+        <source>The connection works</source>
+        <translation>Соединение работает</translation>
+    </message>
+    <message>
+        <source>The data for the table “{table}” does not have the shape of its rows: {value}</source>
+        <translation>Данные для таблицы «{table}» не соответствуют устройству её строк: {value}</translation>
+    </message>
+    <message>
+        <source>The data is locked in 1C: {reason}</source>
+        <translation>Данные заблокированы в 1С: {reason}</translation>
+    </message>
+    <message>
+        <source>The data is nested deeper than {limit} levels</source>
+        <translation>Вложенность данных больше предельной ({limit})</translation>
+    </message>
+    <message>
+        <source>The database accepted the write, which was then undone.</source>
+        <translation>База данных приняла запись, после чего та была отменена.</translation>
+    </message>
+    <message>
+        <source>The database failed on {type}: {reason}</source>
+        <translation>Ошибка базы данных на {type}: {reason}</translation>
+    </message>
+    <message>
+        <source>The database has no table “{table}”</source>
+        <translation>В базе данных нет таблицы «{table}»</translation>
+    </message>
+    <message>
+        <source>The database is sound, and takes {size} MB</source>
+        <translation>База данных исправна и занимает {size} МБ</translation>
+    </message>
+    <message>
+        <source>The database refused {type}: {reason}</source>
+        <translation>База данных отклонила {type}: {reason}</translation>
+    </message>
+    <message>
+        <source>The database that catalogue exports are applied to.</source>
+        <translation>База данных, к которой применяются выгрузки каталога.</translation>
+    </message>
+    <message>
+        <source>The database that was there is kept as {file}</source>
+        <translation>Прежняя база данных сохранена как {file}</translation>
+    </message>
+    <message>
+        <source>The database transaction ended before its time, and nothing of it was kept</source>
+        <translation>Транзакция базы данных завершилась раньше времени, и из неё ничего не сохранилось</translation>
+    </message>
+    <message>
+        <source>The database {database} cannot be used: {reason}</source>
+        <translation>База данных {database} недоступна: {reason}</translation>
+    </message>
+    <message>
+        <source>The database {database} is busy: {reason}</source>
+        <translation>База данных {database} занята: {reason}</translation>
+    </message>
+    <message>
+        <source>The database {file} is damaged</source>
+        <translation>База данных {file} повреждена</translation>
+    </message>
+    <message>
+        <source>The demo&apos;s hub or engines did not get going</source>
+        <translation>Не удалось запустить хаб или обмен для демонстрации</translation>
+    </message>
+    <message>
+        <source>The dialect&apos;s `ack` failed: {error}</source>
+        <translation>Ошибка в функции диалекта `ack`: {error}</translation>
+    </message>
+    <message>
+        <source>The dialect&apos;s `{function}` failed on this message: {error}</source>
+        <translation>Ошибка в функции диалекта `{function}` на этом сообщении: {error}</translation>
+    </message>
+    <message>
+        <source>The disk has {size} MB free</source>
+        <translation>На диске свободно {size} МБ</translation>
+    </message>
+    <message>
+        <source>The edited text is not a valid message: {reason}</source>
+        <translation>Исправленный текст не является допустимым сообщением: {reason}</translation>
+    </message>
+    <message>
+        <source>The end</source>
+        <translation>Конец</translation>
+    </message>
+    <message>
+        <source>The engine died {count} times over this {type} alone</source>
+        <translation>Обмен раз за разом ({count}) аварийно завершался именно на этом {type}</translation>
+    </message>
+    <message>
+        <source>The engine ended while working on this message</source>
+        <translation>Обмен завершился во время работы над этим сообщением</translation>
+    </message>
+    <message>
+        <source>The exchange cannot use its own tables in the database: {reason}</source>
+        <translation>Обмен не может использовать свои служебные таблицы в базе данных: {reason}</translation>
+    </message>
+    <message>
+        <source>The exchange ended unexpectedly: {reason}</source>
+        <translation>Обмен неожиданно завершился: {reason}</translation>
+    </message>
+    <message>
+        <source>The exchange goes on</source>
+        <translation>Обмен продолжается</translation>
+    </message>
+    <message>
+        <source>The exchange has started, and waits for the first answers.</source>
+        <translation>Обмен запущен и ждёт первых ответов.</translation>
+    </message>
+    <message>
+        <source>The exchange is not running</source>
+        <translation>Обмен не запущен</translation>
+    </message>
+    <message>
+        <source>The exchange is running, and nothing has failed.</source>
+        <translation>Обмен идёт, ошибок нет.</translation>
+    </message>
+    <message>
+        <source>The exchange is starting…</source>
+        <translation>Обмен запускается…</translation>
+    </message>
+    <message>
+        <source>The exchange is stopped</source>
+        <translation>Обмен остановлен</translation>
+    </message>
+    <message>
+        <source>The exchange is stopping…</source>
+        <translation>Обмен останавливается…</translation>
+    </message>
+    <message>
+        <source>The exchange plan “{plan}” has no node “{node}”</source>
+        <translation>В плане обмена «{plan}» нет узла «{node}»</translation>
+    </message>
+    <message>
+        <source>The exchange runs, and no worker holds anything at this moment.</source>
+        <translation>Обмен идёт, и сейчас ни один исполнитель не занят.</translation>
+    </message>
+    <message>
+        <source>The exchange started</source>
+        <translation>Обмен запущен</translation>
+    </message>
+    <message>
+        <source>The exchange stopped</source>
+        <translation>Обмен остановлен</translation>
+    </message>
+    <message>
+        <source>The exchange stops, and the queues, the ID map and the settings go back to the time of the backup. The present database is kept in the home&apos;s folder “backups”.</source>
+        <translation>Обмен остановится, а очереди, таблица идентификаторов и настройки вернутся ко времени создания копии. Нынешняя база данных сохранится в папке «backups» каталога данных.</translation>
+    </message>
+    <message>
+        <source>The exchange with 1C is not waiting for a go-ahead</source>
+        <translation>Обмен с 1С не ждёт разрешения продолжить</translation>
+    </message>
+    <message>
+        <source>The exchange with 1C is paused. If the address leads to a copy of the base, correct it. Otherwise give the go-ahead under Exchange → 1C base, or with “exchange-operator system go-ahead”.</source>
+        <translation>Обмен с 1С приостановлен. Если адрес ведёт к копии базы, исправьте его. Иначе разрешите продолжить в меню «Обмен → База 1С» или командой «exchange-operator system go-ahead».</translation>
+    </message>
+    <message>
+        <source>The export could not be applied: {error}</source>
+        <translation>Не удалось применить выгрузку: {error}</translation>
+    </message>
+    <message>
+        <source>The export is taken again by itself. If this repeats, check the computer&apos;s free memory.</source>
+        <translation>Выгрузка будет обработана заново сама. Если это повторяется, проверьте свободную память компьютера.</translation>
+    </message>
+    <message>
+        <source>The export lacks {share}% of the catalogue (products: {products}, offers: {offers})</source>
+        <translation>В выгрузке нет {share}% каталога (товаров: {products}, предложений: {offers})</translation>
+    </message>
+    <message>
+        <source>The field has too few digits. The object is in 1C with that number, and a new document is left unposted. Correct the number with “Edit and retry”, or have the field widened and retry.</source>
+        <translation>В поле слишком мало разрядов. Объект записан в 1С с этим числом, а новый документ не проведён. Поправьте число через «Исправить и повторить» или попросите расширить поле и повторите.</translation>
+    </message>
+    <message>
+        <source>The field {field} of {type} ({expected}) cannot take {value}</source>
+        <translation>Поле {field} объекта {type} ({expected}) не может принять {value}</translation>
+    </message>
+    <message>
+        <source>The field {field} of {type} holds the invisible character {character}</source>
+        <translation>В поле {field} объекта {type} есть невидимый символ {character}</translation>
+    </message>
+    <message>
+        <source>The field {field} of {type} names {id}, which is not in 1C</source>
+        <translation>Поле {field} объекта {type} ссылается на {id}, которого нет в 1С</translation>
+    </message>
+    <message>
+        <source>The files of an export cannot be written: {reason}</source>
+        <translation>Не удаётся записать файлы выгрузки: {reason}</translation>
+    </message>
+    <message>
+        <source>The first one was taken. Retry to apply this one as well, or discard it.</source>
+        <translation>Первое было принято. Повторите, чтобы применить и это, или отбросьте его.</translation>
+    </message>
+    <message>
+        <source>The first {count} are shown. Save the protocol to read all.</source>
+        <translation>Показаны первые {count}. Чтобы прочитать все, сохраните протокол.</translation>
+    </message>
+    <message>
+        <source>The folder {folder} cannot be used as a home: {reason}</source>
+        <translation>Папку {folder} нельзя использовать как каталог данных: {reason}</translation>
+    </message>
+    <message>
+        <source>The full load of {type} is read: {count} objects</source>
+        <translation>Полная загрузка {type} прочитана, объектов: {count}</translation>
+    </message>
+    <message>
+        <source>The full load was stopped</source>
+        <translation>Полная загрузка остановлена</translation>
+    </message>
+    <message>
+        <source>The handler does not accept this data. Have it corrected at its source, or edit and retry.</source>
+        <translation>Обработчик не принимает эти данные. Попросите исправить их в источнике или исправьте и повторите.</translation>
+    </message>
+    <message>
+        <source>The handler for {type} failed: {error}</source>
+        <translation>Ошибка в обработчике {type}: {error}</translation>
+    </message>
+    <message>
+        <source>The handler hangs, or the local system does not answer.</source>
+        <translation>Обработчик завис, или локальная система не отвечает.</translation>
+    </message>
+    <message>
+        <source>The handler left a transaction open, and it was rolled back</source>
+        <translation>Обработчик оставил транзакцию открытой, и она отменена</translation>
+    </message>
+    <message>
+        <source>The handler {name} ran.</source>
+        <translation>Выполнен обработчик {name}.</translation>
+    </message>
+    <message>
+        <source>The handlers in {file} cannot be loaded: {error}</source>
+        <translation>Не удаётся загрузить обработчики из {file}: {error}</translation>
+    </message>
+    <message>
+        <source>The handlers load</source>
+        <translation>Обработчики загружаются без ошибок</translation>
+    </message>
+    <message>
+        <source>The home was restored from {file}</source>
+        <translation>Каталог данных восстановлен из {file}</translation>
+    </message>
+    <message>
+        <source>The home {folder} is on a network drive</source>
+        <translation>Каталог данных {folder} находится на сетевом диске</translation>
+    </message>
+    <message>
+        <source>The home&apos;s database cannot be written: {reason}</source>
+        <translation>Не удаётся писать в базу каталога данных: {reason}</translation>
+    </message>
+    <message>
+        <source>The hook {hook} failed on “{topic}”, partition {partition}: {error}</source>
+        <translation>Ошибка в хуке {hook} на «{topic}», раздел {partition}: {error}</translation>
+    </message>
+    <message>
+        <source>The hub already has a client “{name}”</source>
+        <translation>У хаба уже есть клиент «{name}»</translation>
+    </message>
+    <message>
+        <source>The hub has no client “{name}”</source>
+        <translation>У хаба нет клиента «{name}»</translation>
+    </message>
+    <message>
+        <source>The hub {address} delivers messages without a Delivery-Id to acknowledge them by</source>
+        <translation>Хаб {address} доставляет сообщения без Delivery-Id, по которому их можно подтвердить</translation>
+    </message>
+    <message>
+        <source>The hub {address} fails at {path} (HTTP {status}): {reason}</source>
+        <translation>Ошибка хаба {address} по пути {path} (HTTP {status}): {reason}</translation>
+    </message>
+    <message>
+        <source>The job “{job}”</source>
+        <translation>Задание «{job}»</translation>
+    </message>
+    <message>
+        <source>The keyring works</source>
+        <translation>Хранилище паролей работает</translation>
+    </message>
+    <message>
+        <source>The last backup was made on {time}</source>
+        <translation>Последняя резервная копия создана {time}</translation>
+    </message>
+    <message>
+        <source>The last run ended abruptly; {count} interrupted messages run again</source>
+        <translation>Прошлый запуск завершился аварийно; прерванные сообщения ({count}) обрабатываются заново</translation>
+    </message>
+    <message>
+        <source>The latest: {title}</source>
+        <translation>Последняя: {title}</translation>
+    </message>
+    <message>
+        <source>The list of the export&apos;s files</source>
+        <translation>Список файлов выгрузки</translation>
+    </message>
+    <message>
+        <source>The load goes on while the exchange runs.</source>
+        <translation>Загрузка идёт, пока работает обмен.</translation>
+    </message>
+    <message>
+        <source>The local object stays. When {node} sends this object again, it is identified anew, and a second one may be created.</source>
+        <translation>Локальный объект останется. Когда {node} снова пришлёт этот объект, он будет опознан заново, и может появиться дубль.</translation>
+    </message>
+    <message>
+        <source>The local objects stay as they are: the waiting messages that would overwrite them are discarded. Later changes update them as usual.</source>
+        <translation>Локальные объекты останутся как есть: ожидающие сообщения, которые перезаписали бы их, будут отброшены. Последующие изменения обновят их как обычно.</translation>
+    </message>
+    <message>
+        <source>The local system answers</source>
+        <translation>Локальная система отвечает</translation>
+    </message>
+    <message>
+        <source>The local system is not a 1C base</source>
+        <translation>Локальная система — не база 1С</translation>
+    </message>
+    <message>
+        <source>The local system is not a SQL database</source>
+        <translation>Локальная система — не база данных SQL</translation>
+    </message>
+    <message>
+        <source>The manifest {file} cannot be read: {reason}</source>
+        <translation>Не удаётся прочитать опись {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>The message cannot be read: {reason}</source>
+        <translation>Не удаётся прочитать сообщение: {reason}</translation>
+    </message>
+    <message>
+        <source>The message in hand fails and can be retried; the others run again. What its handler has already done outside this program is not undone.</source>
+        <translation>Текущее сообщение завершится ошибкой, и его можно будет повторить; остальные обработаются заново. То, что обработчик уже сделал вне этой программы, не отменяется.</translation>
+    </message>
+    <message>
+        <source>The message is kept, but the hub will offer it again until the dialect is corrected.</source>
+        <translation>Сообщение сохранено, но хаб будет предлагать его снова, пока диалект не исправят.</translation>
+    </message>
+    <message>
+        <source>The message is larger than {limit} MB</source>
+        <translation>Сообщение больше {limit} МБ</translation>
+    </message>
+    <message>
+        <source>The message is signed with this node&apos;s name, {node}, but this node has no record of it</source>
+        <translation>Сообщение подписано именем этого узла, {node}, но узел о нём ничего не знает</translation>
+    </message>
+    <message>
+        <source>The message&apos;s key cannot be read as {serde}: {reason}</source>
+        <translation>Ключ сообщения не читается как {serde}: {reason}</translation>
+    </message>
+    <message>
+        <source>The message&apos;s value cannot be read as {serde}: {reason}</source>
+        <translation>Значение сообщения не читается как {serde}: {reason}</translation>
+    </message>
+    <message>
+        <source>The messages are kept. This hub needs a dialect with an `ack` function.</source>
+        <translation>Сообщения сохранены. Для этого хаба нужен диалект с функцией `ack`.</translation>
+    </message>
+    <message>
+        <source>The name in {address} is not known on this network</source>
+        <translation>Имя в адресе {address} неизвестно в этой сети</translation>
+    </message>
+    <message>
+        <source>The next offset to read</source>
+        <translation>Следующее читаемое смещение</translation>
+    </message>
+    <message>
+        <source>The object is in 1C with the shorter text, and a new document is left unposted. Shorten the text with “Edit and retry”, or have the field lengthened and retry.</source>
+        <translation>Объект записан в 1С с укороченным текстом, а новый документ не проведён. Сократите текст через «Исправить и повторить» или попросите удлинить поле и повторите.</translation>
+    </message>
+    <message>
+        <source>The object is sent again</source>
+        <translation>Объект отправляется снова</translation>
+    </message>
+    <message>
+        <source>The object would be sent like this</source>
+        <translation>Объект был бы отправлен так</translation>
+    </message>
+    <message>
+        <source>The object&apos;s story</source>
+        <translation>История объекта</translation>
+    </message>
+    <message>
+        <source>The oldest message waits {span}</source>
+        <translation>Самое давнее сообщение ждёт {span}</translation>
+    </message>
+    <message>
+        <source>The one host that may be sent the password unencrypted</source>
+        <translation>Единственный сервер, которому можно передавать пароль без шифрования</translation>
+    </message>
+    <message>
+        <source>The operator aborted the work on this message</source>
+        <translation>Оператор прервал работу над этим сообщением</translation>
+    </message>
+    <message>
+        <source>The operator did not find {type} {id} in 1C</source>
+        <translation>Оператор не нашёл {type} {id} в 1С</translation>
+    </message>
+    <message>
+        <source>The operator found {type} {id} in 1C, as {found}</source>
+        <translation>Оператор нашёл {type} {id} в 1С как {found}</translation>
+    </message>
+    <message>
+        <source>The operator let the exchange go on with the restored 1C base</source>
+        <translation>Оператор разрешил продолжить обмен с восстановленной базой 1С</translation>
+    </message>
+    <message>
+        <source>The original in {folder} is running, with the same channels</source>
+        <translation>Оригинал в {folder} запущен с теми же каналами</translation>
+    </message>
+    <message>
+        <source>The other side works, but fails on this message: {reason}</source>
+        <translation>Другая сторона работает, но даёт ошибку на этом сообщении: {reason}</translation>
+    </message>
+    <message>
+        <source>The partitions cannot be shown</source>
+        <translation>Не удаётся показать разделы</translation>
+    </message>
+    <message>
+        <source>The password is not sent to {host}, because the connection is not encrypted</source>
+        <translation>Пароль не передаётся на {host}, потому что соединение не зашифровано</translation>
+    </message>
+    <message>
+        <source>The password was not sent to {address}, because the connection is not encrypted</source>
+        <translation>Пароль не передан на {address}, потому что соединение не зашифровано</translation>
+    </message>
+    <message>
+        <source>The position changed meanwhile, so nothing was moved</source>
+        <translation>Позиция за это время изменилась, поэтому ничего не сдвинуто</translation>
+    </message>
+    <message>
+        <source>The position is moved</source>
+        <translation>Позиция сдвинута</translation>
+    </message>
+    <message>
+        <source>The process that reads an export ended abruptly, with status {status}</source>
+        <translation>Процесс чтения выгрузки завершился аварийно, с кодом {status}</translation>
+    </message>
+    <message>
+        <source>The product is not in the catalogue; its offer is kept until it comes</source>
+        <translation>Товара нет в каталоге; его предложение сохранено до прихода товара</translation>
+    </message>
+    <message>
+        <source>The proxy server does not connect to {address}</source>
+        <translation>Прокси-сервер не соединяет с {address}</translation>
+    </message>
+    <message>
+        <source>The record has an id longer than {limit} characters, and was left out</source>
+        <translation>Идентификатор записи длиннее {limit} символов, она пропущена</translation>
+    </message>
+    <message>
+        <source>The record has no id, and was left out</source>
+        <translation>У записи нет идентификатора, она пропущена</translation>
+    </message>
+    <message>
+        <source>The record store is restored with the home, so there is nothing to apply again.</source>
+        <translation>Встроенное хранилище восстанавливается вместе с каталогом данных, поэтому применять снова нечего.</translation>
+    </message>
+    <message>
+        <source>The reply from {address} is larger than {limit} MB</source>
+        <translation>Ответ от {address} больше {limit} МБ</translation>
+    </message>
+    <message>
+        <source>The row has more cells than the header has columns</source>
+        <translation>В строке больше ячеек, чем столбцов в заголовке</translation>
+    </message>
+    <message>
+        <source>The row written to “{table}” is not there afterwards</source>
+        <translation>Строки, записанной в «{table}», после записи там нет</translation>
+    </message>
+    <message>
+        <source>The same for exports from 1C. 0: never</source>
+        <translation>То же для выгрузок из 1С. 0 — не следить</translation>
+    </message>
+    <message>
+        <source>The search text is longer than {limit} characters</source>
+        <translation>Текст для поиска длиннее {limit} символов</translation>
+    </message>
+    <message>
+        <source>The secret can be kept in memory instead, until the program closes.</source>
+        <translation>Вместо этого секрет можно хранить в памяти, до закрытия программы.</translation>
+    </message>
+    <message>
+        <source>The secret is empty, so it was not saved</source>
+        <translation>Секрет пуст, поэтому не сохранён</translation>
+    </message>
+    <message>
+        <source>The secret of “{name}” was changed</source>
+        <translation>Секрет «{name}» изменён</translation>
+    </message>
+    <message>
+        <source>The settings of {type} name “{name}”, which 1C does not have</source>
+        <translation>В настройках {type} указано «{name}», чего нет в 1С</translation>
+    </message>
+    <message>
+        <source>The settings that the file names are changed. A running exchange follows at once.</source>
+        <translation>Изменятся настройки, указанные в файле. Запущенный обмен учтёт их сразу.</translation>
+    </message>
+    <message>
+        <source>The settings were changed</source>
+        <translation>Настройки изменены</translation>
+    </message>
+    <message>
+        <source>The settings were not changed: {reason}</source>
+        <translation>Настройки не изменены: {reason}</translation>
+    </message>
+    <message>
+        <source>The settings were saved without the secret</source>
+        <translation>Настройки сохранены без секрета</translation>
+    </message>
+    <message>
+        <source>The start of {size}</source>
+        <translation>Показано начало; всего {size}</translation>
+    </message>
+    <message>
+        <source>The storefront has newer data for this, which stays</source>
+        <translation>На витрине есть более новые данные, они остаются</translation>
+    </message>
+    <message>
+        <source>The storefront has no orders. Save the files to read them.</source>
+        <translation>Витрина не хранит заказы. Чтобы прочитать их, сохраните файлы.</translation>
+    </message>
+    <message>
+        <source>The storefront is empty</source>
+        <translation>Витрина пуста</translation>
+    </message>
+    <message>
+        <source>The storefront was left as it was. Have 1C send the export again, or take it as it is to apply its other files.</source>
+        <translation>Витрина не изменена. Повторите выгрузку из 1С или примите её как есть, чтобы применить остальные файлы.</translation>
+    </message>
+    <message>
+        <source>The storefront was left as it was. Retry, and report the details if it happens again.</source>
+        <translation>Витрина не изменена. Повторите, а если ошибка возникнет снова, сообщите подробности.</translation>
+    </message>
+    <message>
+        <source>The storefront was left as it was. Show this to whoever keeps that database, then retry.</source>
+        <translation>Витрина не изменена. Покажите это администратору её базы данных и повторите.</translation>
+    </message>
+    <message>
+        <source>The storefront&apos;s database refused the export: {reason}</source>
+        <translation>База данных витрины отклонила выгрузку: {reason}</translation>
+    </message>
+    <message>
+        <source>The storefront&apos;s tables cannot be made: {reason}</source>
+        <translation>Не удаётся создать таблицы витрины: {reason}</translation>
+    </message>
+    <message>
+        <source>The support file was saved as {file}</source>
+        <translation>Файл для поддержки сохранён как {file}</translation>
+    </message>
+    <message>
+        <source>The table “{table}” cannot hold the id {id}, and makes no ids itself</source>
+        <translation>Таблица «{table}» не может хранить идентификатор {id} и не создаёт идентификаторы сама</translation>
+    </message>
+    <message>
+        <source>The table “{table}” has no column set for: {fields}</source>
+        <translation>В таблице «{table}» не заданы столбцы для: {fields}</translation>
+    </message>
+    <message>
+        <source>The table “{table}” has no column “{column}”</source>
+        <translation>В таблице «{table}» нет столбца «{column}»</translation>
+    </message>
+    <message>
+        <source>The test notice was sent</source>
+        <translation>Пробное уведомление отправлено</translation>
+    </message>
+    <message>
+        <source>The topic “{topic}” cannot be used: {reason}</source>
+        <translation>Топик «{topic}» недоступен: {reason}</translation>
+    </message>
+    <message>
+        <source>The topic “{topic}” has no partition {partition}</source>
+        <translation>В топике «{topic}» нет раздела {partition}</translation>
+    </message>
+    <message>
+        <source>The topic “{topic}” refused the message: {reason}</source>
+        <translation>Топик «{topic}» отклонил сообщение: {reason}</translation>
+    </message>
+    <message>
+        <source>The trial crashed</source>
+        <translation>Проба завершилась аварийно</translation>
+    </message>
+    <message>
+        <source>The trial was ended after {seconds} seconds</source>
+        <translation>Проба прервана через {seconds} с</translation>
+    </message>
+    <message>
+        <source>The version in force</source>
+        <translation>Действующая версия</translation>
+    </message>
+    <message>
+        <source>The version was taken</source>
+        <translation>Версия принята</translation>
+    </message>
+    <message>
+        <source>The watched folder {folder} cannot be used: {reason}</source>
+        <translation>Отслеживаемая папка {folder} недоступна: {reason}</translation>
+    </message>
+    <message>
+        <source>The watched folder {folder} holds this program&apos;s own files</source>
+        <translation>В отслеживаемой папке {folder} лежат файлы самой программы</translation>
+    </message>
+    <message>
+        <source>The ways to other nodes. A message goes to every channel that takes its type.</source>
+        <translation>Пути к другим узлам. Сообщение уходит в каждый канал, который принимает его тип.</translation>
+    </message>
+    <message>
+        <source>The work may have just ended. A job ends when the exchange is stopped.</source>
+        <translation>Возможно, работа только что закончилась. Задание завершается при остановке обмена.</translation>
+    </message>
+    <message>
+        <source>The work of “{thread}” was aborted</source>
+        <translation>Работа «{thread}» прервана</translation>
+    </message>
+    <message>
+        <source>Their messages wait: {names}</source>
+        <translation>Их сообщения ждут: {names}</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>Тема</translation>
+    </message>
+    <message>
+        <source>There is no CommerceML file or picture in {file}</source>
+        <translation>В {file} нет ни файлов CommerceML, ни картинок</translation>
+    </message>
+    <message>
+        <source>There is no channel “{channel}”</source>
+        <translation>Канала «{channel}» нет</translation>
+    </message>
+    <message>
+        <source>There is no export {id}</source>
+        <translation>Выгрузки {id} нет</translation>
+    </message>
+    <message>
+        <source>There is no group of errors {group}</source>
+        <translation>Группы ошибок {group} нет</translation>
+    </message>
+    <message>
+        <source>There is no handler for {type}, and its body is not an object that could be copied</source>
+        <translation>Для {type} нет обработчика, а содержимое — не объект, который можно скопировать</translation>
+    </message>
+    <message>
+        <source>There is no keyring, or it is locked: secrets have to come from the environment</source>
+        <translation>Хранилища паролей нет, или оно заблокировано: секреты нужно задавать в переменных окружения</translation>
+    </message>
+    <message>
+        <source>There is no message {id}</source>
+        <translation>Сообщения {id} нет</translation>
+    </message>
+    <message>
+        <source>There is no room for a backup in {folder}</source>
+        <translation>В {folder} нет места для резервной копии</translation>
+    </message>
+    <message>
+        <source>There is no {type} with the id {id} here</source>
+        <translation>Здесь нет {type} с идентификатором {id}</translation>
+    </message>
+    <message>
+        <source>There is nothing to discard</source>
+        <translation>Отбрасывать нечего</translation>
+    </message>
+    <message>
+        <source>There was nothing to retry</source>
+        <translation>Повторять было нечего</translation>
+    </message>
+    <message>
+        <source>These locks are left from its last run. The next start frees them.</source>
+        <translation>Эти блокировки остались от прошлого запуска. Следующий запуск их снимет.</translation>
+    </message>
+    <message>
+        <source>This cannot be done to export {id} in its present state</source>
+        <translation>В нынешнем состоянии выгрузки {id} это невозможно</translation>
+    </message>
+    <message>
+        <source>This computer has no keyring to keep secrets in, or it is locked</source>
+        <translation>На этом компьютере нет хранилища паролей, или оно заблокировано</translation>
+    </message>
+    <message>
+        <source>This copy of Exchange Operator was installed without Kafka</source>
+        <translation>«Оператор обмена» установлен без поддержки Kafka</translation>
+    </message>
+    <message>
+        <source>This home was confirmed, and may exchange</source>
+        <translation>Каталог данных подтверждён и может участвовать в обмене</translation>
+    </message>
+    <message>
+        <source>This home was copied or moved: it last exchanged in {folder} on {computer}</source>
+        <translation>Каталог данных скопирован или перенесён: последний обмен шёл из {folder} на {computer}</translation>
+    </message>
+    <message>
+        <source>This home was restored, and knows nothing of what was exchanged from {since} to {until}</source>
+        <translation>Каталог данных восстановлен из копии и ничего не знает об обмене с {since} по {until}</translation>
+    </message>
+    <message>
+        <source>This home was written by a newer version of Exchange Operator</source>
+        <translation>Каталог данных записан более новой версией «Оператора обмена»</translation>
+    </message>
+    <message>
+        <source>This installation&apos;s name</source>
+        <translation>Имя этой установки в обмене</translation>
+    </message>
+    <message>
+        <source>This is usually one of the configuration&apos;s own checks; 1C&apos;s event log says more. Retry once the data or the base is corrected.</source>
+        <translation>Обычно это одна из проверок самой конфигурации; подробнее — в журнале регистрации 1С. Повторите, когда исправят данные или базу.</translation>
+    </message>
+    <message>
+        <source>This node does not send {type}</source>
+        <translation>Этот узел не отправляет {type}</translation>
+    </message>
+    <message>
+        <source>This node is not set to receive {type}</source>
+        <translation>Этот узел не настроен на приём {type}</translation>
+    </message>
+    <message>
+        <source>This node is not set to send {type}</source>
+        <translation>Этот узел не настроен на отправку {type}</translation>
+    </message>
+    <message>
+        <source>This node&apos;s name</source>
+        <translation>Имя этого узла</translation>
+    </message>
+    <message>
+        <source>This node&apos;s objects are in the record store, which cannot fall behind the inbox</source>
+        <translation>Объекты этого узла лежат во встроенном хранилище, а оно не может отстать от входящих</translation>
+    </message>
+    <message>
+        <source>This node&apos;s objects live in another local system, not in the record store</source>
+        <translation>Объекты этого узла хранятся в другой локальной системе, а не во встроенном хранилище</translation>
+    </message>
+    <message>
+        <source>This node, its threads, retries and handlers.</source>
+        <translation>Этот узел, его потоки, повторы и обработчики.</translation>
+    </message>
+    <message>
+        <source>This plan has no node yet. Create one in 1C for this exchange.</source>
+        <translation>В этом плане ещё нет узлов. Создайте в 1С узел для этого обмена.</translation>
+    </message>
+    <message>
+        <source>This takes a moment.</source>
+        <translation>Это займёт несколько секунд.</translation>
+    </message>
+    <message>
+        <source>This type has no natural key</source>
+        <translation>У этого типа нет естественного ключа</translation>
+    </message>
+    <message>
+        <source>This type is not paused</source>
+        <translation>Этот тип не приостановлен</translation>
+    </message>
+    <message>
+        <source>Those changes never came here. Give each reader a node of its own, then run a full load.</source>
+        <translation>Эти изменения сюда не попали. Выделите каждому читателю свой узел и выполните полную загрузку.</translation>
+    </message>
+    <message>
+        <source>Those sent since</source>
+        <translation>Отправленные начиная с</translation>
+    </message>
+    <message>
+        <source>Threads</source>
+        <translation>Потоки</translation>
+    </message>
+    <message>
+        <source>Throughput</source>
+        <translation>Обработано</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>Время</translation>
+    </message>
+    <message>
+        <source>Time zone of the base</source>
+        <translation>Часовой пояс базы</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>Кому</translation>
+    </message>
+    <message>
+        <source>To be tried again</source>
+        <translation>Будет повторено</translation>
+    </message>
+    <message>
+        <source>To replace its secret, add --new-secret.</source>
+        <translation>Чтобы заменить его секрет, добавьте --new-secret.</translation>
+    </message>
+    <message>
+        <source>To {channel}</source>
+        <translation>В {channel}</translation>
+    </message>
+    <message>
+        <source>Token path</source>
+        <translation>Путь для токена</translation>
+    </message>
+    <message>
+        <source>Too many failed logins; try again later</source>
+        <translation>Слишком много неудачных входов; повторите позже</translation>
+    </message>
+    <message>
+        <source>Topic</source>
+        <translation>Топик</translation>
+    </message>
+    <message>
+        <source>Topic to send to</source>
+        <translation>Топик для отправки</translation>
+    </message>
+    <message>
+        <source>Topics for single types</source>
+        <translation>Топики для отдельных типов</translation>
+    </message>
+    <message>
+        <source>Trial of message #{id}</source>
+        <translation>Проба сообщения № {id}</translation>
+    </message>
+    <message>
+        <source>Trial of message #{id} with {file}</source>
+        <translation>Проба сообщения № {id} с {file}</translation>
+    </message>
+    <message>
+        <source>Tried in order when the first finds none</source>
+        <translation>Проверяются по порядку, если по первому ничего не найдено</translation>
+    </message>
+    <message>
+        <source>Trouble that passes sooner is not worth a notice</source>
+        <translation>О сбое, который прошёл быстрее, уведомлять не стоит</translation>
+    </message>
+    <message>
+        <source>Try again</source>
+        <translation>Попробовать снова</translation>
+    </message>
+    <message>
+        <source>Try another handler file…</source>
+        <translation>Другой файл обработчиков…</translation>
+    </message>
+    <message>
+        <source>Try fewer words or a wider filter. Old finished messages are removed.</source>
+        <translation>Уберите часть слов или расширьте отбор. Старые завершённые сообщения удаляются.</translation>
+    </message>
+    <message>
+        <source>Try fewer words, or all groups.</source>
+        <translation>Уберите часть слов или выберите все группы.</translation>
+    </message>
+    <message>
+        <source>Try on the latest message…</source>
+        <translation>Проба на последнем сообщении…</translation>
+    </message>
+    <message>
+        <source>Try without applying…</source>
+        <translation>Попробовать, не применяя…</translation>
+    </message>
+    <message>
+        <source>Trying…</source>
+        <translation>Идёт проба…</translation>
+    </message>
+    <message>
+        <source>Turn on TLS, or sign in with SCRAM. On a network that you trust, you can instead turn on “Allow an unencrypted password” (allow_unencrypted_password).</source>
+        <translation>Включите TLS или вход через SCRAM. В доверенной сети вместо этого можно включить «Разрешить пароль без шифрования» (allow_unencrypted_password).</translation>
+    </message>
+    <message>
+        <source>Two homes with one name would take each other&apos;s messages. If this one takes the original&apos;s place, stop the original for good. If it is a test copy, give it channels and a local system of its own. Then confirm, on the Upkeep page or with “exchange-operator confirm”.</source>
+        <translation>Два каталога данных с одним именем забирали бы сообщения друг у друга. Если этот заменяет оригинал, остановите оригинал насовсем. Если это тестовая копия, настройте ей собственные каналы и локальную систему. Затем подтвердите на странице «Обслуживание» или командой «exchange-operator confirm».</translation>
+    </message>
+    <message>
+        <source>Two nodes may share one name: rename one. Retry to apply the message all the same.</source>
+        <translation>Возможно, у двух узлов одно имя: переименуйте один. Повторите, чтобы всё же применить сообщение.</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>Тип</translation>
+    </message>
+    <message>
+        <source>Type = a text attribute in which a new object keeps its sender&apos;s id</source>
+        <translation>Тип = строковый реквизит, в котором новый объект хранит идентификатор отправителя</translation>
+    </message>
+    <message>
+        <source>Type = topic</source>
+        <translation>Тип = топик</translation>
+    </message>
+    <message>
+        <source>Type here</source>
+        <translation>Тип здесь</translation>
+    </message>
+    <message>
+        <source>Type of raw messages</source>
+        <translation>Тип сообщений без конверта</translation>
+    </message>
+    <message>
+        <source>Type there</source>
+        <translation>Тип там</translation>
+    </message>
+    <message>
+        <source>Type&apos;s name</source>
+        <translation>Имя типа</translation>
+    </message>
+    <message>
+        <source>Types</source>
+        <translation>Типы</translation>
+    </message>
+    <message>
+        <source>Types to send</source>
+        <translation>Типы для отправки</translation>
+    </message>
+    <message>
+        <source>Unit</source>
+        <translation>Единица</translation>
+    </message>
+    <message>
+        <source>Unknown call: type={type}, mode={mode}</source>
+        <translation>Неизвестный вызов: type={type}, mode={mode}</translation>
+    </message>
+    <message>
+        <source>Unless it is in the certificate&apos;s file</source>
+        <translation>Если его нет в файле сертификата</translation>
+    </message>
+    <message>
+        <source>Unlink</source>
+        <translation>Удалить связь</translation>
+    </message>
+    <message>
+        <source>Unlink {type} {id}?</source>
+        <translation>Удалить связь {type} {id}?</translation>
+    </message>
+    <message>
+        <source>Unlink…</source>
+        <translation>Удалить связь…</translation>
+    </message>
+    <message>
+        <source>Unlock or install a keyring, or put the secret into the environment variable {variable}.</source>
+        <translation>Разблокируйте или установите хранилище паролей либо задайте секрет в переменной окружения {variable}.</translation>
+    </message>
+    <message>
+        <source>Update the list</source>
+        <translation>Обновить список</translation>
+    </message>
+    <message>
+        <source>Upkeep</source>
+        <translation>Обслуживание</translation>
+    </message>
+    <message>
+        <source>Upload from 1C</source>
+        <translation>Приём из 1С по HTTP</translation>
+    </message>
+    <message>
+        <source>Use an https:// address. On a network that you trust, you can instead enter {host} under “Allow plain HTTP to” (plain_http_host) in the settings.</source>
+        <translation>Используйте адрес https://. В доверенной сети вместо этого можно указать {host} в настройке «Разрешить HTTP без шифрования для» (plain_http_host).</translation>
+    </message>
+    <message>
+        <source>Use the node&apos;s name: up to {limit} characters, with no colon and no space at either end.</source>
+        <translation>Используйте имя узла: до {limit} символов, без двоеточия и без пробелов по краям.</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>Пользователь</translation>
+    </message>
+    <message>
+        <source>Version</source>
+        <translation>Версия</translation>
+    </message>
+    <message>
+        <source>Wait for a missing object, seconds</source>
+        <translation>Ждать недостающий объект, секунд</translation>
+    </message>
+    <message>
+        <source>Wait for a reply, seconds</source>
+        <translation>Ждать ответа, секунд</translation>
+    </message>
+    <message>
+        <source>Wait for all changes, seconds</source>
+        <translation>Ждать всех изменений, секунд</translation>
+    </message>
+    <message>
+        <source>Wait, take the export as it is, or drop it. Later exports go ahead meanwhile.</source>
+        <translation>Подождите, примите выгрузку как есть или отбросьте её. Следующие выгрузки тем временем обрабатываются.</translation>
+    </message>
+    <message>
+        <source>Waiting</source>
+        <translation>Ожидает</translation>
+    </message>
+    <message>
+        <source>Waiting object</source>
+        <translation>Ожидающий объект</translation>
+    </message>
+    <message>
+        <source>Waits for 1C to say that the export is complete</source>
+        <translation>Ждёт от 1С сообщения, что выгрузка завершена</translation>
+    </message>
+    <message>
+        <source>Waits for {files}</source>
+        <translation>Ждёт {files}</translation>
+    </message>
+    <message>
+        <source>Waits for {type} {id}</source>
+        <translation>Ждёт {type} {id}</translation>
+    </message>
+    <message>
+        <source>Waits its turn behind an earlier message</source>
+        <translation>Ждёт своей очереди за более ранним сообщением</translation>
+    </message>
+    <message>
+        <source>Waits {seconds} s in case more files come</source>
+        <translation>Ждёт {seconds} с на случай, если придут ещё файлы</translation>
+    </message>
+    <message>
+        <source>Watched folder</source>
+        <translation>Отслеживаемая папка</translation>
+    </message>
+    <message>
+        <source>Welcome to Exchange Operator</source>
+        <translation>Добро пожаловать в «Оператор обмена»</translation>
+    </message>
+    <message>
+        <source>What 1C offers</source>
+        <translation>Что предлагает 1С</translation>
+    </message>
+    <message>
+        <source>What export {id} lacks is to be deactivated</source>
+        <translation>То, чего нет в выгрузке {id}, решено снять с продажи</translation>
+    </message>
+    <message>
+        <source>What export {id} lacks is to stay on sale</source>
+        <translation>То, чего нет в выгрузке {id}, решено оставить в продаже</translation>
+    </message>
+    <message>
+        <source>What is discarded is neither applied nor sent, and no longer holds back later messages. You can still find it and retry it.</source>
+        <translation>Отброшенное не применяется, не отправляется и больше не задерживает следующие сообщения. Его по-прежнему можно найти и повторить.</translation>
+    </message>
+    <message>
+        <source>What is wrong</source>
+        <translation>Что не так</translation>
+    </message>
+    <message>
+        <source>What to read from 1C</source>
+        <translation>Что читать из 1С</translation>
+    </message>
+    <message>
+        <source>What was edited</source>
+        <translation>Что исправлено</translation>
+    </message>
+    <message>
+        <source>What went wrong</source>
+        <translation>Что случилось</translation>
+    </message>
+    <message>
+        <source>What will happen</source>
+        <translation>Что произойдёт</translation>
+    </message>
+    <message>
+        <source>What you changed in this form is not saved.</source>
+        <translation>Изменения в этой форме не сохранены.</translation>
+    </message>
+    <message>
+        <source>Whatever was still unread in the old topic is gone.</source>
+        <translation>Всё непрочитанное в прежнем топике пропало.</translation>
+    </message>
+    <message>
+        <source>When messages fail, they appear here, grouped by what went wrong.</source>
+        <translation>Сообщения с ошибкой появятся здесь, сгруппированные по причине.</translation>
+    </message>
+    <message>
+        <source>Where catalogue exports from 1C come from.</source>
+        <translation>Откуда поступают выгрузки каталога из 1С.</translation>
+    </message>
+    <message>
+        <source>Where this node&apos;s objects live: they are read from it, and written to it.</source>
+        <translation>Где хранятся объекты этого узла: оттуда они читаются и туда записываются.</translation>
+    </message>
+    <message>
+        <source>Which local object is {name}?</source>
+        <translation>Какой локальный объект соответствует {name}?</translation>
+    </message>
+    <message>
+        <source>Which object is it?</source>
+        <translation>Какой это объект?</translation>
+    </message>
+    <message>
+        <source>With * at its end, all such topics are read, and each type is sent to its own</source>
+        <translation>Если в конце *, читаются все такие топики, а каждый тип отправляется в свой</translation>
+    </message>
+    <message>
+        <source>With a note it is a known problem: it stays in this list, but no longer colours the overview. An empty note undoes that.</source>
+        <translation>С заметкой проблема считается известной: она остаётся в этом списке, но больше не окрашивает обзор. Пустая заметка это отменяет.</translation>
+    </message>
+    <message>
+        <source>With none ticked, every published type is sent.</source>
+        <translation>Если ничего не отмечено, отправляются все опубликованные типы.</translation>
+    </message>
+    <message>
+        <source>With one cause</source>
+        <translation>С одной причиной</translation>
+    </message>
+    <message>
+        <source>Without one, only equal GUIDs match. Set it under Types in the settings.</source>
+        <translation>Без него совпадают только одинаковые GUID. Задайте его в настройках, в разделе «Типы».</translation>
+    </message>
+    <message>
+        <source>Work goes on by itself after the pause.</source>
+        <translation>После паузы работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Work goes on by itself once that is over. If it lasts, show this to whoever runs Kafka.</source>
+        <translation>Работа продолжится сама, когда это пройдёт. Если затянется, покажите это администратору Kafka.</translation>
+    </message>
+    <message>
+        <source>Work goes on by itself when it is back.</source>
+        <translation>Работа продолжится сама, когда он снова заработает.</translation>
+    </message>
+    <message>
+        <source>Work goes on by itself. If this keeps happening, have the network and the server checked.</source>
+        <translation>Работа продолжится сама. Если это повторяется, попросите проверить сеть и сервер.</translation>
+    </message>
+    <message>
+        <source>Work on a message takes too long</source>
+        <translation>Обработка сообщения затянулась</translation>
+    </message>
+    <message>
+        <source>Work that has begun is being finished.</source>
+        <translation>Завершается начатая работа.</translation>
+    </message>
+    <message>
+        <source>Worker</source>
+        <translation>Исполнитель</translation>
+    </message>
+    <message>
+        <source>Workers</source>
+        <translation>Исполнители</translation>
+    </message>
+    <message>
+        <source>Working</source>
+        <translation>Работает</translation>
+    </message>
+    <message>
+        <source>Would be created</source>
+        <translation>Будет создан</translation>
+    </message>
+    <message>
+        <source>Write in exchange mode</source>
+        <translation>Записывать в режиме обмена данными</translation>
+    </message>
+    <message>
+        <source>Write it as mailtos://user:password@example.com for e-mail, tgram://token/chat for Telegram, or jsons://example.com/path for a webhook.</source>
+        <translation>Запишите его так: mailtos://user:password@example.com для почты, tgram://token/chat для Telegram или jsons://example.com/path для вебхука.</translation>
+    </message>
+    <message>
+        <source>Wrong user name or password</source>
+        <translation>Неверное имя пользователя или пароль</translation>
+    </message>
+    <message>
+        <source>a topic in {0} may hold Latin letters, digits and . _ -</source>
+        <translation>в поле {0} топик может содержать латинские буквы, цифры и . _ -</translation>
+    </message>
+    <message>
+        <source>by “Run now”</source>
+        <translation>вручную</translation>
+    </message>
+    <message>
+        <source>continuously</source>
+        <translation>непрерывно</translation>
+    </message>
+    <message>
+        <source>envelope: CloudEvents. raw: another program&apos;s topic</source>
+        <translation>Конверты — это CloudEvents. Без конверта читается топик другой программы</translation>
+    </message>
+    <message>
+        <source>every {span}</source>
+        <translation>каждые {span}</translation>
+    </message>
+    <message>
+        <source>host:port, several with commas between them</source>
+        <translation>сервер:порт; несколько — через запятую</translation>
+    </message>
+    <message>
+        <source>https://server/base/odata/standard.odata/</source>
+        <translation>https://сервер/база/odata/standard.odata/</translation>
+    </message>
+    <message>
+        <source>in {span}</source>
+        <translation>через {span}</translation>
+    </message>
+    <message>
+        <source>just now</source>
+        <translation>только что</translation>
+    </message>
+    <message>
+        <source>overdue</source>
+        <translation>затянулось</translation>
+    </message>
+    <message>
+        <source>postgresql://user@host/database, or sqlite:///file</source>
+        <translation>postgresql://пользователь@сервер/база или sqlite:///файл</translation>
+    </message>
+    <message>
+        <source>searching: {share}%</source>
+        <translation>поиск: {share}%</translation>
+    </message>
+    <message>
+        <source>sqlite:///file, or postgresql://user@host/database</source>
+        <translation>sqlite:///файл или postgresql://пользователь@сервер/база</translation>
+    </message>
+    <message>
+        <source>two {0} have names so alike that they would share a secret</source>
+        <translation>в разделе {0} два имени так похожи, что у них был бы общий секрет</translation>
+    </message>
+    <message>
+        <source>two {0} have one {1}</source>
+        <translation>в разделе {0} у двух записей совпадает {1}</translation>
+    </message>
+    <message>
+        <source>{0} and {1} are set together or not at all</source>
+        <translation>поля {0} и {1} заполняются только вместе</translation>
+    </message>
+    <message>
+        <source>{0} cannot be a channel&apos;s name</source>
+        <translation>{0} не может быть именем канала</translation>
+    </message>
+    <message>
+        <source>{0} gives two fields one name</source>
+        <translation>в поле {0} двум полям дано одно имя</translation>
+    </message>
+    <message>
+        <source>{0} holds a password: save that as a secret instead</source>
+        <translation>в поле {0} есть пароль: сохраните его как секрет</translation>
+    </message>
+    <message>
+        <source>{0} is for PostgreSQL only</source>
+        <translation>поле {0} — только для PostgreSQL</translation>
+    </message>
+    <message>
+        <source>{0} is in both {1} and {2}</source>
+        <translation>{0} указано и в {1}, и в {2}</translation>
+    </message>
+    <message>
+        <source>{0} is needed with reference = &quot;fixed&quot;</source>
+        <translation>для замены ссылок постоянным идентификатором заполните поле {0}</translation>
+    </message>
+    <message>
+        <source>{0} is not a name such as Europe/Moscow</source>
+        <translation>в поле {0} нужно имя вида Europe/Moscow</translation>
+    </message>
+    <message>
+        <source>{0} is open to the network, which needs a {1}</source>
+        <translation>адрес в поле {0} открыт для сети, а для этого нужен {1}</translation>
+    </message>
+    <message>
+        <source>{0} may hold Latin letters, digits, . _ - and a final *</source>
+        <translation>поле {0} может содержать латинские буквы, цифры, . _ - и * в конце</translation>
+    </message>
+    <message>
+        <source>{0} must be host:port, or several with commas between them</source>
+        <translation>в поле {0} нужно указать сервер:порт или несколько через запятую</translation>
+    </message>
+    <message>
+        <source>{0} must start with {1}</source>
+        <translation>поле {0} должно начинаться с {1}</translation>
+    </message>
+    <message>
+        <source>{0} needs a name once there is a channel</source>
+        <translation>если есть канал, поле {0} должно быть заполнено</translation>
+    </message>
+    <message>
+        <source>{0} needs a server&apos;s name, and a port from 1 to 65535 or none</source>
+        <translation>в поле {0} нужно имя сервера; порт, если он указан, — от 1 до 65535</translation>
+    </message>
+    <message>
+        <source>{0} needs {1}</source>
+        <translation>для поля {0} нужно включить {1}</translation>
+    </message>
+    <message>
+        <source>{0} puts two fields into one column</source>
+        <translation>в поле {0} два поля попадают в один столбец</translation>
+    </message>
+    <message>
+        <source>{0} uses the table {1} twice</source>
+        <translation>в поле {0} таблица {1} указана дважды</translation>
+    </message>
+    <message>
+        <source>{address} answers at {path}, but not as a hub does</source>
+        <translation>{address} отвечает по пути {path}, но не так, как хаб</translation>
+    </message>
+    <message>
+        <source>{address} answers with a web page instead of data: {reason}</source>
+        <translation>{address} отвечает веб-страницей вместо данных: {reason}</translation>
+    </message>
+    <message>
+        <source>{address} asks to wait: {reason}</source>
+        <translation>{address} просит подождать: {reason}</translation>
+    </message>
+    <message>
+        <source>{address} did not answer within {seconds} seconds</source>
+        <translation>{address} не ответил за {seconds} с</translation>
+    </message>
+    <message>
+        <source>{address} does not accept the name or the secret</source>
+        <translation>{address} не принимает имя или секрет</translation>
+    </message>
+    <message>
+        <source>{address} does not allow this: {reason}</source>
+        <translation>{address} этого не разрешает: {reason}</translation>
+    </message>
+    <message>
+        <source>{address} failed (HTTP {status}): {reason}</source>
+        <translation>Ошибка {address} (HTTP {status}): {reason}</translation>
+    </message>
+    <message>
+        <source>{address} has nothing at {path} (HTTP {status})</source>
+        <translation>У {address} ничего нет по пути {path} (HTTP {status})</translation>
+    </message>
+    <message>
+        <source>{address} is out of service (HTTP {status})</source>
+        <translation>{address} не работает (HTTP {status})</translation>
+    </message>
+    <message>
+        <source>{address} redirects to {target}</source>
+        <translation>{address} перенаправляет на {target}</translation>
+    </message>
+    <message>
+        <source>{address} refused it (HTTP {status}): {reason}</source>
+        <translation>{address} отказал (HTTP {status}): {reason}</translation>
+    </message>
+    <message>
+        <source>{column} is empty</source>
+        <translation>Столбец {column} пуст</translation>
+    </message>
+    <message>
+        <source>{column} is longer than {limit} characters</source>
+        <translation>Значение {column} длиннее {limit} символов</translation>
+    </message>
+    <message>
+        <source>{column} is {value}: the spreadsheet has rounded this id</source>
+        <translation>{column} равно {value}: табличный редактор округлил этот идентификатор</translation>
+    </message>
+    <message>
+        <source>{count} already there</source>
+        <translation>уже было: {count}</translation>
+    </message>
+    <message>
+        <source>{count} corrected</source>
+        <translation>исправлено: {count}</translation>
+    </message>
+    <message>
+        <source>{days} d {hours} h</source>
+        <translation>{days} дн. {hours} ч</translation>
+    </message>
+    <message>
+        <source>{done} of {total}</source>
+        <translation>{done} из {total}</translation>
+    </message>
+    <message>
+        <source>{field} is {value}, which the column “{column}” ({declared}) of “{table}” cannot hold</source>
+        <translation>{field} равно {value}, а столбец «{column}» ({declared}) таблицы «{table}» не может это хранить</translation>
+    </message>
+    <message>
+        <source>{field} is {value}, which the column “{column}” ({declared}) of “{table}” would round or cut</source>
+        <translation>{field} равно {value}, а столбец «{column}» ({declared}) таблицы «{table}» округлил бы или обрезал это</translation>
+    </message>
+    <message>
+        <source>{field} refers to {target}, but the column “{column}” of “{table}” is not set for that type</source>
+        <translation>{field} ссылается на {target}, но столбец «{column}» таблицы «{table}» не настроен на этот тип</translation>
+    </message>
+    <message>
+        <source>{file} cannot be read: {reason}</source>
+        <translation>Не удаётся прочитать {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>{file} cannot be unpacked: {reason}</source>
+        <translation>Не удаётся распаковать {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>{file} cannot be written: {reason}</source>
+        <translation>Не удаётся записать {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>{file} declares a document type, which CommerceML never does</source>
+        <translation>В {file} объявлен тип документа, чего в CommerceML не бывает</translation>
+    </message>
+    <message>
+        <source>{file} defines neither before_partition nor after_partition</source>
+        <translation>В {file} нет ни before_partition, ни after_partition</translation>
+    </message>
+    <message>
+        <source>{file} had not come whole when 1C began anew, and was dropped</source>
+        <translation>Файл {file} не пришёл целиком, когда 1С начала заново, и отброшен</translation>
+    </message>
+    <message>
+        <source>{file} has no header row with the columns {columns}</source>
+        <translation>В {file} нет строки заголовка со столбцами {columns}</translation>
+    </message>
+    <message>
+        <source>{file} holds a record larger than {limit} MB</source>
+        <translation>В {file} есть запись больше {limit} МБ</translation>
+    </message>
+    <message>
+        <source>{file} is larger than {limit} MB</source>
+        <translation>Файл {file} больше {limit} МБ</translation>
+    </message>
+    <message>
+        <source>{file} is no CommerceML file</source>
+        <translation>{file} — не файл CommerceML</translation>
+    </message>
+    <message>
+        <source>{file} is not a backup of a home, or is damaged</source>
+        <translation>{file} — не резервная копия каталога данных, или файл повреждён</translation>
+    </message>
+    <message>
+        <source>{file} is not text in UTF-8, UTF-16 or windows-1251</source>
+        <translation>{file} — не текст в UTF-8, UTF-16 или windows-1251</translation>
+    </message>
+    <message>
+        <source>{file} is past the limit of {limit} MB for files that come together</source>
+        <translation>С {file} превышен предел в {limit} МБ для файлов, приходящих вместе</translation>
+    </message>
+    <message>
+        <source>{file} is past the limit of {limit} files that come together</source>
+        <translation>С {file} превышен предел числа файлов, приходящих вместе ({limit})</translation>
+    </message>
+    <message>
+        <source>{file} is there already, and is not an earlier backup</source>
+        <translation>Файл {file} уже существует, и это не прежняя резервная копия</translation>
+    </message>
+    <message>
+        <source>{file} was not uploaded</source>
+        <translation>Файл {file} не был передан</translation>
+    </message>
+    <message>
+        <source>{file} was written by a newer version of Exchange Operator</source>
+        <translation>Файл {file} записан более новой версией «Оператора обмена»</translation>
+    </message>
+    <message>
+        <source>{file}, line {line}: the XML is broken: {reason}</source>
+        <translation>{file}, строка {line}: XML повреждён: {reason}</translation>
+    </message>
+    <message>
+        <source>{file}, line {line}: {reason}</source>
+        <translation>{file}, строка {line}: {reason}</translation>
+    </message>
+    <message>
+        <source>{hours} h {minutes} min</source>
+        <translation>{hours} ч {minutes} мин</translation>
+    </message>
+    <message>
+        <source>{minutes} min</source>
+        <translation>{minutes} мин</translation>
+    </message>
+    <message>
+        <source>{name}, which another of the sender&apos;s objects also matches</source>
+        <translation>{name}, с которым совпадает и другой объект отправителя</translation>
+    </message>
+    <message>
+        <source>{node}: a test notice</source>
+        <translation>{node}: пробное уведомление</translation>
+    </message>
+    <message>
+        <source>{node}: the exchange needs attention</source>
+        <translation>{node}: обмен требует внимания</translation>
+    </message>
+    <message>
+        <source>{node}: the trouble is over</source>
+        <translation>{node}: сбой устранён</translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} are known problems</source>
+        <translation>
+            <numerusform>{n} — известная проблема</numerusform>
+            <numerusform>{n} — известные проблемы</numerusform>
+            <numerusform>{n} — известные проблемы</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} catalogue exports failed</source>
+        <translation>
+            <numerusform>{n} выгрузка каталога с ошибкой</numerusform>
+            <numerusform>{n} выгрузки каталога с ошибкой</numerusform>
+            <numerusform>{n} выгрузок каталога с ошибкой</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} causes</source>
+        <translation>
+            <numerusform>{n} причина</numerusform>
+            <numerusform>{n} причины</numerusform>
+            <numerusform>{n} причин</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} earlier messages are left out</source>
+        <translation>
+            <numerusform>Не показано {n} более раннее сообщение</numerusform>
+            <numerusform>Не показаны {n} более ранних сообщения</numerusform>
+            <numerusform>Не показано {n} более ранних сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} failed messages</source>
+        <translation>
+            <numerusform>{n} сообщение с ошибкой</numerusform>
+            <numerusform>{n} сообщения с ошибкой</numerusform>
+            <numerusform>{n} сообщений с ошибкой</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} failed messages are known problems, with notes on them.</source>
+        <translation>
+            <numerusform>{n} сообщение с ошибкой — известная проблема, с заметкой.</numerusform>
+            <numerusform>{n} сообщения с ошибкой — известные проблемы, с заметками.</numerusform>
+            <numerusform>{n} сообщений с ошибкой — известные проблемы, с заметками.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} later messages</source>
+        <translation>
+            <numerusform>{n} следующее сообщение</numerusform>
+            <numerusform>{n} следующих сообщения</numerusform>
+            <numerusform>{n} следующих сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} lines of {file} need correcting.</source>
+        <translation>
+            <numerusform>В {file} нужно исправить {n} строку.</numerusform>
+            <numerusform>В {file} нужно исправить {n} строки.</numerusform>
+            <numerusform>В {file} нужно исправить {n} строк.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} links added</source>
+        <translation>
+            <numerusform>Добавлена {n} связь</numerusform>
+            <numerusform>Добавлены {n} связи</numerusform>
+            <numerusform>Добавлено {n} связей</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} links in all</source>
+        <translation>
+            <numerusform>Всего {n} связь</numerusform>
+            <numerusform>Всего {n} связи</numerusform>
+            <numerusform>Всего {n} связей</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} links saved</source>
+        <translation>
+            <numerusform>Сохранена {n} связь</numerusform>
+            <numerusform>Сохранены {n} связи</numerusform>
+            <numerusform>Сохранено {n} связей</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages</source>
+        <translation>
+            <numerusform>{n} сообщение</numerusform>
+            <numerusform>{n} сообщения</numerusform>
+            <numerusform>{n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages are still to be read</source>
+        <translation>
+            <numerusform>Осталось прочитать {n} сообщение</numerusform>
+            <numerusform>Осталось прочитать {n} сообщения</numerusform>
+            <numerusform>Осталось прочитать {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages chosen</source>
+        <translation>
+            <numerusform>Выбрано {n} сообщение</numerusform>
+            <numerusform>Выбрано {n} сообщения</numerusform>
+            <numerusform>Выбрано {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages discarded</source>
+        <translation>
+            <numerusform>Отброшено {n} сообщение</numerusform>
+            <numerusform>Отброшено {n} сообщения</numerusform>
+            <numerusform>Отброшено {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages go on</source>
+        <translation>
+            <numerusform>Продолжена обработка {n} сообщения</numerusform>
+            <numerusform>Продолжена обработка {n} сообщений</numerusform>
+            <numerusform>Продолжена обработка {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages retried</source>
+        <translation>
+            <numerusform>Повторено {n} сообщение</numerusform>
+            <numerusform>Повторено {n} сообщения</numerusform>
+            <numerusform>Повторено {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages saved</source>
+        <translation>
+            <numerusform>Сохранено {n} сообщение</numerusform>
+            <numerusform>Сохранено {n} сообщения</numerusform>
+            <numerusform>Сохранено {n} сообщений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} more objects would be sent.</source>
+        <translation>
+            <numerusform>Был бы отправлен ещё {n} объект.</numerusform>
+            <numerusform>Было бы отправлено ещё {n} объекта.</numerusform>
+            <numerusform>Было бы отправлено ещё {n} объектов.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects are sent again</source>
+        <translation>
+            <numerusform>{n} объект отправляется снова</numerusform>
+            <numerusform>{n} объекта отправляются снова</numerusform>
+            <numerusform>{n} объектов отправляются снова</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects linked</source>
+        <translation>
+            <numerusform>Связан {n} объект</numerusform>
+            <numerusform>Связано {n} объекта</numerusform>
+            <numerusform>Связано {n} объектов</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects would be written</source>
+        <translation>
+            <numerusform>Был бы записан {n} объект</numerusform>
+            <numerusform>Было бы записано {n} объекта</numerusform>
+            <numerusform>Было бы записано {n} объектов</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} products</source>
+        <translation>
+            <numerusform>{n} товар</numerusform>
+            <numerusform>{n} товара</numerusform>
+            <numerusform>{n} товаров</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} records exported</source>
+        <translation>
+            <numerusform>Экспортирована {n} запись</numerusform>
+            <numerusform>Экспортированы {n} записи</numerusform>
+            <numerusform>Экспортировано {n} записей</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} records imported</source>
+        <translation>
+            <numerusform>Импортирована {n} запись</numerusform>
+            <numerusform>Импортированы {n} записи</numerusform>
+            <numerusform>Импортировано {n} записей</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} remarks saved</source>
+        <translation>
+            <numerusform>Сохранено {n} замечание</numerusform>
+            <numerusform>Сохранено {n} замечания</numerusform>
+            <numerusform>Сохранено {n} замечаний</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} things need your attention</source>
+        <translation>
+            <numerusform>{n} проблема требует вашего внимания</numerusform>
+            <numerusform>{n} проблемы требуют вашего внимания</numerusform>
+            <numerusform>{n} проблем требуют вашего внимания</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} types are sent</source>
+        <translation>
+            <numerusform>Отправляется {n} тип</numerusform>
+            <numerusform>Отправляются {n} типа</numerusform>
+            <numerusform>Отправляется {n} типов</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>{object} would be deleted</source>
+        <translation>Объект {object} был бы удалён</translation>
+    </message>
+    <message>
+        <source>{object} would be updated</source>
+        <translation>Объект {object} был бы обновлён</translation>
+    </message>
+    <message>
+        <source>{seconds} s</source>
+        <translation>{seconds} с</translation>
+    </message>
+    <message>
+        <source>{span} ago</source>
+        <translation>{span} назад</translation>
+    </message>
+    <message>
+        <source>{topic}, partition {n}</source>
+        <translation>{topic}, раздел {n}</translation>
+    </message>
+    <message>
+        <source>{type} has no field {field} in 1C</source>
+        <translation>У {type} в 1С нет поля {field}</translation>
+    </message>
+    <message>
+        <source>{type} is not paused</source>
+        <translation>Тип {type} не приостановлен</translation>
+    </message>
+    <message>
+        <source>{type} was paused</source>
+        <translation>Тип {type} приостановлен</translation>
+    </message>
+    <message>
+        <source>{type} was refused: {reason}</source>
+        <translation>Отказ в приёме {type}: {reason}</translation>
+    </message>
+    <message>
+        <source>{type} was resumed</source>
+        <translation>Тип {type} возобновлён</translation>
+    </message>
+    <message>
+        <source>{type} {id} has no deletion mark, and nothing is ever destroyed in 1C</source>
+        <translation>У {type} {id} нет пометки удаления, а непосредственно в 1С ничего не удаляется</translation>
+    </message>
+    <message>
+        <source>{type} {id} is no longer in 1C</source>
+        <translation>{type} {id} больше нет в 1С</translation>
+    </message>
+    <message>
+        <source>{type} {id} is not known here, and is not exchanged</source>
+        <translation>Объект {type} {id} здесь неизвестен и в обмене не участвует</translation>
+    </message>
+    <message>
+        <source>{type} {id} is sent again</source>
+        <translation>Объект {type} {id} отправляется снова</translation>
+    </message>
+    <message>
+        <source>{type} {id} matches several objects here: {matches}</source>
+        <translation>{type} {id} совпадает здесь с несколькими объектами: {matches}</translation>
+    </message>
+    <message>
+        <source>{type} {id} never came</source>
+        <translation>Объект {type} {id} так и не пришёл</translation>
+    </message>
+    <message>
+        <source>{type} {id} of {node} is already linked to {local}</source>
+        <translation>Объект {type} {id} узла {node} уже связан с {local}</translation>
+    </message>
+    <message>
+        <source>{type} {id} of {node} is linked to another object in line {line}</source>
+        <translation>Объект {type} {id} узла {node} связан с другим объектом в строке {line}</translation>
+    </message>
+    <message>
+        <source>{type} {id} of {node} is not in the ID map</source>
+        <translation>Объекта {type} {id} узла {node} нет в таблице идентификаторов</translation>
+    </message>
+    <message>
+        <source>{type} {id} of {node} was linked to {local}</source>
+        <translation>Объект {type} {id} узла {node} связан с {local}</translation>
+    </message>
+    <message>
+        <source>{type} {id} of {node} was unlinked from {local}</source>
+        <translation>Удалена связь объекта {type} {id} узла {node} с {local}</translation>
+    </message>
+    <message>
+        <source>{type} {id} was registered as changed, but the local system has no such object</source>
+        <translation>Объект {type} {id} зарегистрирован как изменённый, но в локальной системе его нет</translation>
+    </message>
+    <message>
+        <source>{working} of {all} working</source>
+        <translation>В работе {working} из {all}</translation>
+    </message>
+    <message>
+        <source>×{count} since {time}</source>
+        <translation>×{count} с {time}</translation>
+    </message>
+    <message>
+        <source>“Apply again” is for a 1C base or a SQL database that was restored from its own backup.</source>
+        <translation>«Применить снова» нужно для базы 1С или SQL, восстановленной из собственной резервной копии.</translation>
+    </message>
+    <message>
+        <source>“{field}” is not filled in correctly</source>
+        <translation>Поле «{field}» заполнено неверно</translation>
+    </message>
+    <message>
+        <source>“{name}” cannot be a client&apos;s name</source>
+        <translation>«{name}» не может быть именем клиента</translation>
+    </message>
+    <message>
+        <source>“{name}” cannot be the name of an export&apos;s file</source>
+        <translation>«{name}» не может быть именем файла выгрузки</translation>
+    </message>
+    <message>
+        <source>“{name}” is listed twice</source>
+        <translation>«{name}» указано дважды</translation>
+    </message>
+    <message>
+        <source>“{name}” is not a channel&apos;s name, nor one of: {reserved}</source>
+        <translation>«{name}» — не имя канала и не одно из: {reserved}</translation>
+    </message>
+    <message>
+        <source>“{name}” runs now</source>
+        <translation>Канал «{name}» запущен</translation>
+    </message>
+    <message>
+        <source>“{name}” works again</source>
+        <translation>«{name}» снова работает</translation>
+    </message>
+    <message>
+        <source>“{node}” is this node&apos;s own name; a link needs the other node&apos;s</source>
+        <translation>«{node}» — имя самого этого узла; для связи нужно имя другого узла</translation>
+    </message>
+    <message>
+        <source>“{text}”</source>
+        <translation>«{text}»</translation>
+    </message>
+    <message>
+        <source>“{topic}” was deleted and created again: partition {partition} is read from its beginning</source>
+        <translation>Топик «{topic}» удалён и создан заново: раздел {partition} читается с начала</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition} has offsets from {first} to {end}, not {offset}</source>
+        <translation>«{topic}», раздел {partition}: смещения идут от {first} до {end}, а {offset} среди них нет</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition}: Kafka deleted messages before they were read. Offsets skipped: {count}</source>
+        <translation>«{topic}», раздел {partition}: Kafka удалила сообщения до их прочтения. Пропущено смещений: {count}</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition}: read again from offset {target} to {position}</source>
+        <translation>«{topic}», раздел {partition}: перечитать со смещения {target} до {position}</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition}: read and apply again from offset {target} to {position}</source>
+        <translation>«{topic}», раздел {partition}: перечитать и применить снова со смещения {target} до {position}</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition}: skip ahead from offset {position} to {target}</source>
+        <translation>«{topic}», раздел {partition}: пропустить со смещения {position} до {target}</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition}: the message at offset {offset} was taken without its headers, because a header&apos;s name is not text</source>
+        <translation>«{topic}», раздел {partition}: сообщение со смещением {offset} принято без заголовков, потому что имя заголовка — не текст</translation>
+    </message>
+    <message>
+        <source>“{topic}”, partition {partition}: the position was past the end. Offsets moved back: {count}</source>
+        <translation>«{topic}», раздел {partition}: позиция была за концом раздела. Сдвиг назад, смещений: {count}</translation>
+    </message>
+    <message>
+        <source>“{value}” is no date; the time of arrival stands for it</source>
+        <translation>«{value}» — не дата; вместо неё взято время получения</translation>
+    </message>
+    <message>
+        <source>“{value}” is no price; the old one stays</source>
+        <translation>«{value}» — не цена; остаётся прежняя</translation>
+    </message>
+    <message>
+        <source>“{value}” is no quantity; the old stock stays</source>
+        <translation>«{value}» — не количество; остаётся прежний остаток</translation>
+    </message>
+    <message>
+        <source>If the local system was restored, and lacks what was applied to it since.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>If this node or another was restored, and changes went missing between them.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save, then use “Choose from 1C…” below. If empty, no changes are read</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+</TS>

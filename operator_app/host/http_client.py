@@ -4,6 +4,7 @@ import base64
 import ipaddress
 import socket
 import ssl
+import sys
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -147,7 +148,11 @@ class HttpClient:
         return self._lines[thread]
 
     def _make_tls(self) -> ssl.SSLContext:
-        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context: ssl.SSLContext = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
+            # The same certificates, but truststore would read them again for every connection.
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.set_default_verify_paths()
         if self._ca_file:
             try:
                 context.load_verify_locations(self._ca_file)

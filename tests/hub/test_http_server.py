@@ -1,4 +1,5 @@
 import socket
+import sys
 import tracemalloc
 from contextlib import closing
 
@@ -49,6 +50,14 @@ def test_a_certificate_is_trusted_only_through_its_authority(issue, tmp_path):
         assert post(server.url) == "untrusted_certificate"
         assert post(server.url, ca_file=tmp_path / "missing.pem") == "bad_ca_file"
         assert post(server.url, ca_file=tmp_path / "ca.pem") == b"hello"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's store is no file")
+def test_an_authority_in_the_systems_store_needs_no_setting(issue, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+
+    with echo_server(certificate=issue("127.0.0.1")) as server:
+        assert post(server.url) == b"hello"
 
 
 def test_a_certificate_for_another_host_is_refused(issue, tmp_path):

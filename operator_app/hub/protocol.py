@@ -123,8 +123,8 @@ def _posted(client: str, body: bytes) -> Posted:
     if event.source != client:
         abort(
             403,
-            f"The client “{client}” cannot send as “{event.source}”: "
-            "the node's name and its client id must be the same.",
+            f"The client “{client}” cannot send as “{event.source}”. "
+            "Add a client with the node's name to the hub, and use that one.",
         )
     return Posted(client, event.recipient or None, event.key, body)
 

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -14,7 +13,7 @@ from cloudevents.core.v1.event import CloudEvent
 from operator_app.core.states import Queue
 from tests.support.channels import outgoing
 from tests.support.foreign_hub import secret_of
-from tests.support.nodes import RealNode
+from tests.support.nodes import PROGRAM, RealNode
 from tests.support.wire import closed_port
 
 IN_A_DESKTOP_SESSION = """
@@ -92,7 +91,7 @@ def test_a_secret_goes_through_a_real_keyring_and_into_no_file(node, foreign_hub
     (user := tmp_path / "user").mkdir(0o700)
     environment = {"HOME": user, "XDG_RUNTIME_DIR": user, "SECRET": secret_of("b")}
     environment |= {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
-    program = [sys.executable, "-m", "operator_app", "--home", node.path]
+    program = [*PROGRAM, "--home", node.path]
 
     subprocess.run(
         ["dbus-run-session", "sh", "-c", IN_A_DESKTOP_SESSION, "sh", *program],

@@ -14,6 +14,9 @@ from operator_app.operations.node import Node
 from tests.support.stepped import take_in
 from tests.support.waiting import until
 
+_BUILT = os.environ.get("EXCHANGE_OPERATOR_TEST_PROGRAM")  # such as the desktop build's command
+PROGRAM = [_BUILT] if _BUILT else [sys.executable, "-m", "operator_app"]
+
 
 class RealNode:
     """`with RealNode(tmp_path / "a") as a:` is a node named "a". Its engines die with it."""
@@ -54,7 +57,7 @@ class RealNode:
         self.configure(handlers={"files": ["handlers.py"]})
 
     def spawn(self, *arguments, **options):
-        command = [sys.executable, "-m", "operator_app", "--home", self.path, *arguments]
+        command = [*PROGRAM, "--home", self.path, *arguments]
         return subprocess.Popen([*map(str, command)], env=os.environ | self.environment, **options)
 
     def call(self, *arguments, status=0, input=None, timeout=100):

@@ -30,7 +30,7 @@ from operator_app.host.program import spawn
 from operator_app.host.secrets import scrub
 from operator_app.operations import messages
 from operator_app.operations.node import Node
-from operator_app.operations.settings import read_file
+from operator_app.operations.settings import Tables, change, read_file
 from operator_app.store.backlog import Backlog
 from operator_app.store.messages import cleaned
 
@@ -55,12 +55,26 @@ class _Request(Struct):
     secrets: dict[str, str]
 
 
-def draft_settings(node: Node, file: Path | None, handlers: Sequence[Path] = ()) -> Settings:
-    """What the settings would be after importing the file, with these handler files instead."""
+def draft_settings(
+    node: Node, file: Path | None, handlers: Sequence[Path] = (), rules: Tables | None = None
+) -> Settings:
+    """The settings as if the file were imported, with these handler files and types' rules."""
     tables = merged(to_tables(node.settings), read_file(node, file) if file else {})
+    if rules:
+        tables["types"] |= rules
     if handlers:
         tables["handlers"] = {"files": [str(path.resolve()) for path in handlers]}
     return from_tables(tables)
+
+
+def rules_of(node: Node, type: str) -> Tables:
+    rules: Tables = to_tables(node.settings)["types"].get(type, {})
+    return rules
+
+
+def save_rules(node: Node, rules: Tables) -> None:
+    """Replaces the whole section of each type that is given."""
+    change(node, lambda tables: tables | {"types": tables["types"] | rules})
 
 
 def try_message(node: Node, id: int, settings: Settings) -> Trial:

@@ -22,6 +22,7 @@ class MenuItem(NamedTuple):
 
 
 PANELS: list[Panel] = [
+    Panel("system", "sql", "mapping.sql_panel:make"),
     Panel("types", "", "mapping.panel:make"),
     Panel("system", "1c", "onec.panel:make"),
     Panel("channels", "kafka", "kafka.page:panel"),

@@ -6,7 +6,6 @@ import pytest
 from PySide6.QtWidgets import QPlainTextEdit, QTabBar, QTableView
 
 from operator_app.core.filters import Filter
-from operator_app.ui.mapping import panel
 from tests.support.stepped import envelope
 from tests.support.windows import cells
 
@@ -51,6 +50,23 @@ def test_a_trial_shows_each_field_before_and_after_and_applies_nothing(user, ste
     assert stepped.states() == ["pending"] * 3
 
 
+def test_a_mapping_can_be_changed_and_tried_before_it_is_saved(user, stepped):
+    open_trial(user, stepped)
+    user.click("Change the mapping")
+    user.fill("Fields set only in a new object", "name")
+
+    user.click("Try again")
+    kept = ["name", '"ООО «Альфа»"', '"ООО «Альфа»"']
+    user.until(lambda: kept in [row[1:] for row in cells(user.dialog.outcome.fields)])
+    user.screenshot("trial-mapping")
+    assert stepped.node.settings.types["Partner"].never_overwrite == ()
+
+    user.click("Save the mapping")
+    user.sees("The mapping of Partner is saved")
+    rules = stepped.node.settings.types["Partner"]
+    assert (rules.never_overwrite, rules.rename) == (("name",), {"inn": "ИНН"})
+
+
 def test_a_handler_file_can_be_tried_and_tried_again_after_an_edit(user, stepped, tmp_path):
     file = tmp_path / "draft.py"
     head = (
@@ -72,15 +88,27 @@ def test_a_handler_file_can_be_tried_and_tried_again_after_an_edit(user, stepped
     assert stepped.node.settings.handlers.files == ()
 
 
-def test_the_panel_of_a_type_tries_its_latest_message_or_says_that_there_is_none(user):
+def test_a_types_settings_try_its_latest_message_or_say_that_there_is_none(user, stepped):
+    stepped.configure(types={"Till": {}})
     for type, words in (("Partner", "A new Partner would be created"), ("Till", "No message of")):
-        card = panel.make(user.shell, type)
-        user.page.body.addWidget(card)
-        card.show()
+        user.go("settings", ("types", type))
+        user.screenshot("type-settings")
         user.click("Try on the latest message…")
         user.sees(words)
         user.click("Close")
-        card.hide()
+
+
+def test_the_settings_of_a_sql_database_show_its_triggers(user, stepped):
+    tables = {"Partner": {"table": "partners"}}
+    stepped.configure(system={"kind": "sql", "url": "postgresql://db/shop", "tables": tables})
+    user.go("settings", ("system",))
+    user.screenshot("sql-settings")
+
+    user.click("Show the SQL…")
+    user.sees("The change table and its triggers")
+    user.screenshot("sql-script")
+
+    assert 'OR DELETE ON "partners"' in user.visible(QPlainTextEdit)[0].toPlainText()
 
 
 def test_match_leads_from_pausing_to_linking_to_resuming(user, stepped):

@@ -122,7 +122,7 @@ def _title(trial: Trial) -> str:
 
 
 def _remarks(trial: Trial) -> str:
-    remarks = [tr("The handler {name} ran.", name=trial.handler)] if trial.handler else []
+    remarks = [tr("The handler “{name}” ran.", name=trial.handler)] if trial.handler else []
     if trial.rehearsed:
         remarks.append(tr("The database accepted the write, which was then undone."))
     if count := len(trial.sends):

@@ -21,11 +21,12 @@ def ids_command() -> None:
 
 
 @ids_command.command("list")
-@click.option("--search", default="", help="An id at any node, or text in any column.")
+@click.option("--search", default="", help="An id at any node, or text in a link or its object.")
 @click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
 def list_command(search: str, limit: int) -> None:
     """Lists links."""
-    print_table(Link._fields, ids.listing(current_node(), limit, search))
+    found = ids.listing(current_node(), limit, search)
+    print_table((*Link._fields, "name"), ((*link, name) for link, name in found))
 
 
 @ids_command.command("link")

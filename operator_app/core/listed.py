@@ -26,6 +26,11 @@ class Link(NamedTuple):
         return self[3:]
 
 
+class NamedLink(NamedTuple):
+    link: Link
+    name: str  # of its local object
+
+
 class Listed(Struct, gc=False):
     """A local object."""
 

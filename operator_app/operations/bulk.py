@@ -4,10 +4,10 @@ from base64 import b64encode
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import msgspec
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from operator_app.core import codec
 from operator_app.core.causes.console import DISCARDED, MESSAGES_EXPORTED, RETRIED
@@ -30,7 +30,7 @@ class _Cancelled(Exception):
     pass
 
 
-class Changed(NamedTuple):
+class Changed(Struct):
     count: int
     cancelled: bool = False
 
@@ -83,7 +83,7 @@ def export(node: Node, filter: Filter, path: Path, progress: Progress = quietly)
 
 
 def as_json(row: messages.Row) -> dict[str, Any]:
-    return msgspec.structs.asdict(row) | {"error": row.problem and row.problem.title()}
+    return asdict(row) | {"error": row.problem and row.problem.title()}
 
 
 def body_as_json(body: bytes | None) -> dict[str, str | None]:

@@ -24,7 +24,7 @@ from operator_app.core.causes.console import (
     UNLINKED,
 )
 from operator_app.core.envelope import Alias
-from operator_app.core.listed import Link
+from operator_app.core.listed import Link, NamedLink
 from operator_app.core.problems import Cause, Problem, Trouble
 from operator_app.core.references import is_uuid
 from operator_app.operations import id_files, messages
@@ -53,7 +53,7 @@ class Imported(Struct):
         return all(problem.code == LINK_EXISTS.code for _, problem in self.conflicts)
 
 
-def listing(node: Node, limit: int, words: str = "") -> list[Link]:
+def listing(node: Node, limit: int, words: str = "") -> list[NamedLink]:
     return _listings(node).links(messages.check_words(words), limit)
 
 

@@ -127,7 +127,7 @@ def can_edit(row: Row) -> bool:
 
 def choices(node: Node) -> Choices:
     pairs, paused = Browsing(node.store.database).types_and_channels(), paused_types(node)
-    types = {type for type, _ in pairs} | paused
+    types = {type for type, _ in pairs} | paused | node.settings.types.keys()
     channels = {channel for _, channel in pairs} | node.settings.channels.keys()
     return Choices(
         sorted(types - {""}), sorted(channels - {""}), paused, node.store.queues.counts()

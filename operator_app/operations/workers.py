@@ -7,6 +7,7 @@ from operator_app.core.listed import Event
 from operator_app.core.problems import Translate
 from operator_app.core.states import Actor
 from operator_app.operations import messages
+from operator_app.operations.messages import Row
 from operator_app.operations.node import Node
 from operator_app.store.locks import OVERDUE
 
@@ -22,7 +23,7 @@ class Work(Struct):
     seconds: float
     overdue: bool
     messages: int
-    current: messages.Row | None  # the message in hand, or the first
+    current: Row | None  # the message in hand, or the first
 
 
 def at_work(node: Node) -> list[Work]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from peewee import SQL, Select
 
-from operator_app.core.listed import Event, Link, Listed
+from operator_app.core.listed import Event, Link, Listed, NamedLink
 from operator_app.core.problems import Translate
 from operator_app.core.states import Actor
 from operator_app.store.browsing import CONTENT, NAMING, name_in_body
@@ -16,28 +16,27 @@ from operator_app.store.messages import unpack
 from operator_app.store.phrases import Columns, Sql, contains, joined, spellings, tells_of
 
 _link, _object, _journal = Columns("link"), Columns("object"), Columns("journal")
-_LINKS = SQL("link CROSS JOIN object ON object.id = link.object")
+_LINKS = "link CROSS JOIN object ON object.id = link.object"
 _LINK_KEY = (_link.remote_id, _link.node, _link.remote_type)
 _LINK_COLUMNS = (_link.node, _link.remote_type, _link.remote_id, _object.type, _object.local_id)
-_OBJECTS = SQL(
-    """object LEFT JOIN record ON record.object = object.id LEFT JOIN body ON body.message = (
-        SELECT max(id) FROM message WHERE record.object IS NULL AND message.object = object.id
-        AND +queue != 'changes' AND NOT message.deleted)"""
-)
+_WITH_CONTENT = """LEFT JOIN record ON record.object = object.id LEFT JOIN body ON body.message = (
+    SELECT max(id) FROM message WHERE record.object IS NULL AND message.object = object.id
+    AND +queue != 'changes' AND NOT message.deleted)"""
 
 
 class Listings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def links(self, words: str, limit: int) -> list[Link]:
-        query = Select([_LINKS], _LINK_COLUMNS).order_by(*_LINK_KEY).limit(limit)
-        rows = self._matching(query, words, _link.object, joined(*_LINK_COLUMNS))
-        return [Link(*row) for row in rows]
+    def links(self, words: str, limit: int) -> list[NamedLink]:
+        query = Select([SQL(f"{_LINKS} {_WITH_CONTENT}")], (*_LINK_COLUMNS, SQL(NAMING)))
+        query, text = query.order_by(*_LINK_KEY).limit(limit), joined(*_LINK_COLUMNS, SQL(CONTENT))
+        rows = self._matching(query, words, _link.object, text)
+        return [NamedLink(Link(*link), name_in_body(body)) for *link, body in rows]
 
     def every_link(self) -> Iterator[Link]:
         """From one snapshot, in an order that reads well in a spreadsheet."""
-        query = Select([_LINKS], _LINK_COLUMNS).order_by(*_LINK_COLUMNS[:3])
+        query = Select([SQL(_LINKS)], _LINK_COLUMNS).order_by(*_LINK_COLUMNS[:3])
         with self._database.reader() as connection, closing(connection.cursor()) as cursor:
             yield from starmap(Link, cursor.execute(*query.sql()))
 
@@ -47,8 +46,8 @@ class Listings:
 
     def objects(self, type: str, words: str, limit: int) -> list[Listed]:
         """The newest first. The words are also looked for in each object's latest content."""
-        content = SQL(NAMING)
-        query = Select([_OBJECTS], (_object.type, _object.local_id, _object.deleted, content))
+        columns = (_object.type, _object.local_id, _object.deleted, SQL(NAMING))
+        query = Select([SQL(f"object {_WITH_CONTENT}")], columns)
         query = query.order_by(_object.id.desc()).limit(limit)
         if type:
             query = query.where(_object.type == type)

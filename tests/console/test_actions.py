@@ -82,7 +82,7 @@ def test_a_bulk_retry_keeps_the_order_of_a_key_beside_the_engine(shop, engine_be
 def test_a_cancelled_retry_tells_the_true_count_also_in_the_journal(shop, monkeypatch):
     monkeypatch.setattr(bulk, "BATCH", 2)
     shop.apply(*(order(f"o{n}", refused="no") for n in range(7)))
-    assert bulk.retry(shop.node, FAILED, lambda done, total: done < 4) == (4, True)
+    assert bulk.retry(shop.node, FAILED, lambda done, total: done < 4) == bulk.Changed(4, True)
     assert shop.states() == ["pending"] * 4 + ["failed"] * 3
     assert workers.journal(shop.node, 1)[0].problem.title() == "Messages retried: 4"
 

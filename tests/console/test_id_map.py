@@ -28,7 +28,7 @@ def imported(shop, tmp_path):
 
 
 def links_of(shop, words=""):
-    return ids.listing(shop.node, 100, words)
+    return [link for link, _ in ids.listing(shop.node, 100, words)]
 
 
 def test_a_file_from_russian_excel_links_and_wakes_what_waited(shop, imported):
@@ -111,12 +111,12 @@ def test_a_waiting_message_goes_on_once_its_object_is_linked_by_hand(shop):
 
 def test_a_link_is_corrected_only_on_purpose_and_can_be_searched(shop):
     shop.save("Товар", "1", {})
-    shop.save("Товар", "2", {})
+    shop.save("Товар", "2", {"name": "Кофе"})
     ids.link(shop.node, first := Link("erp", "Товар", GUID, "Товар", "1"))
     with pytest.raises(Trouble, match="already linked to Товар 1"):
         ids.link(shop.node, second := first._replace(local_id="2"))
     ids.link(shop.node, second, replace=True)
-    for words in (GUID.upper(), "2", "тОВАР", "11F1"):
+    for words in (GUID.upper(), "2", "тОВАР", "11F1", "кофе"):
         assert links_of(shop, words) == [second]
     assert links_of(shop, "nothing") == []
 

@@ -121,7 +121,7 @@ def test_send_again_sends_an_unchanged_object_a_deletion_or_a_whole_type(shop):
 
     objects.send_again(shop.node, "Item", "gone")
     assert sent() == [("gone", True)]
-    assert objects.send_type_again(shop.node, "Item") == (2, False)
+    assert objects.send_type_again(shop.node, "Item").count == 2
     assert sent() == [("a", False), ("b", False)]
 
 

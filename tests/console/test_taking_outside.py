@@ -1,5 +1,7 @@
 """Taking a losing version where the local system is a database or a 1C base."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from operator_app.core import codec
@@ -16,7 +18,7 @@ ID = new_id()
 @pytest.fixture
 def in_sqlite(request, make_node):
     """The node, its type of item, that type's field for a name, and how its user renames ID."""
-    for shop in open_shop("sqlite", request):
+    with contextmanager(open_shop)("sqlite", request) as shop:
         shop.add_triggers()
         yield (
             make_node("base", system=shop.settings()),

@@ -18,6 +18,8 @@ FIRST_SHOWN = 20_000  # characters
 MOST_SHOWN = 2_000_000
 INDENTED_UP_TO = 4 * 2**20  # bytes
 
+_DATA = '\n  "data": '
+
 
 class BodyView(QWidget):
     def __init__(self, page: Page) -> None:
@@ -70,6 +72,8 @@ class BodyView(QWidget):
             bar.setValue(place)
         elif self.words and self._view.find(self.words):
             self._view.centerCursor()
+        elif (data := text.find(_DATA)) > 0:  # the envelope's attributes say little to an operator
+            self._view.show_from(text.count("\n", 0, data + 1))
         self._cut.setText(tr("The start of {size}", size=size(self._size)) if is_cut else "")
         self._more.setVisible(is_cut and self._limit < MOST_SHOWN)
 

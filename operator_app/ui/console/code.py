@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QSyntaxHighlighter, QTextCharFormat
+from PySide6.QtGui import QSyntaxHighlighter, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from operator_app.ui.theme import Tone, code_font, colour, wash
@@ -31,6 +31,11 @@ class CodeView(QPlainTextEdit):
     def text(self) -> str:
         """Unlike `toPlainText`, it keeps non-breaking spaces."""
         return self.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", "\n")
+
+    def show_from(self, line: int) -> None:
+        """Scrolls this line to the top, as far as the text reaches."""
+        self.moveCursor(QTextCursor.MoveOperation.End)
+        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(line)))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_colours"):

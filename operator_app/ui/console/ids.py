@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLocale
 
 from operator_app.core.filters import ObjectName
-from operator_app.core.listed import Link
+from operator_app.core.listed import NamedLink
 from operator_app.core.problems import Problem
 from operator_app.operations import ids
 from operator_app.operations.ids import Imported
 from operator_app.ui.console.link_dialog import LinkDialog
 from operator_app.ui.console.parts import Depth, dotted, shortcut, typed_search
 from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file, confirm
-from operator_app.ui.formats import Look, number
+from operator_app.ui.formats import NOTHING, Look, number
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, title_of, tr
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class IdMapPage(Page):
-    refresh_every = 5.0
+    refresh_every = 10.0
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
@@ -35,11 +35,13 @@ class IdMapPage(Page):
         self.head.addWidget(add)
 
         self._empty = EmptyState("link-variant", "")
-        self.table: Table[Link] = Table(_columns(), lambda link: link.alias, self._empty)
+        self.table: Table[NamedLink] = Table(_columns(), lambda row: row.link.alias, self._empty)
         self.table.chosen.connect(self._show_chosen)
         self.table.opened.connect(self._correct)
         self._depth = Depth(self.table, self.refresh)
-        self._search = typed_search(tr("Find an id, a type or a node"), self._depth.start_over)
+        self._search = typed_search(
+            tr("Find a name, an id, a type or a node"), self._depth.start_over
+        )
         self._count = Label(tone=Tone.MUTED)
         story = button(tr("The object's story"), self._open_story, "cube-outline")
         unlink = button(tr("Unlink…"), self._ask_unlink, "link-variant-off", tip="Del")
@@ -75,14 +77,14 @@ class IdMapPage(Page):
             each.setEnabled(bool(self.table.selected()))
 
     def _open_story(self) -> None:
-        self.shell.go("objects", ObjectName(*self.table.selected()[0].ref))
+        self.shell.go("objects", ObjectName(*self.table.selected()[0].link.ref))
 
     def _correct(self) -> None:
-        for link in self.table.selected():
+        for link, _ in self.table.selected():
             LinkDialog(self, link).open()
 
     def _ask_unlink(self) -> None:
-        (link,) = self.table.selected()
+        link = self.table.selected()[0].link
         confirm(
             self,
             tr("Unlink {type} {id}?", type=link.remote_type, id=link.remote_id),
@@ -163,11 +165,14 @@ class IdMapPage(Page):
         dialog.open()
 
 
-def _columns() -> list[Column[Link]]:
+def _columns() -> list[Column[NamedLink]]:
+    def types(row: NamedLink) -> str:
+        return " ← ".join(dict.fromkeys((row.link.local_type, row.link.remote_type)))
+
     return [
-        Column(tr("Node"), lambda link: link.node, 7),
-        Column(tr("Type there"), lambda link: link.remote_type, 19, tone=lambda _: Tone.MUTED),
-        Column(tr("Id there"), lambda link: link.remote_id),
-        Column(tr("Type here"), lambda link: link.local_type, 19, tone=lambda _: Tone.MUTED),
-        Column(tr("Id here"), lambda link: link.local_id),
+        Column(tr("Object"), lambda row: row.name or NOTHING),
+        Column(tr("Type"), types, tone=lambda _: Tone.MUTED),
+        Column(tr("Id here"), lambda row: row.link.local_id, 36),
+        Column(tr("Node"), lambda row: row.link.node, 8),
+        Column(tr("Id there"), lambda row: row.link.remote_id, 36),
     ]

@@ -28,7 +28,8 @@ class LinkDialog(Dialog):
         self._replaces = bool(link.remote_id)
         titles = (tr("Node"), tr("Type there"), tr("Id there"), tr("Type here"), tr("Id here"))
         self._fields = [QLineEdit(value) for value in link]
-        grid = QGridLayout(verticalSpacing=4)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(4)
         places = ((0, 0), (0, 1), (0, 2), (2, 1), (2, 2))
         for name, field, (line, place) in zip(titles, self._fields, places, strict=True):
             field.setAccessibleName(name)

@@ -5,12 +5,13 @@ It keeps only their ids, and reads the rows that are in sight.
 
 import time
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 
 from operator_app.core.filters import Filter
+from operator_app.core.problems import Trouble
 from operator_app.operations import messages
 from operator_app.operations.messages import Row
 from operator_app.operations.node import Node
@@ -40,20 +41,24 @@ class _Look:
         self.seconds = 0.0
         self._node = node
         self._filter = filter
-        self._found: Any = None
+        self._found: Iterator[tuple[list[int], float]] | None = None
 
     def step(self) -> list[Row]:
         """Returns the rows that are new on the first screen."""
         started, before = time.perf_counter(), len(self.ids)
-        self._found = self._found or messages.find(self._node, self._filter)
-        for ids, share in self._found:
-            self.share = share
-            self.ids.extend(ids)
-            if (ids and not before) or time.perf_counter() - started > STEP_SECONDS:
-                break
-        else:
-            self.finished = True
-        rows = messages.rows(self._node, self.ids[before:AROUND])
+        try:
+            self._found = self._found or messages.find(self._node, self._filter)
+            for ids, share in self._found:
+                self.share = share
+                self.ids.extend(ids)
+                if (ids and not before) or time.perf_counter() - started > STEP_SECONDS:
+                    break
+            else:
+                self.finished = True
+            rows = messages.rows(self._node, self.ids[before:AROUND])
+        except Trouble:
+            self.finished = True  # so that the next refresh starts anew
+            raise
         self.seconds += time.perf_counter() - started
         return rows
 
@@ -78,10 +83,12 @@ class _Model(RowsModel[Any]):
         self.replace(self.ids[: len(self.rows) + OFFERED])
 
     def learn(self, rows: list[Row]) -> None:
-        if any(self.known.get(row.id) != row for row in rows):
-            if len(self.known) > MOST_KEPT:
-                self.known.clear()
-            self.known.update((row.id, row) for row in rows)
+        known = self.known
+        before = [known.pop(row.id, None) for row in rows]
+        known.update((row.id, row) for row in rows)
+        for id in [*known][:-MOST_KEPT]:
+            del known[id]
+        if before != rows:
             self.replace(self.rows)
 
 
@@ -112,7 +119,8 @@ class Matches(TableView):
         return len(self._model.ids)
 
     def selected_ids(self) -> list[int]:
-        spans, ids = self.selectionModel().selection(), self._model.rows
+        selection, ids = self.selectionModel().selection(), self._model.rows
+        spans = map(selection.at, range(selection.count()))
         return sorted({id for span in spans for id in ids[span.top() : span.bottom() + 1]})
 
     def selectAll(self) -> None:
@@ -158,6 +166,7 @@ class Matches(TableView):
 
     def _take_news(self, look: _Look) -> None:
         in_use = self.selectionModel().hasSelection() or self.verticalScrollBar().value()
+        self.searched = 1.0
         self.has_news = bool(in_use) and look.ids != self._model.ids
         self._put(self._model.ids if in_use else look.ids)
 

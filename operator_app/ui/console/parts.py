@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QMenu, QSplitter, QWidget
 
+from operator_app.core import limits
 from operator_app.ui.preferences import remember
 from operator_app.ui.theme import icon
 from operator_app.ui.widgets import plain_caption, plain_tooltip, search_box
@@ -18,6 +19,7 @@ DOT = "  ·  "
 def typed_search(placeholder: str, search: Callable[[], object]) -> QLineEdit:
     """Searches when the typing pauses, and on Enter."""
     box = search_box(placeholder)
+    box.setMaxLength(limits.NAME_LENGTH)
     pause = QTimer(box, singleShot=True, interval=TYPING_PAUSE_MS)
     pause.timeout.connect(search)
     box.textEdited.connect(lambda _: pause.start())

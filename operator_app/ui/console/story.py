@@ -78,17 +78,18 @@ class StoryCard(Card):
         self.refresh()
 
     def refresh(self) -> None:
-        if name := self.name:
-            node, tasks = self._page.node, self._page.shell.tasks
-            tasks.latest(
-                self,
-                "",
-                lambda: objects.story(node, name),
-                lambda story: name is self.name and self._show(story),
-                self._show_unknown,
-            )
+        node, name = self._page.node, self.name
+
+        def show(story: Story) -> None:
+            if name is self.name:
+                self._show(story)
+
+        if name:
+            tasks = self._page.shell.tasks
+            tasks.latest(self, "", lambda: objects.story(node, name), show, self._show_unknown)
 
     def _show_unknown(self, problem: Problem) -> None:
+        self._story = None
         self._empty.say("help-circle-outline", title_of(problem), advice_of(problem))
         self._content.hide()
         self._empty.show()
@@ -122,7 +123,10 @@ class StoryCard(Card):
     def _show_chosen(self) -> None:
         chosen = next(iter(self.table.selected()), None)
         self._open.setVisible(bool(chosen))
-        self._remark.setText(remark_on(chosen.row) if chosen else "")
+        remark = remark_on(chosen.row) if chosen else ""
+        if chosen and not chosen.can_be_taken and any(c.can_be_taken for c in self.table.rows):
+            remark = remark or tr("Choose a lost or overwritten version to compare it or take it.")
+        self._remark.setText(remark)
         self._loser.setVisible(bool(chosen and chosen.can_be_taken))
         if chosen and chosen.can_be_taken:
             node, id = self._page.node, chosen.row.id

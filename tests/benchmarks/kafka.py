@@ -84,14 +84,14 @@ def run_engine(broker, topic, count, apply, **settings):
     ):
         node.store.moves.pause_type("Goods", paused=not apply)
         started, memory = time.perf_counter(), 0
-        with node.spawn("run", "--until-idle", stdout=subprocess.DEVNULL) as engine:
+        with node.spawn("run", "--until-idle", stderr=subprocess.PIPE) as engine:
             process = psutil.Process(engine.pid)
             while engine.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     memory = max(memory, process.memory_info().rss)
                 time.sleep(0.02)
-        took = time.perf_counter() - started
-        assert node.counts(Queue.INBOX) == {"done" if apply else "pending": count}
+            took, said = time.perf_counter() - started, engine.stderr.read()
+        assert node.counts(Queue.INBOX) == {"done" if apply else "pending": count}, said
     return count / took, memory
 
 

@@ -1,9 +1,13 @@
 """Whole nodes on Kafka, in processes of their own."""
 
+from contextlib import closing
+
 import pytest
 
 from operator_app.core import codec
 from operator_app.core.states import Queue
+from operator_app.exchange.plan import plan
+from operator_app.exchange.runtime import Runtime
 from operator_app.operations import kafka
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.health import Role
@@ -125,6 +129,17 @@ def test_a_record_taken_after_its_serde_was_corrected_is_a_repeat_when_read_agai
     shop.run_until_idle()
 
     assert shop.records() == {("Total", "0"): {"sum": 5, "offset": 0}}
+
+
+def test_no_more_threads_are_planned_than_there_are_partitions(broker, node):
+    shop = node("shop", broker.topic(), receivers=8, partitions=[0, 1, 2])
+    runtime = Runtime(shop.store, shop.node.secrets)
+
+    with closing(plan(runtime)["receive events 1"].make()) as first:
+        first.step()
+
+    threads = [name for name in plan(runtime) if name.startswith("receive")]
+    assert threads == ["receive events 1", "receive events 2", "receive events 3"]
 
 
 def test_a_missing_topic_is_an_error_on_the_channel(node):

@@ -1,4 +1,4 @@
-"""The Kafka page: positions, skipping ahead and reading again."""
+"""Kafka in the window: set-up, positions, skipping ahead and reading again."""
 
 import pytest
 from PySide6.QtCore import QDateTime
@@ -96,6 +96,30 @@ def test_a_channel_that_is_down_says_why_and_leaves_the_others_within_reach(user
     user.fill("Channel", "events")
 
     user.sees("35 messages are still to be read")
+
+
+def test_a_channel_is_set_up_and_tested_with_tls_and_a_password(real_broker, user):
+    variable, topic = real_broker.variable, real_broker.topic()
+    table = {"brokers": variable("TLS"), "tls": True, "ca_file": variable("CA")}
+    settings.update(user.node, {"channels": real_broker.channel(topic, **table)})
+    user.go("settings", ("channels", "events"))
+    user.fill("Sign in with SASL", "SCRAM-SHA-512")
+    user.fill("User", "operator")
+
+    user.fill("Password", "not the password")
+    user.click("Test connection")
+    user.sees("Kafka did not let “operator” sign in")
+    user.screenshot("kafka-settings")
+    user.fill("Password", variable("PASSWORD"))
+    user.click("Test connection")
+    user.sees("The connection works")
+    user.click("Save")
+    user.click("Keep in memory")
+    user.until(lambda: user.node.settings.channels["events"].user == "operator")
+    user.settle()
+    user.click("Show partitions")
+
+    user.sees("Everything is read")
 
 
 def test_without_a_kafka_channel_the_page_says_so(user):

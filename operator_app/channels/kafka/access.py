@@ -110,7 +110,7 @@ class Access:
             ):
                 raise self.trouble(error, topic or self.settings.topic)
             if error.code() == KafkaError._TIMED_OUT:  # connected, but over a slow line
-                timeout *= 2
+                timeout = min(timeout * 2, PATIENCE / 3)
             else:
                 self.stop.wait(GLANCE / 10)
         raise Stopped

@@ -30,7 +30,7 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
     ]
     format: Annotated[
         Literal["envelope", "raw"],
-        Meta(title="Format", description="envelope: CloudEvents. raw: another program's topic"),
+        Meta(title="Format", description="Nodes exchange envelopes; other programs write raw"),
     ] = "envelope"
     message_type: Annotated[
         str,

@@ -84,7 +84,8 @@ class Hunt:
             until(lambda: keeper.look() and not set(codes) - self.recorded(), timeout=30)
 
     def recorded(self):
-        query = """SELECT problem ->> 'code' FROM journal UNION SELECT problem ->> 'code' FROM attempt
+        query = """SELECT problem ->> 'code' FROM journal
+            UNION SELECT problem ->> 'code' FROM attempt
             UNION SELECT body ->> '$.problem.code' FROM export"""
         return {code for (code,) in self.node.store.database.rows(query)}
 

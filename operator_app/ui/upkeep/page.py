@@ -60,11 +60,7 @@ class UpkeepPage(Page):
         self._apply_again_note = _note()
         card.body.addLayout(
             _choice(
-                _note(
-                    tr(
-                        "If this node or another was restored, and changes went missing between them."
-                    )
-                ),
+                _note(tr("If this node or another was restored, and changes went missing.")),
                 button(tr("Send again…"), lambda: catching_up.ask_to_send_again(shell), "send"),
             )
         )

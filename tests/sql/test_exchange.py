@@ -130,6 +130,30 @@ def test_bad_messages_fail_alone(node, shop):
     assert set(shop.column("SELECT name FROM products")) == set(names) - {None}
 
 
+def test_a_table_that_is_not_there_holds_up_no_other_type(node, shop):
+    node.configure(system=shop.settings({"Item": {"table": "missing"}}))
+    node.work()
+
+    node.apply(envelope("1", {}), envelope(new_id(), {"Name": "Чай"}, type="Product"))
+
+    assert node.states() == ["failed", "done"]
+    assert node.messages()[0].problem.title() == "The database has no table “missing”"
+
+
+def test_the_shops_edit_that_a_message_overwrites_before_it_is_read_stays_in_the_history(
+    node, shop
+):
+    id = new_id()
+    node.apply(envelope(id, {"Name": "first"}, type="Product"))
+    shop.run("UPDATE products SET name = 'edited in the shop'")
+
+    node.apply(envelope(id, {"Name": "second"}, type="Product"))
+
+    assert (shop.column("SELECT name FROM products"), sent(node)) == (["second"], [])
+    kept = node.store.queues.read([message.id for message in node.messages("changes")])
+    assert any(b"edited in the shop" in (message.body or b"") for message in kept)
+
+
 def test_a_handler_that_fails_or_leaves_a_transaction_open_has_no_effect(node, shop):
     node.use_handlers(ADDING)
 

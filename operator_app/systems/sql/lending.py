@@ -50,26 +50,29 @@ class Lent(peewee.Database):
         """The connection is not the handler's to close."""
 
     def begin(self, *args: Any, **kwargs: Any) -> None:
-        super().execute_sql(f"SAVEPOINT handler_{self._loan.depth + 1}")
+        self._run(f"SAVEPOINT handler_{self._loan.depth + 1}")
         self._loan.depth += 1
 
     def commit(self) -> None:
         if self._loan.depth:
-            super().execute_sql(f"RELEASE handler_{self._loan.depth}")
+            self._run(f"RELEASE handler_{self._loan.depth}")
             self._loan.depth -= 1
 
     def rollback(self) -> None:
         """With no transaction begun, undoes all that the handler has done for this message."""
         depth = self._loan.depth
-        super().execute_sql(f"ROLLBACK TO {f'handler_{depth}' if depth else 'message'}")
+        self._run(f"ROLLBACK TO {f'handler_{depth}' if depth else 'message'}")
         self.commit()
 
     def execute_sql(self, sql: str, params: Any = None) -> Any:
         control = _CONTROL.fullmatch(sql)
         if control is None or control.lastgroup is None:
-            return super().execute_sql(sql, params)
+            return self._run(sql, params)
         getattr(self, control.lastgroup)()
-        return self.cursor()
+        return peewee.Database.cursor(self)
+
+    def _run(self, sql: str, params: Any = None) -> Any:
+        return peewee.Database.execute_sql(self, sql, params)
 
 
 def lent_database(dialect: Dialect) -> Lent:

@@ -60,8 +60,8 @@ class MatchPage(Page):
             empty=self._empty,
         )
         self.table.chosen.connect(self._offer_actions)
-        self.table.opened.connect(lambda _: self._choose.click())
         self._choose = button(tr("Choose the local object…"), self._ask_choice)
+        self.table.opened.connect(lambda _: self._choose.click())
         self._link = button(tr("Link the matched…"), self._ask_link, "link-variant", "primary")
         self.body.addWidget(self._hint)
         above = row(self._tabs, self._choose, self._link)
@@ -108,10 +108,9 @@ class MatchPage(Page):
 
     def _set_paused(self, paused: bool) -> None:
         type = self._type.value
-        self.act(
-            lambda: messages.pause_type(self.node, type, paused),
-            lambda _: paused or self._put(None),
-        )
+        if not paused:
+            self._put(None)  # what was found is about to be applied
+        self.act(lambda: messages.pause_type(self.node, type, paused))
 
     def _match(self) -> None:
         type = self._type.value
@@ -120,9 +119,11 @@ class MatchPage(Page):
             matches = types.find_matches(self.node, type, progress)
             return None if progress.cancelled else matches
 
-        self.act_long(
-            tr("Matching"), work, lambda found: type == self._type.value and self._put(found)
-        )
+        def done(matches: list[Match] | None) -> None:
+            if type == self._type.value:
+                self._put(matches)
+
+        self.act_long(tr("Matching"), work, done)
 
     def _put(self, matches: list[Match] | None) -> None:
         """None: nothing has been looked for."""

@@ -17,6 +17,7 @@ class TypeList(QWidget):
         self._list = QListWidget()
         self._list.setAccessibleName(tr("Types"))
         self._list.setMinimumHeight(220)
+        self._list.ensurePolished()  # or the rows are measured without their padding
         # A ticked type that is no longer published stays in view, so that it can be unticked.
         for type in sorted({*types, *ticked}, key=lambda type: (type not in ticked, type)):
             item = QListWidgetItem(type, self._list)

@@ -5,14 +5,32 @@ Doing it twice gives the same storefront as doing it once, so a run cut short is
 
 from collections.abc import Callable
 
-from operator_app.catalog import files, pictures, protocol, schema, snapshots, wholeness, workers
-from operator_app.catalog.contents import Contents
+from operator_app.catalog import (
+    files,
+    pictures,
+    protocol,
+    reader,
+    schema,
+    snapshots,
+    wholeness,
+    workers,
+)
+from operator_app.catalog.contents import Contents, may_yet_say_full, stamp_of
 from operator_app.catalog.merge import Merge, Origin
 from operator_app.catalog.snapshots import Count, Lacking, Scope
 from operator_app.catalog.spool import REMARKS, Spooled
 from operator_app.catalog.storefront import Storefront
 from operator_app.core.causes import exports as causes
-from operator_app.core.exports import Data, Export, ExportState, Part, Remark, Role, listing
+from operator_app.core.exports import (
+    Data,
+    Export,
+    ExportState,
+    Part,
+    Remark,
+    Role,
+    SectionKind,
+    listing,
+)
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings import Settings
 from operator_app.host.home import Home
@@ -92,9 +110,25 @@ class Application:
         """The files that a newer snapshot has made needless."""
         contents = Contents(self._export, hopeful=True)
         likely = [part for part in self._usable() if contents.is_covered(part, newer)]
-        self._read([part for part in likely if not part.outline.whole], False)
+        self._read([part for part in likely if self._may_hold_more(part, newer)], False)
         contents = Contents(self._export)
         return [part for part in likely if contents.is_covered(part, newer)]
+
+    def _may_hold_more(self, part: Part, newer: dict[Scope, int]) -> bool:
+        """Than its head shows, and the newer snapshots cover."""
+        if part.outline.whole:
+            return False
+        stamp = stamp_of(self._export, part)
+        uncovered = any(
+            newer.get((section.catalog, data), 0) <= stamp
+            for section in part.outline.sections
+            if section.kind is SectionKind.OFFERS
+            for data in (Data.OFFERS, Data.PRICES, Data.STOCK)
+        )
+        if uncovered or may_yet_say_full(part):
+            return True
+        path = files.kept_path(self._home, part.file)
+        return not reader.ends_with_its_head(path, part.name, part.outline, self._advance)
 
     def _read(self, parts: list[Part], with_rows: bool) -> list[tuple[Part, Spooled]]:
         readings = workers.readings_of(self._home, parts, self._spool_folder if with_rows else None)
@@ -121,7 +155,7 @@ class Application:
         spooled: list[tuple[Part, Spooled]],
         remarks: protocol.Protocol,
     ) -> None:
-        spooled = sorted(spooled, key=lambda pair: contents.stamp(pair[0]))
+        spooled = sorted(spooled, key=lambda pair: stamp_of(self._export, pair[0]))
         total = sum(len(file.batches) for _, file in spooled)
         done = 0
         for _, file in spooled:

@@ -40,15 +40,9 @@ class Contents:
         }
         self._pieces = {part.file: list(self._pieces_of(part)) for part in self.parts}
 
-    def stamp(self, part: Part) -> int:
-        formed = part.outline.formed
-        if formed is None:
-            formed = values.seconds_of(datetime.fromtimestamp(part.received))
-        return formed << ARRIVAL_BITS | self._export.arrival
-
     @property
     def first_stamp(self) -> int:
-        return min(map(self.stamp, self.parts), default=self._export.arrival)
+        return min((stamp_of(self._export, p) for p in self.parts), default=self._export.arrival)
 
     def origin(self, part: Part, section: int, intact: bool) -> Origin:
         piece = self._pieces[part.file][section]
@@ -89,7 +83,14 @@ class Contents:
                 self._export.said_full and kind is not SectionKind.CHANGES
             )
             scopes = frozenset((catalog, data) for data in section.counts)
-            yield Piece(scopes, catalog, self.stamp(part), full)
+            yield Piece(scopes, catalog, stamp_of(self._export, part), full)
+
+
+def stamp_of(export: Export, part: Part) -> int:
+    formed = part.outline.formed
+    if formed is None:
+        formed = values.seconds_of(datetime.fromtimestamp(part.received))
+    return formed << ARRIVAL_BITS | export.arrival
 
 
 def may_yet_say_full(part: Part) -> bool:

@@ -74,12 +74,13 @@ class WatchedFolder:
                 raise causes.FOLDER_HOLDS_HOME(folder=self._path)
         os.scandir(self._path).close()  # a walk passes over a folder that is not there
         known, self._seen = self._seen, {}
+        now = self._store.clock.steady()  # the same for all, so that they are taken together
         for name, path in files.files_under(self._path):
             wanted = names.is_document(name) or (names.is_attachment(name) and names.is_safe(name))
             if wanted and not names.is_hidden(name) and (signature := _signature(path)):
                 seen = known.get(name)
                 if seen is None or seen.signature != signature:
-                    seen = _Sighting(path, signature, self._store.clock.steady())
+                    seen = _Sighting(path, signature, now)
                 self._seen[name] = seen
 
     def _take_settled(self) -> None:

@@ -56,6 +56,21 @@ def read_head(path: Path, name: str) -> Outline:
     return walk.outline
 
 
+def ends_with_its_head(path: Path, name: str, head: Outline, progress: Progress) -> bool:
+    """Whether no catalogue or package follows those in the head, told without parsing.
+
+    Counts what may be their closing tags. It errs only towards False, as for any file not in UTF-8.
+    """
+    endings = ["Каталог>".encode(), "Предложений>".encode()]
+    found, rest = 0, b""
+    with _reading(name), path.open("rb") as file:
+        while chunk := file.read(16 * CHUNK):
+            found += sum((rest[1 - len(ending) :] + chunk).count(ending) for ending in endings)
+            rest = chunk
+            progress(len(chunk))
+    return found == sum(section.kind is not SectionKind.CLASSIFIER for section in head.sections)
+
+
 class Defect(NamedTuple):
     problem: Problem
     at_end: bool  # the file breaks off, as one does that is still on its way

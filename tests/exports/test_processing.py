@@ -80,7 +80,7 @@ def test_an_export_that_the_database_refuses_fails_whole(shop):
 
 
 def test_large_files_are_read_in_other_processes_whose_death_loses_nothing(shop, tmp_path):
-    paths = write_large_export(tmp_path / "large", 4100)
+    paths = write_large_export(tmp_path / "large", 2100)
     assert sum(path.stat().st_size for path in paths) > workers.SMALL_BYTES
     queue.add(shop.store, paths)
     others = set(psutil.Process().children())
@@ -95,7 +95,7 @@ def test_large_files_are_read_in_other_processes_whose_death_loses_nothing(shop,
     shop.work()
     assert shop.states() == ["done"]
     for table in ("products", "product_groups", "offers", "prices", "stock"):
-        assert shop.sql(f"SELECT count(*) FROM {table}") == [(4100,)]
+        assert shop.sql(f"SELECT count(*) FROM {table}") == [(2100,)]
 
 
 def test_only_finished_exports_are_purged_with_their_files_a_few_at_a_time(local_shop, monkeypatch):

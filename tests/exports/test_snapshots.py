@@ -76,6 +76,23 @@ def test_an_update_deep_in_a_stale_snapshot_is_not_skipped_with_it(shop):
     assert shop.offers()["p1"].prices == {RETAIL: "5"}
 
 
+def test_stock_deep_in_a_stale_snapshot_of_prices_is_not_skipped_with_it(shop):
+    offers = [offer(f"p{n}", 1, extra=PADDING) for n in range(3)]
+    shop.apply(catalog=snapshot(range(4), 8))
+    shop.add(offers=offers_file([*offers, offer("p3", 1, 7)], full=True, hour=9))
+    shop.add(offers=offers_file([*offers, offer("p3", 2)], full=True))
+    shop.work()
+    assert (shop.offers()["p3"].prices, shop.offers()["p3"].quantity) == ({RETAIL: "2"}, "7")
+
+
+def test_a_stale_snapshot_is_not_even_parsed(shop):
+    goods = [product(f"p{n}", extra=PADDING) for n in range(3)]
+    shop.add(catalog=catalog_file([*goods, "<broken"], full=True, hour=9))
+    shop.add(catalog=catalog_file(goods, full=True))
+    shop.work()
+    assert shop.states() == ["superseded", "done"]
+
+
 def test_the_pictures_of_a_superseded_snapshot_are_still_stored(shop):
     goods = [product("p1", extra=tag("Картинка", "import_files/1.jpg"))]
     shop.add({"import_files/1.jpg": b"picture"}, catalog=catalog_file(goods, full=True, hour=9))

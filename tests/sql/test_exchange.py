@@ -1,11 +1,13 @@
 """The exchange over a SQL database."""
 
+import sys
 from decimal import Decimal
 
 import pytest
 from msgspec.structs import replace
 
 from operator_app.core import codec
+from operator_app.exchange.group import Group
 from operator_app.exchange.pulling import Pulling
 from tests.support.nodes import RealNode
 from tests.support.shop import new_id, ref
@@ -119,6 +121,19 @@ def test_objects_whose_ids_the_database_picks_are_found_again(node, shop):
 
     pairs = "SELECT g.n, p.n FROM groups g LEFT JOIN groups p ON p.id = g.parent ORDER BY 1"
     assert shop.rows(pairs) == [(n, n + 1 if n < 260 else None) for n in range(201, 261)]
+
+
+def test_a_crash_between_the_two_commits_makes_no_second_row(node, shop, monkeypatch):
+    node.receive(*(envelope(f"o-{n}", {"Number": str(n)}, type="Order") for n in range(3)))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Group, "commit", lambda group: sys.exit())
+        node.work()
+    assert shop.column("SELECT number FROM orders") == ["0"]
+
+    node.restart()
+    node.apply(envelope("o-0", {"Number": "edited"}, type="Order"))
+
+    assert shop.column("SELECT number FROM orders ORDER BY id") == ["edited", "1", "2"]
 
 
 def test_bad_messages_fail_alone(node, shop):

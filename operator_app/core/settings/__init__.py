@@ -1,6 +1,8 @@
 """The settings, declared once. Validation, TOML and the window's forms all come from here."""
 
 import re
+from functools import reduce
+from operator import getitem
 from typing import Annotated, Any
 
 import msgspec
@@ -13,7 +15,7 @@ from operator_app.core.settings.exports import ExportSettings, StorefrontSetting
 from operator_app.core.settings.hub import HubSettings
 from operator_app.core.settings.kafka import KafkaSettings
 from operator_app.core.settings.onec import OneCSettings
-from operator_app.core.settings.sql import SqlSettings
+from operator_app.core.settings.sql import SqlSettings, TableSettings
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.settings.upkeep import UpkeepSettings
 
@@ -119,9 +121,10 @@ def merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 def _name_entry(tables: dict[str, Any], reason: str) -> str:
     """msgspec writes `channels[...]`; the operator needs to know which one."""
-    for section, kind in (("channels", AnyChannelSettings), ("types", TypeSettings)):
+    kinds = {"channels": AnyChannelSettings, "types": TypeSettings, "system.tables": TableSettings}
+    for section, kind in kinds.items():
         if f"$.{section}[...]" in reason:
-            for name, entry in tables[section].items():
+            for name, entry in reduce(getitem, section.split("."), tables).items():
                 try:
                     msgspec.convert(entry, kind)
                 except msgspec.ValidationError:

@@ -30,13 +30,14 @@ def measure(scale):
         runs = []
 
         def ours():
-            runs.append(apart(apply_twice, folder / "home", paths, count))
-            return runs[-1][0][0]
+            repeats = 1 if runs else 2
+            runs.append(apart(apply, folder / "home", paths, count, repeats)[0])
+            return runs[-1][0]
 
         bare, first = medians(lambda: apart(bare_pass, paths)[0], ours)
         peer, peer_memory = apart(django_cml, folder / "peer", paths, count)
         in_engine, memory, slowest = through_an_engine(folder / "node", paths, count)
-    again, rewritten = min(result[1] for result, _ in runs), max(result[2] for result, _ in runs)
+    _, again, rewritten = runs[0]
 
     work = f"Export of {count:,} products and offers"
     timed = {"unit": "s", "less_is_better": True}
@@ -113,8 +114,8 @@ def bare_pass(paths):
     return seconds(read)
 
 
-def apply_twice(folder, paths, count):
-    """The seconds from the queue to the commit for a first and a repeated snapshot."""
+def apply(folder, paths, count, repeats):
+    """The seconds from the queue to the commit each time, and the rows written the last time."""
     from operator_app.catalog import queue
     from operator_app.catalog.processor import Processor
     from operator_app.core.settings import Settings
@@ -127,7 +128,7 @@ def apply_twice(folder, paths, count):
     with closing(Store(home)) as store:
         processor = Processor(store, Settings(), Secrets(home), Owner("benchmark", "exports"))
         times = []
-        for _ in range(2):
+        for _ in range(repeats):
             id = queue.add(store, paths).id
             times.append(seconds(processor.work))
             export = queue.get(store, id)

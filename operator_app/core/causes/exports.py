@@ -2,10 +2,7 @@
 
 from operator_app.core.problems import Cause, Kind
 
-_SEND_AGAIN = (
-    "The storefront was left as it was. Have 1C send the export again, or take it as it is to "
-    "apply its other files."
-)
+_SEND_AGAIN = "Nothing in this export was applied. Have 1C send it again."
 
 # Files
 

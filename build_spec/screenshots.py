@@ -1,18 +1,12 @@
-"""Takes a screenshot of every page, in each language and theme, on the demo's data.
-
-    python build_spec/screenshots.py FOLDER [PAGE...]
-
-The Overview in English and light also becomes docs/window.png. It needs no display.
-"""
+"""Takes screenshots of the window on the demo's data. It needs no display."""
 
 import os
-import shutil
-import sys
 import tempfile
 import time
 from itertools import product
 from pathlib import Path
 
+import click
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QTableView
@@ -39,13 +33,12 @@ def scenes(node):
 
 
 def settle(shell):
-    quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.1:
+    quiet_rounds = 0
+    while quiet_rounds < 10:
         QCoreApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         time.sleep(0.005)
-        if not shell.tasks.idle:
-            quiet_since = time.monotonic()
+        quiet_rounds = quiet_rounds + 1 if shell.tasks.idle else 0
 
 
 def shoot(node, folder, suffix, wanted):
@@ -67,8 +60,13 @@ def shoot(node, folder, suffix, wanted):
     settle(shell)
 
 
-def main(folder, *wanted):
-    folder = Path(folder)
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("pages", nargs=-1)
+@click.option("--readme", is_flag=True, help="Also make the Overview docs/window.png.")
+@click.option("--minutes", default=0.0, help="Let the demo trade first, to fill the charts.")
+def main(folder, pages, readme, minutes):
+    """Saves every page, or the PAGES named, in each language and theme, into FOLDER."""
     folder.mkdir(parents=True, exist_ok=True)
     if not desktop.has_display():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -76,13 +74,15 @@ def main(folder, *wanted):
     application.setFont(QFont("Noto Sans", 10))
     with tempfile.TemporaryDirectory() as preferences, demo.opened() as running:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
+        with running.trading():
+            time.sleep(minutes * 60)
         for language, look in product(LANGUAGES, ("light", "dark")):
             set_language(language)
             theme.apply(look)
-            shoot(running.shop, folder, f"{language}-{look}", set(wanted))
-    if not wanted or "overview" in wanted:
-        shutil.copyfile(folder / "overview-en-light.png", README_PICTURE)
+            shoot(running.shop, folder, f"{language}-{look}", set(pages))
+    if readme:
+        README_PICTURE.write_bytes((folder / "overview-en-light.png").read_bytes())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:]) if sys.argv[1:] else sys.exit(__doc__)
+    main()

@@ -4,11 +4,13 @@ import logging
 import os
 import sys
 import traceback
+from pathlib import Path
 from typing import Literal
 
 from operator_app.core.causes.exchange import UNEXPECTED
 from operator_app.core.problems import Problem, Trouble
 from operator_app.host import logs
+from operator_app.host.home import Home
 from operator_app.host.scripts import summary_of
 from operator_app.host.secrets import scrub, variable_of
 from operator_app.operations.node import Node
@@ -21,6 +23,10 @@ _log = logging.getLogger(__name__)
 def has_display() -> bool:
     names = ("DISPLAY", "WAYLAND_DISPLAY")
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
+
+
+def is_home(folder: Path) -> bool:
+    return os.access(Home(folder).database, os.F_OK)
 
 
 def keep_log(node: Node) -> None:

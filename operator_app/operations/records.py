@@ -1,7 +1,9 @@
 """The record store's way in and out: JSON Lines, or one JSON array."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from operator_app.core import limits
+from operator_app.core import codec, limits
 from operator_app.core.causes.exchange import TOO_DEEP
 from operator_app.core.causes.home import BAD_LINE, RECORDS_IMPORTED
 from operator_app.core.envelope import Name
@@ -17,6 +19,7 @@ from operator_app.core.problems import Trouble
 from operator_app.core.system import Change
 from operator_app.exchange.registering import record_content, save_records
 from operator_app.host.text import read_text
+from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 
 
@@ -60,6 +63,18 @@ def import_file(node: Node, path: Path) -> int:
 def everything(node: Node) -> Iterator[Record]:
     for type, id, content in node.store.records.all():
         yield Record(type, id, Raw(content))
+
+
+def export_file(node: Node, path: Path, progress: Callable[[int], bool]) -> int | None:
+    """Counts the records. If `progress` answers False, no file is left and the count is None."""
+    count = 0
+    with suppress(CancelledError), saving(path) as file:
+        for count, record in enumerate(everything(node), 1):
+            file.write(codec.encode(record) + b"\n")
+            if not progress(count):
+                raise CancelledError
+        return count
+    return None
 
 
 def _entries(path: Path) -> Iterator[tuple[int, bytes]]:

@@ -29,7 +29,7 @@ from operator_app.host.control import Order
 from operator_app.host.secrets import Secrets
 from operator_app.host.text import read_text
 from operator_app.operations.node import Node
-from operator_app.store.notes import SYSTEM
+from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
 from operator_app.systems import open_system
 
 Tables = dict[str, Any]
@@ -41,6 +41,8 @@ def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
         before = node.settings
         settings = from_tables(edit(to_tables(before)))
         node.store.notes.save_settings(settings)
+        removed = before.channels.keys() - settings.channels.keys()
+        node.store.notes.put(PAUSED_CHANNELS, dict.fromkeys(removed))
     if settings != before:
         node.did(SETTINGS_CHANGED.problem())
     return settings

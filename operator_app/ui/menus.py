@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QMenu
 
 from operator_app import __version__
 from operator_app.core.languages import LANGUAGES
+from operator_app.operations import desktop
 from operator_app.operations.engine import Phase
 from operator_app.ui import theme
-from operator_app.ui.dialogs import Dialog, ask_folder
+from operator_app.ui.dialogs import Dialog, ask_folder, confirm
 from operator_app.ui.extensions import MENU_ITEMS, load
 from operator_app.ui.formats import Look
 from operator_app.ui.preferences import Preferences
@@ -71,7 +72,7 @@ class Menus(QObject):
             action.setEnabled(path != shell.node.home.path)
         homes.addSeparator()
         title = tr("Choose a data folder, or an empty folder for a new node")
-        add(homes, tr("Another folder…"), lambda: ask_folder(shell, title, shell.leave_for))
+        add(homes, tr("Another folder…"), lambda: ask_folder(shell, title, self._switch_to))
         add(menu, tr("Open the data folder"), partial(_reveal, shell.node.home.path), "folder-open")
         menu.addSeparator()
         leave = add(menu, tr("Quit"), partial(shell.leave_for, None), keys="Ctrl+Q")
@@ -128,6 +129,15 @@ class Menus(QObject):
             action = group.addAction(add(menu, text, partial(choose, value)))
             action.setCheckable(True)
             action.setChecked(value == self._preferences.text(name))
+
+    def _switch_to(self, folder: Path) -> None:
+        switch = partial(self._shell.leave_for, folder)
+        if desktop.is_home(folder):
+            switch()
+            return
+        title = tr("Make a new node in {folder}?", folder=folder)
+        text = tr("There is no node in this folder yet. It will be closed to other users.")
+        confirm(self._shell, title, text, tr("Create"), switch, danger=False)
 
     def _call(self, name: str) -> None:
         load(name)(self._shell)

@@ -53,6 +53,7 @@ class Shell(QMainWindow):
         if not self.restoreGeometry(Preferences().state("layout/window")):
             room = self.screen().availableSize()
             self.resize(min(room.width(), 1280), min(room.height() - 40, 800))
+        self._stack.setFocus()  # or the first button would wear a focus ring
         self.pulse.read()
         self.go(first_page)
 
@@ -84,10 +85,10 @@ class Shell(QMainWindow):
 
     def back(self) -> None:
         if len(self._trail) > 1 and self.page.may_leave(self.back):
-            self._trail.pop()
+            left, _ = self._trail.pop()
             key, argument = self._trail[-1]
-            # A listed page is as it was left; the others show another thing at each visit.
-            self._show(key, None if _PLACES[key].icon else argument)
+            is_as_it_was_left = _PLACES[key].icon and key != left
+            self._show(key, None if is_as_it_was_left else argument)
 
     def find_text(self) -> None:
         def boxes() -> list[SearchBox]:

@@ -13,6 +13,7 @@ from operator_app.ui.theme import Tone, app_icon, icon
 from operator_app.ui.widgets import STRETCH, ElidedLabel, Label, button, column, row
 
 LISTED = [place for place in PLACES if place.icon]
+_BOLD = 1.1  # how much wider the title of the chosen page is
 
 
 class Sidebar(QFrame):
@@ -29,14 +30,15 @@ class Sidebar(QFrame):
         self._buttons: dict[str, QPushButton] = {}
         self._badges: dict[str, Label] = {}
         for place in LISTED:
-            made = button(f" {translate(place.title)}", partial(go, place.key), place.icon, "place")
+            made = button(translate(place.title), partial(go, place.key), place.icon, "place")
             made.setCheckable(True)
-            made.setIconSize(QSize(18, 18))
+            made.setIconSize(QSize(26, 18))
             self._buttons[place.key] = made
         layout = column(brand, *self._buttons.values(), STRETCH, foot, spacing=2)
         layout.setContentsMargins(10, 14, 10, 12)
         self.setLayout(layout)
-        self.setFixedWidth(max(200, self.fontMetrics().horizontalAdvance("0") * 28))
+        widest = max(self.fontMetrics().horizontalAdvance(b.text()) for b in self._buttons.values())
+        self.setFixedWidth(max(200, round(widest * _BOLD) + 68))
 
     def mark(self, key: str) -> None:
         for place in LISTED:

@@ -42,7 +42,7 @@ def advice_of(problem: Problem) -> str:
 
 
 def set_language(language: str) -> None:
-    """ "en", "ru", or empty for the system's. Widgets that exist keep their texts."""
+    """Takes "en", "ru", or nothing for the system's. Widgets that exist keep their texts."""
     application, locale = QCoreApplication.instance(), QLocale.system()
     assert application
     language = first_spoken([language, *locale.uiLanguages()])

@@ -15,6 +15,7 @@ from operator_app.ui.text import ASSETS
 class Tone(StrEnum):
     TEXT = "text"
     MUTED = "muted"
+    FAINT = "faint"
     ACCENT = "accent"
     GOOD = "good"
     WARNING = "warning"
@@ -31,6 +32,10 @@ _COLOURS = {
     "good": ("#157a45", "#56c98a"),
     "warning": ("#9a5b00", "#eab355"),
     "bad": ("#c62f35", "#ff8585"),
+    "accent_bar": ("#4a86f0", "#5b93f5"),
+    "good_bar": ("#35b374", "#3fb87a"),
+    "warning_bar": ("#eca72c", "#e0a63e"),
+    "bad_bar": ("#e85a5f", "#ee6a6e"),
     "on_fill": ("#ffffff", "#ffffff"),
     "fill": ("#2563e0", "#3570e6"),
     "fill_hover": ("#1c52c0", "#4a81ef"),
@@ -66,7 +71,7 @@ _live = {name: QColor(light) for name, (light, _) in _COLOURS.items()}
 
 
 def colour(name: str) -> QColor:
-    """Of a Tone, or of "surface", "canvas", "line", "border" or "faint"."""
+    """Of a Tone, or by another of the names above."""
     return _live[name]
 
 
@@ -80,7 +85,7 @@ def is_dark() -> bool:
 
 
 @cache
-def icon(name: str, tone: Tone = Tone.MUTED) -> QIcon:
+def icon(name: str, tone: str = Tone.MUTED) -> QIcon:
     """By its name among the Material Design Icons."""
     drawn: QIcon = qtawesome.icon(
         f"mdi6.{name}", color=colour(tone), color_disabled=colour("faint"), scale_factor=1.1
@@ -100,7 +105,7 @@ def code_font() -> QFont:
 
 
 def apply(choice: str = "") -> None:
-    """ "light", "dark", or empty for the system's. Widgets get a PaletteChange event."""
+    """Takes "light", "dark", or nothing for the system's. Widgets get a PaletteChange event."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -1,25 +1,20 @@
 """Importing and exporting records and settings, from the menu."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
-from operator_app.core import codec
 from operator_app.operations import records, settings
 from operator_app.operations.files import saving
 from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file
-from operator_app.ui.tasks import Progress
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
-
-
-class _Cancelled(Exception):
-    pass
 
 
 def import_records(shell: "Shell") -> None:
@@ -36,21 +31,10 @@ def import_records(shell: "Shell") -> None:
 
 
 def export_records(shell: "Shell") -> None:
-    def write(path: Path, progress: Progress) -> int | None:
-        count = 0
-        try:
-            with saving(path) as file:
-                for count, record in enumerate(records.everything(shell.node), 1):
-                    file.write(codec.encode(record) + b"\n")
-                    if not progress(count):
-                        raise _Cancelled
-        except _Cancelled:
-            return None
-        return count
-
     def start(path: Path) -> None:
         done = _saying(shell, lambda n: plural("{n} record exported", "{n} records exported", n))
-        shell.tasks.run_long(shell, tr("Exporting records"), lambda p: write(path, p), done)
+        write = partial(records.export_file, shell.node, path)
+        shell.tasks.run_long(shell, tr("Exporting records"), write, done)
 
     ask_new_file(shell, tr("Export records"), "records.jsonl", start)
 

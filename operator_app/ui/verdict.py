@@ -16,8 +16,7 @@ _PARTS = {
     "alerts": later("Notices"),
     "disk": later("Disk"),
     "backup": later("Backup"),
-    "exports": later("Exports"),
-    "folder": later("Watched folder"),
+    "watched folder": later("Watched folder"),
     "storefront": later("Storefront"),
     "upload": later("Upload from 1C"),
 }

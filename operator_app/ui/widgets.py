@@ -181,6 +181,7 @@ def button(
     if icon_name:
         tones = {"primary": Tone.ON_FILL, "danger": Tone.ON_FILL, "link": Tone.ACCENT}
         made.setIcon(icon(icon_name, tones.get(role, Tone.MUTED)))
+        made.setIconSize(QSize(22 if text else 16, 16))  # Qt leaves no gap before the text
     if role == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: action())
@@ -281,8 +282,10 @@ class EmptyState(QWidget):
             row(STRETCH, self.glyph, STRETCH),
             self.title,
             self.text,
-            row(STRETCH, *buttons, STRETCH),
         )
+        if buttons:
+            middle.addSpacing(10)
+            middle.addLayout(row(STRETCH, *buttons, STRETCH))
         centred = row(STRETCH, middle, STRETCH)
         centred.setStretch(1, 4)
         self.setLayout(column(STRETCH, centred, STRETCH))

@@ -70,7 +70,7 @@ class Details(QWidget):
                 Column(tr("Dated"), lambda each: words.date_of(each[0]), 20),
                 Column(tr("Size"), lambda each: size(each[0].size), 10, right=True),
                 Column(
-                    tr("Holds"),
+                    tr("Contents"),
                     lambda each: words.contents_of(*each),
                     tone=lambda each: Tone.BAD if each[0].problem else Tone.TEXT,
                 ),

@@ -31,10 +31,10 @@ class Activity(Card):
         self._since = 0
         self._charts: list[Chart] = []
         self._totals: list[tuple[QPushButton, Series, Callable[[list[int]], int]]] = []
-        sent = Series(tr("Sent"), Tone.ACCENT, lambda slice: slice.sent)
-        received = Series(tr("Received"), Tone.GOOD, lambda slice: slice.received)
-        backlog = Series(tr("At most"), Tone.WARNING, lambda slice: slice.backlog)
-        failed = Series(tr("In all"), Tone.BAD, lambda slice: slice.failed)
+        sent = Series(tr("Sent"), "accent_bar", lambda slice: slice.sent)
+        received = Series(tr("Received"), "good_bar", lambda slice: slice.received)
+        backlog = Series(tr("At most"), "warning_bar", lambda slice: slice.backlog)
+        failed = Series(tr("In all"), "bad_bar", lambda slice: slice.failed)
         self._periods = {
             period: button(text, partial(self._choose, period), role="flat")
             for period, text in ((_HOUR, tr("Hour")), (_DAY, tr("Day")))
@@ -54,7 +54,7 @@ class Activity(Card):
             chart.setAccessibleName(title)
             for one, queue in series.items():
                 link = button("", partial(self._show_all, states, queue), role="link")
-                link.setIcon(icon("square-rounded", one.tone))
+                link.setIcon(icon("square-rounded", one.colour))
                 link.setProperty("tone", str(Tone.MUTED))
                 legend.addWidget(link)
                 self._totals.append((link, one, total))

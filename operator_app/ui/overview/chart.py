@@ -19,7 +19,7 @@ _Align = Qt.AlignmentFlag
 
 class Series(NamedTuple):
     name: str
-    tone: Tone
+    colour: str
     value: Callable[[Slice], int]
 
 
@@ -67,7 +67,7 @@ class Chart(QWidget):
                         height = max(plot.height() * value / self._top, 2)
                         foot -= height
                         bar = QRectF(left + room * _GAP / 2, foot, room * (1 - _GAP), height)
-                        painter.fillRect(bar, colour(each.tone))
+                        painter.fillRect(bar, colour(each.colour))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointed = self._place_at(event.position())

@@ -69,9 +69,11 @@ class Flow(Card):
         for (queue, state), figure in self._figures.items():
             count = status.counts[queue][state]
             tone = STATE_LOOKS[state].tone if state in _LOUD else Tone.TEXT
-            figure.put(number(count), tone if count else Tone.MUTED)
+            figure.put(number(count), tone if count else Tone.FAINT)
         self._oldest = status.oldest[0] if status.oldest else 0
-        self.oldest.setText(tr("The oldest message waits {span}", span=span(status.longest_wait)))
+        self.oldest.setText(
+            tr("The oldest message has waited {span}", span=span(status.longest_wait))
+        )
         self.oldest.setVisible(bool(status.oldest))
         tone = Tone.BAD if status.system.state is Condition.DOWN else Tone.MUTED
         self._system.put("database-outline", choice_name("kind", status.system.kind), tone)
@@ -85,7 +87,7 @@ class Flow(Card):
         figures = row(spacing=0)
         for state in _SHOWN[queue]:
             rows = Filter(queue=queue, states=frozenset({state}))
-            self._figures[queue, state] = figure = ElidedLabel(role="figure")
+            self._figures[queue, state] = figure = Label(role="figure")
             caption = ElidedLabel(state_name(state), "small", Tone.MUTED)
             content = column(figure, caption, spacing=0)
             content.setContentsMargins(8, 0, 2, 4)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFrame
 
 from operator_app.core.causes import alerts as causes
+from operator_app.core.causes.onec import ONEC_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
 from operator_app.core.concerns import Concern
 from operator_app.operations.engine import EngineState, Phase
@@ -33,8 +34,8 @@ if TYPE_CHECKING:
 _PAGE_OF_CAUSE = {
     causes.MESSAGES_FAILED.code: "errors",
     causes.WORK_OVERDUE.code: "workers",
+    ONEC_RESTORED.code: "onec",
 }
-_PAGE_OF_PART = {"disk": "upkeep", "backup": "upkeep"}
 
 
 class Headline(QFrame):
@@ -50,7 +51,7 @@ class Headline(QFrame):
         self._lines = column(spacing=4)
         self._lines.setContentsMargins(46, 0, 0, 0)
         self._list = boxed(self._lines)
-        self._listed: dict[str, ElidedLabel] = {}
+        self._listed: dict[tuple[str, str], ElidedLabel] = {}
         top = row(self._glyph, column(self._title, self._text, spacing=1), self._button, spacing=14)
         top.setStretch(1, 1)
         layout = column(top, self._list, spacing=6)
@@ -82,24 +83,28 @@ class Headline(QFrame):
         return self._way_to(concern, status) if concern else ("", self._action)
 
     def _put_list(self, concerns: list[Concern], status: Status) -> None:
-        if [concern.key for concern in concerns] != list(self._listed):
+        listed = {(concern.key, concern.problem.code): concern for concern in concerns}
+        if list(listed) != list(self._listed):
             clear(self._lines)
-            self._listed = {concern.key: ElidedLabel() for concern in concerns}
-            for concern in concerns:
+            self._listed = {key: ElidedLabel() for key in listed}
+            for key, concern in listed.items():
                 link = button(*self._way_to(concern, status), role="link")
-                line = row(Glyph("circle", Tone.BAD, 7), self._listed[concern.key], link)
+                line = row(Glyph("circle", Tone.BAD, 7), self._listed[key], link)
                 line.setStretch(1, 1)
                 self._lines.addLayout(line)
-        for concern in concerns:
-            self._listed[concern.key].setText(line_of(concern, status))
-            self._listed[concern.key].explanation = advice_of(concern.problem)
+        for key, concern in listed.items():
+            self._listed[key].setText(line_of(concern, status))
+            self._listed[key].explanation = advice_of(concern.problem)
         self._list.setVisible(bool(concerns))
 
     def _way_to(self, concern: Concern, status: Status) -> tuple[str, Callable[[], object]]:
         go, part = self._shell.go, concern.about
+        if page := _PAGE_OF_CAUSE.get(concern.problem.code):
+            return tr("Show"), partial(go, page)
         if part in status.settings.channels:
             return tr("Open the settings"), partial(go, "settings", ("channels", part))
         if part in ("system", "alerts", "storefront"):
             return tr("Open the settings"), partial(go, "settings", (part,))
-        page = _PAGE_OF_CAUSE.get(concern.problem.code) or _PAGE_OF_PART.get(part, "exports")
-        return tr("Show"), partial(go, page)
+        if part in ("watched folder", "upload"):
+            return tr("Open the settings"), partial(go, "settings", ("exports",))
+        return tr("Show"), partial(go, "upkeep" if part in ("disk", "backup") else "exports")

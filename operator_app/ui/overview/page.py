@@ -14,7 +14,7 @@ from operator_app.ui.overview.headline import Headline
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import EmptyState, button, column, scrolled
+from operator_app.ui.widgets import EmptyState, button, column, restyle, scrolled
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -72,6 +72,7 @@ class OverviewPage(Page):
         )
         welcome.glyph.put("swap-horizontal-circle", Tone.ACCENT)
         welcome.glyph.setFixedSize(72, 72)
+        restyle(welcome.title, role="title")
         return welcome
 
 

@@ -44,7 +44,7 @@ class Listing(View):
 
 def _channel_columns() -> list[Column[Entry]]:
     return [
-        Column(tr("Name"), lambda entry: entry[0], 18, tone=lambda _: Tone.ACCENT),
+        Column(tr("Channel"), lambda entry: entry[0], 18, tone=lambda _: Tone.ACCENT),
         Column(tr("Kind"), lambda entry: choice_name("kind", entry[1]["kind"]), 8),
         Column(tr("Address"), lambda entry: entry[1].get("url") or entry[1]["brokers"]),
         _direction(),

@@ -30,10 +30,10 @@ class SettingsPage(Page):
         self._buttons = {}
         for key, (title, icon, _) in SECTIONS.items():
             go = partial(shell.go, "settings", (key,) if key else ())
-            self._buttons[key] = button(f" {translate(title)}", go, icon, "place")
+            self._buttons[key] = button(translate(title), go, icon, "place")
             self._buttons[key].setCheckable(True)
         sections = boxed(column(*self._buttons.values(), STRETCH, spacing=2))
-        sections.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 25)
+        sections.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 26)
         self._room = column()
         layout = row(sections, self._room, STRETCH, spacing=18)
         layout.setStretch(1, 1000)
@@ -80,6 +80,7 @@ class SettingsPage(Page):
             )
             view.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 130)
             self._room.addWidget(view)
+            view.show()
             self._view = view
             self._mark(path)
         if self._view:

@@ -8,12 +8,13 @@ import msgspec
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
+from shiboken6 import isValid
 
 from operator_app.core.causes.home import BAD_SETTINGS
 from operator_app.core.problems import Problem
 from operator_app.core.settings import AnyChannelSettings, from_tables
 from operator_app.core.settings.alerts import AlertSettings
-from operator_app.operations import alerts, channels, settings
+from operator_app.operations import alerts, settings
 from operator_app.operations.node import Node
 from operator_app.operations.settings import Tables
 from operator_app.ui.dialogs import confirm, show_problem
@@ -112,12 +113,12 @@ class Sheet(View):
         name = RESERVED.get(section) or self.path[-1]
         self._secret = SecretLine(self._shell, section, name)
         self._secret.editor.changed.connect(self._edited)
-        self._secret_kind = section.__struct_config__.tag  # type: ignore[attr-defined]
         return self._secret
 
     def _typed_secret(self) -> str:
-        is_shown = self._secret and self._secret_kind in (None, self._form.value().get("kind"))
-        return self._secret.typed if self._secret and is_shown else ""
+        """Not one that was typed for another kind, whose line has left the form."""
+        secret = self._secret
+        return secret.typed if secret and isValid(secret) and not secret.isHidden() else ""
 
     def _edited(self) -> None:
         value = self._form.value()
@@ -218,8 +219,6 @@ class Sheet(View):
         (section, name), node = self.path, self._shell.node
 
         def delete() -> None:
-            if section == "channels" and name in node.store.notes.paused_channels():
-                channels.pause(node, name, paused=False)
             settings.change(node, lambda tables: _with_part(tables, self.path, None))
 
         def start() -> None:

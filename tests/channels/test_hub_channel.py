@@ -222,7 +222,7 @@ def batches_from(receiver):
 def test_a_backlog_at_a_hub_without_batches_is_gathered(foreign_hub, foreign_link, keep, backlog):
     batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
 
-    assert [len(batch) for batch in batches] == [1] * 15 + [25]
+    assert [len(batch) for batch in batches] == [1, 1, 1, 37]
     assert [body for batch in batches for body in batch] == backlog
     assert foreign_hub.waiting("b") == []
 

@@ -18,7 +18,8 @@ from operator_app.core.settings.hub import HubSettings
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
 ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
-BACKLOG_SIGNS = 16  # messages in a row that the hub had ready
+# Messages in a row that the hub had ready: more are needed each time that gathering is in vain.
+FEWEST_BACKLOG_SIGNS, MOST_BACKLOG_SIGNS = 4, 64
 GATHER_SECONDS = 0.1
 HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
 
@@ -40,6 +41,7 @@ class HubReceiver(Receiver):
         self._dialect = dialect
         self._headers = {"Receiver-Id": str(slot)}
         self._ready_in_a_row = 0
+        self._backlog_signs = FEWEST_BACKLOG_SIGNS
         self._answers_at_once = True
 
     def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
@@ -56,7 +58,8 @@ class HubReceiver(Receiver):
         if count > 1:
             deliveries = [Delivery(body) for body in _bodies(first.body)]
             return Received(deliveries, [first]) if deliveries else Received(drained=True)
-        replies = self._gather(first)
+        in_backlog = self._answers_at_once and self._ready_in_a_row >= self._backlog_signs
+        replies = self._gather(first) if in_backlog else [first]
         return Received([Delivery(r.body, dialect.meta(r.headers)) for r in replies], replies)
 
     def ack(self, receipt: list[Delivered]) -> None:
@@ -95,22 +98,21 @@ class HubReceiver(Receiver):
         return Delivered(reply.body, reply.headers)
 
     def _gather(self, first: Delivered) -> list[Delivered]:
-        """In a backlog, takes what else a hub without batches has ready, to share one commit."""
+        """Takes what else a hub without batches has ready, so that they share one commit."""
         replies, bodies, size = [first], {first.body}, len(first.body)
         ends = time.monotonic() + GATHER_SECONDS
         with suppress(Trouble):  # what has come is kept; a lasting outage meets the next poll
-            while (
-                self._answers_at_once
-                and self._ready_in_a_row >= BACKLOG_SIGNS
-                and size < limits.GROUP_BYTES
-                and time.monotonic() < ends
-                and (reply := self._poll(0))
-            ):
+            while size < limits.GROUP_BYTES and time.monotonic() < ends:
+                if (reply := self._poll(0)) is None:
+                    break
                 replies.append(reply)
-                size += len(reply.body)
                 if reply.body in bodies:  # this hub may offer nothing new before an ack
                     self._ready_in_a_row = 0
+                    break
                 bodies.add(reply.body)
+                size += len(reply.body)
+        doubled = min(2 * self._backlog_signs, MOST_BACKLOG_SIGNS)
+        self._backlog_signs = FEWEST_BACKLOG_SIGNS if len(bodies) > 1 else doubled
         return replies
 
     def _acknowledgement(self, delivered: Delivered) -> bytes:

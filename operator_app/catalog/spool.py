@@ -15,7 +15,7 @@ from operator_app.core.exports import Outline, Remark
 from operator_app.core.problems import Problem
 
 BATCH_ROWS = 2000
-WINDOW_BYTES = 16 * 2**20
+WINDOW_BYTES = 10 * 2**20
 REMARKS = "remarks"
 
 _RECORD_OVERHEAD = 300  # bytes of Python's own

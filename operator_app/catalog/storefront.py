@@ -14,8 +14,8 @@ from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 
 PAGE_BYTES = 16384
-CACHE_KB = 16 * 2**10
-BATCH_CACHE_KB = 8 * 2**10
+CACHE_KB = 8 * 2**10
+BATCH_CACHE_KB = 4 * 2**10
 WAL_KEPT_BYTES = 16 * 2**20
 _WRITERS_LOCK = 0x45584F50  # PostgreSQL's advisory lock, against a second home on one storefront
 

@@ -90,6 +90,7 @@ def through_an_engine(folder, paths, count):
             node.receive(envelope(f"item-{len(waits)}", {}))
             until(lambda: node.counts("inbox") == {"done": len(waits) + 1})
 
+        waits.append(seconds(pass_a_message))  # it waits for the engine's start, so is left out
         started = time.perf_counter()
         id = exports.add(node.node, paths).export.id
         while not exports.get(node.node, id).export.finished:
@@ -98,7 +99,7 @@ def through_an_engine(folder, paths, count):
             time.sleep(0.1)
         taken = time.perf_counter() - started
     check_rows(folder / "storefront.db", count)
-    return taken, peak, max(waits)
+    return taken, peak, max(waits[1:])
 
 
 def bare_pass(paths):

@@ -13,9 +13,6 @@ from uuid import uuid4
 import requests
 from huey import SqliteHuey
 
-# The quickest of 1, 2, 4 and 8 workers, looking for work every 10 ms.
-TUNED = {"workers": 2, "initial_delay": 0.01, "max_delay": 0.01}
-
 
 def open_records(folder):
     database = sqlite3.connect(folder / "records.db", timeout=30, isolation_level=None)

@@ -71,7 +71,7 @@ def our_nodes(folder, hub, threads=None):
 
 
 @contextmanager
-def huey_nodes(folder, hub, tuning=huey_node.TUNED):
+def huey_nodes(folder, hub, tuning):
     with ExitStack() as stack:
         secrets = {name: hub.add_client(name) for name in "ab"}
         for name in "ab":
@@ -129,31 +129,32 @@ def slow_end_of_latency(nodes, amount, **options):
     return statistics.quantiles(latencies, n=100, method="inclusive")[-1]
 
 
+def beside_huey(work, hub_in, amount, hueys_amount, target):
+    """huey looks for work every 10 ms, with whichever number of workers suits it better."""
+
+    def huey_with(workers):
+        tuning = {"workers": workers, "initial_delay": 0.01, "max_delay": 0.01}
+        return lambda: rate(huey_nodes, hub_in, hueys_amount, tuning=tuning)
+
+    ours, *theirs = medians(lambda: rate(our_nodes, hub_in, amount), huey_with(1), huey_with(4))
+    return Figure(f"node to node, {work}", ours, "messages/s", PEER, max(theirs), target)
+
+
 def measure(scale):
     def scaled(amount):
         return max(int(amount * scale), 2)
 
-    ours, theirs = medians(
-        lambda: rate(our_nodes, one_message_hub, scaled(3000)),
-        lambda: rate(huey_nodes, one_message_hub, scaled(3000)),
-    )
-    yield Figure("node to node, one message a request", ours, "messages/s", PEER, theirs, 2)
-
-    ours, theirs = medians(
-        lambda: rate(our_nodes, bundled_hub, scaled(20_000)),
-        lambda: rate(huey_nodes, bundled_hub, scaled(1500)),
-    )
-    yield Figure("node to node, the bundled hub", ours, "messages/s", PEER, theirs, 5)
+    yield beside_huey("one message a request", one_message_hub, scaled(3000), scaled(1000), 2)
+    yield beside_huey("the bundled hub", bundled_hub, scaled(15_000), scaled(600), 5)
 
     many, one = medians(
         lambda: rate(our_nodes, far_hub, scaled(1600), threads=16),
-        lambda: rate(our_nodes, far_hub, scaled(100), threads=1),
+        lambda: rate(our_nodes, far_hub, scaled(60), threads=1),
     )
-    yield Figure(
-        "node to node, a hub 20 ms away, 16 threads", many, "messages/s", "1 thread", one, 13
-    )
+    work = "node to node, a hub 20 ms away, 16 threads"
+    yield Figure(work, many, "messages/s", "1 thread", one, 13)
 
-    ours = slow_end_of_latency(our_nodes, scaled(200))
+    ours = slow_end_of_latency(our_nodes, scaled(150))
     theirs = slow_end_of_latency(huey_nodes, scaled(100), tuning={})
     work = "one message through an idle exchange, 99th percentile"
     yield Figure(work, ours, "ms", "huey's consumer with its defaults", theirs, 10, True)

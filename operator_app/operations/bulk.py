@@ -131,7 +131,8 @@ def _move(
     with store.write() if 0 < len(ids) <= BATCH else nullcontext():
         try:
             for batch in _batches(ids, BATCH, progress):
-                count += move(batch)
+                with store.write(durable=False):  # the journal's line makes all of them durable
+                    count += move(batch)
             changed = Changed(count)
         except _Cancelled:
             changed = Changed(count, cancelled=True)

@@ -55,6 +55,7 @@ def find(node: Node, filter: Filter) -> "Iterator[Found]":
     from operator_app.store.search import Search  # peewee is slow to load
 
     check_words(filter.search)
+    node.store.changes.take_up()
     return iter(Search(node.store.database, filter))
 
 

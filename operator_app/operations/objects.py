@@ -67,6 +67,7 @@ def listing(node: Node, limit: int, type: str = "", words: str = "") -> list[Lis
 
 
 def story(node: Node, name: ObjectName) -> Story:
+    node.store.changes.take_up()
     known = _locate(node, name)
     row = known.row if known else None
     aliases = node.store.objects.aliases([row]).get(row, []) if row else []

@@ -24,7 +24,7 @@ from operator_app.store.phrases import (
 )
 
 FIRST_STRETCH = 2048  # ids
-LONGEST_STRETCH = 131_072
+LONGEST_STRETCH = 65_536
 STRETCH_SECONDS = 0.05
 FEW = 120_000  # rows; looking up more of them takes longer than reading the table through
 LONGEST_NUMBER = 18  # digits that SQLite's integers always hold

@@ -29,11 +29,16 @@ def until(condition):
     """Runs the event loop meanwhile."""
     loop, deadline = QEventLoop(), time.monotonic() + PATIENCE
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: (condition() or time.monotonic() > deadline) and loop.quit())
+
+    def look():
+        if (is_met := condition()) or time.monotonic() > deadline:
+            timer.stop()
+            loop.exit(0 if is_met else 1)
+
+    timer.timeout.connect(look)
     timer.start()
-    loop.exec()
-    timer.stop()
-    assert condition()
+    if loop.exec():
+        raise TimeoutError
 
 
 class TimedUser:
@@ -107,7 +112,7 @@ class TimedUser:
             self.filters(),
             self.find(Filter(search=subject)),
             self.find(Filter(search="ромашка")),
-            self.find(Filter(search=f"{middle:07}")),
+            self.find(Filter(search=str(70_000_000 + middle))),
         ]
         one = self.retry_one()
         causes = self.time(lambda: shell.go("errors"), lambda: shell.page.table.rows)

@@ -15,6 +15,7 @@ from operator_app.core.problems import Trouble
 from operator_app.operations import messages
 from operator_app.operations.messages import Row
 from operator_app.operations.node import Node
+from operator_app.ui.console.cells import Cells
 from operator_app.ui.page import Page
 from operator_app.ui.tables import ROOT, Column, Index, RowsModel, TableView
 from operator_app.ui.widgets import EmptyState
@@ -71,8 +72,11 @@ class _Model(RowsModel[Any]):
         self.ids: Sequence[int] = ()
         self.known: dict[int, Row] = {}
 
+    def row_at(self, place: int) -> Row | None:
+        return self.known.get(self.rows[place])
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if row := self.known.get(self.rows[index.row()]):
+        if row := self.row_at(index.row()):
             return self.columns[index.column()].data(row, role)
         return None
 
@@ -108,6 +112,7 @@ class Matches(TableView):
         self._read = range(0)
         self._model = _Model(columns, self)
         self.setModel(self._model)
+        self.setItemDelegate(Cells(self, columns, self._model.row_at))
         self.fit(columns)
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.verticalScrollBar().valueChanged.connect(self._read_ahead)
@@ -137,7 +142,8 @@ class Matches(TableView):
     def refresh(self) -> None:
         """Rows change where they are. The list itself changes only while nobody is using it."""
         self._read_rows()
-        if self._look and self._look.finished and time.monotonic() > self._next_look:
+        is_due = self._look and self._look.finished and time.monotonic() > self._next_look
+        if is_due and not (self.has_news and self._is_in_use()):
             self._start(quietly=True)
 
     def search_again(self) -> None:
@@ -164,10 +170,13 @@ class Matches(TableView):
 
         self._page.read(look.step, stepped, "search")
 
+    def _is_in_use(self) -> bool:
+        return self.selectionModel().hasSelection() or self.verticalScrollBar().value() > 0
+
     def _take_news(self, look: _Look) -> None:
-        in_use = self.selectionModel().hasSelection() or self.verticalScrollBar().value()
+        in_use = self._is_in_use()
         self.searched = 1.0
-        self.has_news = bool(in_use) and look.ids != self._model.ids
+        self.has_news = in_use and look.ids != self._model.ids
         self._put(self._model.ids if in_use else look.ids)
 
     def _put(self, ids: Sequence[int]) -> None:

@@ -31,6 +31,7 @@ class Applying(QueueWorker[Effect]):
     def __init__(self, runtime: Runtime, thread: str) -> None:
         super().__init__(runtime, thread, Queue.INBOX, runtime.breaker(SYSTEM, Role.WRITE))
         self._unwritten: list[tuple[Application, Job]] = []
+        self._job_keys: dict[int, str] = {}
 
     def check(self) -> None:
         self.runtime.setup().system.check()
@@ -123,9 +124,10 @@ class Applying(QueueWorker[Effect]):
         letters: dict[int, Letter | Problem | None],
         session: Session | None,
     ) -> None:
-        applied = {}
+        applied, self._job_keys = {}, {}
         if session and self._ledger.setup.system.records_keys:
             keys = {id: _job_key(each) for id, each in letters.items() if isinstance(each, Letter)}
+            self._job_keys = keys
             found = session.applied(keys.values())
             applied = {id: found[key] for id, key in keys.items() if key in found}
         for message in group:
@@ -174,7 +176,8 @@ class Applying(QueueWorker[Effect]):
             session.abandon()
             return
         application.note()
-        self._unwritten.append((application, Job(_job_key(letter), application.writes())))
+        key = self._job_keys.get(letter.message.id) or _job_key(letter)
+        self._unwritten.append((application, Job(key, application.writes())))
         if not batched:
             self._write(group, session)
 

@@ -32,27 +32,53 @@ SCHEMA = """
 LINES = {"table": "lines", "parent": "order_id", "position": "line"}
 TABLES = {"Product": {"table": "products"}, "Order": {"table": "orders", "lines": {"lines": LINES}}}
 
-# The peer at its best: one prepared statement and one round trip a message, in autocommit mode.
-_FIRST_TIME = """WITH first_time AS (
-    INSERT INTO seen VALUES (%(source)s, %(id)s) ON CONFLICT DO NOTHING RETURNING 1)"""
-PEER = {
-    "Product": f"""{_FIRST_TIME}
-        INSERT INTO products
-        SELECT %(subject)s, %(name)s, %(sku)s, %(price)s, %(note)s FROM first_time
+REMEMBER = "INSERT INTO seen VALUES (%(source)s, %(id)s) ON CONFLICT DO NOTHING RETURNING 1"
+SAVE = {
+    "Product": """
+        INSERT INTO products SELECT %(subject)s, %(name)s, %(sku)s, %(price)s, %(note)s {source}
         ON CONFLICT (id) DO UPDATE SET (name, sku, price, note) =
             (excluded.name, excluded.sku, excluded.price, excluded.note)""",
-    "Order": f"""{_FIRST_TIME}, head AS (
-            INSERT INTO orders
-            SELECT %(subject)s, %(number)s, %(placed)s, %(total)s FROM first_time
-            ON CONFLICT (id) DO UPDATE SET (number, placed, total) =
-                (excluded.number, excluded.placed, excluded.total)
-            RETURNING id
-        ), old AS (DELETE FROM lines WHERE order_id IN (SELECT id FROM head) RETURNING 1)
-        INSERT INTO lines
-        SELECT id, ordinality, product, quantity, price
-        FROM head, (SELECT count(*) FROM old) AS deleted_first, ROWS FROM (
-            json_to_recordset(%(lines)s) AS (product text, quantity numeric, price numeric)
-        ) WITH ORDINALITY""",
+    "Order": """
+        INSERT INTO orders SELECT %(subject)s, %(number)s, %(placed)s, %(total)s {source}
+        ON CONFLICT (id) DO UPDATE SET (number, placed, total) =
+            (excluded.number, excluded.placed, excluded.total)""",
+}
+ADD_LINES = """
+    INSERT INTO lines SELECT {owner}, ordinality, product, quantity, price FROM {source} ROWS FROM (
+        json_to_recordset(%(lines)s) AS (product text, quantity numeric, price numeric)
+    ) WITH ORDINALITY"""
+
+
+def in_a_transaction(type):
+    """The usual loop's body: remember the key, write, commit."""
+    statements = [SAVE[type].format(source="")]
+    if type == "Order":
+        statements += ["DELETE FROM lines WHERE order_id = %(subject)s"]
+        statements += [ADD_LINES.format(owner="%(subject)s", source="")]
+
+    def take(cursor, values):
+        with cursor.connection.transaction():
+            if cursor.execute(REMEMBER, values, prepare=True).rowcount:
+                for statement in statements:
+                    cursor.execute(statement, values, prepare=True)
+
+    return take
+
+
+def in_one_statement(type):
+    """The same at its fastest: one round trip a message, in autocommit mode."""
+    start, save = f"WITH unseen AS ({REMEMBER})", SAVE[type].format(source="FROM unseen")
+    statement = f"{start} {save}"
+    if type == "Order":
+        statement = f"""{start}, head AS ({save} RETURNING id),
+            old AS (DELETE FROM lines WHERE order_id IN (SELECT id FROM head) RETURNING 1)
+            {ADD_LINES.format(owner="id", source="head, (SELECT count(*) FROM old) AS gone,")}"""
+    return lambda cursor, values: cursor.execute(statement, values, prepare=True)
+
+
+PEERS = {
+    "a loop with one commit a message": in_a_transaction,
+    "that loop as one statement a message": in_one_statement,
 }
 
 
@@ -105,7 +131,7 @@ def by_the_engine(server, type, bodies):
             return len(bodies) / seconds(node.run_until_idle)
 
 
-def by_a_loop(server, type, bodies):
+def by_a_loop(server, type, bodies, take):
     with shop_that_ends_with(server, type, len(bodies)) as (shop, _):
         cursor = shop.connection.cursor()
 
@@ -115,7 +141,7 @@ def by_a_loop(server, type, bodies):
                 values = message | message["data"]
                 if type == "Order":
                     values["lines"] = codec.encode_text(values["lines"])
-                cursor.execute(PEER[type], values, prepare=True)
+                take(cursor, values)
 
         return len(bodies) / seconds(loop)
 
@@ -125,17 +151,13 @@ def measure(scale):
     if not server:
         click.echo(f"sql: skipped, because {SERVER_VARIABLE} is not set", err=True)
         return
-    for type, count, what in (("Product", 60_000, "products"), ("Order", 20_000, "5-line orders")):
-        bodies = messages(type, max(int(count * scale), 100))
-        ours, theirs = medians(
+    for type, count, what in (("Product", 80_000, "products"), ("Order", 32_000, "5-line orders")):
+        bodies = messages(type, max(int(count * scale), 160))
+        some = bodies[: len(bodies) // 16]  # a loop's rate does not depend on the count
+        ours, *theirs = medians(
             partial(by_the_engine, server, type, bodies),
-            partial(by_a_loop, server, type, bodies[: len(bodies) // 4]),
+            *(partial(by_a_loop, server, type, some, peer(type)) for peer in PEERS.values()),
         )
-        yield Figure(
-            f"{len(bodies):,} {what} from the inbox into PostgreSQL",
-            ours,
-            "messages/s",
-            "a loop with one commit a message",
-            theirs,
-            target=3,
-        )
+        work = f"{len(bodies):,} {what} from the inbox into PostgreSQL"
+        for peer, rate in zip(PEERS, theirs, strict=True):
+            yield Figure(work, ours, "messages/s", peer, rate, target=3)

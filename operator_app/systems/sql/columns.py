@@ -58,9 +58,12 @@ class Text(Column):
     takes_empty_text = True
 
     def store(self, value: Any) -> Any:
-        if isinstance(value, dict | list):
+        if isinstance(value, str):
+            text = value
+        elif isinstance(value, dict | list):
             raise ValueError
-        text = value if isinstance(value, str) else codec.encode_text(value)
+        else:
+            text = codec.encode_text(value)
         if "\0" in text:
             raise ValueError
         if self.length is not None and len(text) > self.length:

@@ -15,6 +15,8 @@ PAGE = 5000
 
 
 class Objects:
+    """`present` and `read` take only ids that `Layout.possible` lets through."""
+
     def __init__(self, dialect: Dialect, layout: Layout) -> None:
         self._dialect = dialect
         self.layout = layout
@@ -22,9 +24,7 @@ class Objects:
     def present(self, ids: Collection[str], *, marked_too: bool = True) -> set[str]:
         layout = self.layout
         tail = "" if marked_too else layout.alive
-        rows = self._dialect.rows_with(
-            layout.table, layout.id, layout.possible(ids), [layout.id], tail
-        )
+        rows = self._dialect.rows_with(layout.table, layout.id, list(ids), [layout.id], tail)
         return {str(id) for (id,) in rows}
 
     def read(self, ids: Collection[str]) -> dict[str, bytes]:
@@ -32,7 +32,7 @@ class Objects:
         rows = self._dialect.rows_with(
             layout.table,
             layout.id,
-            layout.possible(ids),
+            list(ids),
             [*fields.columns, layout.id],
             layout.alive,
         )

@@ -53,7 +53,8 @@ class SqlSystem(System):
         contents: dict[Ref, bytes | Problem] = {}
         for type, ids in _by_type(refs).items():
             with _aside() as problems, self._objects(type, snapshot=True) as objects:
-                contents |= {(type, id): content for id, content in objects.read(ids).items()}
+                found = objects.read(objects.layout.possible(ids))
+                contents |= {(type, id): content for id, content in found.items()}
             contents |= {(type, id): problem for problem in problems for id in ids}
         return contents
 
@@ -61,7 +62,7 @@ class SqlSystem(System):
         found: set[Ref] = set()
         for type, ids in _by_type(refs).items():
             with _aside(), self._objects(type) as objects:
-                found.update((type, id) for id in objects.present(ids))
+                found.update((type, id) for id in objects.present(objects.layout.possible(ids)))
         return found
 
     def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
@@ -111,7 +112,8 @@ class SqlSystem(System):
         for type, ids in _by_type(changes).items():
             if type in self._tables and self._tables[type].deleted:
                 with _aside(), self._objects(type, snapshot=True) as objects:
-                    for id in objects.present(ids) - objects.present(ids, marked_too=False):
+                    present = objects.present(objects.layout.possible(ids))
+                    for id in present - objects.present(present, marked_too=False):
                         changes[type, id].deleted = True
 
     def confirm(self, receipt: Any) -> None:

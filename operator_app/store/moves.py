@@ -76,13 +76,17 @@ class Moves:
             changed_lanes = {lane for _, lane, was_open in rows if was_open != reopens}
             if reopens:
                 lanes.hold(database, changed_lanes)
-            # Naming `open` rewrites a row's entry in the index of lanes, even if it stays the same.
-            for crosses, more in ((False, ""), (True, ", held = 1, open = NOT open")):
+            # Naming `open` keeps the tally, but also rewrites the row's entry in the lanes' index.
+            still_open = {id for id, _, was_open in rows if was_open and reopens}
+            for these, more in (
+                (still_open, ""),
+                ({*moved} - still_open, f", held = 1, open = {reopens:d}"),
+            ):
                 database.run(
                     f"""UPDATE message SET state = ?, updated = ?,
                         {_FRESH if reopens else "due = NULL"} {more}
                     WHERE {_THESE}""",
-                    (target, now, each(id for id, _, was in rows if (was != reopens) == crosses)),
+                    (target, now, each(these)),
                 )
             lanes.forget_waits(database, moved)
             lanes.add_to_history(database, moved, Actor.OPERATOR)

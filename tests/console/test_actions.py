@@ -87,6 +87,15 @@ def test_a_cancelled_retry_tells_the_true_count_also_in_the_journal(shop, monkey
     assert workers.journal(shop.node, 1)[0].problem.title() == "Messages retried: 4"
 
 
+def test_the_counts_follow_every_move(shop):
+    shop.apply(*(order(subject, refused="no") for subject in "abcd"))
+    bulk.discard(shop.node, [1, 2, 3])
+    bulk.retry(shop.node, Filter(ids=(1, 4)))
+    editing.edit_and_retry(shop.node, 2, order("b"))
+    counts = {state: n for state, n in shop.store.queues.counts()[Queue.INBOX].items() if n}
+    assert counts == {"pending": 3, "superseded": 1, "discarded": 1}
+
+
 def test_a_paused_type_waits_while_the_others_go_on(shop):
     messages.pause_type(shop.node, "Order")
     shop.apply(order("a"), envelope("b", {}))

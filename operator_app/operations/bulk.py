@@ -19,7 +19,7 @@ from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.browsing import Browsing
 
-BATCH = 5000  # messages a transaction: few enough for the engine to get its turn
+BATCH = 10_000  # messages a transaction: few enough for the engine to get its turn
 
 
 # Hears how many are done, and of how many (0: not known). False stops the work where it is.

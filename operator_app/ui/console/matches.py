@@ -151,6 +151,7 @@ class Matches(TableView):
 
     def _start(self, quietly: bool) -> None:
         look = self._look = _Look(self._page.node, self.filter)
+        name = f"look {id(look)}"  # its own, so that it need not wait for the last step of another
 
         def stepped(rows: list[Row]) -> None:
             if look is not self._look:
@@ -166,9 +167,9 @@ class Matches(TableView):
             elif look.finished:
                 self._take_news(look)
             if not look.finished:
-                self._page.read(look.step, stepped, "search")
+                self._page.read(look.step, stepped, name)
 
-        self._page.read(look.step, stepped, "search")
+        self._page.read(look.step, stepped, name)
 
     def _is_in_use(self) -> bool:
         return self.selectionModel().hasSelection() or self.verticalScrollBar().value() > 0

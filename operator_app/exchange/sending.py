@@ -1,5 +1,8 @@
 """The cycle that sends the outbox to one channel."""
 
+from codecs import BOM_UTF8
+
+from operator_app.core import codec
 from operator_app.core.channel import Outgoing
 from operator_app.core.problems import Kind, Problem
 from operator_app.core.states import Queue, State
@@ -8,6 +11,8 @@ from operator_app.exchange.runtime import Runtime
 from operator_app.exchange.worker import IDLE_REST, QueueWorker
 from operator_app.store.health import Role
 from operator_app.store.messages import Verdict, outbox_line
+
+SOURCE_AT = len(b'{"specversion":"1.0","id":""') + 36  # in the envelopes that are made here
 
 
 class Sending(QueueWorker[None]):
@@ -24,12 +29,16 @@ class Sending(QueueWorker[None]):
         self.runtime.channel(self._name).check()
 
     def work(self, group: Group[None]) -> None:
-        rules = self.runtime.settings.of_type
+        rules, node = self.runtime.settings.of_type, self.runtime.settings.node
+        signature = b',"source":%s,' % codec.encode(node)
         batch = []
         for message in group.messages:
             type = rules(message.type).remote_name or message.type
             key = message.key or f"{type}/{message.subject}"
-            batch.append(Outgoing(key, type, message.body or b""))
+            body = message.body or b""
+            if not body.startswith(signature, SOURCE_AT):  # edited, or the node has been renamed
+                body = codec.encode(codec.decode(body.removeprefix(BOM_UTF8)) | {"source": node})
+            batch.append(Outgoing(key, type, body))
         outcomes = self.runtime.channel(self._name).send(batch)
         for message, outcome in zip(group.messages, outcomes, strict=True):
             if outcome is None:

@@ -1,3 +1,5 @@
+import json
+
 from operator_app.operations import engine
 from tests.support.stepped import envelope
 from tests.support.waiting import until
@@ -46,6 +48,18 @@ def test_a_fault_spends_attempts_and_a_refusal_fails_at_once(shop, hub):
         shop.run_until_idle(status=1)
         assert hub.calls["/send"] == attempts
     assert shop.counts("outbox") == {"failed": 2}
+
+
+def test_what_waits_in_the_outbox_follows_the_nodes_new_name(shop, hub):
+    shop.join(hub).configure(node="misspelt")
+    shop.save(("Item", "1", {}))
+    refuse(hub, 413)
+    shop.run_until_idle(status=1)
+    hub.intercept = lambda request: None
+    shop.configure(node="shop")
+    shop.call("messages", "retry", "--state", "failed")
+    shop.run_until_idle()
+    assert [json.loads(body)["source"] for body in hub.waiting("erp")] == ["shop"]
 
 
 def test_a_manual_channel_works_only_when_told(shop, hub):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from operator_app.core import codec
 from operator_app.core.clock import Clock
 from operator_app.core.states import MOVES, Actor, State
 from operator_app.store import lanes
@@ -66,12 +67,13 @@ class Moves:
     def _move(self, ids: Collection[int], target: State, sources: Collection[State]) -> int:
         database, now, reopens = self._database, self._clock.now(), target is State.PENDING
         with database.write():
-            rows = database.rows(
-                f"""SELECT id, lane, open FROM message
+            found = database.value(
+                f"""SELECT json_group_array(json_array(id, lane, open)) FROM message
                 WHERE {_THESE} AND +state IN (SELECT value FROM json_each(?))
                 {f"AND NOT ({_ONLY_WAITS})" if reopens else ""}""",
                 (each(ids), each(sources)),
             )
+            rows = codec.decode(found)
             moved = [id for id, _, _ in rows]
             changed_lanes = {lane for _, lane, was_open in rows if was_open != reopens}
             if reopens:
@@ -83,7 +85,7 @@ class Moves:
                 ({*moved} - still_open, f", held = 1, open = {reopens:d}"),
             ):
                 database.run(
-                    f"""UPDATE message SET state = ?, updated = ?,
+                    f"""UPDATE OR FAIL message SET state = ?, updated = ?,
                         {_FRESH if reopens else "due = NULL"} {more}
                     WHERE {_THESE}""",
                     (target, now, each(these)),

@@ -19,6 +19,7 @@ from tests.support.nodes import RealNode
 STORED = 1_000_000
 FEW = 1000
 BACKLOG = 20_000  # the engine always has this many left to do
+RECEIVED_AT_ONCE = 1000
 
 # work: (unit, target)
 FIGURES = {
@@ -56,6 +57,9 @@ SELECT id, CAST(json_object('specversion', '1.0', 'id', lower(hex(randomblob(16)
             {"Товар": "Кофе молотый", "Количество": 1, "Цена": 649.00}]'))) AS BLOB)
 FROM message WHERE id BETWEEN :first AND :last"""
 
+_BACKLOG = """SELECT count(*) FROM (
+    SELECT 1 FROM message WHERE state = 'pending' AND queue = 'inbox' LIMIT ?)"""
+
 
 def add_messages(store, count, state=None, pace=0.0):
     database = store.database
@@ -74,10 +78,10 @@ def full_load(node):
     ended, backlogs = threading.Event(), []
 
     def feed():
-        while not ended.wait(0.1):
-            backlogs.append(node.store.queues.counts()[Queue.INBOX][State.PENDING])
+        while not ended.wait(0.02):
+            backlogs.append(node.store.database.value(_BACKLOG, (BACKLOG,)))
             if backlogs[-1] < BACKLOG:
-                add_messages(node.store, BACKLOG // 5, State.PENDING)
+                add_messages(node.store, RECEIVED_AT_ONCE, State.PENDING)
                 node.node.engine.wake()
 
     add_messages(node.store, BACKLOG, State.PENDING)

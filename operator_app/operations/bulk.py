@@ -128,7 +128,7 @@ def _move(
 ) -> Changed:
     count, store = 0, node.store
     # Few messages share a transaction with the journal's line, and wait for the engine only once.
-    with store.write() if 0 < len(ids) <= BATCH else nullcontext():
+    with store.database.in_passing(), store.write() if 0 < len(ids) <= BATCH else nullcontext():
         try:
             for batch in _batches(ids, BATCH, progress):
                 with store.write(durable=False):  # the journal's line makes all of them durable

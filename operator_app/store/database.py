@@ -31,6 +31,7 @@ PATIENCE = 30.0  # seconds to wait for another process's transaction
 KNOCK = 0.0005  # seconds between two tries for it
 ROWS_A_STATEMENT = 256
 WRITER_CACHE_KB = 24_000
+PASSING_CACHE_KB = 4000
 CHECKPOINT_PAGES = 8000
 
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
@@ -121,6 +122,15 @@ class Database:
                 if self._writer.in_transaction:
                     self._writer.execute("ROLLBACK")
 
+    @contextmanager
+    def in_passing(self) -> Iterator[None]:
+        """For an operator's writes: they leave checkpoints to the next writer, and cache little."""
+        self._tune(PASSING_CACHE_KB, checkpoint_pages=0)
+        try:
+            yield
+        finally:
+            self._tune(WRITER_CACHE_KB, CHECKPOINT_PAGES)
+
     def run(self, sql: str, parameters: Parameters = ()) -> int:
         """Runs a writing statement, in the open transaction or in its own; counts changed rows."""
         if self._writing != threading.get_ident():
@@ -205,8 +215,7 @@ class Database:
             self._use_wal()
             self._writer.pragma("synchronous", "full")
             self._writer.pragma("fullfsync", True)  # without it, macOS stops at the drive's cache
-            self._writer.pragma("cache_size", -WRITER_CACHE_KB)
-            self._writer.pragma("wal_autocheckpoint", CHECKPOINT_PAGES)
+            self._tune(WRITER_CACHE_KB, CHECKPOINT_PAGES)
             self._writer.pragma("journal_size_limit", 2 * CHECKPOINT_PAGES * 4096)
         except (*_TROUBLE_WRITING, OSError) as error:
             raise self._trouble(error) from None
@@ -219,6 +228,11 @@ class Database:
             for statement in chain.from_iterable(migrations[self.value("PRAGMA user_version") :]):
                 self.run(statement)
             self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def _tune(self, cache_kb: int, checkpoint_pages: int) -> None:
+        with self._mutex:
+            self._writer.pragma("cache_size", -cache_kb)
+            self._writer.pragma("wal_autocheckpoint", checkpoint_pages)
 
     def _use_wal(self) -> None:
         # Of two processes that make one file, SQLite may refuse the second without any wait.

@@ -92,7 +92,7 @@ def _as_json(found: status.Status) -> dict[str, object]:
 
 
 def _metrics(found: status.Status) -> Iterator[str]:
-    def gauge(name: str, meaning: str, *samples: tuple[float, dict[str, str]]) -> Iterator[str]:
+    def gauge(name: str, meaning: str, *samples: tuple[float, Mapping[str, str]]) -> Iterator[str]:
         name = f"exchange_operator_{name}"
         yield f"# HELP {name} {meaning}"
         yield f"# TYPE {name} gauge"

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from operator_app.core.problems import Problem
@@ -45,11 +45,25 @@ class Dialog(QDialog):
         self.text.setVisible(bool(text))
         self.setMinimumWidth(width)
 
+    def sizeHint(self) -> QSize:
+        """Qt would measure wrapped texts at another width than the one that they get."""
+        hint = super().sizeHint().expandedTo(self.minimumSize())
+        height = self.heightForWidth(hint.width())
+        return QSize(hint.width(), height) if height > 0 else hint
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if isinstance(self.focusWidget(), QPushButton | Label | None):
+            for each in self.findChildren(QPushButton):
+                if each.isDefault():
+                    each.setFocus()
+
     def add_button(self, text: str, action: Callable[[], object], role: str = "") -> QPushButton:
         """Enter presses the "primary" one. The action closes the dialog if it is to close."""
         made = button(text, action, role=role)
         made.setMinimumWidth(max(88, made.sizeHint().width()))
         self.buttons.addWidget(made)
+        made.setAutoDefault(True)
         made.setDefault(role == "primary")
         return made
 
@@ -94,7 +108,9 @@ def show_problem(parent: QWidget | None, problem: Problem) -> Dialog:
         dialog.body.addWidget(details, 1)
         details.hide()
         report = f"{problem.title()}\n\n{problem.detail}"
-        dialog.buttons.insertWidget(0, button(tr("Details"), details.show, role="link"))
+        unfold = button(tr("Details"), details.show, role="link")
+        unfold.clicked.connect(unfold.hide)
+        dialog.buttons.insertWidget(0, unfold)
         dialog.add_button(tr("Copy"), lambda: QGuiApplication.clipboard().setText(report))
     dialog.add_close()
     dialog.open()

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import ElidedLabel, Glyph, row
+from operator_app.ui.widgets import ElidedLabel, Glyph, restyle, row
 
 _SHOWN_MS = 5000
 _MARGIN = 28
@@ -27,6 +27,7 @@ class Toast(QFrame):
     def say(self, text: str, tone: Tone) -> None:
         self._glyph.put("check-circle" if tone is Tone.GOOD else "information", tone)
         self.label.setText(text)
+        restyle(self, tone=tone)
         self.show()
         room, wanted = self._over.size(), self.sizeHint()
         width, height = min(wanted.width(), room.width() - 2 * _MARGIN), wanted.height()

@@ -237,7 +237,7 @@
     </message>
     <message>
         <source>A number, a name, an id, an error</source>
-        <translation>Номер, наименование, идентификатор, ошибка</translation>
+        <translation>Номер, имя, текст ошибки</translation>
     </message>
     <message>
         <source>A price has no price type, and was left out</source>
@@ -489,11 +489,11 @@
     </message>
     <message>
         <source>Any state</source>
-        <translation>Любое состояние</translation>
+        <translation>Все состояния</translation>
     </message>
     <message>
         <source>Any time</source>
-        <translation>Любое время</translation>
+        <translation>Всё время</translation>
     </message>
     <message>
         <source>Applied without {files}, so nothing was deactivated</source>
@@ -1273,7 +1273,7 @@
     </message>
     <message>
         <source>Everything</source>
-        <translation>Всё</translation>
+        <translation>Все записи</translation>
     </message>
     <message>
         <source>Everything is fine</source>
@@ -1462,10 +1462,6 @@
     <message>
         <source>Find a type</source>
         <translation>Найти тип</translation>
-    </message>
-    <message>
-        <source>Find an id, a type or a node</source>
-        <translation>Найти идентификатор, тип или узел</translation>
     </message>
     <message>
         <source>Find by name, number or id</source>
@@ -1681,7 +1677,7 @@
     </message>
     <message>
         <source>Holds</source>
-        <translation>Занят</translation>
+        <translation>Удерживает</translation>
     </message>
     <message>
         <source>Holds back</source>
@@ -3499,7 +3495,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Since</source>
-        <translation>Начиная с</translation>
+        <translation>С какого времени</translation>
     </message>
     <message>
         <source>Size</source>
@@ -4022,10 +4018,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Обработчик оставил транзакцию открытой, и она отменена</translation>
     </message>
     <message>
-        <source>The handler {name} ran.</source>
-        <translation>Выполнен обработчик {name}.</translation>
-    </message>
-    <message>
         <source>The handlers in {file} cannot be loaded: {error}</source>
         <translation>Не удаётся загрузить обработчики из {file}: {error}</translation>
     </message>
@@ -4174,10 +4166,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>История объекта</translation>
     </message>
     <message>
-        <source>The oldest message waits {span}</source>
-        <translation>Самое давнее сообщение ждёт {span}</translation>
-    </message>
-    <message>
         <source>The one host that may be sent the password unencrypted</source>
         <translation>Единственный сервер, которому можно передавать пароль без шифрования</translation>
     </message>
@@ -4316,10 +4304,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The storefront is empty</source>
         <translation>Витрина пуста</translation>
-    </message>
-    <message>
-        <source>The storefront was left as it was. Have 1C send the export again, or take it as it is to apply its other files.</source>
-        <translation>Витрина не изменена. Повторите выгрузку из 1С или примите её как есть, чтобы применить остальные файлы.</translation>
     </message>
     <message>
         <source>The storefront was left as it was. Retry, and report the details if it happens again.</source>
@@ -4567,7 +4551,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>To</source>
-        <translation>Кому</translation>
+        <translation>До</translation>
     </message>
     <message>
         <source>To be tried again</source>
@@ -4731,7 +4715,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Upload from 1C</source>
-        <translation>Приём из 1С по HTTP</translation>
+        <translation>Приём из 1С</translation>
     </message>
     <message>
         <source>Use an https:// address. On a network that you trust, you can instead enter {host} under “Allow plain HTTP to” (plain_http_host) in the settings.</source>
@@ -4948,10 +4932,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>continuously</source>
         <translation>непрерывно</translation>
-    </message>
-    <message>
-        <source>envelope: CloudEvents. raw: another program&apos;s topic</source>
-        <translation>Конверты — это CloudEvents. Без конверта читается топик другой программы</translation>
     </message>
     <message>
         <source>every {span}</source>
@@ -5563,7 +5543,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{working} of {all} working</source>
-        <translation>В работе {working} из {all}</translation>
+        <translation>На связи {working} из {all}</translation>
     </message>
     <message>
         <source>×{count} since {time}</source>
@@ -5655,15 +5635,87 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>If the local system was restored, and lacks what was applied to it since.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>If this node or another was restored, and changes went missing between them.</source>
-        <translation type="unfinished"></translation>
+        <translation>Если локальная система восстановлена из копии и в ней нет того, что применялось позже.</translation>
     </message>
     <message>
         <source>Save, then use “Choose from 1C…” below. If empty, no changes are read</source>
-        <translation type="unfinished"></translation>
+        <translation>Сохраните, затем нажмите «Выбрать из 1С…» ниже. Если пусто, изменения не читаются</translation>
+    </message>
+    <message>
+        <source>A change is sent once a trigger, or the application, adds it to the change table.</source>
+        <translation>Изменение отправляется, когда триггер или приложение добавит его в таблицу изменений.</translation>
+    </message>
+    <message>
+        <source>Change the mapping</source>
+        <translation>Изменить преобразование</translation>
+    </message>
+    <message>
+        <source>Choose a lost or overwritten version to compare it or take it.</source>
+        <translation>Выберите проигравшую или перезаписанную версию, чтобы сравнить или принять её.</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>Содержит</translation>
+    </message>
+    <message>
+        <source>Find a name, an id, a type or a node</source>
+        <translation>Наименование, идентификатор, тип или узел</translation>
+    </message>
+    <message>
+        <source>Have the database&apos;s owner run this, and again after a table is added here.</source>
+        <translation>Попросите владельца базы выполнить это сейчас и каждый раз после добавления здесь таблицы.</translation>
+    </message>
+    <message>
+        <source>If this node or another was restored, and changes went missing.</source>
+        <translation>Если этот или другой узел восстановлен из копии и часть изменений пропала.</translation>
+    </message>
+    <message>
+        <source>Make a new node in {folder}?</source>
+        <translation>Создать новый узел в {folder}?</translation>
+    </message>
+    <message>
+        <source>Nodes exchange envelopes; other programs write raw</source>
+        <translation>Узлы обмениваются конвертами; другие программы пишут без конверта</translation>
+    </message>
+    <message>
+        <source>Nothing in this export was applied. Have 1C send it again.</source>
+        <translation>Из этой выгрузки ничего не применено. Повторите её из 1С.</translation>
+    </message>
+    <message>
+        <source>Save the mapping</source>
+        <translation>Сохранить преобразование</translation>
+    </message>
+    <message>
+        <source>Sending the database&apos;s changes</source>
+        <translation>Отправка изменений из базы данных</translation>
+    </message>
+    <message>
+        <source>Show the SQL…</source>
+        <translation>Показать SQL…</translation>
+    </message>
+    <message>
+        <source>The change table and its triggers</source>
+        <translation>Таблица изменений и её триггеры</translation>
+    </message>
+    <message>
+        <source>The handler “{name}” ran.</source>
+        <translation>Выполнен обработчик «{name}».</translation>
+    </message>
+    <message>
+        <source>The mapping of {type} is saved</source>
+        <translation>Преобразование {type} сохранено</translation>
+    </message>
+    <message>
+        <source>The oldest message has waited {span}</source>
+        <translation>Самое давнее сообщение ждёт {span}</translation>
+    </message>
+    <message>
+        <source>There is no node in this folder yet. It will be closed to other users.</source>
+        <translation>В этой папке ещё нет узла. Она будет закрыта для других пользователей.</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>сейчас</translation>
     </message>
 </context>
 </TS>

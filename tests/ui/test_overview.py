@@ -86,6 +86,14 @@ def test_each_trouble_is_listed_with_the_way_to_it(busy, user):
     assert user.field("Address").text() == "http://127.0.0.1:9"
 
 
+def test_a_home_that_cannot_be_read_says_why_and_is_shown_once_it_can(stepped, window):
+    stepped.store.database.run("ALTER TABLE tally RENAME TO hidden")
+    user = window(stepped.node)
+    user.sees("no such table: tally")
+    stepped.store.database.run("ALTER TABLE hidden RENAME TO tally")
+    user.sees("The exchange is stopped")
+
+
 def test_large_counts_are_shown_whole(busy, user):
     for queue in (Queue.INBOX, Queue.OUTBOX):
         busy.store.database.run("REPLACE INTO tally VALUES (?, 'done', 12345678)", (queue,))

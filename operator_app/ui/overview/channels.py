@@ -1,5 +1,6 @@
 """Each channel's state, last success and next try, with Run now and Pause."""
 
+import time
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
@@ -32,7 +33,9 @@ class Channels(Card):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
-        self._grid = QGridLayout(horizontalSpacing=16, verticalSpacing=2)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(16)
+        self._grid.setVerticalSpacing(2)
         self._grid.setColumnStretch(2, 1)
         for place in (3, 4):
             self._grid.setColumnMinimumWidth(place, self.fontMetrics().horizontalAdvance("0") * 14)
@@ -113,7 +116,7 @@ class _Row:
 
 def _next_try(part: Part, settings: AnyChannelSettings) -> str:
     if part.state is Condition.DOWN and settings.schedule == "continuous":
-        return relative(part.next_try)
+        return relative(part.next_try) if (part.next_try or 0) > time.time() + 1 else tr("now")
     if part.state in (Condition.PAUSED, Condition.STOPPED):
         return NOTHING
     if settings.schedule == "interval":

@@ -39,6 +39,7 @@ _SHOWN = {
     ),
 }
 _LOUD = (State.FAILED, State.POSTPONED)
+_WAIT_WORTH_SHOWING = 3.0  # seconds; or the line would blink with every message
 
 
 class Flow(Card):
@@ -50,7 +51,9 @@ class Flow(Card):
         self.oldest = button("", self._show_oldest, "clock-outline", "link")
         self._system = _End(tr("Local system"), partial(shell.go, "settings", ("system",)))
         self._channels = _End(tr("Channels"), partial(shell.go, "settings", ("channels",)))
-        grid = QGridLayout(horizontalSpacing=4, verticalSpacing=10)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(4)
+        grid.setVerticalSpacing(10)
         grid.addWidget(self._system, 0, 0, 2, 1)
         grid.addWidget(self._queue(Queue.CHANGES), 0, 2)
         grid.addWidget(self._queue(Queue.OUTBOX), 0, 4)
@@ -74,7 +77,7 @@ class Flow(Card):
         self.oldest.setText(
             tr("The oldest message has waited {span}", span=span(status.longest_wait))
         )
-        self.oldest.setVisible(bool(status.oldest))
+        self.oldest.setVisible(status.longest_wait >= _WAIT_WORTH_SHOWING)
         tone = Tone.BAD if status.system.state is Condition.DOWN else Tone.MUTED
         self._system.put("database-outline", choice_name("kind", status.system.kind), tone)
         states = [part.state for part in status.channels]
@@ -90,7 +93,7 @@ class Flow(Card):
             self._figures[queue, state] = figure = Label(role="figure")
             caption = ElidedLabel(state_name(state), "small", Tone.MUTED)
             content = column(figure, caption, spacing=0)
-            content.setContentsMargins(8, 0, 2, 4)
+            content.setContentsMargins(8, 0, 10, 4)
             name = f"{queue_name(queue)}: {state_name(state)}"
             figures.addWidget(Tile(content, name, partial(self._shell.go, "messages", rows)), 1)
         head = row(Glyph(QUEUE_ICONS[queue], size=16), Label(queue_name(queue), "strong"), STRETCH)

@@ -14,7 +14,7 @@ from operator_app.ui.overview.headline import Headline
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import EmptyState, button, column, restyle, scrolled
+from operator_app.ui.widgets import Banner, EmptyState, button, column, restyle, scrolled
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -34,8 +34,10 @@ class OverviewPage(Page):
         self._board = scrolled(board)
         self._welcome = self._make_welcome()
         self.head.addWidget(self._flow.oldest)
-        for widget in (self._board, self._welcome):
-            self.body.addWidget(widget, 1)
+        self._unread = Banner()
+        self.body.addWidget(self._unread)
+        self.body.addWidget(self._board, 1)
+        self.body.addWidget(self._welcome, 1)
         for widget in (self._board, self._welcome, self._flow.oldest):
             widget.hide()
         self.body.addStretch()
@@ -47,6 +49,7 @@ class OverviewPage(Page):
 
     def _follow_pulse(self) -> None:
         pulse = self.shell.pulse
+        self._unread.tell(None if pulse.status else pulse.engine.problem)
         if pulse.status is None or self.shell.page is not self:
             return
         is_new = _is_new(pulse.status)
@@ -77,7 +80,7 @@ class OverviewPage(Page):
 
 
 def _is_new(status: Status) -> bool:
-    counts = (*status.counts.values(), status.exports)
-    has_work = any(any(states.values()) for states in counts)
+    has_messages = any(any(states.values()) for states in status.counts.values())
+    has_work = has_messages or any(status.exports.values())
     is_set_up = status.channels or status.settings.exports != ExportSettings()
     return not (has_work or is_set_up or status.concerns)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.inspect import FloatType, IntType
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLayout, QLineEdit, QWidget
 
 from operator_app.ui.settings.wording import choice_name
 from operator_app.ui.text import tr
@@ -99,12 +99,12 @@ class _Spin(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return float(text.replace(",", ".") or 0)
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         states = QValidator.State
         if not re.fullmatch(r"([0-9]+[.,]?[0-9]*)?" if self.decimals() else "[0-9]*", text):
-            return states.Invalid
+            return states.Invalid, text, position
         fits = text and self.minimum() <= self.valueFromText(text) <= self.maximum()
-        return states.Acceptable if fits else states.Intermediate
+        return states.Acceptable if fits else states.Intermediate, text, position
 
     def fixup(self, text: str) -> str:
         return self.textFromValue(
@@ -159,7 +159,7 @@ class ChoiceEditor(Editor):
         for value in values:
             self._box.addItem(choice_name(field, value), value)
         self._box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._box.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 32)
+        self._box.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
         self._box.currentIndexChanged.connect(self.changed)
         self.hold(self._box, STRETCH)
 
@@ -187,6 +187,14 @@ class PairEditor(Editor):
             side.put(its_value)
 
 
+def with_add_link(lines: QLayout, title: str, add: Callable[[], object]) -> QLayout:
+    link = button(tr("Add"), add, "plus", "link")
+    link.setAccessibleName(tr("Add to “{title}”", title=title))
+    foot = row(link, STRETCH)
+    foot.setContentsMargins(0, 6, 0, 2)
+    return column(lines, foot, spacing=0)
+
+
 class ListEditor(Editor):
     """A line for each item. Lines that are left empty do not count."""
 
@@ -195,10 +203,7 @@ class ListEditor(Editor):
         self._make = make
         self._items: list[Editor] = []
         self._lines = column(spacing=4)
-        more = button(tr("Add"), lambda: self._add().setFocus(), "plus", "link")
-        more.setAccessibleName(tr("Add to “{title}”", title=title))
-        more.setMinimumHeight(30)
-        self.setLayout(column(self._lines, row(more, STRETCH), spacing=0))
+        self.setLayout(with_add_link(self._lines, title, lambda: self._add().setFocus()))
 
     def value(self) -> Any:
         return [value for item in self._items if (value := item.value())]

@@ -222,10 +222,7 @@ class _Entries(Editor):
         self._type, self._title = type, title
         self._entries: dict[str, Any] = {}
         self._lines = column(spacing=0)
-        more = button(tr("Add"), partial(self._edit, ""), "plus", "link")
-        more.setAccessibleName(tr("Add to “{title}”", title=title))
-        more.setMinimumHeight(30)
-        self.setLayout(column(self._lines, row(more, STRETCH), spacing=0))
+        self.setLayout(editors.with_add_link(self._lines, title, partial(self._edit, "")))
 
     def value(self) -> Any:
         return self._entries

@@ -6,15 +6,16 @@ connection an open transaction may be another message's.
 
 import sys
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 
 def databases_of(function: Callable[..., Any]) -> tuple[Any, ...]:
     """Those that the function's file names: itself, through a model, or in a module it imports."""
-    peewee = sys.modules.get("peewee")
-    if peewee is None:
+    if "peewee" not in sys.modules:
         return ()
+    peewee = import_module("peewee")  # waits, if another thread is half-way through loading it
     named = list(getattr(function, "__globals__", {}).values())
     named += [it for module in named if type(module) is ModuleType for it in vars(module).values()]
     named += [it._meta.database for it in named if isinstance(it, peewee.ModelBase)]

@@ -108,7 +108,8 @@ class Menus(QObject):
         logs = self._shell.node.home.path / "logs"
         add(menu, tr("Open the folder of logs"), partial(_reveal, logs), "folder-text-outline")
         self._extend(menu, "help")
-        add(menu, tr("About"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
+        about = add(menu, tr("About Exchange Operator"), self._about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _extend(self, menu: QMenu, name: str) -> None:
         menu.addSeparator()

@@ -16,6 +16,7 @@ _PARTS = {
     "alerts": later("Notices"),
     "disk": later("Disk"),
     "backup": later("Backup"),
+    "exports": later("Exports"),
     "watched folder": later("Watched folder"),
     "storefront": later("Storefront"),
     "upload": later("Upload from 1C"),
@@ -29,12 +30,14 @@ class Verdict(NamedTuple):
     concern: Concern | None = None  # the one that the title speaks of
 
 
+def part_name(about: str) -> str:
+    """Of what a concern, or a line of the journal, is about."""
+    return translate(_PARTS[about]) if about in _PARTS else about
+
+
 def line_of(concern: Concern, status: Status) -> str:
-    part = concern.about
-    if part in status.settings.channels:
-        part = tr("Channel “{name}”", name=part)
-    elif part in _PARTS:
-        part = translate(_PARTS[part])
+    is_channel = concern.about in status.settings.channels
+    part = tr("Channel “{name}”", name=concern.about) if is_channel else part_name(concern.about)
     return f"{part}: {title_of(concern.problem)}" if part else title_of(concern.problem)
 
 

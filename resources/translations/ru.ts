@@ -285,7 +285,7 @@
     </message>
     <message>
         <source>About</source>
-        <translation>О программе</translation>
+        <translation>Источник</translation>
     </message>
     <message>
         <source>Accept uploads from 1C</source>
@@ -5716,6 +5716,10 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>now</source>
         <translation>сейчас</translation>
+    </message>
+    <message>
+        <source>About Exchange Operator</source>
+        <translation>О программе</translation>
     </message>
 </context>
 </TS>

@@ -52,8 +52,7 @@ def test_a_first_launch_leads_through_a_failure_and_its_retry_to_stop(hub, shop,
     user.fill("Client id", "shop")
     user.fill("Secret", "not the right one")
     user.click("Test connection")
-    user.until(lambda: "Testing…" not in user.texts())
-    assert "The connection works" not in user.texts()
+    user.sees("does not accept the name or the secret")
     user.screenshot("first-channel")
     user.fill("Secret", hub.add_client("shop"))
     user.click("Test connection")
@@ -129,6 +128,19 @@ def test_closing_asks_before_it_stops_its_own_engine(hub, shop, window, qtbot):
         user.shell.close()
         user.click("Stop and quit")
     assert shop.node.engine.report() is None
+
+
+def test_with_a_tray_the_exchange_goes_on_when_the_window_is_closed(hub, shop, window):
+    user = window(shop.join(hub).node)
+    user.shell.tray.show()
+    user.click("Start")
+    user.sees("Exchange running")
+    user.shell.windowHandle().close()  # as the title bar's button does
+    assert not user.shell.isVisible()
+    hub.put("shop", envelope("1", {"a": 1}))
+    user.until(shop.records)
+    user.menu("Open the window")
+    user.sees("Exchange running")
 
 
 def test_an_engine_that_runs_as_a_service_is_shown_and_outlives_the_window(

@@ -9,6 +9,7 @@ from operator_app.ui.settings.fields import type_at
 from operator_app.ui.settings.form import Form
 from operator_app.ui.settings.sections import LISTS, SECTIONS
 from tests.support.windows import cells
+from tests.support.wire import Answer, WireServer
 
 ORDERS = {
     "table": "orders",
@@ -201,6 +202,16 @@ def test_with_no_keyring_a_secret_is_kept_in_memory_only_if_the_operator_agrees(
     user.click("Save")
     user.click("Keep in memory")
     user.until(lambda: user.node.secrets.in_memory == {"upload": "open sesame"})
+
+
+def test_a_test_notice_goes_to_an_address_that_is_only_typed(user):
+    bodies = []
+    with WireServer(lambda request: bodies.append(request.body) or Answer(200)) as webhook:
+        open_form(user, "alerts")
+        user.fill("Addresses", webhook.url.replace("http://", "json://"))
+        user.click("Send a test notice")
+        user.sees("The test notice was sent")
+    assert b"shop: a test notice" in bodies[0]
 
 
 def test_unsaved_edits_are_not_lost_without_a_question(user):

@@ -6,12 +6,14 @@ from operator_app.core.listed import Event
 from operator_app.core.states import Actor
 from operator_app.operations import workers
 from operator_app.ui.console.parts import Choice, Depth, typed_search
+from operator_app.ui.console.wording import time_width
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import KIND_LOOKS, Look, moment, number
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import title_of, tr, translate
 from operator_app.ui.theme import Tone
+from operator_app.ui.verdict import part_name
 from operator_app.ui.widgets import EmptyState, row
 
 if TYPE_CHECKING:
@@ -61,8 +63,10 @@ def _columns() -> list[Column[Event]]:
         return tr("×{count} since {time}", count=number(event.count), time=moment(event.first))
 
     return [
-        Column(tr("Time"), lambda event: moment(event.last), 14, tone=lambda _: Tone.MUTED),
+        Column(
+            tr("Time"), lambda event: moment(event.last), time_width(), tone=lambda _: Tone.MUTED
+        ),
         Column(tr("Event"), lambda event: title_of(event.problem), look=look),
-        Column(tr("About"), lambda event: event.about, 12),
+        Column(tr("About"), lambda event: part_name(event.about), 16),
         Column(tr("Repeats"), repeats, 23, tone=lambda _: Tone.MUTED),
     ]

@@ -160,21 +160,26 @@ class Sheet(View):
             self._area.ensureWidgetVisible(focused)
 
     def _try_out(self) -> None:
-        def succeed(_: object) -> None:
-            self._set_busy(False)
+        if not (checked := self._checked()):
+            return
+        (path, value), secret = checked, self._typed_secret()
+
+        def end(problem: Problem | None) -> None:
+            self._test.setEnabled(True)
+            if (value, secret) != (self._form.value(), self._typed_secret()):
+                return  # the answer is about what the form held before
             is_notice = self._section == "alerts"
             words = tr("The test notice was sent") if is_notice else tr("The connection works")
-            self._result.say(words, "", "check-circle", Tone.GOOD)
+            if problem:
+                self._result.tell(problem)
+            else:
+                self._result.say(words, "", "check-circle", Tone.GOOD)
 
-        def fail(problem: Problem) -> None:
-            self._set_busy(False)
-            self._result.tell(problem)
-
-        if checked := self._checked():
-            work = partial(_try_out, self._shell.node, *checked, self._typed_secret())
-            self._test.setEnabled(False)
-            self._result.say(tr("Testing…"), "", "progress-clock", Tone.ACCENT)
-            self._shell.tasks.run(self, work, succeed, fail)
+        self._test.setEnabled(False)
+        self._result.say(tr("Testing…"), "", "progress-clock", Tone.ACCENT)
+        self._shell.tasks.run(
+            self, partial(_try_out, self._shell.node, path, value, secret), end, end
+        )
 
     def _begin_saving(self) -> None:
         if not (checked := self._checked()):

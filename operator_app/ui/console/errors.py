@@ -8,6 +8,7 @@ from operator_app.operations import errors
 from operator_app.operations.errors import ErrorGroup
 from operator_app.ui.console import actions
 from operator_app.ui.console.parts import dotted, shortcut
+from operator_app.ui.console.wording import time_width
 from operator_app.ui.dialogs import ask_text, show_problem
 from operator_app.ui.formats import KIND_LOOKS, Look, moment, number, queue_name
 from operator_app.ui.page import Page
@@ -163,6 +164,6 @@ def _columns() -> list[Column[ErrorGroup]]:
         Column(tr("What went wrong"), lambda group: title_of(group.problem), 0, look, tone),
         Column(tr("Messages"), lambda group: number(group.count), 9, tone=tone, right=True),
         Column(tr("Queue"), lambda group: ", ".join(map(queue_name, group.queues)), 11, tone=tone),
-        Column(tr("First"), lambda group: moment(group.first), 14, tone=tone),
-        Column(tr("Latest"), lambda group: moment(group.last), 14, tone=tone),
+        Column(tr("First"), lambda group: moment(group.first), time_width(), tone=tone),
+        Column(tr("Latest"), lambda group: moment(group.last), time_width(), tone=tone),
     ]

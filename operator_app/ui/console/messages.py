@@ -22,6 +22,8 @@ from operator_app.ui.console.wording import (
     route_of,
     state_look,
     state_of,
+    state_width,
+    time_width,
 )
 from operator_app.ui.formats import STATE_LOOKS, moment, number, state_name
 from operator_app.ui.page import Page
@@ -219,10 +221,12 @@ class MessagesPage(Page):
 
 def _columns() -> list[Column[Row]]:
     return [
-        Column(tr("State"), state_of, 11, state_look),
+        Column(tr("State"), state_of, state_width(), state_look),
         Column(tr("Object"), label_of),
         Column(tr("Type"), lambda row: row.type, 21, tone=lambda _: Tone.MUTED),
         Column(tr("Route"), route_of, 14, queue_look),
         Column(tr("Remark"), remark_on),
-        Column(tr("Time"), lambda row: moment(row.updated), 13, tone=lambda _: Tone.MUTED),
+        Column(
+            tr("Time"), lambda row: moment(row.updated), time_width(), tone=lambda _: Tone.MUTED
+        ),
     ]

@@ -8,7 +8,15 @@ from operator_app.operations import objects
 from operator_app.operations.objects import Chapter, Fate, Story
 from operator_app.ui.console.code import CodeView
 from operator_app.ui.console.parts import dotted
-from operator_app.ui.console.wording import queue_look, remark_on, route_of, state_look, state_of
+from operator_app.ui.console.wording import (
+    queue_look,
+    remark_on,
+    route_of,
+    state_look,
+    state_of,
+    state_width,
+    time_width,
+)
 from operator_app.ui.dialogs import confirm
 from operator_app.ui.formats import Look, moment
 from operator_app.ui.page import Page
@@ -170,9 +178,19 @@ class StoryCard(Card):
 
 def _columns() -> list[Column[Chapter]]:
     return [
-        Column(tr("Time"), lambda each: moment(each.row.created), 13, tone=lambda _: Tone.MUTED),
-        Column(tr("Route"), lambda each: route_of(each.row), 12, lambda each: queue_look(each.row)),
-        Column(tr("State"), lambda each: state_of(each.row), 11, lambda each: state_look(each.row)),
+        Column(
+            tr("Time"),
+            lambda each: moment(each.row.created),
+            time_width(),
+            tone=lambda _: Tone.MUTED,
+        ),
+        Column(tr("Route"), lambda each: route_of(each.row), 14, lambda each: queue_look(each.row)),
+        Column(
+            tr("State"),
+            lambda each: state_of(each.row),
+            state_width(),
+            lambda each: state_look(each.row),
+        ),
         Column(
             tr("Version"),
             lambda each: translate(_FATES[each.fate][0]) if each.fate else "",

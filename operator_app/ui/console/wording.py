@@ -1,11 +1,24 @@
 """A message in a few words."""
 
+from PySide6.QtCore import QLocale
+
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.operations.messages import Held, Row
 from operator_app.ui.formats import NOTHING, QUEUE_ICONS, STATE_LOOKS, Look, state_name
 from operator_app.ui.text import title_of, tr
 from operator_app.ui.theme import Tone
+
+
+def state_width() -> int:
+    """For a column, in characters of this language."""
+    return max(len(state_name(state)) for state in State) + 1
+
+
+def time_width() -> int:
+    return (
+        max(len(QLocale().monthName(n, QLocale.FormatType.ShortFormat)) for n in range(1, 13)) + 11
+    )
 
 
 def label_of(row: Row) -> str:

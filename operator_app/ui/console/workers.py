@@ -7,7 +7,7 @@ from operator_app.core.states import Queue
 from operator_app.operations import workers
 from operator_app.operations.workers import Work
 from operator_app.ui.console.parts import dotted
-from operator_app.ui.console.wording import label_of
+from operator_app.ui.console.wording import label_of, time_width
 from operator_app.ui.dialogs import confirm
 from operator_app.ui.formats import Look, moment, queue_name, span
 from operator_app.ui.page import Page
@@ -115,7 +115,7 @@ def _columns() -> list[Column[Work]]:
         Column(tr("Worker"), _worker_of, 16, look),
         Column(tr("Holds"), holds, 20),
         Column(tr("In hand"), in_hand),
-        Column(tr("Since"), lambda work: moment(work.started), 14),
+        Column(tr("Since"), lambda work: moment(work.started), time_width()),
         Column(
             tr("Duration"),
             lambda work: dotted(span(work.seconds), tr("overdue") * work.overdue),

@@ -71,6 +71,8 @@ def install_project(*extras: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     wanted = f".[{','.join(('kafka', *extras))}]"
     subprocess.run([*pip, "--editable", wanted], check=True, cwd=ROOT, stdout=sys.stderr)
+    # Commands start sooner, also where Python is told to write no bytecode of its own accord.
+    subprocess.run([PYTHON, "-m", "compileall", "-q", ROOT / "operator_app"], check=True)
     for stamp in stamps:
         stamp.touch()
 

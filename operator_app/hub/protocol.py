@@ -81,7 +81,7 @@ class _Endpoints:
             request.headers.get("Receiver-Id", ""),
             min(poll.max or 1, MAX_BATCH),
             min(poll.timeout, LONGEST_POLL),
-            lambda: not client_has_left() and self._client() == client,
+            lambda: not client_has_left() and self._client_or_none() == client,
         )
         if delivery is None:
             return Response(status=204)
@@ -97,9 +97,12 @@ class _Endpoints:
         self._deliveries.acknowledge(client, _decode(request.get_data(), _Ack).delivery_id)
         return Response(status=204)
 
-    def _client(self) -> str:
+    def _client_or_none(self) -> str | None:
         login = request.authorization
-        if client := login and login.token and self._tokens.client_of(login.token):
+        return self._tokens.client_of(login.token) if login and login.token else None
+
+    def _client(self) -> str:
+        if client := self._client_or_none():
             return client
         raise Unauthorized("Ask for a new token.", www_authenticate=WWWAuthenticate("bearer"))
 

@@ -1,6 +1,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from decimal import Decimal
 
 import pytest
@@ -10,6 +11,7 @@ from operator_app.core import codec
 from operator_app.core.channel import UNTRIED
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings import from_tables
+from operator_app.operations import hub as operations
 from tests.support.channels import Reader, outgoing
 from tests.support.foreign_hub import LOGIN_PAGE, secret_of
 from tests.support.hubs import hub_channel
@@ -171,6 +173,25 @@ def test_what_is_no_envelope_is_delivered_whole_and_acknowledged(foreign_hub, fo
     assert delivery.body == b"\xff not JSON"
     assert problem_of(reader.channel.read, delivery.body, None).code == "bad_envelope"
     assert foreign_hub.waiting("b") == []
+
+
+@pytest.mark.parametrize("length", ["Content-Length: 8\r\n", ""], ids=["stated", "until closed"])
+def test_a_reply_cut_off_at_any_byte_is_no_message(foreign_hub, foreign_link, keep, length):
+    body = b'{"n": 1}'
+    whole = f"HTTP/1.1 200 OK\r\nDelivery-Id: 1\r\n{length}\r\n".encode() + body
+    receiver, taken = keep(Reader(foreign_link.recipient())).receiver, []
+    for end in range(1, len(whole) + 1):
+        foreign_hub.intercept = lambda request, end=end: request.query and [whole[:end]]
+        with suppress(Trouble):
+            taken += [delivery.body for delivery in receiver.receive({}, wait=False).deliveries]
+    assert set(taken) == {body}
+
+
+def test_a_poll_that_outlasts_its_token_is_no_failure(tmp_path, keep):
+    secret = operations.add_client(tmp_path, "b")
+    with operations.serving(tmp_path, token_seconds=1) as url:
+        reader = keep(Reader(hub_channel(tmp_path / "b", url, "b", secret, long_poll=2)))
+        assert reader.receiver.receive({}, wait=True).deliveries == []
 
 
 def test_a_message_without_a_delivery_id_is_kept_and_the_hub_is_blamed(

@@ -1,6 +1,8 @@
 """Long polls, and acknowledgements."""
 
 import time
+from codecs import BOM_UTF8
+from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -10,10 +12,11 @@ from msgspec import Raw
 from operator_app.channels.hub.access import Access, as_outage
 from operator_app.channels.hub.dialect import JSON, Delivered, Dialect
 from operator_app.core import codec, limits
-from operator_app.core.causes.http import NO_DELIVERY_ID
+from operator_app.core.causes.http import CONNECTION_LOST, NO_DELIVERY_ID
 from operator_app.core.channel import Delivery, Received, Receiver
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.hub import HubSettings
+from operator_app.host.http_reply import Reply
 
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
@@ -22,6 +25,7 @@ ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will c
 FEWEST_BACKLOG_SIGNS, MOST_BACKLOG_SIGNS = 4, 64
 GATHER_SECONDS = 0.1
 HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
+DOUBTS_KEPT = 1000
 
 _split = msgspec.json.Decoder(list[Raw]).decode
 
@@ -43,6 +47,7 @@ class HubReceiver(Receiver):
         self._ready_in_a_row = 0
         self._backlog_signs = FEWEST_BACKLOG_SIGNS
         self._answers_at_once = True
+        self._doubted: deque[bytes] = deque(maxlen=DOUBTS_KEPT)
 
     def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
         dialect = self._dialect()
@@ -93,9 +98,27 @@ class HubReceiver(Receiver):
             if seconds == 0:
                 self._answers_at_once = took < HELD_SECONDS
             return None
+        if self._may_be_cut_off(reply):
+            raise CONNECTION_LOST(address=reply.address)
         if took < GATHER_SECONDS:
             self._ready_in_a_row = ready_before + 1
         return Delivered(reply.body, reply.headers)
+
+    def _may_be_cut_off(self, reply: Reply) -> bool:
+        """A reply of no stated length, or one cut within its headers, ends as a whole one does.
+
+        Acknowledging it would lose the message. What is no JSON is believed when it comes again.
+        """
+        headers = reply.headers
+        if headers.get("Content-Length", "").isdigit() or "Transfer-Encoding" in headers:
+            return False
+        if not reply.body or self._dialect().decodes:
+            return not reply.body
+        with suppress(msgspec.DecodeError, RecursionError):
+            msgspec.json.decode(reply.body.removeprefix(BOM_UTF8), type=Raw)
+            return False
+        self._doubted.append(digest := codec.digest(reply.body))
+        return self._doubted.count(digest) == 1
 
     def _gather(self, first: Delivered) -> list[Delivered]:
         """Takes what else a hub without batches has ready, so that they share one commit."""

@@ -135,7 +135,7 @@ class Shell(QMainWindow):
             self._end(None)  # the user logs out, and the engine ends with this process
             return
         event.ignore()
-        if self._would_stop_engine and self.tray.isVisible() and event.spontaneous():
+        if self._would_stop_engine and self.tray.isVisible():
             self.hide()
             self.tray.tell(tr("The exchange goes on"), tr("Click this icon to open the window."))
         else:

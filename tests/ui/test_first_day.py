@@ -135,7 +135,7 @@ def test_with_a_tray_the_exchange_goes_on_when_the_window_is_closed(hub, shop, w
     user.shell.tray.show()
     user.click("Start")
     user.sees("Exchange running")
-    user.shell.windowHandle().close()  # as the title bar's button does
+    user.shell.close()
     assert not user.shell.isVisible()
     hub.put("shop", envelope("1", {"a": 1}))
     user.until(shop.records)

@@ -53,7 +53,7 @@ class CycleThread(QThread):
                     _log.warning("%s: %s", self.name, error)
                 rest = min(retry.after_outage(failures, None), LONGEST_BACK_OFF)
             if rest > 0:
-                self._bell.wait(rest)
+                self._bells.rest(self._bell, rest)
         self._bells.leave(self._bell)
         try:
             self.cycle.close()

@@ -13,7 +13,7 @@ from operator_app.exchange.worker import problem_of
 from operator_app.host.control import Order, Report
 
 TICK_MS = 1000
-QUICK_TICK_MS = 20
+QUICK_TICK_MS = 50
 MOST_STUCK = 16  # threads that may be left to hang while others take their places
 
 _log = logging.getLogger(__name__)
@@ -113,6 +113,8 @@ class Supervisor(QObject):
 
     def _is_idle(self) -> bool:
         progress = self._runtime.progress
+        if self._runtime.has_live_groups():
+            return False
         settled = all(thread.cycle.settled for thread in self._threads.values())
         return (
             settled and not self._runtime.has_live_groups() and progress == self._runtime.progress

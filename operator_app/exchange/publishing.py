@@ -98,8 +98,11 @@ class Publishing(QueueWorker[Published]):
             store.changes.register((Change(*ref) for ref in sorted(along)), again=True)
 
     def committed(self, group: Group[Published]) -> None:
-        for name in self.runtime.settings.channels:
-            self.runtime.bells.ring(outbox_line(name))
+        bells = self.runtime.bells
+        for name, channel in self.runtime.settings.channels.items():
+            # A scheduled run ends only when each of its threads has seen that nothing is left.
+            ring = bells.ring_one if channel.schedule == "continuous" else bells.ring
+            ring(outbox_line(name))
 
 
 class Publisher:

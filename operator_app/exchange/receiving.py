@@ -80,7 +80,7 @@ class Receiving(Cycle):
             intake = Intake(store, runtime.setup(), self._name, channel)
             if not intake.take(received, positions):
                 return False
-            runtime.bells.ring(Queue.INBOX)
+            runtime.bells.ring_one(Queue.INBOX)
         if received.deliveries:
             runtime.progress += 1
         if received.receipt is not None:

@@ -139,8 +139,8 @@ class QueueWorker(Cycle, Generic[Effect]):
         runtime.groups.add(group)
         if self._stopping:
             group.end()
-        if len(claim.messages) == self._size:
-            runtime.bells.ring(self.line)  # there may be enough for the other threads too
+        if claim.leaves_more:
+            runtime.bells.ring_one(self.line)
         try:
             self.work(group)
         except Revoked:

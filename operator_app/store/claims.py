@@ -35,6 +35,7 @@ class Claim(Struct):
     lock: int
     queue: Queue
     messages: list[Message]  # those of one lane are in their order
+    leaves_more: bool  # for another thread
 
 
 class Outlook(Struct):
@@ -100,7 +101,8 @@ class Claims:
                 (lock, each(ids)),
             )
             by_id = {message.id: message for message in self._queues.read(ids)}
-        return Claim(lock, Queue(line.partition("/")[0]), [by_id[id] for id in ids])
+            more = self.outlook(line).ready
+        return Claim(lock, Queue(line.partition("/")[0]), [by_id[id] for id in ids], more)
 
     def settle(self, claim: Claim, verdicts: Sequence[Verdict], keep: Collection[int] = ()) -> None:
         """Records the verdicts and gives the claim's other messages back, all but `keep`.

@@ -2,7 +2,10 @@ import random
 
 import pytest
 
-from tests.support.stepped import reference
+from operator_app.store.locks import Owner
+from tests.support.stepped import envelope, reference
+
+UUID = "c04853c5-3689-11f1-926c-0800270bc6cb"
 
 
 def exchange(*nodes):
@@ -113,3 +116,85 @@ def test_three_nodes_end_up_equal_whatever_the_order_of_events(make_node, seed):
     exchange(*nodes)
     first, *others = (sorted(map(str, node.records().values())) for node in nodes)
     assert others == [first, first]
+
+
+TALLY = """
+from operator_app.api import inbound
+
+@inbound("Receipt")
+def take(message, context):
+    item = context.read("Item", "1")
+    context.save({**item, "sold": item.get("sold", 0) + 1}, "Item", "1")
+    if message.data["tell"]:
+        context.send("Item", "1")
+"""
+
+
+def test_what_a_handler_changes_and_sends_is_a_new_version(pair):
+    a, b = pair
+    b.save("Item", "1", {"by": "b"})
+    exchange(a, b)
+    a.use_handlers(TALLY)
+    sent = []
+    for number in "12":
+        a.apply(envelope(number, {"tell": True}, type="Receipt"))
+        sent += a.take_outbox()
+    b.apply(*reversed(sent))
+    assert a.records() == b.records() == {("Item", "1"): {"by": "b", "sold": 2}}
+
+
+def test_an_unsent_edit_that_a_handler_builds_on_is_still_sent(pair):
+    a, b = pair
+    a.use_handlers(TALLY)
+    a.save("Item", "1", {"by": "a"})
+    a.receive(envelope("r", {"tell": False}, type="Receipt"))
+    a.applying.step()
+    exchange(a, b)
+    assert b.records()["Item", "1"]["by"] == "a"
+
+
+def test_an_unsent_edit_does_not_lose_to_a_message_that_the_handler_passes_over(pair):
+    a, b = pair
+    a.use_handlers(
+        "from operator_app.api import inbound\ninbound('Item', whole_state=True)(lambda *_: None)"
+    )
+    a.save("Item", "1", {"by": "a"})
+    a.receive(envelope("1", {"by": "erp"}, aliases='[["a", "Item", "1"]]'))
+    a.applying.step()
+    exchange(a, b)
+    assert a.records() == b.records() == {("Item", "1"): {"by": "a"}}
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [(None, {"by": "b"}), ({"by": "a"}, None)])
+def test_a_change_that_loses_while_it_is_in_work_is_neither_sent_nor_failed(pair, ours, theirs):
+    a, b = pair
+    a.save("Item", "1", ours)
+    b.save("Item", "1", theirs)
+    claim = a.store.claims.claim("changes", Owner("test", "test"), 1)
+    a.apply(*b.take_outbox())
+    a.store.claims.settle(claim, [])
+    exchange(a, b)
+    assert a.records() == b.records() == ({("Item", "1"): theirs} if theirs else {})
+    assert "failed" not in a.states("changes")
+
+
+def test_a_discarded_deletion_that_is_retried_spares_the_object_saved_since(pair):
+    a, b = pair
+    a.save("Item", "1", None)
+    deletion = a.messages("changes")[-1].id
+    a.store.moves.discard([deletion])
+    a.clock.advance(1)
+    a.save("Item", "1", {"by": "a"})
+    exchange(a, b)
+    a.store.moves.retry([deletion])
+    exchange(a, b)
+    assert a.records() == b.records() == {("Item", "1"): {"by": "a"}}
+
+
+def test_sending_the_winner_of_a_tie_again_does_not_make_it_lose(make_node):
+    a = make_node("a")
+    a.apply(envelope(UUID, {"by": "c"}, source="c", version="5"))
+    a.send_again("Item", UUID)
+    a.work()
+    a.apply(envelope(UUID, {"by": "b"}, source="b", version="5"))
+    assert a.records() == {("Item", UUID): {"by": "c"}}

@@ -1,6 +1,8 @@
 import uuid
 from decimal import Decimal
 
+import pytest
+
 from tests.support.stepped import envelope, reference
 
 GUID = "c04853c5-720b-11d9-ac6c-0080482454f7"
@@ -149,3 +151,22 @@ def test_no_id_is_reserved_for_an_object_that_merely_failed(shop):
     shop.apply(envelope("g", "not an object", type="Group"))
     shop.apply(envelope("1", {"group": reference("Group", "g")}))
     assert shop.states() == ["failed", "postponed"]
+
+
+@pytest.mark.parametrize("in_one_group", [False, True])
+@pytest.mark.parametrize("deleted_at", ["2", "4"])
+def test_two_of_a_senders_objects_with_one_natural_key_last_until_both_are_deleted(
+    shop, in_one_group, deleted_at
+):
+    shop.configure(types={"Item": {"natural_key": ["code"]}})
+    shop.apply(envelope("other", {"code": "y"}))  # the next group is a larger one
+    bodies = [
+        envelope("old", {"code": "x"}, version="1"),
+        envelope("new", {"code": "x", "n": 2}, version="3"),
+        envelope("old", deleted=True, version=deleted_at),
+    ]
+    for batch in [bodies] if in_one_group else zip(bodies):
+        shop.apply(*(body.replace(b"{", b'{"partitionkey":"k",', 1) for body in batch))
+    assert list(shop.records().values()) == [{"code": "x", "n": 2}, {"code": "y"}]
+    shop.apply(envelope("new", deleted=True, version="5"))
+    assert list(shop.records().values()) == [{"code": "y"}]

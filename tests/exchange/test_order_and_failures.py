@@ -1,6 +1,7 @@
 import pytest
 
 from operator_app.core.problems import Trouble
+from operator_app.exchange.group import Group
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.locks import Owner
 from tests.support.stepped import envelope, reference
@@ -165,3 +166,20 @@ def test_after_a_crash_messages_run_one_by_one_and_only_the_killer_fails(shop):
     assert shop.states() == ["failed", "done", "done"]
     assert shop.messages()[0].problem.code == "kills_engine"
     assert shop.store.locks.all() == []
+
+
+def test_what_came_before_its_handler_was_added_is_not_taken_for_a_whole_state(shop):
+    shop.receive(envelope("a", {"n": 1, "refused": True}), envelope("a", {"n": 2}))
+    shop.use_handlers(LOGGING)
+    shop.work()
+    assert shop.states() == ["failed", "pending"]
+
+
+def test_the_watchdog_rests_while_a_slow_group_has_nothing_to_let_go(shop):
+    shop.receive(envelope("a", {}), envelope("b", {}))
+    claim = shop.store.claims.claim("inbox", Owner("test", "test"), 2)
+    shop.runtime.groups.add(Group(shop.runtime, claim, lambda effects: None))
+    bell = shop.runtime.bells.listen(shop.watching.wakes_on)
+    shop.clock.advance(5)
+    assert shop.watching.step() > 0
+    assert not bell.is_set()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.stepped import envelope
+from tests.support.stepped import envelope, reference
 
 ADDING = """
 from operator_app.api import inbound
@@ -116,3 +116,27 @@ def test_own_envelopes_that_come_back_are_dropped_but_a_namesakes_are_not(shop):
 def test_an_envelope_for_another_node_is_kept_but_not_applied(shop):
     shop.apply(envelope("1", {}, recipient="warehouse"), envelope("2", {}, recipient="shop"))
     assert shop.states() == ["discarded", "done"]
+
+
+def test_repeats_that_are_retried_together_are_added_once(shop):
+    shop.use_handlers(ADDING)
+    data = {"period": 1, "amount": 5}
+    shop.apply(*(envelope(None, data, id=None, time=f"2027-01-0{n}T00:00:00Z") for n in "1234"))
+    shop.configure(types={"Item": {"natural_key": ["period"]}})
+    shop.apply(envelope("1", {"amount": 0}))  # the next group is a larger one
+    shop.store.moves.retry([message.id for message in shop.messages()])
+    shop.work()
+    assert (total(shop), shop.states()) == (5, ["done"] * 5)
+
+
+def test_send_again_is_a_repeat_although_a_reference_has_gained_an_alias(make_node):
+    erp, shop = make_node("erp"), make_node("shop")
+    shop.use_handlers(ADDING)
+    erp.save("Till", "t", {"name": "Till"})
+    erp.save("Item", "1", {"amount": 5, "till": reference("Till", "t")})
+    shop.apply(*erp.take_outbox())
+    shop.save("Till", "t", {"name": "Renamed"})
+    erp.apply(*shop.take_outbox())
+    erp.send_again("Item", "1")
+    shop.apply(*erp.take_outbox())
+    assert shop.states() == ["done", "done"]

@@ -6,7 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from operator_app.core import codec
-from operator_app.core.causes.exchange import LOST_CONFLICT, NEWER_CAME, NOT_JSON, SEVERAL_MATCHES
+from operator_app.core.causes.exchange import (
+    LOST_CONFLICT,
+    NEWER_CAME,
+    NOT_JSON,
+    SEVERAL_MATCHES,
+    TWIN_REMAINS,
+)
 from operator_app.core.envelope import Alias
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref, find_references, may_have_references
@@ -33,6 +39,7 @@ class Application:
         "objects",
         "outdated",
         "own",
+        "parted",
         "sends",
     )
 
@@ -45,6 +52,7 @@ class Application:
         self.database = database
         self.own: Known | None = None  # the message's own object, as it was found
         self.has_read_own = False
+        self.parted = False  # the sender's id leaves the object that it led to
         self._not_found: Remote | None = None
         self.links: list[Alias] = []  # new ones, to the own object
         self.objects: dict[Ref, Known] = {}  # as they are to be stored
@@ -57,7 +65,7 @@ class Application:
     def run(self) -> None:
         """Raises Trouble, or Busy."""
         letter, handler = self.letter, self.letter.handler
-        if (not handler or handler.whole_state) and self._locate() and self._is_outdated():
+        if letter.is_whole and self._locate() and (self._parts_from_twin() or self._is_outdated()):
             return
         if handler:
             handler(letter.remote.type, InboundMessage(letter), InboundContext(self))
@@ -83,8 +91,16 @@ class Application:
             for ref, before in sorted(self.before.items(), key=lambda item: item[0] != own)
         ]
 
+    def amended(self) -> list[Ref]:
+        """What a handler wrote without any weighing of versions: local edits, in effect."""
+        builds_on_own = self.has_read_own and not self.letter.is_whole
+        own = None if builds_on_own else self.own and self.own.ref
+        return [ref for ref in self.contents if ref != own]
+
     def note(self) -> None:
         """Lets the group's later messages see this one's work."""
+        if self.parted:
+            self.ledger.note_unlinked(self.letter.remote.aliases[0])
         for ref, known in self.objects.items():
             self.ledger.note(known, self.links if self.own and ref == self.own.ref else ())
         for ref, content in self.contents.items():
@@ -147,6 +163,8 @@ class Application:
         return known.id
 
     def delete_own(self) -> None:
+        if self._locate() and not self.letter.is_whole and self._parts_from_twin():
+            return
         # One that was never here leaves its version all the same, so an older state stays out.
         self._put_own(self.find_own() or self._identify(None), None)
 
@@ -204,6 +222,20 @@ class Application:
         if self.links or known.row is None:
             self.objects.setdefault(known.ref, known)
         return known
+
+    def _parts_from_twin(self) -> bool:
+        """Where a natural key has made two of a sender's objects one, deleting one spares it."""
+        letter, ledger = self.letter, self.ledger
+        if not (letter.envelope.is_deletion and letter.rules.natural_keys):
+            return False
+        assert self.own is not None
+        if self.own.deleted or not ledger.has_twin(self.own, letter.remote.aliases[0]):
+            return False
+        self.objects.pop(self.own.ref, None)
+        self.own, self.links = ledger.create(letter.remote), [letter.remote.aliases[0]]
+        self._put(self.own, None, is_own=True)
+        self.parted, self.outdated = True, TWIN_REMAINS.problem()
+        return True
 
     def _translate_key_fields(self) -> None:
         """A natural key can hold a reference. One that is not known here matches nothing."""

@@ -115,6 +115,8 @@ class Applying(QueueWorker[Effect]):
         matches = {id: ledger.loaded_matches(keys[id]) for id in letters}
         lock({id: [*refs] for id, refs in matches.items()})
         found = [ref for id in letters for ref in matches[id]]
+        for ref in found:  # it may have been read as one that is referred to
+            ledger.forget(ref)
         ledger.load_objects(found)
         return found
 
@@ -130,6 +132,7 @@ class Applying(QueueWorker[Effect]):
             self._job_keys = keys
             found = session.applied(keys.values())
             applied = {id: found[key] for id, key in keys.items() if key in found}
+        late: dict[tuple[bytes, bytes], int] = {}  # their keys are not stored until the commit
         for message in group:
             letter = letters[message.id]
             if letter is None:
@@ -138,6 +141,10 @@ class Applying(QueueWorker[Effect]):
                 self.fail(group, message, letter)
             elif message.unchecked and self._was_taken(letter):
                 group.record(Verdict(message, State.DONE, ALREADY_TAKEN.problem()))
+            elif message.unchecked and (
+                late.setdefault(keeping.seen_as(letter), message.id) != message.id
+            ):
+                group.record(Verdict(message, State.PENDING))
             elif session is None:
                 if application := self._apply(group, Application(self._ledger, letter)):
                     application.note()
@@ -153,6 +160,7 @@ class Applying(QueueWorker[Effect]):
     def _apply(self, group: Group[Effect], application: Application) -> Application | None:
         """None if it has been given a verdict instead."""
         message = application.letter.message
+        message.partial = not application.letter.is_whole
         try:
             application.run()
             return application
@@ -235,9 +243,7 @@ class Applying(QueueWorker[Effect]):
 
     def _finish(self, group: Group[Effect], application: Application) -> None:
         message, outdated = application.letter.message, application.outdated
-        handler = application.letter.handler
-        skipped = outdated and (not handler or handler.whole_state)
-        state = State.SUPERSEDED if skipped else State.DONE
+        state = State.SUPERSEDED if outdated and application.letter.is_whole else State.DONE
         group.record(Verdict(message, state, outdated), application)
 
     def _waiting(self, message: Message, missing: Missing) -> Verdict:

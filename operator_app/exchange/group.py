@@ -102,21 +102,25 @@ class Group(Generic[Effect]):
             self._store(self.verdicts[self._committed :], ())
         self.unlock()
 
-    def relieve(self) -> None:
-        """Lets go of all but the message that takes so long."""
+    def relieve(self) -> bool:
+        """Lets go of all but the message that takes so long. False if there was nothing to."""
         with self._mutex:
             if self.current is None:
-                return
+                return False
             self._ended = True
             verdicts = [] if self.tentative else self.verdicts[self._committed :]
             settled = self.verdicts[: self._committed + len(verdicts)]
             kept = set(self._begun) - {verdict.message.id for verdict in settled}
-            if kept:
-                self._runtime.store.locks.mark_current(self.claim.lock, self.current.id)
-                self._store(verdicts, kept)
-                self.held = [message for message in self.messages if message.id in kept]
-                tokens = [token for id in kept for token in self._tokens.get(id, ())]
-                self._runtime.object_locks.release(self, keep=tokens)
+            if not kept:
+                return False
+            self._runtime.store.locks.mark_current(self.claim.lock, self.current.id)
+            if len(kept) == len(self.held):
+                return False
+            self._store(verdicts, kept)
+            self.held = [message for message in self.messages if message.id in kept]
+            tokens = [token for id in kept for token in self._tokens.get(id, ())]
+            self._runtime.object_locks.release(self, keep=tokens)
+            return True
 
     def unlock(self) -> None:
         self._runtime.object_locks.release(self)

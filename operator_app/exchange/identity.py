@@ -8,6 +8,7 @@ import msgspec
 from operator_app.core import codec
 from operator_app.core.causes.exchange import BAD_ENVELOPE, NO_IDENTITY
 from operator_app.core.envelope import Envelope
+from operator_app.core.references import ALIASES, find_references
 from operator_app.core.settings.types import TypeSettings
 from operator_app.exchange import mapping
 
@@ -61,13 +62,15 @@ def digest_of(envelope: Envelope) -> bytes:
 
 
 def say_the_same(first: Envelope, second: Envelope) -> bool:
-    """Also where a hub has spaced or ordered the JSON anew."""
-    return (first.type, first.subject, first.is_deletion, data_of(first)) == (
-        second.type,
-        second.subject,
-        second.is_deletion,
-        data_of(second),
-    )
+    """Also where a hub has spaced or ordered the JSON anew, or the sender knows more ids by now."""
+    return _gist(first) == _gist(second)
+
+
+def _gist(envelope: Envelope) -> object:
+    data = data_of(envelope)
+    for reference in find_references(data):
+        reference.pop(ALIASES, None)
+    return envelope.type, envelope.subject, envelope.is_deletion, data
 
 
 def _as_id(content: bytes) -> str:

@@ -34,6 +34,7 @@ def keep(store: Store, ledger: Ledger, effects: Sequence[Effect]) -> Callable[[]
             ]
         )
     links: dict[Alias, int] = {}
+    parted: dict[Alias, int] = {}
     versions = {}
     for application in applications:
         if own := application.own:
@@ -42,13 +43,22 @@ def keep(store: Store, ledger: Ledger, effects: Sequence[Effect]) -> Callable[[]
             application.letter.message.object = known.row
             for alias in application.links:
                 links.setdefault(alias, known.row)
+            if application.parted:
+                parted[application.links[0]] = known.row
             if own.row and known.version:
                 versions[known.row] = known.version
             _keep_rarities(store, application, known, known.ref in edited_meanwhile)
         if application.letter.message.unchecked:
             store.seen.add([(*seen_as(application.letter), application.letter.message.id)])
     store.objects.link(links)
-    if sends := [ref for each in applications for ref in each.sends]:
+    store.objects.link(parted, replace=True)
+    sends = [ref for each in applications for ref in each.sends]
+    if amended := {ref for each in applications if each.letter.handler for ref in each.amended()}:
+        # Whatever of these is to be sent must not pass for something that has been exchanged.
+        registered = [objects[ref] for ref in amended if objects[ref].revision]
+        to_send = amended & {*sends, *(store.changes.unsent(registered) if registered else ())}
+        store.objects.forget_digests([objects[ref].row or 0 for ref in to_send])
+    if sends:
         changes = [Change(*ref, ref in objects and objects[ref].deleted) for ref in sends]
         store.changes.register(changes, again=True)
 
@@ -69,7 +79,7 @@ def seen_as(letter: Letter) -> tuple[bytes, bytes]:
 def _keep_rarities(store: Store, application: Application, own: Known, edited: bool) -> None:
     if application.letter.message.meta in (TAKEN, TAKEN_LOCAL):
         application.sends.append(own.ref)
-    if application.loser is not None and not edited:
+    if application.loser is not None and own.ref in application.contents and not edited:
         problem = LOST_CONFLICT.problem(node=application.letter.envelope.source)
         store.changes.keep_loser(own, *application.loser, problem)
     if own.ref not in application.before and own.row:

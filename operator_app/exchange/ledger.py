@@ -148,10 +148,14 @@ class Ledger:
     def hold(self, ref: Ref) -> Known | None:
         """Locks the object, and tells what is known of it under that lock."""
         if self._lock(ref):
-            for cache in (self._objects, self._contents, self._edits):
-                cache.pop(ref, None)
-            self._asked.discard(ref)
+            self.forget(ref)
         return self.known(ref)
+
+    def forget(self, ref: Ref) -> None:
+        """For an object that has just been locked: what was read before may be stale."""
+        for cache in (self._objects, self._contents, self._edits):
+            cache.pop(ref, None)
+        self._asked.discard(ref)
 
     def locate(self, remote: Remote) -> Known | None:
         """Through the ID map, an alias or an equal UUID."""
@@ -219,6 +223,19 @@ class Ledger:
         with suppress(Busy):  # by one that has the same id at a sender: no reason to wait
             self._lock(new)
         self._links.update({alias: new for alias in aliases if self._links.get(alias) == old})
+
+    def note_unlinked(self, alias: Alias) -> None:
+        self._links[alias] = None
+
+    def has_twin(self, known: Known, alias: Alias) -> bool:
+        """Whether another id of the same node leads to this object too."""
+        row, own = known.row or 0, known.ref
+        stored = self._store.objects.aliases([row]).get(row, [])
+        return any(
+            other[:2] == alias[:2] and other[2].lower() != alias[2].lower()
+            for other, ref in (dict.fromkeys(stored, own) | self._links).items()
+            if ref == own
+        )
 
     def is_linked(self, alias: Alias) -> bool:
         return self._links.get(alias) is not None

@@ -37,6 +37,11 @@ class Letter(Struct, gc=False):
     references: list[tuple[dict[str, Any], Remote]] = field(default_factory=list)
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it tells all about its object."""
+        return self.handler is None or self.handler.whole_state
+
+    @property
     def key(self) -> str:
         return f"{self.envelope.source}/{self.id}"
 

@@ -133,7 +133,7 @@ class Publisher:
         content = (
             content_of(self._contents, known.ref) if known.ref in self._contents else message.body
         )
-        if message.deleted and content and self._was_revived(known, message, content):
+        if self._was_overwritten(known, message, content):
             return LOST_CONFLICT.problem(node=known.source)
         digest = versions.digest_of(content if message.body or not message.deleted else None)
         unchanged = digest == known.digest and (content is not None or bool(message.deleted))
@@ -149,10 +149,11 @@ class Publisher:
 
         id = str(uuid.uuid4())
         if unchanged and known.version:
-            version, repeats = known.version, known.sent_id
+            # A tie that this version has won under another's name stays won.
+            version, source, repeats = known.version, max(known.source, self._node), known.sent_id
         else:
             edited = int(message.version or self._now * 1000)
-            version, repeats = str(versions.following(known, edited)), None
+            version, source, repeats = str(versions.following(known, edited)), self._node, None
         sent_along = self._describe_references(draft.references)
         aliases = self._aliases.get(known.row or 0)
         body = codec.encode(
@@ -178,7 +179,7 @@ class Publisher:
             known,
             deleted=bool(message.deleted),
             version=version,
-            source=self._node,
+            source=source,
             digest=digest,
             sent_digest=sent_digest,
             sent_id=repeats or id,
@@ -205,19 +206,23 @@ class Publisher:
         wanted = set()
         for message in messages:
             known = self._objects[message.type, message.subject]
-            # Content that came with a change may be older than a write of ours since.
-            came_in = known.source not in ("", self._node)
+            # What came with a change may be older than what has been applied or sent since.
             if (
-                came_in or not (message.body or message.deleted)
+                not (message.body or message.deleted)
+                or known.source not in ("", self._node)
+                or envelope.is_older(message.version, known.version)
             ) and self._setup.types.channels_for(message.type):
                 wanted.add(known.ref)
         return dict.fromkeys(wanted) | dict(self._setup.system.read(wanted)) if wanted else {}
 
-    def _was_revived(self, known: Known, message: Message, content: bytes) -> bool:
-        """A newer state came in after this deletion was taken from the queue."""
+    def _was_overwritten(self, known: Known, message: Message, content: bytes | None) -> bool:
+        """Since this change was made, a newer state has deleted the object, or brought it back."""
+        if not message.deleted:
+            return content is None and bool(known.deleted) and known.source != self._node
         return (
-            not known.deleted
-            and envelope.is_older(message.version, known.version)
+            content is not None
+            and not known.deleted
+            and (self._setup.system.in_home or envelope.is_older(message.version, known.version))
             and known.digest == versions.digest_of(content)
         )
 

@@ -57,9 +57,9 @@ class Watching(Cycle):
                 group.unlock()
             elif len(group.held) > 1:
                 with suppress(Revoked):
-                    group.relieve()
-                runtime.progress += 1
-                runtime.bells.ring_all()
+                    if group.relieve():
+                        runtime.progress += 1
+                        runtime.bells.ring_all()
 
     def _follow_clock(self) -> None:
         clock = self._runtime.clock

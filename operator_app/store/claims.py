@@ -282,7 +282,7 @@ class Claims:
                 (
                     *(message.id, verdict.state, is_open, verdict.solo, message.object),
                     *(None if delay is None else now + delay, verdict.spends_attempt, waited),
-                    *(problem, cause, now),
+                    *(problem, cause, now, message.partial),
                 )
             )
             waits += [(*ref, message.id, True) for ref in verdict.waits_for]
@@ -294,7 +294,7 @@ class Claims:
             """UPDATE message SET state = column2, open = column3, held = column3, solo = column4,
                 object = column5, due = column6, attempts = attempts + column7,
                 waited = waited + column8, problem = column9, cause = column10, updated = column11,
-                lock = NULL, crashes = 0
+                whole = whole AND NOT column12, lock = NULL, crashes = 0
             FROM ({values}) WHERE id = column1""",
             rows,
         )

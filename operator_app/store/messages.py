@@ -73,6 +73,7 @@ class Message(Struct, gc=False):
     object: int | None
     meta: bytes | None
     body: bytes | None
+    partial: bool = False  # its handler takes it for less than a whole state, whatever it came as
 
 
 MESSAGE_COLUMNS = """id, lane, channel, node, type, subject, key, attempts, waited, deleted,

@@ -105,6 +105,10 @@ class Objects:
             )
         return {(type, id): row for type, id, row in rows}
 
+    def forget_digests(self, rows: Collection[int]) -> None:
+        if rows:
+            self._database.run(f"UPDATE object SET digest = NULL WHERE id {_BY_IDS}", (each(rows),))
+
     def linked(self, aliases: Iterable[Alias]) -> dict[Alias, Ref]:
         """Where the ID map leads for these, and maybe for others with the same ids."""
         rows = self._database.rows(

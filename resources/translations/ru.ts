@@ -2600,6 +2600,10 @@
         <translation>Не отправлено: содержимое то же, что при последнем обмене</translation>
     </message>
     <message>
+        <source>Not deleted: the sender has another object with the same natural key</source>
+        <translation>Не удалено: у отправителя есть другой объект с тем же естественным ключом</translation>
+    </message>
+    <message>
         <source>Not sent: the handler kept it back</source>
         <translation>Не отправлено: задержано обработчиком</translation>
     </message>

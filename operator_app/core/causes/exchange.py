@@ -153,6 +153,11 @@ NEWER_CAME = Cause("newer_came", Kind.NOTICE, "A newer message for the same obje
 LOST_CONFLICT = Cause(
     "lost_conflict", Kind.NOTICE, "A newer version of the object, from {node}, is in force"
 )
+TWIN_REMAINS = Cause(
+    "twin_remains",
+    Kind.NOTICE,
+    "Not deleted: the sender has another object with the same natural key",
+)
 NOTHING_NEW = Cause("nothing_new", Kind.NOTICE, "Not sent: the content is what was last exchanged")
 KEPT_BACK = Cause("kept_back", Kind.NOTICE, "Not sent: the handler kept it back")
 NO_ROUTE = Cause("no_route", Kind.NOTICE, "Not sent: no channel takes this type")

@@ -22,6 +22,11 @@ class Cycle(ABC):
         """True when its step may never end, so that another thread is to take its place."""
         return False
 
+    @property
+    def owes_commit(self) -> bool:
+        """True while it has to be stepped although it is being stopped."""
+        return False
+
     def interrupt(self) -> None:  # noqa: B027 - most steps are short anyway
         """The cycle is being stopped: end a long wait at once, but let running work finish."""
 

@@ -42,7 +42,7 @@ class CycleThread(QThread):
         failures = 0
         while True:
             self._bell.clear()
-            if self.stopping:
+            if self.stopping and not self.cycle.owes_commit:
                 break
             try:
                 rest = self.cycle.step()

@@ -72,7 +72,8 @@ class Supervisor(QObject):
         return None
 
     def _tick(self) -> None:
-        if self._runtime.store.database.damage and not self._stopping:
+        damage = self._runtime.store.database.damage
+        if damage and not self._stopping:
             self.stop()
         try:
             self._reconcile()
@@ -82,7 +83,7 @@ class Supervisor(QObject):
         except Exception as error:
             self._problem = problem_of(error)
         # An aborted thread is not waited for: nothing that it does can be committed.
-        if self._stopping and not self._threads and not self._runtime.has_live_groups():
+        if self._stopping and not self._threads and (damage or not self._runtime.has_live_groups()):
             self.ended.emit()
 
     def _reconcile(self) -> None:

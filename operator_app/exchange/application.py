@@ -226,7 +226,9 @@ class Application:
     def _parts_from_twin(self) -> bool:
         """Where a natural key has made two of a sender's objects one, deleting one spares it."""
         letter, ledger = self.letter, self.ledger
-        if not (letter.envelope.is_deletion and letter.rules.natural_keys):
+        if not (
+            letter.envelope.is_deletion and letter.envelope.subject and letter.rules.natural_keys
+        ):
             return False
         assert self.own is not None
         if self.own.deleted or not ledger.has_twin(self.own, letter.remote.aliases[0]):

@@ -6,12 +6,9 @@ from typing import Generic, TypeVar
 
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN
-from operator_app.exchange.object_locks import Busy
 from operator_app.exchange.runtime import Runtime
 from operator_app.store.claims import Claim
 from operator_app.store.messages import Message, Verdict
-
-LOCK_PATIENCE = 1.0  # seconds to wait for an object that another thread has
 
 Effect = TypeVar("Effect")  # what is stored together with a message's verdict
 Keep = Callable[[Sequence[Effect]], Callable[[], None] | None]
@@ -83,14 +80,11 @@ class Group(Generic[Effect]):
         for id, more in tokens.items():
             self._tokens.setdefault(id, []).extend(more)
         wanted = {token for some in tokens.values() for token in some}
-        return self._runtime.object_locks.acquire(self, wanted, LOCK_PATIENCE) if wanted else set()
+        return self._runtime.object_locks.acquire(self, wanted) if wanted else set()
 
     def lock_one(self, token: Hashable) -> bool:
-        """For the message in hand. True if the lock is new, so what was read before is stale."""
-        locks = self._runtime.object_locks
-        is_new = not locks.holds(self, token)
-        if is_new and locks.acquire(self, {token}, LOCK_PATIENCE):
-            raise Busy
+        """ObjectLocks.acquire_one, for the message in hand."""
+        is_new = self._runtime.object_locks.acquire_one(self, token)
         if self.current:
             self._tokens.setdefault(self.current.id, []).append(token)
         return is_new

@@ -4,6 +4,8 @@ import threading
 import time
 from collections.abc import Collection, Hashable
 
+PATIENCE = 1.0  # seconds to wait for an object that another thread has
+
 
 class Busy(BaseException):
     """Another thread has the object. Not an Exception, so that no handler swallows it."""
@@ -15,9 +17,9 @@ class ObjectLocks:
         self._held: dict[object, set[Hashable]] = {}
         self._awaited: dict[object, list[object]] = {}
 
-    def acquire(self, owner: object, tokens: set[Hashable], patience: float) -> set[Hashable]:
+    def acquire(self, owner: object, tokens: set[Hashable]) -> set[Hashable]:
         """Takes what is free by the end of the wait; returns the rest."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + PATIENCE
         with self._changed:
             while True:
                 holders = [
@@ -35,8 +37,12 @@ class ObjectLocks:
             self._held.setdefault(owner, set()).update(tokens - refused)
         return refused
 
-    def holds(self, owner: object, token: Hashable) -> bool:
-        return token in self._held.get(owner, ())
+    def acquire_one(self, owner: object, token: Hashable) -> bool:
+        """True if the lock is new, so that what was read before is stale. Raises Busy."""
+        is_new = token not in self._held.get(owner, ())
+        if is_new and self.acquire(owner, {token}):
+            raise Busy
+        return is_new
 
     def release(self, owner: object, keep: Collection[Hashable] = ()) -> None:
         with self._changed:

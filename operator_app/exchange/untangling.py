@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from functools import partial
 
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
 from operator_app.core.states import Queue
 from operator_app.exchange import keeping
 from operator_app.exchange.application import Application
-from operator_app.exchange.group import LOCK_PATIENCE
 from operator_app.exchange.ledger import Ledger
 from operator_app.exchange.letter import open_letter
 from operator_app.exchange.object_locks import Busy
@@ -51,7 +51,8 @@ class Untangling(Cycle):
 
     def _reserve(self, messages: list[Message]) -> None:
         runtime = self._runtime
-        ledger = Ledger(runtime.store, runtime.setup(), self._lock)
+        lock = partial(runtime.object_locks.acquire_one, self)
+        ledger = Ledger(runtime.store, runtime.setup(), lock)
         applications = []
         for message in messages:
             with suppress(Busy, Trouble):  # the message meets that itself, when its turn comes
@@ -59,7 +60,7 @@ class Untangling(Cycle):
                 channel = runtime.channel(message.channel) if known else None
                 application = Application(ledger, open_letter(message, channel, ledger.setup))
                 for name in application.letter.remote.names:
-                    self._lock(name)
+                    lock(name)
                 if application.reserve_own():
                     application.note()
                     message.unchecked = False  # it is not applied yet
@@ -69,13 +70,6 @@ class Untangling(Cycle):
                 keeping.keep(runtime.store, ledger, applications)()
             runtime.progress += 1
             runtime.bells.ring(Queue.INBOX)
-
-    def _lock(self, token: object) -> bool:
-        locks = self._runtime.object_locks
-        is_new = not locks.holds(self, token)
-        if is_new and locks.acquire(self, {token}, LOCK_PATIENCE):
-            raise Busy
-        return is_new
 
 
 def in_cycles(dependencies: list[tuple[int, int, int]]) -> set[int]:

@@ -73,6 +73,10 @@ class QueueWorker(Cycle, Generic[Effect]):
             group.revoked or self.runtime.clock.steady() - group.current_since > OVERDUE
         )
 
+    @property
+    def owes_commit(self) -> bool:
+        return self._group is not None and not self.store.database.damage
+
     def interrupt(self) -> None:
         self._stopping = True
         if group := self._group:
@@ -81,6 +85,7 @@ class QueueWorker(Cycle, Generic[Effect]):
     def step(self) -> float:
         if self._group is not None:  # the database could not take its commit
             self._commit(self._group)
+            return 0.0
         if rest := self._breaker.wait():
             return rest
         failures = self._breaker.failures

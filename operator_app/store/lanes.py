@@ -38,10 +38,14 @@ def advance(database: Database, lanes: Collection[int]) -> None:
 
 
 def drop_overtaken(database: Database, lanes: Collection[int], now: float) -> None:
-    """Supersedes each stuck first message for whose object a newer whole state waits behind it."""
+    """Supersedes each stuck first message for whose object a newer whole state waits behind it.
+
+    Of two changes the later is the newer, whatever the clock said.
+    """
     while lanes:
         pairs = database.rows(
-            f"""SELECT stuck.id, stuck.lane, stuck.version, later.version
+            f"""SELECT stuck.id, stuck.lane, iif(stuck.queue = 'changes', NULL, stuck.version),
+                later.version
             FROM message AS stuck JOIN message AS later ON later.id = (
                 SELECT id FROM message INDEXED BY message_subject
                 WHERE subject = stuck.subject AND id > stuck.id AND lane = stuck.lane

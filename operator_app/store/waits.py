@@ -44,13 +44,15 @@ class Waits:
 
     def dependencies(self) -> list[tuple[int, int, int]]:
         """(who waits, the message that brings the object, the first of that one's lane)."""
+        about_it = """SELECT id FROM message INDEXED BY message_subject
+            WHERE subject = wait.id COLLATE BINARY AND type = wait.type
+                AND queue = 'inbox' AND open"""
         return self._database.rows(
-            """SELECT wait.message, bringer.id,
+            f"""SELECT wait.message, bringer.id,
                 (SELECT id FROM message WHERE lane = bringer.lane AND open ORDER BY place LIMIT 1)
-            FROM wait CROSS JOIN message AS bringer ON bringer.id = (
-                SELECT id FROM message INDEXED BY message_subject
-                WHERE subject = wait.id COLLATE BINARY AND type = wait.type
-                    AND queue = 'inbox' AND open LIMIT 1)"""
+            FROM wait CROSS JOIN message AS waiter ON waiter.id = wait.message
+            CROSS JOIN message AS bringer ON bringer.id = coalesce(
+                ({about_it} AND node = waiter.node LIMIT 1), ({about_it} LIMIT 1))"""
         )
 
     def drop_outdated(self, versions: Mapping[int, str]) -> None:

@@ -170,3 +170,9 @@ def test_two_of_a_senders_objects_with_one_natural_key_last_until_both_are_delet
     assert list(shop.records().values()) == [{"code": "x", "n": 2}, {"code": "y"}]
     shop.apply(envelope("new", deleted=True, version="5"))
     assert list(shop.records().values()) == [{"code": "y"}]
+
+
+def test_a_circle_is_found_although_another_senders_object_has_one_of_its_ids(shop):
+    shop.apply(envelope("2", ["no object"], source="other"))
+    shop.apply(*(envelope(id, {"to": reference("Item", to)}) for id, to in ("12", "21")))
+    assert shop.states() == ["failed", "done", "done"]

@@ -1,7 +1,9 @@
 import pytest
 
 from operator_app.core.problems import Trouble
+from operator_app.engine.cycle_thread import CycleThread
 from operator_app.exchange.group import Group
+from operator_app.exchange.runtime import Planned
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.locks import Owner
 from tests.support.stepped import envelope, reference
@@ -183,3 +185,22 @@ def test_the_watchdog_rests_while_a_slow_group_has_nothing_to_let_go(shop):
     shop.clock.advance(5)
     assert shop.watching.step() > 0
     assert not bell.is_set()
+
+
+def test_a_thread_stays_until_the_database_has_taken_its_commit(shop, monkeypatch):
+    writer, work = shop.store.database._writer, shop.applying.work
+
+    def work_until_the_disk_is_full(group):
+        work(group)
+        writer.pragma("query_only", True)
+
+    monkeypatch.setattr(shop.applying, "work", work_until_the_disk_is_full)
+    thread = CycleThread(shop.runtime, "inbox 1", Planned(lambda: shop.applying), None)
+    shop.receive(envelope("a", {}))
+    with pytest.raises(Trouble):
+        shop.applying.step()
+    thread.stop()  # as after a minute of that, or a change of the settings
+    writer.pragma("query_only", False)
+    thread.start()
+    assert thread.wait(30_000)
+    assert (shop.states(), shop.runtime.groups) == (["done"], set())

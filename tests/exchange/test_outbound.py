@@ -1,4 +1,5 @@
 from operator_app.core import codec
+from operator_app.store.locks import Owner
 from tests.support.stepped import reference
 
 HANDLER = """
@@ -112,3 +113,12 @@ def test_messages_for_a_removed_channel_fail_where_the_operator_sees_them(shop):
     shop.configure(channels={"main": {"direction": "receive"}})
     shop.watching.step()
     assert [message.problem.code for message in shop.messages("outbox")] == ["channel_removed"]
+
+
+def test_a_deletion_goes_out_behind_an_edit_in_work_although_the_clock_went_back(shop):
+    shop.save("Item", "1", {})
+    claim = shop.store.claims.claim("changes", Owner("test", "test"), 1)
+    shop.clock.wall -= 5
+    shop.save("Item", "1", None)
+    shop.store.claims.settle(claim, [])
+    assert [event["deleted"] for event in sent(shop)] == [True]

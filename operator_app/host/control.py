@@ -27,7 +27,6 @@ class Order(Struct, omit_defaults=True):
 class Report(Struct):
     pid: int
     stopping: bool = False
-    answers: bool = True
     problem: Problem | None = None  # one that the engine cannot write to the database
 
 
@@ -78,7 +77,7 @@ class EngineLink:
                     return msgspec.json.decode(answer, type=Report)
             except TimeoutError:
                 self.close()
-                return Report(address.pid, answers=False)
+                return Report(address.pid)  # it lives, but is too busy to answer
             except OSError:
                 pass
             self.close()

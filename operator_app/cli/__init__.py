@@ -3,6 +3,8 @@
 import importlib
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -56,14 +58,37 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for argument in args:
+            if (readable := argument.encode(errors="replace").decode()) != argument:
+                ctx.fail(f"“{readable}” is not UTF-8. If it is a file, rename it.")
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _printing():
+                return super().invoke(ctx)
         except Trouble as trouble:
             click.echo(f"Error: {describe(trouble.problem)}", err=True)
             if trouble.problem.code == HOME_BUSY.code:
                 ctx.exit(Exit.HOME_BUSY)
             ctx.exit(Exit.TROUBLE if trouble.problem.kind is Kind.OUTAGE else Exit.WRONG_CALL)
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    """Output that cannot be written is an error like any other. Click hushes a closed pipe."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:  # the windowed build has none
+                sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        sys.stdout = None  # or Python would try what is left again as it ends
+        raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_Commands, invoke_without_command=True)
@@ -87,5 +112,5 @@ def main() -> None:
         importlib.import_module("multiprocessing").freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would use a code page
-            stream.reconfigure(encoding="utf-8")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     _root(prog_name="exchange-operator")

@@ -13,8 +13,6 @@ from operator_app.core.filters import Filter
 from operator_app.operations import bulk
 from operator_app.operations.node import Node
 
-yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
-
 
 @contextmanager
 def progress() -> Iterator[bulk.Progress]:
@@ -47,6 +45,6 @@ def retry(node: Node, filter: Filter) -> None:
 def discard(node: Node, filter: Filter, yes: bool) -> None:
     ids = bulk.discardable(node, filter) or []
     if ids and not yes:
-        click.confirm(f"Messages to discard: {len(ids)}. Go on?", abort=True, err=True)
+        click.confirm(f"Messages to discard: {len(ids)}. Go ahead?", abort=True, err=True)
     with progress() as tell:
         report("Messages discarded", bulk.discard(node, ids, tell))

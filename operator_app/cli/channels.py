@@ -3,6 +3,7 @@
 import click
 
 from operator_app.cli.output import Exit, describe, print_json_lines, print_table
+from operator_app.cli.parameters import json_lines_option
 from operator_app.cli.session import current_node
 from operator_app.cli.status import part_as_json
 from operator_app.core.clock import local_time
@@ -16,7 +17,7 @@ def channels_command() -> None:
 
 
 @channels_command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@json_lines_option
 def list_command(as_json: bool) -> None:
     """Shows each channel as the engine last saw it."""
     found = status.read(current_node()).channels
@@ -53,7 +54,7 @@ def check_command(names: tuple[str, ...]) -> None:
 @channels_command.command("run")
 @click.argument("name")
 def run_command(name: str) -> None:
-    """Has the running engine start a run of the channel now, or try it again at once."""
+    """Starts a run of the channel now. Also ends its wait after an outage."""
     channels.run_now(current_node(), name)
 
 
@@ -73,7 +74,7 @@ def resume_command(name: str) -> None:
 
 @click.group("alerts")
 def alerts_command() -> None:
-    """Notices of trouble. Their addresses are the secret “alerts”."""
+    """Tests the notices of trouble. Their addresses are the secret “alerts”."""
 
 
 @alerts_command.command("test")

@@ -15,7 +15,7 @@ _FAILED = Filter(states=frozenset({State.FAILED}))
 @click.command("demo")
 @click.option("--headless", is_flag=True, help="Open no window: play it to the end, and report.")
 def demo_command(headless: bool) -> None:
-    """Run a hub, a head office and a shop, with traffic and a few failures to retry."""
+    """Runs a hub, a head office and a shop. A few messages fail, to be retried."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed
     click.echo("Starting a hub, a head office and a shop…", err=True)
     with demo.opened() as running:
@@ -36,7 +36,7 @@ def _play_to_the_end(running: demo.Demo) -> Exit:
 
     retried = bulk.retry(shop, _FAILED).count
     running.send_late_product()
-    discarded = bulk.discard(shop, bulk.discardable(shop, _FAILED)).count
+    discarded = bulk.discard(shop, bulk.discardable(shop, _FAILED) or []).count
     running.void_refunds()
     _show(
         running,

@@ -38,7 +38,7 @@ def run_command(until_idle: bool, with_parent: bool) -> None:
 @click.command("stop")
 @click.option("--force", is_flag=True, help="Do not wait for running work; it runs again later.")
 def stop_command(force: bool) -> None:
-    """Stops the engine that runs in this home, and waits for that."""
+    """Stops the engine of this home, and waits for that."""
     if not engine.stop(current_node(), force):
         click.echo("The engine is still finishing its work. --force ends it now.", err=True)
         raise SystemExit(Exit.TROUBLE)

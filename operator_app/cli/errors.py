@@ -3,8 +3,8 @@
 import click
 
 from operator_app.cli import bulk
-from operator_app.cli.messages import print_lines
-from operator_app.cli.output import moment, print_json_lines
+from operator_app.cli.output import moment, print_json_lines, print_lines
+from operator_app.cli.parameters import json_lines_option, yes_option
 from operator_app.cli.session import current_node
 from operator_app.operations import errors
 
@@ -15,7 +15,7 @@ def errors_command() -> None:
 
 
 @errors_command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@json_lines_option
 def list_command(as_json: bool) -> None:
     """Lists the groups, the largest first."""
     node = current_node()
@@ -63,7 +63,7 @@ def retry_command(group: str) -> None:
 
 @errors_command.command("discard")
 @click.argument("group")
-@bulk.yes_option
+@yes_option
 def discard_command(group: str, yes: bool) -> None:
     """Discards the messages of GROUP."""
     node = current_node()

@@ -7,19 +7,24 @@ from pathlib import Path
 
 import click
 
-from operator_app.cli.output import describe, moment, plain, print_json_lines, print_table
+from operator_app.cli.output import (
+    describe,
+    moment,
+    plain,
+    print_json_lines,
+    print_lines,
+    print_table,
+)
+from operator_app.cli.parameters import NEW_FILE, TABLE_ROWS, json_lines_option
 from operator_app.cli.session import current_node
 from operator_app.core.exports import Action, ExportState, Remark
 from operator_app.core.storefront import Search
 from operator_app.operations import exports
 from operator_app.operations.exports import Listed
 
-TABLE_ROWS = 50
-
 _id_argument = click.argument("id", type=int)
-_file_type = click.Path(dir_okay=False, path_type=Path)
 _ACTIONS = {
-    Action.TAKE: "Applies an export as it is: without what it waits for, or its broken files.",
+    Action.TAKE: "Applies an export as it is. That is, without missing or broken files.",
     Action.DROP: "Discards an export that was not applied.",
     Action.RETRY: "Queues a failed or discarded export again.",
     Action.DEACTIVATE: "Deactivates what a held snapshot lacks.",
@@ -36,7 +41,7 @@ def exports_command() -> None:
 @exports_command.command("add")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def add_command(paths: tuple[Path, ...]) -> None:
-    """Queues files, a folder or a zip as one whole export, and prints its id."""
+    """Queues files, a folder or a zip as one export. Prints its id."""
     added = exports.add(current_node(), paths)
     click.echo(added.export.id)
     if added.problem:
@@ -64,7 +69,7 @@ def show_command(id: int) -> None:
     export = listed.export
     click.echo(f"Export {id}: {_state_of(listed)}, from {export.source}, {moment(export.created)}")
     if listed.problem:
-        click.echo("\n".join(map(plain, describe(listed.problem).splitlines())))
+        print_lines(describe(listed.problem).splitlines())
     click.echo(f"Rows written: {export.changed}, deactivated: {export.deactivated}")
     click.echo(f"Commands: {', '.join(listed.actions) or 'none for now'}\n")
     print_table(("file", "holds", "bytes"), ((p.name, p.role, p.size) for p in export.parts))
@@ -75,9 +80,9 @@ def show_command(id: int) -> None:
 
 @exports_command.command("protocol")
 @_id_argument
-@click.argument("file", type=_file_type, required=False)
+@click.argument("file", type=NEW_FILE, required=False)
 def protocol_command(id: int, file: Path | None) -> None:
-    """Prints an export's remarks as JSON Lines, or saves them to FILE as CSV."""
+    """Prints an export's remarks as JSON Lines. With FILE, saves them as CSV."""
     if file:
         click.echo(f"Remarks saved: {exports.save_protocol(current_node(), id, file)}", err=True)
         return
@@ -95,7 +100,7 @@ def protocol_command(id: int, file: Path | None) -> None:
 
 @exports_command.command("save")
 @_id_argument
-@click.argument("file", type=_file_type)
+@click.argument("file", type=NEW_FILE)
 def save_command(id: int, file: Path) -> None:
     """Saves an export's files, orders too, to FILE as a zip."""
     exports.save_files(current_node(), id, file)
@@ -127,7 +132,7 @@ def export_command() -> None:
 
 @storefront_command.command("search")
 @click.argument("words", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@json_lines_option
 def search_command(words: tuple[str, ...], as_json: bool) -> None:
     """Finds products by name, SKU, barcode or id."""
     from operator_app.operations import storefront

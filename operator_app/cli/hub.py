@@ -4,31 +4,32 @@ import _thread
 import signal
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
 
 from operator_app.cli.output import print_json_lines
+from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, yes_option
 from operator_app.cli.session import chosen_home
 from operator_app.core.settings.hub import HubService
 from operator_app.operations import hub
 
 PORT = 8765
 _DEFAULTS = HubService()
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.group("hub", context_settings={"show_default": True})
 def hub_command() -> None:
-    """Run the bundled hub, and manage its clients."""
+    """Runs the bundled hub, and manages its clients."""
 
 
-@hub_command.command()
+@hub_command.command("serve")
 @click.option("--host", default=_DEFAULTS.host, help="Where to listen; 0.0.0.0 is everywhere.")
 @click.option("--port", default=PORT, type=click.IntRange(0, 65535), help="0 takes a free one.")
-@click.option("--certificate", "--cert", type=_FILE, help="A PEM certificate: turns on HTTPS.")
-@click.option("--key", type=_FILE, help="Its private key, unless that is in the same file.")
+@click.option(
+    "--certificate", "--cert", type=EXISTING_FILE, help="A PEM certificate: turns on HTTPS."
+)
+@click.option("--key", type=EXISTING_FILE, help="Its private key, unless that is in the same file.")
 @click.option(
     "--keep-days",
     default=_DEFAULTS.keep_days,
@@ -42,8 +43,8 @@ def hub_command() -> None:
     help="How long an access token lasts.",
 )
 @click.option("--with-parent", is_flag=True, hidden=True)
-def serve(with_parent: bool, **service: Any) -> None:
-    """Run the hub until Ctrl+C. Prints its address."""
+def serve_command(with_parent: bool, **service: Any) -> None:
+    """Runs the hub until Ctrl+C. Prints its address."""
     if service["key"] and not service["certificate"]:
         raise click.UsageError("--key needs --certificate.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -65,16 +66,16 @@ def serve(with_parent: bool, **service: Any) -> None:
 @hub_command.command("add-client")
 @click.argument("name")
 @click.option("--new-secret", is_flag=True, help="Replace the secret of an existing client.")
-def add_client(name: str, new_secret: bool) -> None:
-    """Let the node NAME use the hub. Prints its secret, once."""
+def add_client_command(name: str, new_secret: bool) -> None:
+    """Lets the node NAME use the hub. Prints its secret, once."""
     issue = hub.replace_secret if new_secret else hub.add_client
     click.echo(issue(chosen_home(), name))
 
 
 @hub_command.command("list-clients")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
-def list_clients(as_json: bool) -> None:
-    """List the clients, and how many messages wait for each."""
+@json_lines_option
+def list_clients_command(as_json: bool) -> None:
+    """Lists the clients, and how many messages wait for each."""
     clients = hub.clients(chosen_home())
     if as_json:
         print_json_lines(clients)
@@ -86,9 +87,9 @@ def list_clients(as_json: bool) -> None:
 
 @hub_command.command("remove-client")
 @click.argument("name")
-@click.option("--yes", is_flag=True, help="Do not ask.")
-def remove_client(name: str, yes: bool) -> None:
-    """Shut the client NAME out, and drop what waits for it."""
+@yes_option
+def remove_client_command(name: str, yes: bool) -> None:
+    """Shuts the client NAME out, and drops what waits for it."""
     home = chosen_home()
     waiting = sum(client.waiting for client in hub.clients(home) if client.name == name)
     if waiting and not yes:

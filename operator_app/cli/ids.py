@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from operator_app.cli.messages import TABLE_ROWS
 from operator_app.cli.output import Exit, plain, print_table
+from operator_app.cli.parameters import NEW_FILE, limit_option
 from operator_app.cli.session import current_node
 from operator_app.core.listed import Link
 from operator_app.operations import ids
@@ -22,7 +22,7 @@ def ids_command() -> None:
 
 @ids_command.command("list")
 @click.option("--search", default="", help="An id at any node, or text in a link or its object.")
-@click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
+@limit_option
 def list_command(search: str, limit: int) -> None:
     """Lists links."""
     found = ids.listing(current_node(), limit, search)
@@ -37,7 +37,7 @@ def list_command(search: str, limit: int) -> None:
 @click.argument("local_id")
 @_replace_option
 def link_command(replace: bool, **columns: str) -> None:
-    """Links another node's object to a local one, and wakes the messages that waited for it."""
+    """Links another node's object to a local one. Wakes the messages that waited for it."""
     click.echo(f"Messages woken: {ids.link(current_node(), Link(**columns), replace)}", err=True)
 
 
@@ -73,10 +73,10 @@ def import_command(file: Path, replace: bool) -> None:
 
 
 @ids_command.command("export")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@click.argument("file", type=NEW_FILE, required=False)
 @click.option("--semicolons", is_flag=True, help="Separate cells as Russian Excel expects.")
 def export_command(file: Path | None, semicolons: bool) -> None:
-    """Prints the ID map as CSV, or saves it to FILE for a spreadsheet."""
+    """Prints the ID map as CSV, or saves it to FILE."""
     separator = ";" if semicolons else ","
     if file:
         click.echo(f"Links saved: {ids.export_file(current_node(), file, separator)}", err=True)

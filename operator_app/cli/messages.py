@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,18 +11,21 @@ import click
 from msgspec.structs import asdict, replace
 
 from operator_app.cli import bulk as bulk_commands
-from operator_app.cli.output import moment, plain, print_json_lines, print_table
+from operator_app.cli.output import moment, print_json_lines, print_lines, print_table
+from operator_app.cli.parameters import (
+    NEW_FILE,
+    NUMBER,
+    TABLE_ROWS,
+    json_option,
+    time_option,
+    yes_option,
+)
 from operator_app.cli.session import current_node
 from operator_app.core import limits
 from operator_app.core.filters import Filter
 from operator_app.core.states import Queue, State
 from operator_app.operations import bulk, editing, messages
 from operator_app.operations.messages import Detail, Held, Row
-
-TABLE_ROWS = 100
-NUMBER = click.IntRange(1, 2**63 - 1)
-
-_TIME = click.DateTime(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"])
 
 
 def _filtered(command: Callable[..., None]) -> Callable[..., None]:
@@ -39,19 +41,13 @@ def _filtered(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--channel", default="", help="The channel's name.")
     @click.option("--type", default="", help="The type's local name.")
-    @click.option("--since", type=_TIME, metavar="TIME", help="Local time: 2027-01-31 22:00.")
-    @click.option("--until", type=_TIME, metavar="TIME")
+    @time_option("--since")
+    @time_option("--until")
     @click.option("--search", default="", help="Text in ids, errors or bodies, in any case.")
     @functools.wraps(command)
-    def with_filter(
-        state: tuple[State, ...], since: datetime | None, until: datetime | None, **options: Any
-    ) -> None:
-        filter = Filter(
-            states=frozenset(state),
-            since=since.timestamp() if since else None,
-            until=until.timestamp() if until else None,
-            **{name: options.pop(name) for name in ("ids", "queue", "channel", "type", "search")},
-        )
+    def with_filter(state: tuple[State, ...], **options: Any) -> None:
+        names = ("ids", "queue", "channel", "type", "since", "until", "search")
+        filter = Filter(states=frozenset(state), **{name: options.pop(name) for name in names})
         command(filter=filter, **options)
 
     return with_filter
@@ -66,7 +62,7 @@ def messages_command() -> None:
 @_filtered
 @click.option("--json", "as_json", is_flag=True, help="Print every match as JSON Lines.")
 @click.option(
-    "--limit", type=click.IntRange(1), help=f"At most so many. A table shows {TABLE_ROWS}."
+    "--limit", type=click.IntRange(1, 2**31), help=f"At most so many. A table shows {TABLE_ROWS}."
 )
 def list_command(filter: Filter, as_json: bool, limit: int | None) -> None:
     """Lists the matches: the best, then the newest first."""
@@ -76,7 +72,7 @@ def list_command(filter: Filter, as_json: bool, limit: int | None) -> None:
         return
     limit = limit or TABLE_ROWS
     rows = [*islice(found, limit + 1)]
-    print_rows(rows[:limit])
+    _print_rows(rows[:limit])
     if len(rows) > limit:
         click.echo("There are more. Use --limit or --json.", err=True)
 
@@ -90,14 +86,14 @@ def retry_command(filter: Filter) -> None:
 
 @messages_command.command("discard")
 @_filtered
-@bulk_commands.yes_option
+@yes_option
 def discard_command(filter: Filter, yes: bool) -> None:
     """Discards all matches. With no ID, --state or --search: the failed ones."""
     bulk_commands.discard(current_node(), _for_action(filter), yes)
 
 
 @messages_command.command("export")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=NEW_FILE)
 @_filtered
 def export_command(file: Path, filter: Filter) -> None:
     """Saves all matches to FILE as JSON Lines, with their bodies."""
@@ -107,10 +103,10 @@ def export_command(file: Path, filter: Filter) -> None:
 
 @messages_command.command("show")
 @click.argument("id", type=NUMBER)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.option("--body", "only_body", is_flag=True, help="Print only the body, byte for byte.")
 def show_command(id: int, as_json: bool, only_body: bool) -> None:
-    """Shows a message with its attempts, what holds it up, and its body."""
+    """Shows a message: its attempts, what holds it up, its body."""
     node = current_node()
     detail, body = messages.detail(node, id), messages.body(node, id)
     if only_body:
@@ -130,31 +126,11 @@ def show_command(id: int, as_json: bool, only_body: bool) -> None:
 @click.argument("id", type=NUMBER)
 @click.argument("file", type=click.File("rb"))
 def edit_command(id: int, file: BinaryIO) -> None:
-    """Retries a message as a copy with the body in FILE ("-": standard input); prints its id."""
+    """Retries a copy with the body in FILE. Prints its id. "-" is standard input."""
     click.echo(editing.edit_and_retry(current_node(), id, file.read(limits.MESSAGE_BYTES + 1)))
 
 
-@messages_command.command("pause")
-@click.argument("type", required=False)
-def pause_command(type: str | None) -> None:
-    """Lets the messages of TYPE wait in every queue. With no TYPE, lists the paused ones."""
-    node = current_node()
-    if type:
-        messages.pause_type(node, type)
-    print_lines(sorted(messages.paused_types(node)))
-
-
-@messages_command.command("resume")
-@click.argument("type")
-def resume_command(type: str) -> None:
-    """Lets a paused type go on."""
-    node = current_node()
-    if type not in messages.paused_types(node):
-        raise click.BadParameter(f"{type} is not paused", param_hint="TYPE")
-    messages.pause_type(node, type, paused=False)
-
-
-def print_rows(rows: Iterable[Row]) -> None:
+def _print_rows(rows: Iterable[Row]) -> None:
     print_table(
         ("id", "time", "queue", "state", "channel", "type", "object", "name", "problem"),
         (
@@ -165,11 +141,6 @@ def print_rows(rows: Iterable[Row]) -> None:
             for row in rows
         ),
     )
-
-
-def print_lines(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(plain(line))
 
 
 def _for_action(filter: Filter) -> Filter:

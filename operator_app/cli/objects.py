@@ -3,8 +3,8 @@
 import click
 
 from operator_app.cli import bulk
-from operator_app.cli.messages import NUMBER, TABLE_ROWS, print_lines
-from operator_app.cli.output import moment, print_json_lines, print_table
+from operator_app.cli.output import moment, print_json_lines, print_lines, print_table
+from operator_app.cli.parameters import NUMBER, json_option, limit_option
 from operator_app.cli.session import current_node
 from operator_app.core.filters import ObjectName
 from operator_app.operations import objects
@@ -18,7 +18,7 @@ def objects_command() -> None:
 @objects_command.command("list")
 @click.option("--type", default="", help="The type's local name.")
 @click.option("--search", default="", help="An id at any node, or text in the object.")
-@click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
+@limit_option
 def list_command(type: str, search: str, limit: int) -> None:
     """Lists the objects that were exchanged, the newest first."""
     found = objects.listing(current_node(), limit, type, search)
@@ -32,7 +32,7 @@ def list_command(type: str, search: str, limit: int) -> None:
 @click.argument("type")
 @click.argument("id")
 @click.option("--node", default="", help="The node whose id it is, unless it is the local one.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def show_command(type: str, id: str, node: str, as_json: bool) -> None:
     """Shows an object's ids at each node, and its messages in order."""
     story = objects.story(current_node(), ObjectName(type, id, node))
@@ -74,12 +74,12 @@ def send_command(type: str, ids: tuple[str, ...], whole_type: bool) -> None:
 @objects_command.command("diff")
 @click.argument("message", type=NUMBER)
 def diff_command(message: int) -> None:
-    """Shows what taking the lost or overwritten version in MESSAGE would change."""
+    """Shows what taking the version in MESSAGE would change."""
     print_lines(objects.compare(current_node(), message).splitlines())
 
 
 @objects_command.command("take")
 @click.argument("message", type=NUMBER)
 def take_command(message: int) -> None:
-    """Puts the lost or overwritten version in MESSAGE in force, here and at the other nodes."""
+    """Puts the lost version in MESSAGE in force, at every node."""
     click.echo(f"It is applied as message {objects.take(current_node(), message)}", err=True)

@@ -30,6 +30,11 @@ def plain(text: object) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(text))
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(plain(line))
+
+
 def print_json_lines(values: Iterable[object]) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.writelines(codec.encode(value) + b"\n" for value in values)

@@ -17,7 +17,7 @@ def records_command() -> None:
 @records_command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 def import_command(file: Path) -> None:
-    """Writes the objects in FILE (JSON Lines or a JSON array), and registers them as changes."""
+    """Writes the objects in FILE, as changes. FILE is JSON Lines or a JSON array."""
     click.echo(f"Records imported: {records.import_file(current_node(), file)}", err=True)
 
 

@@ -36,9 +36,12 @@ def secret_command() -> None:
 @secret_command.command("set")
 @click.argument("name")
 def set_command(name: str) -> None:
-    """Asks for the secret of a channel, or of system, storefront, upload or alerts."""
+    """Asks for a secret. NAME is a channel's, or system, storefront, upload or alerts."""
     if sys.stdin.isatty():
         secret = click.prompt(f"Secret for {name}", hide_input=True, err=True)
     else:
-        secret = sys.stdin.buffer.readline().decode("utf-8-sig", "replace").rstrip("\r\n")
+        try:
+            secret = sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+        except UnicodeDecodeError:
+            raise click.UsageError("The secret on standard input is not UTF-8.") from None
     settings.set_secret(current_node(), name, secret)

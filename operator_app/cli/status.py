@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from operator_app.cli.output import Exit, print_json_lines
+from operator_app.cli.parameters import json_option
 from operator_app.cli.session import current_node
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem
@@ -17,7 +18,7 @@ _LABEL_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
 
 
 @click.command("status")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.option("--prometheus", is_flag=True, help="Print metrics in Prometheus's text format.")
 @click.option("--expect-running", is_flag=True, help="Also exit with 1 if no engine runs.")
 def status_command(as_json: bool, prometheus: bool, expect_running: bool) -> None:

@@ -6,38 +6,37 @@
 import click
 
 from operator_app.cli.output import Exit, describe, print_json_lines, print_table
+from operator_app.cli.parameters import NUMBER, json_lines_option, json_option
 from operator_app.cli.session import current_node
 from operator_app.core import codec
 from operator_app.core.problems import Problem
 from operator_app.operations.settings import check_system
 from operator_app.operations.sql import setup_script
 
-_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
 
 @click.group("system")
 def system_command() -> None:
-    """Check the local system, prepare a database, or load a 1C base."""
+    """Checks, prepares and loads the local system."""
 
 
-@system_command.command()
-def check() -> None:
-    """Try the local system's settings. Changes nothing."""
+@system_command.command("check")
+def check_command() -> None:
+    """Tries the local system's settings. Changes nothing."""
     node = current_node()
     check_system(node, node.settings)
     click.echo("The local system works.", err=True)
 
 
-@system_command.command()
-def sql() -> None:
-    """Print the SQL that gives a database its change table and triggers."""
+@system_command.command("sql")
+def sql_command() -> None:
+    """Prints the SQL for a database's change table and triggers."""
     click.echo(setup_script(current_node().settings))
 
 
-@system_command.command()
-@_as_json
-def nodes(as_json: bool) -> None:
-    """List 1C's exchange plans and their nodes."""
+@system_command.command("nodes")
+@json_lines_option
+def nodes_command(as_json: bool) -> None:
+    """Lists 1C's exchange plans and their nodes."""
     from operator_app.operations import system
 
     rows = []
@@ -55,21 +54,21 @@ def nodes(as_json: bool) -> None:
         print_table(columns, rows)
 
 
-@system_command.command()
-def types() -> None:
-    """List the types that 1C publishes."""
+@system_command.command("types")
+def types_command() -> None:
+    """Lists the types that 1C publishes."""
     from operator_app.operations import system
 
     for type in system.offer(current_node()).types:
         click.echo(type)
 
 
-@system_command.command()
+@system_command.command("load")
 @click.argument("types", nargs=-1)
 @click.option("--again", is_flag=True, help="Begin anew, also where a load is half done.")
 @click.option("--stop", is_flag=True, help="Stop loading. A later load goes on from there.")
-def load(types: tuple[str, ...], again: bool, stop: bool) -> None:
-    """Send all of 1C's objects of TYPES, or of the types to send. The engine does the work."""
+def load_command(types: tuple[str, ...], again: bool, stop: bool) -> None:
+    """Has the engine send all of 1C's objects. Of TYPES, or of the types to send."""
     from operator_app.operations import system
 
     if not stop:
@@ -81,10 +80,10 @@ def load(types: tuple[str, ...], again: bool, stop: bool) -> None:
         system.stop_load(current_node())
 
 
-@system_command.command()
-@_as_json
-def status(as_json: bool) -> None:
-    """Show 1C's full load, its pause after a restore, and the objects in doubt."""
+@system_command.command("status")
+@json_option
+def status_command(as_json: bool) -> None:
+    """Shows 1C's full load, its pause, and the objects in doubt."""
     from operator_app.operations import system
 
     standing = system.standing(current_node())
@@ -102,24 +101,24 @@ def status(as_json: bool) -> None:
         ]
         click.echo("\n".join(lines) or "No full load, no pause, nothing in doubt.")
     if standing.pause or standing.doubts:
-        click.get_current_context().exit(Exit.TROUBLE)
+        raise SystemExit(Exit.TROUBLE)
 
 
 @system_command.command("go-ahead")
-def go_ahead() -> None:
-    """Go on exchanging with a 1C base that was restored from a backup."""
+def go_ahead_command() -> None:
+    """Goes on with a 1C base that was restored from a backup."""
     from operator_app.operations import system
 
     system.go_ahead(current_node())
     click.echo("The exchange with 1C goes on.", err=True)
 
 
-@system_command.command()
-@click.argument("message", type=click.IntRange(1, 2**63 - 1))
+@system_command.command("settle")
+@click.argument("message", type=NUMBER)
 @click.option("--found", metavar="GUID", help="It is in 1C: its GUID, or its link copied there.")
 @click.option("--absent", is_flag=True, help="It is not in 1C: create it.")
-def settle(message: int, found: str | None, absent: bool) -> None:
-    """Say whether the object of a MESSAGE in doubt is in 1C, and retry the message."""
+def settle_command(message: int, found: str | None, absent: bool) -> None:
+    """Says whether the object of a MESSAGE in doubt is in 1C. Retries the message."""
     from operator_app.operations import system
 
     if absent == (found is not None):

@@ -8,14 +8,19 @@ from typing import Any
 import click
 import msgspec
 
-from operator_app.cli.messages import pause_command, resume_command
-from operator_app.cli.output import Exit, describe, plain, print_json_lines, print_table
+from operator_app.cli.output import (
+    Exit,
+    describe,
+    print_json_lines,
+    print_lines,
+    print_table,
+)
+from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, json_option
 from operator_app.cli.session import current_node
 from operator_app.core import codec
-from operator_app.operations import types
+from operator_app.operations import messages, types
 from operator_app.operations.types import Finding, Match, Trial
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _SUMMARIES = {
     Finding.MATCHED: "would be matched",
     Finding.AMBIGUOUS: "ambiguous",
@@ -27,23 +32,41 @@ _SUMMARIES = {
 
 @click.group("types")
 def types_command() -> None:
-    """Tries mappings and handlers, pauses a type, and matches its objects."""
+    """Tries a mapping, pauses a type, and matches its objects."""
 
 
-types_command.add_command(pause_command)
-types_command.add_command(resume_command)
+@types_command.command("pause")
+@click.argument("type", required=False)
+def pause_command(type: str | None) -> None:
+    """Lets the messages of TYPE wait in every queue. With no TYPE, lists the paused ones."""
+    node = current_node()
+    if type:
+        messages.pause_type(node, type)
+    print_lines(sorted(messages.paused_types(node)))
+
+
+@types_command.command("resume")
+@click.argument("type")
+def resume_command(type: str) -> None:
+    """Lets a paused type go on."""
+    node = current_node()
+    if type not in messages.paused_types(node):
+        raise click.BadParameter(f"{type} is not paused", param_hint="TYPE")
+    messages.pause_type(node, type, paused=False)
 
 
 @types_command.command("try")
 @click.argument("id", type=click.IntRange(0, 2**63 - 1))
-@click.option("--settings", type=_FILE, help="Try as if this TOML file had been imported.")
-@click.option("--handlers", type=_FILE, multiple=True, help="Try these handler files instead.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--settings", type=EXISTING_FILE, help="Try as if this TOML file had been imported.")
+@click.option(
+    "--handlers", type=EXISTING_FILE, multiple=True, help="Try these handler files instead."
+)
+@json_option
 @click.option("--for-parent", is_flag=True, hidden=True)
 def try_command(
     id: int, settings: Path | None, handlers: tuple[Path, ...], as_json: bool, for_parent: bool
 ) -> None:
-    """Shows what the message ID would do, without applying or sending it.
+    """Shows what the message ID would do. Applies and sends nothing.
 
     A handler does run: what it does outside the exchange is not undone.
     Exits with 1 if the message would fail or wait.
@@ -56,7 +79,7 @@ def try_command(
     if as_json:
         print_json_lines([trial])
     else:
-        click.echo("\n".join(map(plain, "\n".join(_report(trial)).split("\n"))))
+        print_lines("\n".join(_report(trial)).split("\n"))
     raise SystemExit(Exit.TROUBLE if trial.fails else Exit.FINE)
 
 
@@ -88,7 +111,7 @@ def _json(value: Any) -> str:
 @types_command.command("match")
 @click.argument("type")
 @click.option("--link", is_flag=True, help="Link the matched ones. The type must be paused.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@json_lines_option
 def match_command(type: str, link: bool, as_json: bool) -> None:
     """Shows which waiting objects of TYPE are here already.
 

@@ -3,25 +3,24 @@
 Each loads its operations when it is called, so that `--help` stays quick.
 """
 
-from datetime import datetime
 from pathlib import Path
 
 import click
 
 from operator_app.cli.output import Exit, describe, print_json_lines
+from operator_app.cli.parameters import (
+    NEW_FILE,
+    NEW_FILE_OR_FOLDER,
+    json_lines_option,
+    time_option,
+    yes_option,
+)
 from operator_app.cli.session import chosen_home, current_node
 from operator_app.core.problems import Problem
 
-_TIME_HELP = "Such as “2026-03-01 09:30”: local time, unless a zone follows."
-_file = click.argument("file", type=click.Path(path_type=Path))
-
-
-def _stamp(text: str) -> float:
-    return datetime.fromisoformat(text).timestamp()
-
 
 @click.command("backup")
-@_file
+@click.argument("file", type=NEW_FILE_OR_FOLDER)
 def backup_command(file: Path) -> None:
     """Saves a consistent copy of the home, also while it runs. FILE may be a folder."""
     from operator_app.operations import backup
@@ -30,9 +29,9 @@ def backup_command(file: Path) -> None:
 
 
 @click.command("restore")
-@_file
+@click.argument("file", type=click.Path(path_type=Path))
 def restore_command(file: Path) -> None:
-    """Puts a backup in the home's place, and keeps the database that was there."""
+    """Puts a backup in the home's place. Keeps the database that was there."""
     from operator_app.operations import backup
 
     _tell(*backup.restore(chosen_home(), file))
@@ -52,9 +51,9 @@ def confirm_command(send_again: bool) -> None:
 
 @click.command("send-again")
 @click.option("--all", "everything", is_flag=True, help="Every object.")
-@click.option("--since", type=_stamp, metavar="TIME", help=f"What was sent since. {_TIME_HELP}")
+@time_option("--since")
 def send_again_command(everything: bool, since: float | None) -> None:
-    """Sends objects again, after this node or another was restored."""
+    """Sends objects again after a restore. All, or those sent since TIME."""
     from operator_app.operations import recovery
 
     if everything == (since is not None):
@@ -66,10 +65,10 @@ def send_again_command(everything: bool, since: float | None) -> None:
 
 
 @click.command("apply-again")
-@click.option("--since", type=_stamp, metavar="TIME", required=True, help=_TIME_HELP)
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@time_option("--since", required=True)
+@yes_option
 def apply_again_command(since: float, yes: bool) -> None:
-    """Applies the inbox again, to a local system that was restored to an earlier time."""
+    """Applies the inbox again, to a restored local system."""
     from operator_app.operations import recovery
 
     node = current_node()
@@ -81,16 +80,16 @@ def apply_again_command(since: float, yes: bool) -> None:
 
 
 @click.command("doctor")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@json_lines_option
 @click.option(
     "--support",
     "support_file",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=NEW_FILE,
     metavar="FILE.zip",
     help="Also save a support file, which holds no secret and no message data.",
 )
 def doctor_command(as_json: bool, support_file: Path | None) -> None:
-    """Checks the database, the disk, the keyring, the local system and the channels."""
+    """Checks the set-up. That is the database, disk, keyring, local system and channels."""
     from operator_app.operations import doctor, support
 
     findings = doctor.examine(chosen_home(), runs_handlers=True)

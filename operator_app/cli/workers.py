@@ -3,13 +3,11 @@
 import click
 from msgspec.structs import asdict
 
-from operator_app.cli.messages import NUMBER, TABLE_ROWS
 from operator_app.cli.output import moment, print_json_lines, print_table
+from operator_app.cli.parameters import NUMBER, json_lines_option, limit_option
 from operator_app.cli.session import current_node
 from operator_app.core.states import Actor
 from operator_app.operations import workers
-
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 
 
 @click.group("workers")
@@ -18,7 +16,7 @@ def workers_command() -> None:
 
 
 @workers_command.command("list")
-@_json_option
+@json_lines_option
 def list_command(as_json: bool) -> None:
     """Lists who holds what, and since when."""
     node = current_node()
@@ -52,10 +50,10 @@ def abort_command(lock: int) -> None:
 @click.command("journal")
 @click.option("--search", default="", help="Text in the event, in any case.")
 @click.option("--by", type=click.Choice(Actor, case_sensitive=False))
-@click.option("--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, show_default=True)
-@_json_option
+@limit_option
+@json_lines_option
 def journal_command(search: str, by: Actor | None, limit: int, as_json: bool) -> None:
-    """Shows the latest events and operators' actions, with repeats folded."""
+    """Shows the latest events and operators' actions."""
     events = workers.journal(current_node(), limit, search, by)[::-1]
     if as_json:
         print_json_lines(asdict(each) | {"title": each.problem.title()} for each in events)

@@ -1,0 +1,44 @@
+"""The kinds of argument and the options that several commands take."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+TABLE_ROWS = 100
+NUMBER = click.IntRange(1, 2**63 - 1)
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class _NewFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(value)
+        if not path.absolute().parent.is_dir():
+            self.fail(f"There is no folder {path.parent}.", param, ctx)
+        super().convert(path, param, ctx)
+        return path
+
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = _NewFile(dir_okay=False)
+NEW_FILE_OR_FOLDER = _NewFile()
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+json_lines_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+limit_option = click.option(
+    "--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, help=f"Default: {TABLE_ROWS}."
+)
+yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
+
+
+def time_option(name: str, required: bool = False) -> Callable[[_Command], _Command]:
+    """Its value is Unix time."""
+    return click.option(
+        name,
+        type=lambda text: datetime.fromisoformat(text).timestamp(),
+        required=required,
+        metavar="TIME",
+        help="Such as “2026-03-01 09:30”: local time, unless a zone follows.",
+    )

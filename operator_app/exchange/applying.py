@@ -167,10 +167,10 @@ class Applying(QueueWorker[Effect]):
         except Busy:
             self.put_off(group, message)
         except Missing as missing:
-            message.object = application.own and application.own.row
+            message.object = application.own.row if application.own else None
             group.record(self._waiting(message, missing), missing.remotes[0])
         except Exception as error:
-            message.object = application.own and application.own.row
+            message.object = application.own.row if application.own else None
             self.fail(group, message, problem_of(error))
         return None
 

@@ -76,7 +76,7 @@ class Ledger:
 
     def candidates(self, remote: Remote) -> list[Ref]:
         """The local objects that it could be by its ids alone, the likeliest first."""
-        refs = []
+        refs: list[Ref] = []
         for alias in remote.aliases:
             if alias not in self._links:
                 self.load_links([remote])

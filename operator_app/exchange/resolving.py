@@ -29,7 +29,7 @@ def not_yet(remotes: Sequence[Remote]) -> Missing:
 
 def translate(ledger: Ledger, references: Sequence[tuple[dict[str, Any], Remote]]) -> None:
     """Rewrites the references in place. Raises Missing, and then the rest are rewritten."""
-    missing = {}
+    missing: dict[Remote, None] = {}
     for reference, remote in references:
         if reference.get(UNEXCHANGED) or not ledger.setup.types.is_taken(remote.type):
             _translate_unexchanged(ledger, reference, remote)

@@ -81,7 +81,8 @@ def in_cycles(dependencies: list[tuple[int, int, int]]) -> set[int]:
 
 
 def _without_dead_ends(edges: set[tuple[int, int]]) -> set[tuple[int, int]]:
-    sources, ways_on = defaultdict(list), defaultdict(int)
+    sources = defaultdict(list)
+    ways_on: dict[int, int] = defaultdict(int)
     for source, target in edges:
         sources[target].append(source)
         ways_on[source] += 1

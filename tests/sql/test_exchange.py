@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from operator_app.core import codec
+from operator_app.exchange.applying import Applying
 from operator_app.exchange.group import Group
 from operator_app.exchange.pulling import Pulling
 from tests.support.nodes import RealNode
@@ -242,3 +243,24 @@ def test_a_balance_is_added_to_exactly_once_however_the_engine_dies(node, shop):
 
         assert real.counts("inbox") == {"done": 600}
     assert shop.column("SELECT amount FROM balances") == [300, 300]
+
+
+def test_a_match_is_weighed_as_it_is_once_it_is_locked(node, shop, monkeypatch):
+    node.configure(types={"Product": {"natural_key": ["Name"]}})
+    tea = new_id()
+    node.apply(envelope(tea, {"Name": "Чай"}, type="Product", version="1"))
+    system = node.runtime.system()
+    find_many = system.find_many
+
+    def find_while_another_thread_applies(type, keys):
+        node.receive(envelope(tea, {"Name": "Чай"}, type="Product", version="9"))
+        Applying(node.runtime, "inbox 2").step()
+        return find_many(type, keys)
+
+    monkeypatch.setattr(system, "find_many", find_while_another_thread_applies)
+    node.apply(
+        envelope("o", {"Lines": [{"Product": ref("Product", tea), "Quantity": 1}]}, type="Order"),
+        envelope("p", {"Name": "Чай"}, type="Product", source="other", version="5"),
+    )
+
+    assert node.states() == ["done", "done", "superseded", "done"]

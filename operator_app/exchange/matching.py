@@ -1,7 +1,7 @@
 """Day one: which waiting objects are here already, and linking them without applying them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 from typing import Any
@@ -97,7 +97,7 @@ def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]
     ledger.load_links(letter.remote for _, letter in opened)
     ledger.load_objects([ref for _, letter in opened for ref in ledger.candidates(letter.remote)])
     if setup.system.finds_in_bulk:
-        keys = {}
+        keys: dict[Hashable, tuple[str, mapping.Data]] = {}
         for _, letter in opened:
             keys |= ledger.keys_to_find(letter.remote, letter.data)
         ledger.load_matches(keys)

@@ -77,17 +77,17 @@ class _Commands(click.Group):
 
 @contextmanager
 def _printing() -> Iterator[None]:
-    """Output that cannot be written is an error like any other. Click hushes a closed pipe."""
+    """Output that cannot be written is an error like any other."""
     try:
         try:
             yield
         finally:
             if sys.stdout:  # the windowed build has none
                 sys.stdout.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
         sys.stdout = None  # or Python would try what is left again as it ends
+        if isinstance(error, BrokenPipeError):
+            raise SystemExit(Exit.PIPE_CLOSED) from None
         raise click.ClickException(str(error)) from None
 
 

@@ -15,6 +15,7 @@ class Exit(IntEnum):
     TROUBLE = 1
     WRONG_CALL = 2
     HOME_BUSY = 3
+    PIPE_CLOSED = 141  # what a shell reports for any program whose reader has left
 
 
 def describe(problem: Problem) -> str:

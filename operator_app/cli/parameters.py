@@ -37,8 +37,15 @@ def time_option(name: str, required: bool = False) -> Callable[[_Command], _Comm
     """Its value is Unix time."""
     return click.option(
         name,
-        type=lambda text: datetime.fromisoformat(text).timestamp(),
+        type=_unix_time,
         required=required,
         metavar="TIME",
         help="Such as “2026-03-01 09:30”: local time, unless a zone follows.",
     )
+
+
+def _unix_time(text: str) -> float:
+    try:
+        return datetime.fromisoformat(text).timestamp()
+    except OSError:  # Windows knows no local time before 1970
+        raise ValueError("that is too long ago") from None

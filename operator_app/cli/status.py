@@ -31,11 +31,11 @@ def status_command(as_json: bool, prometheus: bool, expect_running: bool) -> Non
     elif prometheus:  # as bytes, because the format allows no Windows line ends
         click.echo("\n".join(_metrics(found)).encode())
     else:
-        click.echo(f"engine: {'running' if found.running else 'stopped'}")
+        lines = [f"engine: {'running' if found.running else 'stopped'}"]
         for part in found.channels:
             last = local_time(part.last_success) if part.last_success else "never"
-            click.echo(f"channel {part.name}: {part.state}, last success {last}")
-        click.echo(summary(found))
+            lines.append(f"channel {part.name}: {part.state}, last success {last}")
+        click.echo("\n".join([*lines, summary(found)]))
     is_fine = found.is_fine and (found.running or not expect_running)
     raise SystemExit(Exit.FINE if is_fine else Exit.TROUBLE)
 

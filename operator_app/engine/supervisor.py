@@ -9,8 +9,8 @@ from operator_app.core.problems import Problem
 from operator_app.engine.cycle_thread import CycleThread
 from operator_app.exchange.plan import plan
 from operator_app.exchange.runtime import Runtime
-from operator_app.exchange.worker import problem_of
 from operator_app.host.control import Order, Report
+from operator_app.host.unexpected import problem_of
 
 TICK_MS = 1000
 QUICK_TICK_MS = 50

@@ -11,9 +11,9 @@ from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
 from operator_app.exchange import concerns
 from operator_app.exchange.runtime import Runtime
-from operator_app.exchange.worker import problem_of
 from operator_app.host import notices
 from operator_app.host.notices import SECRET
+from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
 
 LOOK_EVERY = 5.0

@@ -20,7 +20,8 @@ from operator_app.exchange.object_locks import Busy
 from operator_app.exchange.resolving import Missing
 from operator_app.exchange.runtime import Runtime
 from operator_app.exchange.untangling import UNTANGLE
-from operator_app.exchange.worker import QueueWorker, problem_of
+from operator_app.exchange.worker import QueueWorker
+from operator_app.host.unexpected import problem_of
 from operator_app.store.claims import Revoked
 from operator_app.store.health import Role
 from operator_app.store.messages import Message, Verdict

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from operator_app.core import codec
+from operator_app.core.batches import batched
 from operator_app.core.causes.exchange import SEVERAL_MATCHES
 from operator_app.core.envelope import Alias
 from operator_app.core.naming import name_in
@@ -55,7 +56,7 @@ def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], boo
     """Changes nothing. `progress` hears how many objects are done, and of how many."""
     setup = runtime.setup()
     waiting = Backlog(runtime.store.database).objects(type)
-    pages = [waiting[start : start + PAGE] for start in range(0, len(waiting), PAGE)]
+    pages = list(batched(waiting, PAGE))
     matches: list[Match] = []
     pool = ThreadPoolExecutor(1 if setup.system.in_home else setup.settings.threads.inbox)
     try:

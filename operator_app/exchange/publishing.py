@@ -32,8 +32,9 @@ from operator_app.exchange import mapping, versions
 from operator_app.exchange.contexts import ChangedObject, OutboundContext
 from operator_app.exchange.group import Group
 from operator_app.exchange.runtime import Runtime, Setup
-from operator_app.exchange.worker import QueueWorker, problem_of
+from operator_app.exchange.worker import QueueWorker
 from operator_app.host.scripts import summary_of
+from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
 from operator_app.store.messages import Message, New, Verdict, outbox_line
 from operator_app.store.notes import SYSTEM

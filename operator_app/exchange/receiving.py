@@ -5,7 +5,8 @@ from operator_app.core.cycle import Cycle
 from operator_app.core.states import Queue
 from operator_app.exchange.intake import Intake
 from operator_app.exchange.runtime import Runtime
-from operator_app.exchange.worker import IDLE_REST, problem_of
+from operator_app.exchange.worker import IDLE_REST
+from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
 from operator_app.store.notes import positions_of
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from operator_app.core import codec, envelope
+from operator_app.core.batches import batched
 from operator_app.core.causes.home import NO_RECORD_STORE
 from operator_app.core.settings.base import RecordsSettings
 from operator_app.core.states import Queue
@@ -20,15 +21,15 @@ def register_one(store: Store, engine: EngineLink, change: Change) -> None:
 
 
 def register(store: Store, engine: EngineLink, changes: Sequence[Change]) -> None:
-    for start in range(0, len(changes), BATCH):
-        store.changes.register(changes[start : start + BATCH])
+    for batch in batched(changes, BATCH):
+        store.changes.register(batch)
         engine.order(Order("ring", Queue.CHANGES))
 
 
 def save_records(store: Store, engine: EngineLink, records: Sequence[Change]) -> None:
     """Each record is written in the transaction that registers its change."""
-    for start in range(0, len(records), BATCH):
-        latest = {(record.type, record.id): record for record in records[start : start + BATCH]}
+    for batch in batched(records, BATCH):
+        latest = {(record.type, record.id): record for record in batch}
         with store.write():
             if not isinstance(store.notes.settings().system, RecordsSettings):
                 raise NO_RECORD_STORE()

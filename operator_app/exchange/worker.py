@@ -1,21 +1,19 @@
 """What the three queues' cycles have in common: claim a group, work on it, commit it."""
 
-import logging
-import traceback
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Generic
 
 from operator_app.core import retry
-from operator_app.core.causes.exchange import ONLY_THIS_FAILS, UNEXPECTED
+from operator_app.core.causes.exchange import ONLY_THIS_FAILS
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.states import State
 from operator_app.exchange.breaker import Breaker
 from operator_app.exchange.group import Effect, Group
 from operator_app.exchange.runtime import Runtime
-from operator_app.host.scripts import summary_of
+from operator_app.host.unexpected import problem_of
 from operator_app.store.claims import Claim, Revoked
 from operator_app.store.locks import OVERDUE, Owner
 from operator_app.store.messages import Message, Solo, Verdict
@@ -26,8 +24,6 @@ IDLE_REST = 5.0  # new work rings a bell; this is for a ring that got lost
 CROWDED_REST = 0.02
 BUSY_DELAY = 0.2
 PUT_ASIDE = 600.0  # seconds, unless the other side is seen to work sooner
-
-_log = logging.getLogger(__name__)
 
 
 class QueueWorker(Cycle, Generic[Effect]):
@@ -226,11 +222,3 @@ class QueueWorker(Cycle, Generic[Effect]):
         else:
             fitting = count * max(GROUP_SECONDS, 2 * self._round_trip) / max(seconds, 1e-6)
             self._size = max(1, min(int(fitting), max(4 * count, self._size), LARGEST_GROUP))
-
-
-def problem_of(error: Exception) -> Problem:
-    if isinstance(error, Trouble):
-        return error.problem
-    _log.error("Unexpected error", exc_info=error)
-    detail = "".join(traceback.format_exception(error))
-    return UNEXPECTED.problem(error=summary_of(error), detail=detail)

@@ -1,7 +1,6 @@
 """The one HTTP client. Every way in which a call can fail ends as Trouble."""
 
 import base64
-import ipaddress
 import socket
 import ssl
 import sys
@@ -21,6 +20,7 @@ from urllib3 import BaseHTTPResponse
 from operator_app import __version__
 from operator_app.core import limits
 from operator_app.core.causes import http as causes
+from operator_app.core.hosts import is_loopback
 from operator_app.core.problems import Trouble
 from operator_app.host.http_line import Line
 from operator_app.host.http_reply import DETAIL_BYTES, Reply
@@ -50,13 +50,6 @@ def basic(user: str, password: str) -> str:
     credentials = base64.b64encode(f"{user}:{password}".encode()).decode()
     hide(credentials)
     return f"Basic {credentials}"
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class HttpClient:

@@ -5,10 +5,10 @@ from enum import StrEnum
 from msgspec import Struct
 
 from operator_app.core.causes.alerts import CHANNEL_IS_PAUSED, CHANNEL_PAUSED, CHANNEL_RESUMED
-from operator_app.core.causes.home import NO_SUCH_CHANNEL
+from operator_app.core.causes.home import NO_ENGINE, NO_SUCH_CHANNEL
 from operator_app.core.problems import Problem
 from operator_app.core.settings import AnyChannelSettings
-from operator_app.host.control import address_file
+from operator_app.host.control import Order, address_file
 from operator_app.operations.node import Node
 from operator_app.store.health import Health, Role
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
@@ -76,11 +76,13 @@ def pause(node: Node, name: str, paused: bool = True) -> None:
 
 
 def run_now(node: Node, name: str) -> None:
-    from operator_app.operations import engine  # `status` has no use for all that it loads
-
+    """Starts a channel's run, and ends its back-off or that of the local system."""
+    if name != SYSTEM:
+        named(node, name)
     if name in node.store.notes.paused_channels():
         raise CHANNEL_IS_PAUSED(channel=name)
-    engine.run_now(node, name)
+    if not node.engine.order(Order("run_now", name)):
+        raise NO_ENGINE()
 
 
 def _roles(channel: AnyChannelSettings) -> set[Role]:

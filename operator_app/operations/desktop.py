@@ -1,23 +1,18 @@
 """What only the window needs from the machine."""
 
-import logging
 import os
 import sys
-import traceback
 from pathlib import Path
 from typing import Literal
 
-from operator_app.core.causes.exchange import UNEXPECTED
-from operator_app.core.problems import Problem, Trouble
+from operator_app.core.problems import Trouble
 from operator_app.host import logs
 from operator_app.host.home import Home
-from operator_app.host.scripts import summary_of
-from operator_app.host.secrets import scrub, variable_of
+from operator_app.host.secrets import variable_of
+from operator_app.host.unexpected import problem_of as problem_of
 from operator_app.operations.node import Node
 
 SecretPlace = Literal["environment", "memory", "keyring", "nowhere"]
-
-_log = logging.getLogger(__name__)
 
 
 def has_display() -> bool:
@@ -31,15 +26,6 @@ def is_home(folder: Path) -> bool:
 
 def keep_log(node: Node) -> None:
     logs.log_to(node.home, "window")
-
-
-def report(error: BaseException) -> Problem:
-    """Logs an error that nothing was ready for, and gives it in a form that is free of secrets."""
-    if isinstance(error, Trouble):
-        return error.problem
-    _log.error("Unexpected error", exc_info=error)
-    detail = scrub("".join(traceback.format_exception(error)))
-    return UNEXPECTED.problem(error=scrub(summary_of(error)), detail=detail)
 
 
 def place_of_secret(node: Node, name: str) -> SecretPlace:

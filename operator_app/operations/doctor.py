@@ -15,9 +15,9 @@ from operator_app.core.settings.base import RecordsSettings
 from operator_app.exchange.backing_up import BACKUP, last_backup
 from operator_app.exchange.disk_watch import shortage
 from operator_app.exchange.handlers import Handlers
-from operator_app.exchange.worker import problem_of
 from operator_app.host.home import Home
 from operator_app.host.machine import MB, free_bytes
+from operator_app.host.unexpected import problem_of
 from operator_app.operations import recovery, settings
 from operator_app.operations.node import Node
 from operator_app.store.health import Role

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from operator_app.core import retry
-from operator_app.core.causes.home import ENGINE_DIED, NO_ENGINE, NO_SUCH_CHANNEL
+from operator_app.core.causes.home import ENGINE_DIED
 from operator_app.core.problems import Problem
 from operator_app.host.control import Order
 from operator_app.host.program import spawn
@@ -57,14 +57,6 @@ def stop(node: Node, force: bool = False, patience: float = FORCE_AFTER) -> bool
             return False
         time.sleep(0.02)
     return True
-
-
-def run_now(node: Node, name: str) -> None:
-    """Starts a channel's run, and ends its back-off or that of the local system."""
-    if name != "system" and name not in node.settings.channels:
-        raise NO_SUCH_CHANNEL(channel=name)
-    if not node.engine.order(Order("run_now", name)):
-        raise NO_ENGINE()
 
 
 class EngineKeeper:

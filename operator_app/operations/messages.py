@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from operator_app.core import limits
+from operator_app.core.batches import batched
 from operator_app.core.causes.console import (
     NO_SUCH_MESSAGE,
     SEARCH_TOO_LONG,
@@ -77,8 +78,8 @@ def row(node: Node, id: int) -> Row:
 
 def everything(node: Node, filter: Filter) -> Iterator[Row]:
     for ids, _ in find(node, filter):
-        for start in range(0, len(ids), PAGE):
-            yield from rows(node, ids[start : start + PAGE])
+        for page in batched(ids, PAGE):
+            yield from rows(node, page)
 
 
 def body(node: Node, id: int, limit: int = WHOLE) -> bytes | None:

@@ -1,12 +1,10 @@
 """Getting back in step after a home was copied or restored, or its local system was."""
 
 import uuid
-from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
+from operator_app.core.batches import batched
 from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem, Trouble
@@ -30,7 +28,6 @@ from operator_app.store.origin import Origin
 from operator_app.systems import open_system
 
 READ_AT_ONCE = 500
-_T = TypeVar("_T")
 
 
 def doubt(node: Node) -> Problem | None:
@@ -74,7 +71,7 @@ def send_again(node: Node, since: float | None = None, progress: Progress = quie
         changes = [change for change in again.deletions() if change.type in types]
     else:
         changes = again.sent_since(since)
-    for batch in _batches(changes, BATCH):
+    for batch in batched(changes, BATCH):
         count += len(node.store.changes.register(batch, again=True))
     for type in types:
         count += objects.send_type_again(node, type, progress).count
@@ -106,7 +103,7 @@ def apply_again(node: Node, since: float) -> Problem:
         closing(open_system(node.settings, node.store, node.secrets)) as system,
     ):
         touched = again.touched_since(since)
-        for refs in _batches(touched, READ_AT_ONCE):
+        for refs in batched(touched, READ_AT_ONCE):
             contents = system.read(refs)
             for ref in refs:
                 row, digest = touched[ref]
@@ -139,9 +136,3 @@ def _bring_secrets(node: Node, original: Home) -> None:
         for name in (*RESERVED_NAMES, *node.settings.channels):
             if not node.secrets.find(name) and (secret := Secrets(original).find(name)):
                 node.secrets.save(name, secret)
-
-
-def _batches(items: Iterable[_T], size: int) -> Iterator[list[_T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch

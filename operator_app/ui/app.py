@@ -57,7 +57,7 @@ def _open(home: Path | None) -> Node | None:
         try:
             return Node.open(home)
         except (Trouble, OSError) as error:
-            if not load("upkeep.rescue:rescue")(home, desktop.report(error)):
+            if not load("upkeep.rescue:rescue")(home, desktop.problem_of(error)):
                 return None
 
 
@@ -96,7 +96,7 @@ class CrashReporter:
         self._shown: set[str] = set()
 
     def __call__(self, _: type, error: BaseException, __: TracebackType | None) -> None:
-        problem = desktop.report(error)
+        problem = desktop.problem_of(error)
         if problem.title() not in self._shown:
             self._shown.add(problem.title())
             windows = (each for each in QApplication.topLevelWidgets() if isinstance(each, Shell))

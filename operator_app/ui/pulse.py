@@ -58,7 +58,7 @@ class Pulse(QObject):
                     order()
                 return self._keeper.look(), status.read(self._node)
             except Exception as error:  # whatever it is, the next reading must follow
-                raise Trouble(desktop.report(error)) from error
+                raise Trouble(desktop.problem_of(error)) from error
 
         self._tasks.run(self._window, look, lambda found: self._take(*found), self._fail)
 

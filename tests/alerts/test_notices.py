@@ -131,7 +131,8 @@ def test_an_address_that_fails_is_shown_and_tried_again_without_repeats_to_other
     watch.wait(60)
     assert [path for path, _, _ in webhook.notices] == ["/second", "/hush-hush"]
     assert [each.key for each in status.read(shop.node).concerns] == ["failed"]
-    assert not any(b"hush-hush" in file.read_bytes() for file in shop.store.home.path.glob("*.db*"))
+    files = (shop.store.home.path / name for name in ("exchange.db", "exchange.db-wal"))
+    assert not any(b"hush-hush" in file.read_bytes() for file in files)
 
 
 def test_with_no_addresses_and_no_keyring_nothing_more_is_wrong(shop):

@@ -1,6 +1,6 @@
 import json
 
-from operator_app.operations import engine
+from operator_app.operations import channels
 from tests.support.stepped import envelope
 from tests.support.waiting import until
 from tests.support.wire import Answer
@@ -23,7 +23,7 @@ def test_an_outage_spends_no_attempt_is_recorded_once_and_ends_by_itself(shop, h
     until(lambda: hub.calls["/send"] >= 7)
     assert "503" in shop.call("status", status=1).stdout
     hub.intercept = lambda request: None
-    engine.run_now(shop.node, "main")
+    channels.run_now(shop.node, "main")
     until(lambda: shop.counts("outbox") == {"done": 20})
     assert shop.store.database.value("SELECT max(attempts) FROM message") == 0
     assert list(journal(shop).values()) == [1, 1]
@@ -68,7 +68,7 @@ def test_a_manual_channel_works_only_when_told(shop, hub):
     shop.start()
     until(lambda: shop.counts("outbox"))
     assert not hub.calls
-    engine.run_now(shop.node, "main")
+    channels.run_now(shop.node, "main")
     until(lambda: shop.counts("outbox") == shop.counts("inbox") == {"done": 1})
 
 

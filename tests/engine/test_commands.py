@@ -143,11 +143,12 @@ def test_a_piped_secret_in_another_encoding_is_refused_and_not_saved_damaged():
 def test_output_that_cannot_be_written_ends_without_a_traceback(shop):
     reading, closed = os.pipe()
     os.close(reading)
-    for target, words in ((closed, b""), ("/dev/full", b"No space left on device\n")):
+    cases = ((closed, 141, b""), ("/dev/full", 1, b"No space left on device\n"))
+    for target, status, words in cases:
         with open(target, "wb") as output:  # noqa: PTH123
             child = shop.spawn("journal", stdout=output, stderr=subprocess.PIPE)
         assert child.communicate()[1].removeprefix(b"Error: [Errno 28] ") == words
-        assert child.returncode == 1
+        assert child.returncode == status
 
 
 def test_no_summary_in_a_list_of_commands_is_cut_short(call):

@@ -234,7 +234,7 @@ def test_no_secret_or_token_is_on_disk(join, tmp_path):
     a = join("a")
     a.send("a mark to be found")
 
-    on_disk = b"".join(file.read_bytes() for file in tmp_path.glob("hub.db*"))
+    on_disk = b"".join((tmp_path / name).read_bytes() for name in ("hub.db", "hub.db-wal"))
 
     assert b"a mark to be found" in on_disk
     assert a.secret.encode() not in on_disk

@@ -18,6 +18,9 @@ def run_chore(cycle):
         cycle.step()
 
 
+UNREADABLE = ("*.sock", "*-shm", "*.lock")  # Windows lets no one read a locked byte
+
+
 def refusal(action, *arguments):
     with pytest.raises(Trouble) as caught:
         action(*arguments)
@@ -25,7 +28,7 @@ def refusal(action, *arguments):
 
 
 def copy_home(source, target):
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("*.sock"))
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns(*UNREADABLE))
     return target
 
 

@@ -14,7 +14,7 @@ from operator_app.store import origin
 from operator_app.store.origin import Origin
 from tests.support.nodes import RealNode
 from tests.support.stepped import envelope
-from tests.support.upkeep import copy_home, refusal
+from tests.support.upkeep import UNREADABLE, copy_home, refusal
 from tests.support.waiting import until
 
 
@@ -42,7 +42,8 @@ def test_a_copy_of_a_running_home_neither_reaches_nor_joins_its_engine(real, hub
     real.join(hub).start()
     until(lambda: Origin(real.store.notes, real.node.home).last_place())
     copying = (
-        "import shutil, sys; shutil.copytree(*sys.argv[1:], ignore=lambda *_: ['engine.sock'])"
+        "import shutil, sys; "
+        f"shutil.copytree(*sys.argv[1:], ignore=shutil.ignore_patterns(*{UNREADABLE}))"
     )
     subprocess.run([sys.executable, "-c", copying, real.path, tmp_path / "copy"], check=True)
     with Node.open(tmp_path / "copy") as copy:

@@ -16,6 +16,7 @@ from operator_app.operations.engine import EngineKeeper
 from tests.support.commerceml import catalog_file, products
 from tests.support.commerceml_sender import Sender
 from tests.support.stepped import envelope
+from tests.support.upkeep import UNREADABLE
 from tests.support.waiting import until
 from tests.support.wire import Answer, WireServer, closed_port
 
@@ -105,7 +106,9 @@ class Hunt:
         self._read("backup", folder / "saved.db")
         self.node.node.close()
         places = self.said | {
-            path: path.read_bytes() for path in folder.rglob("*") if path.is_file()
+            path: path.read_bytes()
+            for path in folder.rglob("*")
+            if path.is_file() and not any(map(path.match, UNREADABLE))
         }
         with zipfile.ZipFile(folder / "support.zip") as archive:
             places |= {name: archive.read(name) for name in archive.namelist()}

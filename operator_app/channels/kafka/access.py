@@ -12,6 +12,7 @@ from confluent_kafka.admin import AdminClient, ClusterMetadata
 
 from operator_app.core.causes import kafka as causes
 from operator_app.core.causes.http import BAD_CA_FILE
+from operator_app.core.hosts import is_loopback
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.kafka import KafkaSettings
 from operator_app.host.home import Home
@@ -136,8 +137,6 @@ class Access:
         settings = self.settings
         if settings.sasl != "PLAIN" or settings.tls or settings.allow_unencrypted_password:
             return
-        from operator_app.host.http_client import is_loopback  # slow to load
-
         for host in hosts:
             if not is_loopback(host):
                 raise causes.PASSWORD_UNPROTECTED(host=host)

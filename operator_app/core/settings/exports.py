@@ -1,10 +1,10 @@
 """Where exports come from, and the storefront that they are applied to."""
 
-from ipaddress import ip_address
 from typing import Annotated
 
 from msgspec import Meta, field
 
+from operator_app.core.hosts import is_loopback
 from operator_app.core.settings.base import ADVANCED, Section, check_url
 
 
@@ -42,15 +42,9 @@ class UploadSettings(Section, frozen=True, kw_only=True):
     ] = 16 * 2**20
 
     def __post_init__(self) -> None:
-        if self.enabled and not (self.certificate or self.allow_plain_http or self._is_local):
+        is_safe = self.certificate or self.allow_plain_http or is_loopback(self.host)
+        if self.enabled and not is_safe:
             raise ValueError("`host` is open to the network, which needs a `certificate`")
-
-    @property
-    def _is_local(self) -> bool:
-        try:
-            return ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
 
 
 class ExportSettings(Section, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from operator_app.core import limits
+from operator_app.core.batches import batched
 from operator_app.core.causes.exchange import TOO_LARGE
 from operator_app.core.causes.http import REPLY_TOO_LARGE
 from operator_app.core.problems import Kind, Problem, Trouble
@@ -57,8 +58,8 @@ class Lookup:
             if entity := self._service.published(type):
                 ids = list(filter(entity.address, ids))
                 size = IDS_IN_A_CALL if entity.is_object else 1
-                for start in range(0, len(ids), size):
-                    yield entity, ids[start : start + size]
+                for batch in batched(ids, size):
+                    yield entity, batch
 
     def _read(self, entity: Entity, ids: list[str]) -> dict[Ref, bytes | Problem]:
         try:

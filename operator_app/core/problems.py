@@ -21,7 +21,7 @@ class Kind(StrEnum):
 class Problem(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     code: str
-    params: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
+    params: dict[str, str] = {}
     detail: str = ""  # outside text: a traceback, a server's reply
     retry_after: float | None = None
 

@@ -101,6 +101,7 @@ class InboundContext:
         It stays locked until the message is done, so reading, adding and saving is safe.
         """
         if id is None:
+            self._as_type(type)
             own = self._application.find_own()
             content = own and self._application.read(own.ref)
         else:

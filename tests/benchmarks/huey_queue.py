@@ -26,7 +26,6 @@ def open_queue(folder, fsync=True):
     huey = SqliteHuey(filename=str(folder / "huey.db"), fsync=fsync, results=False)
     local = threading.local()
 
-    @huey.task(name="apply", retries=5)
     def apply(body):
         if not hasattr(local, "records"):
             local.records = open_records(folder)
@@ -34,7 +33,8 @@ def open_queue(folder, fsync=True):
         row = (event["type"], event["subject"], json.dumps(event["data"], ensure_ascii=False))
         local.records.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", row)
 
-    return huey, apply
+    apply.__module__ = "peer"  # part of a task's name, and "__main__" in the consumer
+    return huey, huey.task(retries=5)(apply)
 
 
 def enqueue_rate(items):

@@ -8,14 +8,19 @@ from typing import Any, Self
 from operator_app.core import codec, limits
 from operator_app.core.problems import Trouble
 from operator_app.core.system import Change
-from operator_app.exchange.contexts import (
+from operator_app.exchange.handling.contexts import (
     ChangedObject,
     InboundContext,
     InboundMessage,
     OutboundContext,
 )
-from operator_app.exchange.handlers import Refuse, inbound, outbound
-from operator_app.exchange.registering import record_content, register, register_one, save_records
+from operator_app.exchange.handling.handlers import Refuse, inbound, outbound
+from operator_app.exchange.outbound.registering import (
+    record_content,
+    register,
+    register_one,
+    save_records,
+)
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
 from operator_app.store import Store

@@ -6,8 +6,6 @@ jobs:
   test-and-build:
     runs-on: windows-latest
     timeout-minutes: 45
-    env:
-      PYTHONUTF8: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QThread
 
 from operator_app.core import retry
 from operator_app.core.problems import Problem, Trouble
-from operator_app.exchange.runtime import Planned, Runtime
+from operator_app.exchange.running.runtime import Planned, Runtime
 from operator_app.host.unexpected import problem_of
 
 STACK_BYTES = 8 * 2**20  # as Python's own threads have; deep JSON needs it

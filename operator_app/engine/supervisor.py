@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from operator_app.core.problems import Problem
 from operator_app.engine.cycle_thread import CycleThread
 from operator_app.exchange.plan import plan
-from operator_app.exchange.runtime import Runtime
+from operator_app.exchange.running.runtime import Runtime
 from operator_app.host.control import Order, Report
 from operator_app.host.unexpected import problem_of
 

@@ -13,7 +13,7 @@ from operator_app.catalog import wholeness
 from operator_app.core.cycle import Cycle
 from operator_app.core.exports import READY, ExportState
 from operator_app.core.problems import Trouble
-from operator_app.exchange.runtime import Planned, Runtime
+from operator_app.exchange.running.runtime import Planned, Runtime
 from operator_app.store.exports import Exports
 from operator_app.store.health import Role
 from operator_app.store.locks import Owner

@@ -5,18 +5,18 @@ from functools import partial
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.base import OutsideSystemSettings
 from operator_app.exchange import exports
-from operator_app.exchange.alerts import Alerting
-from operator_app.exchange.applying import Applying
-from operator_app.exchange.backing_up import BackingUp
-from operator_app.exchange.disk_watch import DiskWatch
-from operator_app.exchange.publishing import Publishing
-from operator_app.exchange.pulling import Pulling
-from operator_app.exchange.purging import Purging
-from operator_app.exchange.receiving import Receiving
-from operator_app.exchange.runtime import Planned, Runtime
-from operator_app.exchange.sending import Sending
-from operator_app.exchange.untangling import Untangling
-from operator_app.exchange.watching import Watching
+from operator_app.exchange.chores.alerts import Alerting
+from operator_app.exchange.chores.backing_up import BackingUp
+from operator_app.exchange.chores.disk_watch import DiskWatch
+from operator_app.exchange.chores.purging import Purging
+from operator_app.exchange.chores.untangling import Untangling
+from operator_app.exchange.chores.watching import Watching
+from operator_app.exchange.inbound.applying import Applying
+from operator_app.exchange.inbound.receiving import Receiving
+from operator_app.exchange.outbound.publishing import Publishing
+from operator_app.exchange.outbound.pulling import Pulling
+from operator_app.exchange.outbound.sending import Sending
+from operator_app.exchange.running.runtime import Planned, Runtime
 from operator_app.store.notes import SYSTEM
 
 

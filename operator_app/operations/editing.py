@@ -24,7 +24,7 @@ _encode_sorted = msgspec.json.Encoder(decimal_format="number", order="sorted").e
 
 def edit_and_retry(node: Node, id: int, body: bytes) -> int:
     """Puts a copy with this body in the message's place, and returns the copy's id."""
-    from operator_app.exchange.amending import edited_copy
+    from operator_app.exchange.manual.amending import edited_copy
 
     row = messages.row(node, id)
     if not messages.can_edit(row):

@@ -99,12 +99,6 @@ def save_files(node: Node, id: int, path: Path) -> None:
                 shutil.copyfileobj(content, member)
 
 
-def add_demo_exports(node: Node) -> None:
-    from operator_app.operations import export_demo
-
-    export_demo.add_to(node)
-
-
 def _listed(node: Node, export: Export) -> Listed:
     problem = export.problem
     if export.state is ExportState.WAITING:

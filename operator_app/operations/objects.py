@@ -126,7 +126,7 @@ def send_type_again(node: Node, type: str, progress: Progress = quietly) -> Chan
 
 def compare(node: Node, id: int) -> str:
     """What taking this message's version would change in the object as it is now."""
-    from operator_app.exchange.amending import local_data
+    from operator_app.exchange.manual.amending import local_data
 
     row, known = _losing(node, id)
     with without_handlers(node) as runtime:
@@ -137,7 +137,7 @@ def compare(node: Node, id: int) -> str:
 
 def take(node: Node, id: int) -> int:
     """Has this message's version applied here and sent to the others; returns the new message."""
-    from operator_app.exchange.amending import taking
+    from operator_app.exchange.manual.amending import taking
 
     row, known = _losing(node, id)
     with without_handlers(node) as runtime:

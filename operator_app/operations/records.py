@@ -17,7 +17,7 @@ from operator_app.core.causes.home import BAD_LINE, RECORDS_IMPORTED
 from operator_app.core.envelope import Name
 from operator_app.core.problems import Trouble
 from operator_app.core.system import Change
-from operator_app.exchange.registering import record_content, save_records
+from operator_app.exchange.outbound.registering import record_content, save_records
 from operator_app.host.text import read_text
 from operator_app.operations.files import saving
 from operator_app.operations.node import Node

@@ -12,7 +12,7 @@ from operator_app.core.references import Ref
 from operator_app.core.settings import RESERVED_NAMES
 from operator_app.core.settings.base import RecordsSettings
 from operator_app.core.settings.sql import SqlSettings
-from operator_app.exchange.registering import BATCH
+from operator_app.exchange.outbound.registering import BATCH
 from operator_app.exchange.versions import digest_of
 from operator_app.host.control import EngineLink
 from operator_app.host.engine_lock import holding

@@ -3,7 +3,7 @@ import pytest
 from operator_app.core.causes.home import NO_SECRET
 from operator_app.core.filters import Filter
 from operator_app.core.states import State
-from operator_app.exchange.alerts import Alerting
+from operator_app.exchange.chores.alerts import Alerting
 from operator_app.operations import bulk, channels, errors, status
 from operator_app.store.health import Role
 from tests.support.foreign_hub import ForeignHub

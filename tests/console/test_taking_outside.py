@@ -6,7 +6,7 @@ import pytest
 
 from operator_app.core import codec
 from operator_app.core.filters import ObjectName
-from operator_app.exchange.pulling import Pulling
+from operator_app.exchange.outbound.pulling import Pulling
 from operator_app.operations import objects
 from tests.support.console import exchange
 from tests.support.onec import onec  # noqa: F401

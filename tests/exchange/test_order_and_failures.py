@@ -2,8 +2,8 @@ import pytest
 
 from operator_app.core.problems import Trouble
 from operator_app.engine.cycle_thread import CycleThread
-from operator_app.exchange.group import Group
-from operator_app.exchange.runtime import Planned
+from operator_app.exchange.running.group import Group
+from operator_app.exchange.running.runtime import Planned
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.locks import Owner
 from tests.support.stepped import envelope, reference

@@ -45,7 +45,7 @@ def ack_before_commit():
 
 
 def no_idempotency_check():
-    from operator_app.exchange.intake import Intake
+    from operator_app.exchange.inbound.intake import Intake
 
     Intake._without_repeats = lambda intake, arrivals: arrivals
 

@@ -7,7 +7,7 @@ import pytest
 from operator_app.core import codec
 from operator_app.core.states import Queue
 from operator_app.exchange.plan import plan
-from operator_app.exchange.runtime import Runtime
+from operator_app.exchange.running.runtime import Runtime
 from operator_app.operations import kafka
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.health import Role

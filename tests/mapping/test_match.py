@@ -4,7 +4,7 @@ import pytest
 
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
-from operator_app.exchange import matching
+from operator_app.exchange.manual import matching
 from operator_app.operations import types
 from tests.support.nodes import RealNode
 from tests.support.shop import new_id, ref

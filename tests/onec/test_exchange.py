@@ -4,7 +4,7 @@ import pytest
 
 from operator_app.core import codec
 from operator_app.core.causes import onec as causes
-from operator_app.exchange.pulling import Pulling
+from operator_app.exchange.outbound.pulling import Pulling
 from operator_app.operations import ids, system
 from tests.support.onec import StandIn
 from tests.support.onec_base import EMPTY_ID

@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from operator_app.core import codec
-from operator_app.exchange.applying import Applying
-from operator_app.exchange.group import Group
-from operator_app.exchange.pulling import Pulling
+from operator_app.exchange.inbound.applying import Applying
+from operator_app.exchange.outbound.pulling import Pulling
+from operator_app.exchange.running.group import Group
 from tests.support.nodes import RealNode
 from tests.support.shop import new_id, ref
 from tests.support.stepped import SteppedNode, envelope
@@ -35,7 +35,7 @@ def add(message, context):
 # Dies at the worst moment: the database has committed, and the home has not.
 DYING = """
 import os
-from operator_app.exchange.group import Group
+from operator_app.exchange.running.group import Group
 
 commit = Group.commit
 def commit_or_die(group):

@@ -1,7 +1,7 @@
 """A node beside the 1C stand-in, stepped by hand."""
 
 from operator_app.core import codec
-from operator_app.exchange.pulling import Pulling
+from operator_app.exchange.outbound.pulling import Pulling
 from tests.support.stepped import SteppedNode
 
 ROUNDS = 8

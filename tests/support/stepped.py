@@ -11,13 +11,13 @@ from operator_app.core.clock import Clock
 from operator_app.core.settings.hub import HubSettings
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
-from operator_app.exchange.applying import Applying
-from operator_app.exchange.intake import Intake
-from operator_app.exchange.publishing import Publishing
-from operator_app.exchange.registering import record_content, save_records
-from operator_app.exchange.runtime import Runtime
-from operator_app.exchange.untangling import Untangling
-from operator_app.exchange.watching import Watching
+from operator_app.exchange.chores.untangling import Untangling
+from operator_app.exchange.chores.watching import Watching
+from operator_app.exchange.inbound.applying import Applying
+from operator_app.exchange.inbound.intake import Intake
+from operator_app.exchange.outbound.publishing import Publishing
+from operator_app.exchange.outbound.registering import record_content, save_records
+from operator_app.exchange.running.runtime import Runtime
 from operator_app.host.home import Home
 from operator_app.operations import settings
 from operator_app.operations.node import Node

@@ -11,7 +11,7 @@ from pathlib import Path
 from operator_app.catalog import files
 from operator_app.catalog import queue as exports
 from operator_app.core import codec
-from operator_app.exchange.purging import Purging
+from operator_app.exchange.chores.purging import Purging
 from operator_app.store.exports import Exports
 from operator_app.store.migrations import MIGRATIONS
 from tests.support.commerceml import catalog_file, products

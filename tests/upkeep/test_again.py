@@ -5,8 +5,8 @@ from contextlib import ExitStack
 import pytest
 
 from operator_app.core import codec
-from operator_app.exchange.pulling import Pulling
-from operator_app.exchange.purging import Purging
+from operator_app.exchange.chores.purging import Purging
+from operator_app.exchange.outbound.pulling import Pulling
 from operator_app.operations import backup, recovery
 from tests.support.onec_driver import PARTNER, PARTNERS
 from tests.support.onec_node import OneCNode

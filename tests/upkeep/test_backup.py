@@ -10,7 +10,7 @@ import apsw
 import pytest
 
 from operator_app.catalog import queue as exports
-from operator_app.exchange.backing_up import BACKUP, HOUR, BackingUp
+from operator_app.exchange.chores.backing_up import BACKUP, HOUR, BackingUp
 from operator_app.operations import backup, recovery
 from operator_app.operations.node import Node
 from operator_app.store import backups

@@ -5,7 +5,7 @@ import pytest
 from operator_app.catalog import queue as exports
 from operator_app.core.exports import Action
 from operator_app.core.states import Queue, State
-from operator_app.exchange.purging import Purging
+from operator_app.exchange.chores.purging import Purging
 from operator_app.store import purge
 from operator_app.store.exports import Exports
 from tests.support.commerceml import catalog_file, products

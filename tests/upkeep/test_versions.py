@@ -8,7 +8,7 @@ import pytest
 
 from operator_app import store as store_package
 from operator_app.core import codec
-from operator_app.exchange.purging import Purging
+from operator_app.exchange.chores.purging import Purging
 from operator_app.operations import backup
 from operator_app.operations.node import Node
 from operator_app.store.migrations import MIGRATIONS

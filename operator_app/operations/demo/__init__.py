@@ -15,9 +15,9 @@ from operator_app.core.states import State
 from operator_app.host.program import spawn
 from operator_app.host.secrets import variable_of
 from operator_app.operations import hub, settings
+from operator_app.operations.demo.exports import add_demo_exports
 from operator_app.operations.demo.trade import HANDLERS, OUTAGE_FILE, Record, Trade
 from operator_app.operations.engine import EngineKeeper
-from operator_app.operations.exports import add_demo_exports
 from operator_app.operations.node import Node
 
 PATIENCE = 90.0

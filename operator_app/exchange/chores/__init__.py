@@ -1,0 +1,1 @@
+"""The cycles that look after the others, and after the home."""

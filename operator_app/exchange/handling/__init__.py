@@ -1,0 +1,1 @@
+"""Users' handlers, and mapping without them."""

@@ -1,0 +1,151 @@
+"""What users' handlers are given."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from operator_app.core import codec
+from operator_app.core.causes.exchange import OBJECT_MISSING
+from operator_app.core.references import EMPTY_ID
+from operator_app.core.system import content_of
+from operator_app.exchange.inbound import resolving
+from operator_app.exchange.inbound.ledger import Remote
+from operator_app.exchange.inbound.letter import NODE, Letter, remote_of
+from operator_app.exchange.running.runtime import Setup
+
+if TYPE_CHECKING:
+    from operator_app.exchange.inbound.application import Application
+
+
+class ChangedObject(NamedTuple):
+    type: str
+    id: str
+    deleted: bool
+
+
+class OutboundContext:
+    def __init__(self, setup: Setup, change: ChangedObject, content: bytes | None) -> None:
+        self._system = setup.system
+        self._change = change
+        self._content = content
+        self.node = setup.settings.node
+        self.partitionkey: str | None = None  # set it to order messages by more than their object
+        self.recipient: str | None = None  # set it to send to one node only
+
+    def read(self, what: ChangedObject | str, id: str | None = None) -> Any:
+        """`read(change)`: the changed object, `{}` if it is deleted.
+
+        `read(type, id)`: any other local object, or None.
+        """
+        if what == self._change:
+            if self._content is None and not self._change.deleted:
+                raise OBJECT_MISSING(type=self._change.type, id=self._change.id)
+            return codec.decode(self._content or b"{}")
+        ref = (what, str(id)) if isinstance(what, str) else (what.type, what.id)
+        content = content_of(self._system.read([ref]), ref)
+        return None if content is None else codec.decode(content)
+
+
+class InboundMessage:
+    def __init__(self, letter: Letter) -> None:
+        envelope = letter.envelope
+        self._letter = letter
+        self.type = letter.remote.type
+        self.id = envelope.id
+        self.subject = envelope.subject  # the object's id at the sender
+        self.source = envelope.source
+        self.time = envelope.time
+        self.version = envelope.version
+        self.deleted = envelope.is_deletion
+        self.data: Any = letter.data
+        self.key = letter.key  # the same at every try: pass it to whatever outside you call
+
+    @property
+    def record(self) -> Any:
+        """The delivery in its channel's terms; for Kafka: topic, partition, offset and so on."""
+        channel, message = self._letter.channel, self._letter.message
+        return channel.record(message.body or b"", message.meta) if channel else None
+
+
+class InboundContext:
+    """Writes take effect together with the message's `done`, or not at all."""
+
+    def __init__(self, application: "Application") -> None:
+        self._application = application
+        self._ledger = application.ledger
+        self._letter = application.letter
+        self.node = application.ledger.setup.settings.node
+
+    @property
+    def database(self) -> Any:
+        """With a SQL system, its peewee database, inside this message's transaction."""
+        return self._application.database()
+
+    def find(self, type: str, id: str | int | Mapping[str, Any]) -> str | None:
+        """The local id of the object that the sender knows by this id or reference, or None."""
+        if isinstance(id, Mapping) and NODE not in id:
+            return str(id["$id"])
+        ref = resolving.local_ref(self._ledger, self._remote(type, id))
+        return ref and ref[1]
+
+    def require(self, type: str, id: str | int | Mapping[str, Any]) -> str:
+        """Like `find`, but postpones the message until the object has come."""
+        if id in (None, "", EMPTY_ID):
+            raise ValueError(f"an empty id names no {type}")
+        if (found := self.find(type, id)) is None:
+            raise resolving.not_yet([self._remote(type, id)])
+        return found
+
+    def read(self, type: str | None = None, id: str | None = None) -> Any:
+        """A local object, by default the message's own; None if there is none.
+
+        It stays locked until the message is done, so reading, adding and saving is safe.
+        """
+        if id is None:
+            self._as_type(type)
+            own = self._application.find_own()
+            content = own and self._application.read(own.ref)
+        else:
+            content = self._application.read((type or self._letter.remote.type, str(id)))
+        return codec.decode(content) if content else None
+
+    def save(self, data: dict[str, Any], type: str | None = None, id: str | None = None) -> str:
+        """Writes a local object and returns its id. With no `id`, it is the message's own.
+
+        References taken from `message.data` are translated; those that you make hold local ids.
+        """
+        if not isinstance(data, dict):
+            raise TypeError("save() takes a dict")
+        data, references = self._application.copy_of(data)
+        if id is None:
+            self._as_type(type)
+            return self._application.save_own(data, references)
+        resolving.translate(self._ledger, references)
+        self._application.save_other((type or self._letter.remote.type, str(id)), data)
+        return str(id)
+
+    def delete(self, type: str | None = None, id: str | None = None) -> None:
+        """Deletes a local object, by default the message's own."""
+        if id is None:
+            self._as_type(type)
+            self._application.delete_own()
+        else:
+            self._application.save_other((type or self._letter.remote.type, str(id)), None)
+
+    def send(self, type: str, id: str) -> None:
+        """Registers a change. What an inbound handler saves is otherwise not sent on."""
+        self._application.sends.append((type, str(id)))
+
+    def _remote(self, type: str, id: str | int | Mapping[str, Any]) -> Remote:
+        types = self._ledger.setup.types
+        if isinstance(id, Mapping):
+            return remote_of(dict(id), types)
+        return Remote(type, ((self._letter.envelope.source, types.remote_name(type), str(id)),))
+
+    def _as_type(self, type: str | None) -> None:
+        letter = self._letter
+        if type and type != letter.remote.type:
+            own = self._application.own
+            if own and own.type != type:
+                raise ValueError(f"the message's own object is a {own.type}: give an id")
+            letter.remote = Remote(type, letter.remote.aliases)
+            letter.rules = self._ledger.setup.types.rules(type)

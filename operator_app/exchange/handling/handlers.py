@@ -1,0 +1,114 @@
+"""Users' handlers: how they are declared, loaded and chosen."""
+
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from operator_app.core.causes.exchange import HANDLER_RAISED, HANDLER_REFUSED
+from operator_app.core.causes.sql import SQL_LEFT_OPEN
+from operator_app.core.problems import Trouble
+from operator_app.exchange.handling.handler_databases import databases_of, roll_back_open
+from operator_app.host.home import Home
+from operator_app.host.scripts import load_script, summary_of
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Refuse(Exception):
+    """Raise it in a handler to fail the message at once, with this reason."""
+
+
+class Handler(NamedTuple):
+    inbound: bool
+    pattern: str
+    function: Callable[..., Any]
+    whole_state: bool
+    databases: tuple[Any, ...] = ()  # of its own
+
+    def __call__(self, type: str, *arguments: object) -> Any:
+        """Whatever goes wrong comes out as Trouble."""
+        try:
+            result = self._run(type, *arguments)
+        finally:
+            left_open = self.databases and roll_back_open(self.databases)
+        if left_open:
+            raise SQL_LEFT_OPEN()
+        return result
+
+    def _run(self, type: str, *arguments: object) -> Any:
+        try:
+            return self.function(*arguments)
+        except Trouble:
+            raise
+        except Refuse as refusal:
+            raise HANDLER_REFUSED(type=type, reason=refusal) from None
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            own_frames = error.__traceback__ and error.__traceback__.tb_next
+            detail = "".join(traceback.format_exception(None, error, own_frames))
+            raise HANDLER_RAISED(type=type, error=summary_of(error), detail=detail) from None
+
+
+_loading = threading.Lock()
+_declared: list[Handler] = []
+
+
+def inbound(pattern: str, *, whole_state: bool = False) -> Callable[[_Function], _Function]:
+    """Declares `function(message, context)` as the handler for a type, or a pattern of types.
+
+    `whole_state` says that a message tells all about its object, so a newer one makes an older
+    one needless.
+    """
+    return _declaring(True, pattern, whole_state)
+
+
+def outbound(pattern: str, *, whole_state: bool = False) -> Callable[[_Function], _Function]:
+    """Declares `function(change, context)`, which returns the data to send, or None."""
+    return _declaring(False, pattern, whole_state)
+
+
+def _declaring(inbound: bool, pattern: str, whole_state: bool) -> Callable[[_Function], _Function]:
+    if not isinstance(pattern, str):
+        raise TypeError('a handler needs a type, as in @inbound("Document.Receipt")')
+
+    def declare(function: _Function) -> _Function:
+        if _loading.locked():
+            _declared.append(Handler(inbound, pattern, function, whole_state))
+        return function
+
+    return declare
+
+
+class Handlers:
+    """An exact name wins over a pattern, and a longer pattern over a shorter one."""
+
+    def __init__(self, home: Home, files: Sequence[str]) -> None:
+        """Raises Trouble if a file cannot be loaded."""
+        with _loading:
+            imported_before = set(sys.modules)
+            try:
+                scripts = {load_script(home, file).__name__ for file in files}
+                declared = [it._replace(databases=databases_of(it.function)) for it in _declared]
+                self._all = sorted(declared, key=lambda handler: -len(handler.pattern.strip("*")))
+            finally:
+                declaring = {handler.function.__module__ for handler in _declared}
+                _declared.clear()
+            for name in declaring - imported_before - scripts:
+                sys.modules.pop(name, None)  # or the next load would not run its declarations
+        self.inbound = cache(lambda type: self._choose(True, type))
+        self.outbound = cache(lambda type: self._choose(False, type))
+
+    def takes_whole_state(self, type: str) -> bool:
+        handler = self.inbound(type)
+        return handler is None or handler.whole_state
+
+    def _choose(self, inbound: bool, type: str) -> Handler | None:
+        fitting = [
+            handler
+            for handler in self._all
+            if handler.inbound == inbound and fnmatchcase(type, handler.pattern)
+        ]
+        return min(fitting, key=lambda handler: handler.pattern != type, default=None)

@@ -1,0 +1,1 @@
+"""The exchange's own logic, run on an operator's word."""

@@ -1,0 +1,134 @@
+"""The messages that an operator makes: an edited copy, and an earlier version put in force."""
+
+import uuid
+from typing import Any
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from operator_app.core import codec, envelope
+from operator_app.core.causes.console import EDIT_UNREADABLE, NO_SUCH_MESSAGE
+from operator_app.core.causes.exchange import BAD_ENVELOPE
+from operator_app.core.channel import Channel, Delivery
+from operator_app.core.envelope import Envelope
+from operator_app.core.problems import Kind, Trouble
+from operator_app.core.states import Queue
+from operator_app.exchange import versions
+from operator_app.exchange.inbound import resolving
+from operator_app.exchange.inbound.intake import Intake
+from operator_app.exchange.inbound.ledger import Ledger
+from operator_app.exchange.inbound.letter import TAKEN, TAKEN_LOCAL, open_letter
+from operator_app.exchange.running.runtime import Runtime
+from operator_app.store.browsing import Row
+from operator_app.store.messages import Message, New, lane_of
+from operator_app.store.objects import Known
+
+
+def edited_copy(runtime: Runtime, row: Row, body: bytes) -> New:
+    """The row for a message's new body. Raises Trouble if that is no valid message."""
+    original = _message(runtime, row)
+    try:
+        describe = _incoming if row.queue is Queue.INBOX else _outgoing
+        copy = describe(runtime, original, body)
+    except Trouble as trouble:
+        if trouble.problem.code == BAD_ENVELOPE.code:
+            raise EDIT_UNREADABLE(reason=trouble.problem.params["reason"]) from None
+        raise
+    # Only the handlers could tell whether another type's messages carry a whole state.
+    copy.whole = row.whole and copy.type == row.type
+    if (copy.node, copy.type, copy.subject) == (row.node, row.type, row.subject):
+        copy.object = row.object
+    return copy
+
+
+def taking(runtime: Runtime, row: Row, known: Known) -> New:
+    """An inbox message that applies this version again, above every other, and has it sent on."""
+    message, setup = _message(runtime, row), runtime.setup()
+    if row.queue is Queue.CHANGES:
+        earlier = Envelope(
+            specversion="1.0",
+            source=setup.settings.node,
+            type=setup.types.remote_name(known.type),
+            subject=known.id,
+            deleted=row.deleted,
+            data=Raw(message.body or envelope.NO_DATA),
+        )
+    else:
+        earlier = open_letter(message, _channel(runtime, row), setup).envelope
+    # One more than a local edit that is still in the queue could get.
+    version = str(versions.following(known, int(runtime.clock.now() * 1000)) + 1)
+    anew = replace(earlier, id=str(uuid.uuid4()), version=version, repeats=None, recipient=None)
+    anew.subject = row.subject
+    return New(
+        queue=Queue.INBOX,
+        node=anew.source,
+        type=known.type,
+        subject=row.subject,
+        whole=True,
+        deleted=row.deleted,
+        version=version,
+        object=known.row,
+        body=codec.encode(anew),
+        meta=_mark(row, message),
+    )
+
+
+def local_data(runtime: Runtime, row: Row) -> Any:
+    """A version's data in this node's field names and ids, to compare; None for a deletion."""
+    message, setup = _message(runtime, row), runtime.setup()
+    if row.deleted:
+        return None
+    if row.queue is Queue.CHANGES:
+        return codec.decode(message.body or envelope.NO_DATA)
+    letter = open_letter(message, _channel(runtime, row), setup)
+    ledger = Ledger(runtime.store, setup, asks_system=False)
+    for reference, remote in letter.references:
+        resolving.point(reference, resolving.local_ref(ledger, remote) or (remote.type, remote.id))
+    return codec.decode(letter.content) if letter.content else letter.data
+
+
+def _mark(row: Row, message: Message) -> bytes:
+    return TAKEN_LOCAL if row.queue is Queue.CHANGES or message.meta == TAKEN_LOCAL else TAKEN
+
+
+def _message(runtime: Runtime, row: Row) -> Message:
+    for message in runtime.store.queues.read([row.id]):
+        return message
+    raise NO_SUCH_MESSAGE(id=row.id)
+
+
+def _channel(runtime: Runtime, row: Row) -> Channel | None:
+    """The one whose dialect or format the body is in."""
+    came_by_it = row.queue is Queue.INBOX and row.channel in runtime.settings.channels
+    return runtime.channel(row.channel) if came_by_it else None
+
+
+def _incoming(runtime: Runtime, original: Message, body: bytes) -> New:
+    name, channel = original.channel, runtime.channel(original.channel)
+    stated = channel.read(body, original.meta)
+    # The transport's own key, such as a partition, orders the copy as it did the original.
+    by_transport = original.key != codec.digest(original.body or b"").hex() and (
+        original.lane == lane_of(Queue.INBOX, name, original.key or "")
+    )
+    key = original.key if by_transport else None
+    delivery = Delivery(body, original.meta, key, f"{name}/copy of {original.id}")
+    copy = Intake(runtime.store, runtime.setup(), name, channel).describe(delivery)
+    if copy.problem and copy.problem.kind is not Kind.NOTICE:
+        raise Trouble(copy.problem)
+    if not stated.subject and original.subject:  # the id that was made up for it stays
+        copy.subject = original.subject
+    return copy
+
+
+def _outgoing(runtime: Runtime, original: Message, body: bytes) -> New:
+    stated = envelope.parse(body)
+    return New(
+        queue=Queue.OUTBOX,
+        party=original.channel,
+        type=runtime.setup().types.local_name(stated.type),
+        subject=stated.subject or "",
+        key=stated.partitionkey,
+        deleted=stated.is_deletion,
+        version=None if stated.version is None else str(stated.version),
+        body=body,
+    )

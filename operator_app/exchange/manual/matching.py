@@ -1,0 +1,163 @@
+"""Day one: which waiting objects are here already, and linking them without applying them."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct, field
+
+from operator_app.core import codec
+from operator_app.core.batches import batched
+from operator_app.core.causes.exchange import SEVERAL_MATCHES
+from operator_app.core.envelope import Alias
+from operator_app.core.naming import name_in
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.exchange.handling import mapping
+from operator_app.exchange.inbound.application import Application
+from operator_app.exchange.inbound.ledger import Ledger
+from operator_app.exchange.inbound.letter import Letter, open_letter
+from operator_app.exchange.running.runtime import Runtime, Setup
+from operator_app.store import Store
+from operator_app.store.backlog import Backlog
+
+PAGE = 200
+
+
+class Finding(StrEnum):
+    MATCHED = "matched"
+    AMBIGUOUS = "ambiguous"  # several fit, or several waiting objects would become one
+    NEW = "new"
+    LINKED = "linked"  # the ID map has it already
+    UNREADABLE = "unreadable"
+
+
+class Candidate(Struct, gc=False):
+    id: str
+    name: str = ""
+
+
+class Match(Struct, gc=False):
+    """One of a sender's objects, by its latest waiting message."""
+
+    finding: Finding
+    node: str
+    id: str
+    name: str = ""
+    key: dict[str, Any] = field(default_factory=dict)  # its first natural key that is filled
+    candidates: list[Candidate] = field(default_factory=list)
+    aliases: list[Alias] = field(default_factory=list)
+    overwriting: list[int] = field(default_factory=list)  # its messages that carry a whole state
+    problem: Problem | None = None
+
+
+def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], bool]) -> list[Match]:
+    """Changes nothing. `progress` hears how many objects are done, and of how many."""
+    setup = runtime.setup()
+    waiting = Backlog(runtime.store.database).objects(type)
+    pages = list(batched(waiting, PAGE))
+    matches: list[Match] = []
+    pool = ThreadPoolExecutor(1 if setup.system.in_home else setup.settings.threads.inbox)
+    try:
+        for page in pool.map(lambda page: _match_page(runtime, setup, type, page), pages):
+            matches += page
+            if not progress(len(matches), len(waiting)):
+                return []
+    finally:
+        pool.shutdown(cancel_futures=True)
+    _doubt_shared(runtime.store, type, matches)
+    return matches
+
+
+def link(store: Store, type: str, chosen: Sequence[tuple[Match, str]]) -> None:
+    """Links each object to a local id, and discards the messages that would overwrite it."""
+    with store.write():
+        rows = store.objects.mark_present({(type, id) for _, id in chosen})
+        store.objects.link(
+            {alias: rows[type, id] for match, id in chosen for alias in match.aliases}
+        )
+        store.moves.discard([message for match, _ in chosen for message in match.overwriting])
+        store.waits.wake((type, alias[2]) for match, _ in chosen for alias in match.aliases)
+
+
+def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]) -> list[Match]:
+    """Takes the ids of each object's waiting messages, the latest last."""
+    ledger, matches, opened = Ledger(runtime.store, setup), [], []
+    messages = {each.id: each for each in runtime.store.queues.read([ids[-1] for ids in page])}
+    channels = {name: runtime.channel(name) for name in setup.settings.channels}
+    whole = setup.handlers.takes_whole_state(type)
+    for ids in page:
+        if message := messages.get(ids[-1]):
+            match = Match(Finding.NEW, message.node, message.subject, overwriting=ids * whole)
+            matches.append(match)
+            try:
+                opened.append((match, open_letter(message, channels.get(message.channel), setup)))
+            except Trouble as trouble:
+                match.finding, match.problem = Finding.UNREADABLE, trouble.problem
+    ledger.load_links(letter.remote for _, letter in opened)
+    ledger.load_objects([ref for _, letter in opened for ref in ledger.candidates(letter.remote)])
+    if setup.system.finds_in_bulk:
+        keys: dict[Hashable, tuple[str, mapping.Data]] = {}
+        for _, letter in opened:
+            keys |= ledger.keys_to_find(letter.remote, letter.data)
+        ledger.load_matches(keys)
+        ledger.load_objects(ledger.loaded_matches(keys))
+    for match, letter in opened:
+        _judge(match, ledger, letter)
+    _name_candidates(setup, type, [each for match in matches for each in match.candidates])
+    return matches
+
+
+def _judge(match: Match, ledger: Ledger, letter: Letter) -> None:
+    remote, application = letter.remote, Application(ledger, letter)
+    data = codec.decode(letter.content) if letter.content else letter.data
+    match.name = name_in(data)
+    match.aliases = [alias for alias in remote.aliases if alias[0] != ledger.setup.settings.node]
+    known = ledger.locate(remote)
+    if known and (known.source or any(map(ledger.is_linked, remote.aliases))):
+        match.finding, ids = Finding.LINKED, [known.id]
+    else:
+        try:
+            own = application.find_own()
+            match.finding, ids = (Finding.MATCHED, [own.id]) if own else (Finding.NEW, [])
+        except Trouble as trouble:
+            if trouble.problem.kind is Kind.OUTAGE:
+                raise
+            if trouble.problem.code == SEVERAL_MATCHES.code:
+                keys, system = mapping.natural_keys(data, letter.rules), ledger.setup.system
+                ids = next(filter(None, (system.find(remote.type, key) for key in keys)), [])
+                match.finding = Finding.AMBIGUOUS
+            else:
+                match.finding, match.problem, ids = Finding.UNREADABLE, trouble.problem, []
+    match.candidates = [Candidate(id) for id in ids]
+    match.key = next(mapping.natural_keys(data, letter.rules), {})
+
+
+def _doubt_shared(store: Store, type: str, matches: list[Match]) -> None:
+    """Two of one sender's objects that would become one object are for the operator to judge."""
+
+    def becomes(match: Match) -> tuple[str, object] | None:
+        if match.finding is Finding.MATCHED:
+            return match.node, match.candidates[0].id
+        if match.finding is Finding.NEW and match.key:
+            return match.node, mapping.token_of(type, match.key)
+        return None
+
+    targets = [becomes(match) for match in matches]
+    claims = Counter(targets)
+    matched = [(type, each.candidates[0].id) for each in matches if each.finding is Finding.MATCHED]
+    known = store.objects.find(matched)
+    ids = {known[ref].row or 0: ref[1] for ref in matched if ref in known}
+    for row, aliases in store.objects.aliases(ids).items():  # the claims of earlier objects
+        claims.update((node, ids[row]) for node, _, _ in aliases)
+    for match, target in zip(matches, targets, strict=True):
+        if target and claims[target] > 1:
+            match.finding = Finding.AMBIGUOUS
+
+
+def _name_candidates(setup: Setup, type: str, candidates: list[Candidate]) -> None:
+    contents = setup.system.read({(type, each.id) for each in candidates}) if candidates else {}
+    for candidate in candidates:
+        if isinstance(content := contents.get((type, candidate.id)), bytes):
+            candidate.name = name_in(codec.decode(content))

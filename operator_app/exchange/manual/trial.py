@@ -1,0 +1,136 @@
+"""Runs the real work on a stored message, and reports it instead of keeping it."""
+
+import uuid
+from contextlib import suppress
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct, field
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import Ref
+from operator_app.core.system import Job, Write, Written
+from operator_app.exchange.handling.handlers import Handler
+from operator_app.exchange.inbound import identity
+from operator_app.exchange.inbound.application import Application
+from operator_app.exchange.inbound.ledger import Ledger
+from operator_app.exchange.inbound.letter import Letter, open_letter
+from operator_app.exchange.outbound.publishing import Publisher
+from operator_app.exchange.running.runtime import Runtime
+from operator_app.store.messages import Message
+
+
+class Effect(Struct):
+    """What would become of one local object. No `before`: created. No `after`: deleted."""
+
+    type: str
+    id: str
+    before: Any
+    after: Any
+
+    @property
+    def action(self) -> Literal["create", "update", "delete"]:
+        return "delete" if self.after is None else "create" if self.before is None else "update"
+
+    def fields(self) -> list[tuple[str, Any, Any]]:
+        """Each field's name, and its values before and after; UNSET where it has none."""
+        before, after = self.before or {}, self.after or {}
+        return [(name, before.get(name, UNSET), after.get(name, UNSET)) for name in after | before]
+
+
+class Trial(Struct):
+    type: str
+    outbound: bool = False
+    handler: str = ""
+    given: Any = None  # the data, as the mapping hands it to a handler or to the system
+    effects: list[Effect] = field(default_factory=list)
+    sends: list[Ref] = field(default_factory=list)  # objects that would be registered as changed
+    envelope: Any = None  # what would go out
+    problem: Problem | None = None  # a notice, if nothing is wrong and yet nothing would happen
+    rehearsed: bool = False  # the local system took the write, and was told to undo it
+    printed: str = ""  # by the handler
+
+    @property
+    def fails(self) -> bool:
+        return self.problem is not None and self.problem.kind is not Kind.NOTICE
+
+
+class _Undo(Exception):
+    """Leaves a session without its commit."""
+
+
+def try_inbound(runtime: Runtime, message: Message) -> Trial:
+    trial = Trial(message.type)
+    try:
+        setup = runtime.setup()
+        is_there = message.channel in setup.settings.channels
+        letter = open_letter(message, runtime.channel(message.channel) if is_there else None, setup)
+        trial.type, trial.handler = letter.remote.type, _name_of(letter.handler)
+        trial.given = identity.local_data_of(letter.envelope, letter.rules)
+        _apply(trial, Ledger(runtime.store, setup), letter)
+    except Trouble as trouble:
+        trial.problem = trouble.problem
+    return trial
+
+
+def _apply(trial: Trial, ledger: Ledger, letter: Letter) -> None:
+    system = ledger.setup.system
+    if not system.records_keys:  # a write could not be taken back
+        writes, before = _plan(trial, Application(ledger, letter))
+        written = [Written(write.id, write.content) for write in writes]
+        trial.effects = _effects(writes, before, written, merged=not system.in_home)
+        return
+    with suppress(_Undo), system.session() as session:
+        writes, before = _plan(trial, Application(ledger, letter, session.database))
+        [outcome] = session.write([Job(f"trial/{uuid.uuid4()}", writes)])
+        if isinstance(outcome, Problem):
+            raise Trouble(outcome)
+        trial.effects, trial.rehearsed = _effects(writes, before, outcome.written), True
+        raise _Undo
+
+
+def _plan(trial: Trial, application: Application) -> tuple[list[Write], list[Any]]:
+    """The message's writes, and what their objects hold now."""
+    application.run()
+    trial.problem, trial.sends = application.outdated, application.sends
+    writes = application.writes()
+    return writes, [_decoded(application.ledger.content((w.type, w.id))) for w in writes]
+
+
+def _effects(
+    writes: list[Write], before: list[Any], written: list[Written], merged: bool = False
+) -> list[Effect]:
+    """`merged`: the system leaves alone the fields that a write does not name."""
+    effects = []
+    for write, old, result in zip(writes, before, written, strict=True):
+        new = _decoded(result.content)
+        if merged and old and new is not None:
+            new = old | new
+        effects.append(Effect(write.type, result.id, old, new))
+    return effects
+
+
+def try_outbound(runtime: Runtime, message: Message) -> Trial:
+    """For a change or an outbox message: what its object would be sent as now."""
+    trial = Trial(message.type, outbound=True)
+    change = replace(message, unchecked=True, body=None, version=None)  # as by "Send again"
+    try:
+        setup = runtime.setup()
+        trial.handler = _name_of(setup.handlers.outbound(message.type))
+        result = Publisher(runtime, setup, [change]).publish(change)
+    except Trouble as trouble:
+        result = trouble.problem
+    if isinstance(result, Problem):
+        trial.problem = result
+    else:
+        trial.envelope, trial.sends = _decoded(result.outbox[0].body), result.sent_along
+    return trial
+
+
+def _name_of(handler: Handler | None) -> str:
+    return getattr(handler.function, "__name__", handler.pattern) if handler else ""
+
+
+def _decoded(json: bytes | None) -> Any:
+    return None if json is None else codec.decode(json)

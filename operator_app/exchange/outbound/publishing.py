@@ -1,0 +1,296 @@
+"""The cycle that turns changes into envelopes in the outbox."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec import Raw, Struct, field
+from msgspec.structs import replace
+
+from operator_app.core import codec, envelope
+from operator_app.core.causes.exchange import (
+    HANDLER_RAISED,
+    KEPT_BACK,
+    LOST_CONFLICT,
+    NO_ROUTE,
+    NOTHING_NEW,
+    OBJECT_MISSING,
+)
+from operator_app.core.envelope import Envelope
+from operator_app.core.problems import Problem
+from operator_app.core.references import (
+    ALIASES,
+    UNEXCHANGED,
+    Ref,
+    find_references,
+    may_have_references,
+)
+from operator_app.core.states import Queue, State
+from operator_app.core.system import Change, content_of
+from operator_app.exchange import versions
+from operator_app.exchange.handling import mapping
+from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
+from operator_app.exchange.running.group import Group
+from operator_app.exchange.running.runtime import Runtime, Setup
+from operator_app.exchange.running.worker import QueueWorker
+from operator_app.host.scripts import summary_of
+from operator_app.host.unexpected import problem_of
+from operator_app.store.health import Role
+from operator_app.store.messages import Message, New, Verdict, outbox_line
+from operator_app.store.notes import SYSTEM
+from operator_app.store.objects import Known
+
+
+class Published(Struct, gc=False):
+    known: Known
+    outbox: list[New]
+    sent_along: list[Ref]
+
+
+class _Draft(Struct, gc=False):
+    """What is to be sent, before the references in it are given their aliases."""
+
+    json: bytes | None  # None for a deletion
+    whole: bool = True
+    partitionkey: str | None = None
+    recipient: str | None = None
+    data: Any = None  # decoded, if there are references
+    references: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Publishing(QueueWorker[Published]):
+    def __init__(self, runtime: Runtime, thread: str) -> None:
+        super().__init__(runtime, thread, Queue.CHANGES, runtime.breaker(SYSTEM, Role.READ))
+
+    def step(self) -> float:
+        self.store.changes.take_up()
+        return super().step()
+
+    def check(self) -> None:
+        self.runtime.setup().system.check()
+
+    def work(self, group: Group[Published]) -> None:
+        busy = group.lock({each.id: [(each.type, each.subject)] for each in group.messages})
+        publisher = Publisher(self.runtime, self.runtime.setup(), group.messages)
+        for message in group:
+            if (message.type, message.subject) in busy or publisher.is_being_written(message):
+                self.put_off(group, message)
+                continue
+            try:
+                result = publisher.publish(message)
+            except Exception as error:
+                self.fail(group, message, problem_of(error))
+                continue
+            if isinstance(result, Problem):
+                group.record(Verdict(message, State.DONE, result))
+            else:
+                group.record(Verdict(message, State.DONE), result)
+
+    def keep(self, effects: Sequence[Published]) -> None:
+        store = self.store
+        objects = {effect.known.ref: effect.known for effect in effects}
+        store.objects.save(objects.values())
+        store.queues.add([new for effect in effects for new in effect.outbox])
+        along = {ref for effect in effects for ref in effect.sent_along} - objects.keys()
+        if along:
+            # Another thread may have sent them since they were looked up.
+            along -= {ref for ref, known in store.objects.find(along).items() if known.source}
+            along -= store.changes.unsent([Known(*ref) for ref in along]).keys()
+            store.changes.register((Change(*ref) for ref in sorted(along)), again=True)
+
+    def committed(self, group: Group[Published]) -> None:
+        bells = self.runtime.bells
+        for name, channel in self.runtime.settings.channels.items():
+            # A scheduled run ends only when each of its threads has seen that nothing is left.
+            ring = bells.ring_one if channel.schedule == "continuous" else bells.ring
+            ring(outbox_line(name))
+
+
+class Publisher:
+    """The work on one group, whose objects are locked."""
+
+    def __init__(self, runtime: Runtime, setup: Setup, messages: list[Message]) -> None:
+        self._store = runtime.store
+        self._setup = setup
+        self._node = setup.settings.node
+        self._now = runtime.clock.now()
+        self._time = datetime.fromtimestamp(self._now, UTC).isoformat(timespec="milliseconds")
+        self._objects = self._store.objects.find((each.type, each.subject) for each in messages)
+        self._aliases = self._store.objects.aliases(each.object or 0 for each in messages)
+        self._contents = self._read_contents(messages)
+        self._referred: dict[Ref, tuple[list[envelope.Alias], bool]] = {}
+
+    def is_being_written(self, message: Message) -> bool:
+        """Then the change may be the echo of half a write."""
+        known = self._objects[message.type, message.subject]
+        return bool(known.attempted) and self._store.objects.is_being_applied(known.row or 0)
+
+    def publish(self, message: Message) -> Published | Problem:
+        """A Problem says why there is nothing to send."""
+        channels = self._setup.types.channels_for(message.type)
+        if not channels:
+            return NO_ROUTE.problem()
+        known = self._objects[message.type, message.subject]
+        content = (
+            content_of(self._contents, known.ref) if known.ref in self._contents else message.body
+        )
+        if self._was_overwritten(known, message, content):
+            return LOST_CONFLICT.problem(node=known.source)
+        digest = versions.digest_of(content if message.body or not message.deleted else None)
+        unchanged = digest == known.digest and (content is not None or bool(message.deleted))
+        if unchanged and not message.unchecked and known.sent_digest is None:
+            return NOTHING_NEW.problem()
+        draft = self._draft(message, content)
+        if draft is None:
+            return KEPT_BACK.problem()
+        sent_digest = digest if draft.json is content else versions.digest_of(draft.json)
+        unchanged &= known.sent_digest in (None, sent_digest)
+        if unchanged and not message.unchecked:
+            return NOTHING_NEW.problem()
+
+        id = str(uuid.uuid4())
+        if unchanged and known.version:
+            # A tie that this version has won under another's name stays won.
+            version, source, repeats = known.version, max(known.source, self._node), known.sent_id
+        else:
+            edited = int(message.version or self._now * 1000)
+            version, source, repeats = str(versions.following(known, edited)), self._node, None
+        sent_along = self._describe_references(draft.references)
+        aliases = self._aliases.get(known.row or 0)
+        body = codec.encode(
+            Envelope(
+                specversion="1.0",
+                id=id,
+                source=self._node,
+                type=self._setup.types.remote_name(message.type),
+                subject=message.subject,
+                time=self._time,
+                partitionkey=draft.partitionkey,
+                recipient=draft.recipient,
+                version=version,
+                deleted=bool(message.deleted),
+                aliases=codec.encode_text(aliases) if aliases else None,
+                repeats=repeats,
+                datacontenttype="application/json",
+                data=_data_of(draft),
+            )
+        )
+        envelope.check_size(body)
+        self._objects[known.ref] = known = replace(
+            known,
+            deleted=bool(message.deleted),
+            version=version,
+            source=source,
+            digest=digest,
+            sent_digest=sent_digest,
+            sent_id=repeats or id,
+        )
+        outbox = [
+            New(
+                queue=Queue.OUTBOX,
+                channel=channel,
+                party=channel,
+                type=message.type,
+                subject=message.subject,
+                key=draft.partitionkey,
+                whole=draft.whole,
+                deleted=known.deleted,
+                version=version,
+                object=known.row,
+                body=body,
+            )
+            for channel in channels
+        ]
+        return Published(known, outbox, sent_along)
+
+    def _read_contents(self, messages: list[Message]) -> Mapping[Ref, bytes | Problem | None]:
+        wanted = set()
+        for message in messages:
+            known = self._objects[message.type, message.subject]
+            # What came with a change may be older than what has been applied or sent since.
+            if (
+                not (message.body or message.deleted)
+                or known.source not in ("", self._node)
+                or envelope.is_older(message.version, known.version)
+            ) and self._setup.types.channels_for(message.type):
+                wanted.add(known.ref)
+        return dict.fromkeys(wanted) | dict(self._setup.system.read(wanted)) if wanted else {}
+
+    def _was_overwritten(self, known: Known, message: Message, content: bytes | None) -> bool:
+        """Since this change was made, a newer state has deleted the object, or brought it back."""
+        if not message.deleted:
+            return content is None and bool(known.deleted) and known.source != self._node
+        return (
+            content is not None
+            and not known.deleted
+            and (self._setup.system.in_home or envelope.is_older(message.version, known.version))
+            and known.digest == versions.digest_of(content)
+        )
+
+    def _draft(self, message: Message, content: bytes | None) -> _Draft | None:
+        handler = self._setup.handlers.outbound(message.type)
+        rules = self._setup.types.rules(message.type)
+        draft = _Draft(None if message.deleted else content)
+        if handler:
+            change = ChangedObject(message.type, message.subject, bool(message.deleted))
+            context = OutboundContext(self._setup, change, draft.json)
+            data = handler(message.type, change, context)
+            if data is None:
+                return None
+            draft = _Draft(None, handler.whole_state, context.partitionkey, context.recipient)
+            if not message.deleted:
+                draft.json = _encoded(message.type, data)
+        elif draft.json is None and not message.deleted:
+            raise OBJECT_MISSING(type=message.type, id=message.subject)
+        if draft.json is None:
+            return draft
+        if (rules.rename or rules.drop) and draft.json.startswith(b"{"):
+            draft.json = codec.encode(mapping.to_remote(codec.decode(draft.json), rules))
+        envelope.check_nesting(draft.json)
+        if may_have_references(draft.json):
+            draft.data = codec.decode(draft.json)
+            draft.references = find_references(draft.data)
+        return draft
+
+    def _describe_references(self, references: list[dict[str, Any]]) -> list[Ref]:
+        """Rewrites them for the wire; returns the objects that have to be sent along."""
+        if not references:
+            return []
+        types = self._setup.types
+        refs = [(reference["$type"], reference["$id"]) for reference in references]
+        self._look_up(set(refs) - self._referred.keys())
+        for reference, ref in zip(references, refs, strict=True):
+            reference["$type"] = types.remote_name(ref[0])
+            if aliases := self._referred[ref][0]:
+                reference[ALIASES] = aliases
+            if not types.is_sent(ref[0]):
+                reference[UNEXCHANGED] = True
+        return [ref for ref in refs if self._referred[ref][1]]
+
+    def _look_up(self, refs: set[Ref]) -> None:
+        if not refs:
+            return
+        objects, system = self._store.objects.find(refs), self._setup.system
+        aliases = self._store.objects.aliases(known.row or 0 for known in objects.values())
+        found, never_exchanged = {}, set()
+        for ref in refs:
+            known = objects.get(ref)
+            found[ref] = aliases.get(known.row or 0, []) if known else []
+            if not (found[ref] or (known and known.source)) and self._setup.types.is_sent(ref[0]):
+                never_exchanged.add(ref)
+        to_send = system.existing(never_exchanged) if never_exchanged else set()
+        self._referred |= {ref: (found[ref], ref in to_send) for ref in refs}
+
+
+def _encoded(type: str, data: object) -> bytes:
+    try:
+        return codec.encode(data)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise HANDLER_RAISED(type=type, error=summary_of(error)) from None
+
+
+def _data_of(draft: _Draft) -> Raw:
+    if draft.references:
+        return Raw(codec.encode(draft.data))
+    return envelope.NO_DATA if draft.json is None else Raw(draft.json)

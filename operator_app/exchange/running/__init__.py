@@ -1,0 +1,1 @@
+"""What the cycles share, and how a queue is worked."""

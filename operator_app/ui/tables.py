@@ -152,16 +152,19 @@ class Table(TableView, Generic[R]):
         modes = self.SelectionMode
         self.setSelectionMode(modes.ExtendedSelection if multiple else modes.SingleSelection)
         self.activated.connect(lambda index: self.opened.emit(self.rows[index.row()]))
-        self.selectionModel().selectionChanged.connect(
-            lambda *_: self._replacing or self.chosen.emit()
-        )
+        self.selectionModel().selectionChanged.connect(self._tell_of_choice)
+
+    def _tell_of_choice(self) -> None:
+        if not self._replacing:
+            self.chosen.emit()
 
     @property
     def rows(self) -> Sequence[R]:
         return self._model.rows
 
     def selected(self) -> list[R]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         places = {n for span in spans for n in range(span.top(), span.bottom() + 1)}
         return [self.rows[place] for place in sorted(places)]
 

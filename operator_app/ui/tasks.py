@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -40,6 +40,7 @@ class Tasks(QObject):
     """`work` must touch no widget. The callbacks are dropped if their `owner` is gone by then."""
 
     _ended = Signal(object)
+    _abandoned: ClassVar[set[Future[Any]]] = set()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -114,13 +115,24 @@ class Tasks(QObject):
         for progress in self._long:
             progress.cancelled = True
         self._pool.shutdown(wait=False)
-        return not wait(self._running, patience).not_done
+        left = wait(self._running, patience).not_done
+        self._abandoned.update(left)
+        return not left
+
+    @classmethod
+    def left_running(cls) -> bool:
+        """Whether the work of any closed window still goes on."""
+        return not all(future.done() for future in cls._abandoned)
 
     def _submit(self, work: Callable[[], T], end: Callable[[Future[T]], None]) -> None:
         if not self._closed:
             future = self._pool.submit(work)
             self._running[future] = partial(end, future)
-            future.add_done_callback(lambda _: self._closed or self._ended.emit(future))
+            future.add_done_callback(self._tell_of_end)
+
+    def _tell_of_end(self, future: Future[Any]) -> None:
+        if not self._closed:
+            self._ended.emit(future)
 
     def _deliver(self, future: Future[Any]) -> None:
         if not self._closed:

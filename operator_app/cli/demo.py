@@ -1,6 +1,7 @@
 """`demo`: a whole exchange on this computer, in a temporary folder."""
 
 import signal
+from contextlib import ExitStack
 
 import click
 
@@ -18,13 +19,14 @@ def demo_command(headless: bool) -> None:
     """Runs a hub, a head office and a shop. A few messages fail, to be retried."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed
     click.echo("Starting a hub, a head office and a shop…", err=True)
-    with demo.opened() as running:
+    with ExitStack() as stack:
+        running = stack.enter_context(demo.opened())
         if headless or not desktop.has_display():
             raise SystemExit(_play_to_the_end(running))
         from operator_app.ui.app import open_window
 
-        with running.trading():
-            raise SystemExit(open_window(running.shop.home.path))
+        stack.enter_context(running.trading())
+        raise SystemExit(open_window(running.shop.home.path, stack.close))
 
 
 def _play_to_the_end(running: demo.Demo) -> Exit:

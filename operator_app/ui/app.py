@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from types import TracebackType
@@ -20,13 +21,15 @@ from operator_app.ui.extensions import load
 from operator_app.ui.instance import Doorbell, raise_other_window
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.shell import Shell
+from operator_app.ui.tasks import Tasks
 from operator_app.ui.text import set_language
 
 _NO_DISPLAY = "There is no display for the window. “exchange-operator run” needs none."
 _INTERRUPTED = 130
 
 
-def open_window(home: Path | None) -> int:
+def open_window(home: Path | None, tidy_up: Callable[[], object] = lambda: None) -> int:
+    """If work hangs when the operator quits, calls `tidy_up` and ends the process."""
     if not (desktop.has_display() or os.environ.get("QT_QPA_PLATFORM")):
         print(_NO_DISPLAY, file=sys.stderr)
         return 2
@@ -42,6 +45,14 @@ def open_window(home: Path | None) -> int:
     sys.excepthook = CrashReporter()
     for name in (signal.SIGINT, signal.SIGTERM):  # Python hears of them at the next tick
         signal.signal(name, lambda *_: application.exit(_INTERRUPTED))
+    status = _go_through_homes(home)
+    if Tasks.left_running():
+        tidy_up()
+        os._exit(status)  # or Python would wait for those threads, with no window to be seen
+    return status
+
+
+def _go_through_homes(home: Path | None) -> int:
     while node := _open(home):
         if raise_other_window(node.home.path):
             node.close()

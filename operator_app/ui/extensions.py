@@ -1,8 +1,12 @@
 """What the parts of the product add to the settings and to the menus, loaded when it is needed."""
 
 import pkgutil
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from operator_app.core.settings import Settings
+from operator_app.core.settings.kafka import KafkaSettings
+from operator_app.core.settings.onec import OneCSettings
 from operator_app.ui.text import later
 
 
@@ -19,6 +23,15 @@ class MenuItem(NamedTuple):
     title: str
     icon: str
     call: str  # "module:function"; it takes the shell
+    is_offered: Callable[[Settings], bool] = lambda _: True
+
+
+def _has_onec(settings: Settings) -> bool:
+    return isinstance(settings.system, OneCSettings)
+
+
+def _has_kafka(settings: Settings) -> bool:
+    return any(isinstance(each, KafkaSettings) for each in settings.channels.values())
 
 
 PANELS: list[Panel] = [
@@ -30,8 +43,10 @@ PANELS: list[Panel] = [
 
 MENU_ITEMS: list[MenuItem] = [
     MenuItem("exchange", later("Match objects…"), "set-center", "mapping.match:open_page"),
-    MenuItem("exchange", later("1C base"), "database-outline", "onec.page:show"),
-    MenuItem("exchange", later("Kafka partitions"), "format-list-numbered", "kafka.page:show"),
+    MenuItem("exchange", later("1C base"), "database-outline", "onec.page:show", _has_onec),
+    MenuItem(
+        "exchange", later("Kafka partitions"), "format-list-numbered", "kafka.page:show", _has_kafka
+    ),
     MenuItem("file", later("Back up…"), "content-save-outline", "upkeep.backup:ask_to_back_up"),
     MenuItem("file", later("Restore…"), "backup-restore", "upkeep.backup:ask_to_restore"),
     MenuItem(

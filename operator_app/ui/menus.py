@@ -15,7 +15,7 @@ from operator_app.operations import desktop
 from operator_app.operations.engine import Phase
 from operator_app.ui import theme
 from operator_app.ui.dialogs import Dialog, ask_folder, confirm
-from operator_app.ui.extensions import MENU_ITEMS, load
+from operator_app.ui.extensions import MENU_ITEMS, MenuItem, load
 from operator_app.ui.formats import Look
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.sidebar import LISTED
@@ -44,6 +44,7 @@ class Menus(QObject):
         super().__init__(shell)
         self._shell = shell
         self._preferences = Preferences()
+        self._extensions: dict[MenuItem, QAction] = {}
         self._fill_file(self._menu(tr("&File")))
         self._fill_exchange(self._menu(tr("E&xchange")))
         self._fill_view(self._menu(tr("&View")))
@@ -115,7 +116,8 @@ class Menus(QObject):
         menu.addSeparator()
         for item in MENU_ITEMS:
             if item.menu == name:
-                add(menu, translate(item.title), partial(self._call, item.call), item.icon)
+                call = partial(self._call, item.call)
+                self._extensions[item] = add(menu, translate(item.title), call, item.icon)
         menu.addSeparator()
 
     def _choice(
@@ -148,6 +150,9 @@ class Menus(QObject):
         self.start.setEnabled(engine.phase is Phase.STOPPED)
         self.stop.setEnabled(engine.phase in (Phase.STARTING, Phase.RUNNING))
         self._force.setEnabled(engine.may_force)
+        if status := self._shell.pulse.status:
+            for item, action in self._extensions.items():
+                action.setVisible(item.is_offered(status.settings))
 
     def _about(self) -> None:
         dialog = Dialog(

@@ -21,7 +21,7 @@ PLACES = (
     Place("kafka", later("Kafka partitions"), "", "kafka.page:KafkaPage"),
     Place("exports", later("Exports"), "package-variant-closed", "exports.page:ExportsPage"),
     Place("storefront", later("Storefront"), "storefront-outline", "exports.browser:BrowserPage"),
-    Place("match", later("Match"), "", "mapping.match:MatchPage"),
+    Place("match", later("Matching"), "", "mapping.match:MatchPage"),
     Place("workers", later("Workers"), "cogs", "console.workers:WorkersPage"),
     Place("journal", later("Journal"), "text-box-outline", "console.journal:JournalPage"),
     Place("upkeep", later("Upkeep"), "shield-check-outline", "upkeep.page:UpkeepPage"),

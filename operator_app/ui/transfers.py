@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
+from operator_app.core.causes.home import BAD_SETTINGS
+from operator_app.core.problems import Problem
 from operator_app.operations import records, settings
 from operator_app.operations.files import saving
-from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file
+from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file, show_problem
+from operator_app.ui.formats import KIND_LOOKS
+from operator_app.ui.settings.wording import explain_file
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
 
@@ -58,7 +62,17 @@ def import_settings(shell: "Shell") -> None:
             shell.toast(tr("Settings imported"))
             shell.refresh()
 
-        shell.tasks.run(shell, lambda: settings.import_file(shell.node, path, replace), done)
+        work = partial(settings.import_file, shell.node, path, replace)
+        shell.tasks.run(shell, work, done, refused)
+
+    def refused(problem: Problem) -> None:
+        if problem.code != BAD_SETTINGS.code:
+            show_problem(shell, problem)
+            return
+        title, text = tr("The settings were not changed"), explain_file(problem.params["reason"])
+        dialog = Dialog(shell, title, text, KIND_LOOKS[problem.kind])
+        dialog.add_close()
+        dialog.open()
 
     ask_file(shell, tr("Import settings"), "TOML (*.toml)", ask)
 

@@ -601,7 +601,7 @@
     </message>
     <message>
         <source>Back up every, hours</source>
-        <translation>Создавать копию каждые, часов</translation>
+        <translation>Интервал между копиями, часов</translation>
     </message>
     <message>
         <source>Back up…</source>
@@ -645,7 +645,7 @@
     </message>
     <message>
         <source>Blocked by #{id} ({state})</source>
-        <translation>Задерживает № {id} ({state})</translation>
+        <translation>Задержано сообщением № {id} ({state})</translation>
     </message>
     <message>
         <source>Body</source>
@@ -1141,7 +1141,7 @@
     </message>
     <message>
         <source>Discarding</source>
-        <translation>Сообщения отбрасываются</translation>
+        <translation>Отбрасывание сообщений</translation>
     </message>
     <message>
         <source>Discard…</source>
@@ -1289,7 +1289,7 @@
     </message>
     <message>
         <source>Exactly as it is</source>
-        <translation>В точности как есть</translation>
+        <translation>Без форматирования</translation>
     </message>
     <message>
         <source>Exchange Operator</source>
@@ -1721,7 +1721,7 @@
     </message>
     <message>
         <source>Id at {node}</source>
-        <translation>Идентификатор на {node}</translation>
+        <translation>Идентификатор в {node}</translation>
     </message>
     <message>
         <source>Id here</source>
@@ -2065,7 +2065,7 @@
     </message>
     <message>
         <source>Last success</source>
-        <translation>Последний успех</translation>
+        <translation>Последняя связь</translation>
     </message>
     <message>
         <source>Later ones may lack theirs too. Ask the sender to write header names in UTF-8.</source>
@@ -2229,7 +2229,7 @@
     </message>
     <message>
         <source>Look every, seconds</source>
-        <translation>Проверять каждые, секунд</translation>
+        <translation>Интервал проверки, секунд</translation>
     </message>
     <message>
         <source>Look for</source>
@@ -2237,7 +2237,7 @@
     </message>
     <message>
         <source>Look for changes every, seconds</source>
-        <translation>Проверять изменения каждые, секунд</translation>
+        <translation>Интервал проверки изменений, секунд</translation>
     </message>
     <message>
         <source>Look for it in 1C, then say whether it is there: under Exchange → 1C base, or with “exchange-operator system settle”. A natural key or an attribute for the external id prevents this.</source>
@@ -2410,10 +2410,6 @@
     <message>
         <source>Need attention: {count}</source>
         <translation>Требуют внимания: {count}</translation>
-    </message>
-    <message>
-        <source>Needs your word</source>
-        <translation>Ждёт вашего решения</translation>
     </message>
     <message>
         <source>New channel</source>
@@ -2927,7 +2923,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Pause receiving below, MB</source>
-        <translation>Приостановить приём, если меньше, МБ</translation>
+        <translation>Приостановить приём, если свободно меньше, МБ</translation>
     </message>
     <message>
         <source>Pause the type</source>
@@ -3016,10 +3012,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>Products appear here once an export from 1C is applied.</source>
         <translation>Товары появятся здесь, когда будет применена выгрузка из 1С.</translation>
-    </message>
-    <message>
-        <source>Put a note…</source>
-        <translation>Добавить заметку…</translation>
     </message>
     <message>
         <source>Put the channel back and retry, or discard the messages.</source>
@@ -3215,7 +3207,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Retry the copy</source>
-        <translation>Повторить копию</translation>
+        <translation>Сохранить и повторить</translation>
     </message>
     <message numerus="yes">
         <source>Retry {n} messages</source>
@@ -3231,7 +3223,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Retrying</source>
-        <translation>Сообщения повторяются</translation>
+        <translation>Повтор сообщений</translation>
     </message>
     <message>
         <source>Revert</source>
@@ -3499,7 +3491,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Since</source>
-        <translation>С какого времени</translation>
+        <translation>Начало</translation>
     </message>
     <message>
         <source>Size</source>
@@ -5724,6 +5716,30 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>About Exchange Operator</source>
         <translation>О программе</translation>
+    </message>
+    <message>
+        <source>Add a note…</source>
+        <translation>Добавить заметку…</translation>
+    </message>
+    <message>
+        <source>Awaits a decision</source>
+        <translation>Ждёт решения</translation>
+    </message>
+    <message>
+        <source>In the file, see “{key}”.</source>
+        <translation>В файле: «{key}»</translation>
+    </message>
+    <message>
+        <source>Say whether it is in 1C</source>
+        <translation>Указать, есть ли он в 1С</translation>
+    </message>
+    <message>
+        <source>The settings were not changed</source>
+        <translation>Настройки не изменены</translation>
+    </message>
+    <message>
+        <source>There is no setting “{key}”</source>
+        <translation>Настройки «{key}» не существует</translation>
     </message>
 </context>
 </TS>

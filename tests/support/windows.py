@@ -122,7 +122,7 @@ class User:
     def menu(self, caption):
         actions = self.shell.findChildren(QAction)
         [action] = [each for each in actions if each.text().replace("&", "") == caption]
-        assert action.isEnabled()
+        assert action.isEnabled()  # a hidden one is not
         action.trigger()
 
     def choose_file(self, path):

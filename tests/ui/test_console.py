@@ -120,7 +120,7 @@ def test_a_note_makes_a_cause_known_and_a_discard_asks_first(shop, user):
     shop.apply(order("a", refused="<b>no</b>"), order("b", refused="<b>no</b>"))
     user.go("errors")
     user.sees("was refused: <b>no</b>")
-    user.click("Put a note…")
+    user.click("Add a note…")
     user.dialog.focusWidget().setText("The warehouse knows")
     user.click("Save")
     user.sees("The warehouse knows")

@@ -126,9 +126,9 @@ def test_match_leads_from_pausing_to_linking_to_resuming(user, stepped):
     user.screenshot("match")
     [tabs] = user.visible(QTabBar)
     assert [tabs.tabText(n) for n in range(3)] == [
-        "Matched  1",
-        "Ambiguous  1",
-        "Would be created  1",
+        "Matched: 1",
+        "Ambiguous: 1",
+        "Would be created: 1",
     ]
     user.click("Link the matched…")
     user.click("Link")

@@ -93,8 +93,9 @@ def test_the_go_ahead_ends_the_pause_after_a_restore(base, stepped, user):
     for base.received in (3, 1):
         stepped.exchange()
     id = base.edit(PARTNERS)
-    user.go("onec")
     user.sees("its message counter fell from 3 to 1")
+    user.click("Show")
+    user.button("Go ahead…")
     user.screenshot("onec-restored")
     user.click("Go ahead…")
     user.click("Go ahead")
@@ -108,7 +109,15 @@ def test_a_doubt_is_settled(base, stepped, user, lose):
     base.mishap(f"POST {ORDERS}", lose=lose)
     stepped.receive(envelope("17", {"Date": "2026-06-07", "Комментарий": "срочно"}, type=ORDER))
     stepped.exchange()
-    page = user.go("onec")
+    user.go("errors")
+    user.screenshot("onec-errors")
+    if lose == "reply":
+        user.click("Show messages")
+        user.until(lambda: user.page.table.count)
+        user.page.table.selectRow(0)
+    user.click("Say whether it is in 1C")
+    user.settle()
+    page = user.page
     assert cells(page.doubts)[0][1:] == [ORDER, "Date: 2026-06-07T00:00:00; Комментарий: срочно"]
     user.screenshot("onec-doubt")
     if lose == "reply":

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QApplication
 
 from operator_app.host.secrets import hide
@@ -17,6 +17,20 @@ from tests.support.nodes import RealNode
 from tests.support.waiting import until
 
 RECORDS = '{"type":"Item","id":"1","data":{"Цена":1719.50}}\n'
+QUIT_WHILE_WORK_HANGS = """
+import sys, threading
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from operator_app.ui import app
+
+class Hanging(app.Shell):
+    def show(self):
+        self.tasks.run(self, threading.Event().wait)
+        QTimer.singleShot(0, lambda: self.leave_for(None))
+
+app.Shell = Hanging
+app.open_window(Path(sys.argv[1]), lambda: print("tidied", flush=True))
+"""
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -73,6 +87,35 @@ def test_exported_settings_can_be_imported_again(stepped, user, tmp_path):
     user.click("Import")
     user.sees("Settings imported")
     assert stepped.node.settings == before
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('[types.Item]\nreference = "fixed"', "заполните поле «fixed_id»\nВ файле: «types.Item»"),
+        ("[retry]\natempts = 3", "Настройки «atempts» не существует\nВ файле: «retry»"),
+        ("[retry]\nattempts = 0", "Expected `int` >= 1\nВ файле: «retry.attempts»"),
+    ],
+)
+def test_a_refused_settings_file_is_explained_in_russian(stepped, window, tmp_path, text, words):
+    (file := tmp_path / "settings.toml").write_text(text)
+    user = window(stepped.node, language="ru")
+    user.menu("Импорт настроек…")
+    user.choose_file(file)
+    user.click("Импортировать")
+    user.sees(words)
+    user.screenshot("settings-refused")
+
+
+def test_the_menu_offers_1c_and_kafka_only_where_they_are_used(stepped, user):
+    def offered():
+        actions = user.shell.findChildren(QAction)
+        return {each.text() for each in actions if each.isVisible()} & pages
+
+    pages = {"1C base", "Kafka partitions"}
+    assert not offered()
+    stepped.configure(channels={"events": {"kind": "kafka", "brokers": "kafka:9092", "topic": "t"}})
+    user.until(lambda: offered() == {"Kafka partitions"})
 
 
 def test_the_theme_changes_at_once_and_is_remembered(user):
@@ -143,6 +186,14 @@ def test_the_exchange_can_start_on_launch_and_ends_with_the_window(qapp, tmp_pat
         launched.terminate()
         assert launched.wait(30) == 130
         assert shop.node.engine.report() is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the preferences cannot be moved")
+def test_work_that_hangs_does_not_outlive_the_window(tmp_path):
+    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", QUIT_WHILE_WORK_HANGS, tmp_path / "shop"]
+    ended = subprocess.run(command, env=environment, capture_output=True, timeout=30)
+    assert (ended.returncode, ended.stdout) == (0, b"tidied\n")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")

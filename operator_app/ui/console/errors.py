@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from operator_app.core.causes.onec import ONEC_IN_DOUBT
 from operator_app.core.filters import Filter
 from operator_app.core.states import State
 from operator_app.operations import errors
@@ -107,6 +108,12 @@ class _GroupCard(Card):
         self.retry = button(
             "", lambda: actions.retry(page, self._group.filter), "refresh", "primary", "Ctrl+R"
         )
+        self._settle = button(
+            tr("Say whether it is in 1C"),
+            lambda: page.shell.go("onec"),
+            "database-search",
+            "primary",
+        )
         show = button(
             tr("Show messages"),
             lambda: page.shell.go("messages", self._group.filter),
@@ -120,7 +127,7 @@ class _GroupCard(Card):
         self.body.addWidget(self._advice)
         self.body.addLayout(row(self._example, self._details, STRETCH))
         self.body.addWidget(self._note)
-        self.body.addLayout(row(self.retry, show, self._write, STRETCH, discard))
+        self.body.addLayout(row(self._settle, self.retry, show, self._write, STRETCH, discard))
         shortcut(self, "Ctrl+R", self.retry.click)
         shortcut(self, "Del", discard.click)
 
@@ -132,7 +139,10 @@ class _GroupCard(Card):
         self._example.setVisible(group.example.params != group.problem.params)
         self._details.setVisible(bool(group.example.detail))
         self.retry.setText(plural("Retry {n} message", "Retry {n} messages", group.count))
-        self._write.setText(tr("Change the note…") if group.note else tr("Put a note…"))
+        in_doubt = group.problem.code == ONEC_IN_DOUBT.code  # a retry would only fail again
+        self._settle.setVisible(in_doubt)
+        self.retry.setVisible(not in_doubt)
+        self._write.setText(tr("Change the note…") if group.note else tr("Add a note…"))
         if group.note:
             self._note.say(tr("A known problem"), group.note, *_NOTED)
         else:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget
 
+from operator_app.core.causes.onec import ONEC_IN_DOUBT
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Actor, State
@@ -167,6 +168,8 @@ class MessagePanel(Card):
                 tr("Link to an existing object…"),
                 lambda: LinkDialog(page, awaited).open(),
             )
+        if own.state is State.FAILED and own.problem and own.problem.code == ONEC_IN_DOUBT.code:
+            yield "database-search", tr("Say whether it is in 1C"), lambda: page.shell.go("onec")
         if detail.paused:
             yield (
                 "play",

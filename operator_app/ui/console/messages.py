@@ -53,7 +53,7 @@ class MessagesPage(Page):
         self._side = QStackedWidget()
         self._side.addWidget(self.panel)
         self._side.addWidget(self._make_several())
-        self._side.setMinimumWidth(420)
+        self._side.setMinimumWidth(max(420, self.panel.minimumSizeHint().width()))
         self._side.hide()
 
         self._count = Label(role="strong")

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPixmap
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout
 
 from operator_app.core.storefront import Classifier, Offer, Product
 from operator_app.operations import storefront
@@ -13,7 +13,7 @@ from operator_app.ui.formats import NOTHING
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import Label, clear, column, row, rule, scrolled
+from operator_app.ui.widgets import Card, Label, clear, column, row, rule, scrolled
 
 PICTURE = QSize(96, 96)
 PICTURES_SHOWN = 3
@@ -29,15 +29,16 @@ def amount(text: str | Decimal | None) -> str:
     return f"{Decimal(text):,f}".translate(str.maketrans(marks))
 
 
-class ProductView(QWidget):
+class ProductView(Card):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
         self._shown: Product | None = None
         self._body = column(spacing=10)
-        self._body.setContentsMargins(12, 0, 8, 0)
+        self._body.setContentsMargins(0, 0, 8, 0)
         self._pictures = row()
-        self.setLayout(column(scrolled(self._body)))
+        self.body.setContentsMargins(16, 14, 8, 14)
+        self.body.addWidget(scrolled(self._body))
         self.setMinimumWidth(300)
         self.hide()
 

@@ -12,7 +12,7 @@ from operator_app.ui.theme import Tone
 
 _OWN_STATES = {
     ExportState.WAITING: (later("Waiting"), Look("timer-sand", Tone.WARNING)),
-    ExportState.HELD: (later("Needs your word"), Look("hand-back-right-outline", Tone.WARNING)),
+    ExportState.HELD: (later("Awaits a decision"), Look("hand-back-right-outline", Tone.WARNING)),
     ExportState.NOT_APPLIED: (later("Not applied"), Look("archive-outline", Tone.MUTED)),
 }
 _WITH_REMARKS = (later("Done with remarks"), Look("alert-circle-check-outline", Tone.WARNING))

@@ -138,7 +138,7 @@ class MatchPage(Page):
             self._empty.say("check-circle-outline", tr("No object of this type is waiting"))
         counts = Counter(match.finding for match in self._matches)
         for place, (finding, (title, _)) in enumerate(_FINDINGS.items()):
-            self._tabs.setTabText(place, f"{translate(title)}  {number(counts[finding])}")
+            self._tabs.setTabText(place, f"{translate(title)}: {number(counts[finding])}")
             self._tabs.setTabVisible(place, bool(counts[finding]))
         filled = [place for place, finding in enumerate(_FINDINGS) if counts[finding]]
         self._tabs.setCurrentIndex(filled[0] if filled else 0)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
 WIDTH_WITH_FORM = 1200
+FORM_MARGIN = 8
 
 
 class TrialDialog(Dialog):
@@ -31,7 +32,7 @@ class TrialDialog(Dialog):
         self._handlers: list[Path] = []
         self._form = Form(type_at(("types", "")))
         sheet = column(self._form, STRETCH)
-        sheet.setContentsMargins(0, 0, 8, 0)
+        sheet.setContentsMargins(0, 0, FORM_MARGIN, 0)
         self._mapping = scrolled(sheet)
         self.outcome = OutcomeView()
         both = row(self._mapping, self.outcome, spacing=16)
@@ -75,6 +76,8 @@ class TrialDialog(Dialog):
             self._form.put(rules)
             self._edit.hide()
             self._mapping.show()
+            margin = self._mapping.verticalScrollBar().sizeHint().width() + FORM_MARGIN
+            self._mapping.setMinimumWidth(self._form.minimumSizeHint().width() + margin)
             self._save.show()
             room = self.screen().availableGeometry()
             self.resize(max(self.width(), min(WIDTH_WITH_FORM, room.width())), self.height())

@@ -63,6 +63,8 @@ TITLES = {
 }
 # What varies in a rule of the settings: a key or a value in backquotes, or the schemes of a URL.
 _VARIABLE = re.compile(r"`([^`]*)`|(\w+://(?: or \w+://)*)")
+_MSGSPEC_WORDS = ("Expected `", "Invalid ", "Object ")
+_UNKNOWN_KEY = "Object contains unknown field `"
 
 
 def choice_name(field: str, value: str) -> str:
@@ -82,7 +84,7 @@ def pattern_of(rule: str) -> str:
 def explain(reason: str, titles: Mapping[str, str]) -> tuple[str, str]:
     """Puts a validation error into the operator's words. Also gives the field that it is about."""
     rule, _, path = reason.partition(" - at `")
-    if rule.startswith(("Expected `", "Invalid ", "Object ")):  # msgspec's own words
+    if rule.startswith(_MSGSPEC_WORDS):
         field = re.split(r"[.\[`]", path.removeprefix("$."))[0]
         return field, tr("“{field}” is not filled in correctly", field=titles.get(field, field))
     found = _VARIABLE.findall(rule)
@@ -93,3 +95,13 @@ def explain(reason: str, titles: Mapping[str, str]) -> tuple[str, str]:
     ]
     text = translate(pattern_of(rule)).format(*values)
     return next((key for key in keys if key in titles), ""), text[:1].upper() + text[1:]
+
+
+def explain_file(reason: str) -> str:
+    """The same for a file, where a setting goes by its key."""
+    rule, _, path = reason.partition(" - at `")
+    if rule.startswith(_UNKNOWN_KEY):
+        rule = tr("There is no setting “{key}”", key=rule.removeprefix(_UNKNOWN_KEY)[:-1])
+    elif not rule.startswith(_MSGSPEC_WORDS):
+        _, rule = explain(rule, {})
+    return "\n".join([rule, tr("In the file, see “{key}”.", key=path[:-1])]) if path else rule

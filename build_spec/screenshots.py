@@ -11,8 +11,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QTableView
 
+from operator_app.core.filters import ObjectName
 from operator_app.core.languages import LANGUAGES
-from operator_app.operations import demo, desktop
+from operator_app.operations import demo, desktop, objects
 from operator_app.operations.engine import EngineKeeper
 from operator_app.ui import theme
 from operator_app.ui.pages import PLACES
@@ -26,6 +27,8 @@ README_PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
 def scenes(node):
     for place in PLACES:
         yield place.key, place.key, None
+    orders = objects.listing(node, 1, words="Самовывоз")
+    yield "objects-conflict", "objects", ObjectName(orders[0].type, orders[0].id)
     for section in filter(None, SECTIONS):
         yield f"settings-{section}", "settings", (section,)
     yield "settings-channel", "settings", ("channels", next(iter(node.settings.channels)))
@@ -51,7 +54,7 @@ def shoot(node, folder, suffix, wanted):
         shell.go(page, argument)
         settle(shell)
         tables = [table for table in shell.page.findChildren(QTableView) if table.isVisible()]
-        if tables and page != "settings":
+        if tables and page != "settings" and argument is None:
             tables[0].selectRow(0)
             settle(shell)
         shell.grab().save(str(folder / f"{name}-{suffix}.png"))
@@ -76,10 +79,10 @@ def main(folder, pages, readme, minutes):
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
         with running.trading():
             time.sleep(minutes * 60)
-        for language, look in product(LANGUAGES, ("light", "dark")):
-            set_language(language)
-            theme.apply(look)
-            shoot(running.shop, folder, f"{language}-{look}", set(pages))
+            for language, look in product(LANGUAGES, ("light", "dark")):
+                set_language(language)
+                theme.apply(look)
+                shoot(running.shop, folder, f"{language}-{look}", set(pages))
     if readme:
         README_PICTURE.write_bytes((folder / "overview-en-light.png").read_bytes())
 

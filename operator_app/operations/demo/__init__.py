@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from pathlib import Path
 
 from operator_app.api import Exchange
@@ -14,14 +15,22 @@ from operator_app.core.causes.home import DEMO_STALLED
 from operator_app.core.states import State
 from operator_app.host.program import spawn
 from operator_app.host.secrets import variable_of
-from operator_app.operations import hub, settings
+from operator_app.operations import backup, hub, settings
 from operator_app.operations.demo.exports import add_demo_exports
-from operator_app.operations.demo.trade import HANDLERS, OUTAGE_FILE, Record, Trade
+from operator_app.operations.demo.trade import (
+    GROUPS,
+    HANDLERS,
+    OUTAGE_FILE,
+    Record,
+    Trade,
+    with_delivery,
+)
 from operator_app.operations.engine import EngineKeeper
 from operator_app.operations.node import Node
 
 PATIENCE = 90.0
 TRAFFIC_EVERY = 1.5
+DISPUTE_EVERY = 3  # orders
 
 
 class Demo:
@@ -46,17 +55,20 @@ class Demo:
         (shop.home.path / "handlers.py").write_text(HANDLERS, "utf-8")
         (shop.home.path / OUTAGE_FILE).touch()
         retry = {"attempts": 2, "first_delay": 0.2}
-        settings.update(shop, {"handlers": {"files": ["handlers.py"]}, "retry": retry})
+        types = {GROUPS: {"natural_key": ["Наименование"]}}
+        handlers = {"files": ["handlers.py"]}
+        settings.update(shop, {"handlers": handlers, "retry": retry, "types": types})
         add_demo_exports(shop)
 
-        # Both reprice one product before they hear of each other, and the office is the later.
         catalogue = trade.catalogue()
-        _save(shop, [trade.repriced(0), *(trade.order() for _ in range(24))])
+        _save(shop, [trade.order() for _ in range(24)])
         receipts = [trade.receipt(with_card=number % 6 == 0) for number in range(72)]
         self._refunds = refunds = [trade.receipt(sign=-1) for _ in range(2)]
         _save(self.office, [*catalogue, *receipts, *refunds, trade.order(self._late_product)])
         for engine in self._engines:
             self._stack.enter_context(closing(engine)).start()
+        self.settle()
+        self._dispute(trade.order())
         self.settle()
         (shop.home.path / OUTAGE_FILE).unlink()
 
@@ -95,21 +107,33 @@ class Demo:
 
     @contextmanager
     def trading(self) -> Iterator[None]:
-        """Keeps orders, receipts and prices coming."""
-        ended = threading.Event()
+        """Keeps orders, receipts, prices and stock coming."""
+        backup.make(self.shop, self.shop.home.folder("backups"))
+        ended, trade = threading.Event(), self._trade
 
-        def trade() -> None:
-            while not ended.wait(TRAFFIC_EVERY):
-                _save(self.office, [self._trade.receipt(), self._trade.repriced()])
-                _save(self.shop, [self._trade.order()])
+        def go_on() -> None:
+            for turn in count():
+                _save(self.office, [trade.receipt(), trade.repriced(), trade.stock()])
+                if turn % DISPUTE_EVERY:
+                    _save(self.shop, [trade.order()])
+                else:
+                    self._dispute(trade.order())
+                if ended.wait(TRAFFIC_EVERY):
+                    return
 
-        thread = threading.Thread(target=trade, name="trade")
+        thread = threading.Thread(target=go_on, name="trade")
         thread.start()
         try:
             yield
         finally:
             ended.set()
             thread.join()
+
+    def _dispute(self, order: Record) -> None:
+        """Both edit an order before they hear of each other. The shop is the later, and wins."""
+        with Exchange(self.office.home.path) as office, Exchange(self.shop.home.path) as shop:
+            office.save(*with_delivery(order, "Курьер"))
+            shop.save(*with_delivery(order, "Самовывоз"))
 
     def _start_hub(self) -> str:
         # In a process of its own, or its threads would make the window stutter.

@@ -10,9 +10,12 @@ Record = tuple[str, str, dict[str, Any] | None]
 PRODUCTS = "Catalog.Products"
 RECEIPTS = "Document.Receipt"
 ORDERS = "Document.Order"
+STOCK = "Register.Stock"
+GROUPS = "Catalog.Groups"
 OUTAGE_FILE = "loyalty-service-is-down"
 
 HANDLERS = f'''\
+import time
 from pathlib import Path
 
 from operator_app.api import Refuse, inbound
@@ -27,6 +30,12 @@ def take_receipt(message, context):
     if message.data["Карта"] and Path(__file__).with_name("{OUTAGE_FILE}").exists():
         raise ConnectionError(f"no answer about loyalty card {{message.data['Карта']}}")
     return context.save(message.data)
+
+
+@inbound("{STOCK}", whole_state=True)
+def take_stock(message, context):
+    time.sleep(3)  # a slow warehouse system, so that a worker can be seen at work
+    return context.save(message.data)
 '''
 
 _GOODS = {
@@ -35,6 +44,11 @@ _GOODS = {
     "Посуда": ("Чайник", "Турка", "Пиала", "Френч-пресс", "Термос"),
 }
 _SIZES = ("S", "M", "L", "XL")
+
+
+def with_delivery(order: Record, way: str) -> Record:
+    type, id, data = order
+    return type, id, {**(data or {}), "Доставка": way}
 
 
 class Trade:
@@ -47,15 +61,18 @@ class Trade:
         """Products come before their groups, so each has to wait for its own."""
         groups: list[Record] = []
         for group, names in _GOODS.items():
-            groups.append(("Catalog.Groups", id := self._id(), {"Наименование": group}))
+            groups.append((GROUPS, id := self._id(), {"Наименование": group}))
             for name in names:
                 self._products += [self._product(f"{name} {size}", id) for size in _SIZES]
         return [*self._products, *groups]
 
-    def repriced(self, index: int | None = None) -> Record:
-        chosen = self._random.choice(self._products) if index is None else self._products[index]
-        type, id, data = chosen
+    def repriced(self) -> Record:
+        type, id, data = self._random.choice(self._products)
         return type, id, {**(data or {}), "Цена": self._price()}
+
+    def stock(self) -> Record:
+        data = {"Наименование": "Остатки на складе", "Мест": self._random.randrange(100, 900)}
+        return STOCK, "warehouse", data
 
     def late_product(self) -> Record:
         return PRODUCTS, self._id(), {"Наименование": "Подарочный набор", "Цена": self._price()}
@@ -89,7 +106,7 @@ class Trade:
             "Наименование": name,
             "Артикул": f"Т-{len(self._products) + self._random.randrange(1000, 9000)}",
             "Цена": self._price(),
-            "Группа": {"$type": "Catalog.Groups", "$id": group},
+            "Группа": {"$type": GROUPS, "$id": group},
         }
         return PRODUCTS, self._id(), data
 

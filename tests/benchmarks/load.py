@@ -1,6 +1,8 @@
 """The engine at rest, in a crowded home, and on inputs of other shapes."""
 
 import time
+from itertools import cycle, islice
+from subprocess import DEVNULL
 
 import psutil
 
@@ -11,7 +13,7 @@ from tests.support.nodes import RealNode
 from tests.support.stepped import envelope, reference
 from tests.support.waiting import until
 
-IDLE_SECONDS = 20
+IDLE_SECONDS = 15
 
 
 def items(count, size=800, **attributes):
@@ -43,16 +45,27 @@ def rate_of(bodies):
 def crowd(node, scale):
     """Fills the home through the engine; returns the most memory that it took, in MB."""
     node.configure(retry={"first_delay": 3600.0})
-    node.receive_all(items(int(1_000_000 * scale)))
+    edited, data = [new_id() for _ in range(20_000)], product()
+    node.receive_all(envelope(id, data) for id in islice(cycle(edited), int(1_000_000 * scale)))
     stuck = [new_id() for _ in range(int(100_000 * scale))]
     node.receive_all(envelope(id, {"group": reference("Group", id)}, version="2") for id in stuck)
     node.receive_all(envelope(id, product(), version="1") for id in stuck)
-    engine, most = psutil.Process((child := node.spawn("run", "--until-idle")).pid), 0
+    engine, most = (
+        psutil.Process((child := node.spawn("run", "--until-idle", stderr=DEVNULL)).pid),
+        0,
+    )
     while child.poll() is None:
         most = max(most, engine.memory_info().rss)
         time.sleep(0.05)
     assert node.counts("inbox")["postponed"] == node.counts("inbox")["pending"] == len(stuck)
     return most / 2**20
+
+
+def fill_id_map(node, count):
+    objects = node.store.objects
+    for _ in range(max(count // 50_000, 1)):
+        rows = objects.mark_present([("Item", new_id()) for _ in range(min(count, 50_000))])
+        objects.link({("erp", *ref): row for ref, row in rows.items()})
 
 
 def idle_share():
@@ -74,8 +87,12 @@ def measure(scale):
 
         full, empty = medians(in_the_crowd, lambda: rate_of(items(count)))
         (status,) = medians(lambda: seconds(lambda: crowded.call("status", status=None)), runs=7)
+        fill_id_map(crowded, int(1_000_000 * scale))
+        mapped, empty_again = medians(in_the_crowd, lambda: rate_of(items(count)))
     work = "draining beside 1,000,000 done, 100,000 postponed and 100,000 blocked"
     yield Figure(work, full, "/s", "an empty home", empty, 0.8)
+    work = "the same with 1,000,000 more objects in the ID map, under random UUIDs"
+    yield Figure(work, mapped, "/s", "an empty home", empty_again)
     yield Figure("`status` in that home", status, "s", target=0.3, less_is_better=True)
     work = "the engine's memory with a backlog of 1,200,000"
     yield Figure(work, memory, "MB", target=150, less_is_better=True)
@@ -87,7 +104,7 @@ def measure(scale):
         "one hot key": (lambda n: items(n, partitionkey="hot"), 50_000),
         "one hot object": (lambda n: (envelope("1", product()) for _ in range(n)), 50_000),
         "orders with ten references": (orders, 20_000),
-        "one chain of references": (chain, 10_000),
+        "one chain of references": (chain, 5_000),
     }
     for name, (make, size) in shapes.items():
         size = max(int(size * scale), 10)

@@ -3,7 +3,10 @@
 Doing it twice gives the same storefront as doing it once, so a run cut short is simply repeated.
 """
 
+import errno
+import os
 from collections.abc import Callable
+from pathlib import Path
 
 from operator_app.catalog import (
     files,
@@ -71,14 +74,14 @@ class Application:
                 rows
                 for part in export.having(Role.PICTURES)
                 for rows in pictures.store_all(
-                    files.kept_path(self._home, part.file),
+                    self._kept_pictures(part),
                     self._home.path / self._settings.storefront.pictures,
                     self._advance,
                 )
             ]
             superseded = stale and not any(contents.has_goods(part) for part, _ in spooled)
             export.state = ExportState.SUPERSEDED if superseded else ExportState.DONE
-            export.problem, export.deactivated = None, 0
+            export.problem = None
             with protocol.writing(self._home, export.id) as remarks, self._storefront.writing():
                 merge = Merge(self._storefront)
                 if export.forced:
@@ -87,6 +90,9 @@ class Application:
                 self._write(merge, contents, spooled, remarks)
                 for rows in picture_rows:  # 1C sends a picture once, be its export stale or not
                     merge.write(schema.PICTURES, [rows], Origin("", export.arrival))
+                export.deactivated = snapshots.deactivate_overtaken(
+                    self._storefront, contents.catalogs if spooled else set(), contents.first_stamp
+                )
                 if not self._flaws and not superseded:
                     self._finish_snapshots(contents, newer)
             export.changed, export.remarks, export.forced = merge.changed, remarks.count, False
@@ -96,6 +102,12 @@ class Application:
     def _usable(self) -> list[Part]:
         parts = self._export.having(Role.DATA)
         return [part for part in parts if not (self._export.taken and part.problem)]
+
+    def _kept_pictures(self, part: Part) -> Path:
+        folder = files.kept_path(self._home, part.file)
+        if not (folder.is_dir() or self._export.taken):  # a walk would pass over it
+            raise causes.FILE_AWAY(file=part.name, reason=os.strerror(errno.ENOENT))
+        return folder
 
     def _note_flaws(self) -> None:
         export = self._export
@@ -191,9 +203,9 @@ class Application:
             for scope, records in lacking.items():
                 if counts[scope].lacking:
                     records.deactivate()
-            export.deactivated = sum(count.lacking for count in counts.values())
+            export.deactivated += sum(count.lacking for count in counts.values())
             for scope, since in scopes.items():
-                snapshots.note_applied(storefront, scope, since)
+                snapshots.note_applied(storefront, scope, since, certain and scope in lacking)
         elif export.deactivate is None:
             export.state, export.problem = ExportState.HELD, _mass_deactivation(counts)
         for records in lacking.values():

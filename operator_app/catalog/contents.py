@@ -44,6 +44,10 @@ class Contents:
     def first_stamp(self) -> int:
         return min((stamp_of(self._export, p) for p in self.parts), default=self._export.arrival)
 
+    @property
+    def catalogs(self) -> set[str]:
+        return {piece.catalog for pieces in self._pieces.values() for piece in pieces}
+
     def origin(self, part: Part, section: int, intact: bool) -> Origin:
         piece = self._pieces[part.file][section]
         return Origin(piece.catalog, piece.stamp, piece.full, whole_lists=piece.full and intact)

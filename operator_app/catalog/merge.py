@@ -45,6 +45,7 @@ class Merge:
             *(("sync_ledger", column) for column in schema.LEDGER_DATES),
             *((child.name, "sync_stamp") for child in schema.OFFERS.children),
             ("sync_snapshots", "stamp"),
+            ("sync_snapshots", "certain_stamp"),
             ("sync_state", "newest"),
         ]
         for table, column in dated:
@@ -238,7 +239,8 @@ class Merge:
             f"{', '.join(f'{prefix}stamp' for prefix in heard)}) "
             f"SELECT {table.book}, id, {catalog_number(origin.catalog)}, {origin.stamp}, {stamps} "
             f"FROM new_{table.name} WHERE TRUE ON CONFLICT (book, id) DO UPDATE "
-            f"SET catalog = excluded.catalog, {sets}"
+            f"SET catalog = excluded.catalog, {sets}, "
+            "born = CASE WHEN excluded.born < l.born THEN excluded.born ELSE l.born END"
         )
 
 

@@ -113,15 +113,17 @@ class Runs:
                 ):
                     return export
         latest = self._latest_waiting()
-        if latest and latest.having(Role.MANIFEST):
-            listed = {names.base(name) for name in wholeness.missing_files(latest)}
-            if names.base(part.name) in listed or part.role is Role.PICTURES:
-                return latest
-        if (portion := names.portion_of(part.name)) and part.outline.formed is not None:
+        if latest and _is_listed(part, latest):
+            return latest
+        portion = names.portion_of(part.name)
+        if part.outline.formed is not None:
             for export in self._exports.dated(self._source, part.outline.formed, LATE_WITHIN):
                 if export.ended or export.state is ExportState.DISCARDED:
                     continue
-                if any(_same_series(part, p) and _same_date(part, p) for p in export.parts):
+                if _is_listed(part, export):
+                    return export
+                alike = (_same_series(part, p) and _same_date(part, p) for p in export.parts)
+                if portion and any(alike):
                     if portion.number > 0 or not _begins_anew(part, export):
                         return export
                     break
@@ -133,6 +135,8 @@ class Runs:
         gathered = self._store.clock.now() - current.created
         if not (portion or just_joined) and gathered > LONGEST_GATHERING * self._quiet_period:
             return None
+        if _is_later(part, current) and wholeness.missing_files(current):
+            return None  # or it would wait for a gap that is not its own
         return None if _begins_anew(part, current) else current
 
     def _join(self, export: Export, part: Part) -> None:
@@ -147,6 +151,19 @@ def _follows(part: Part, export: Export) -> bool:
     if portion is None:
         return part.role is Role.PICTURES
     return portion.number > 0 and _same_series(part, last) and _same_date(part, last)
+
+
+def _is_listed(part: Part, export: Export) -> bool:
+    """Whether the export has a manifest that still waits for the part. Pictures need no listing."""
+    return bool(export.having(Role.MANIFEST)) and (
+        part.role is Role.PICTURES
+        or names.base(part.name) in map(names.base, wholeness.missing_files(export))
+    )
+
+
+def _is_later(part: Part, export: Export) -> bool:
+    dates = [other.outline.formed for other in export.parts if other.outline.formed is not None]
+    return bool(dates) and (part.outline.formed or 0) > max(dates)
 
 
 def _begins_anew(part: Part, export: Export) -> bool:

@@ -163,7 +163,7 @@ def statements(dialect: Dialect) -> Iterator[str]:
     )
     yield (
         "CREATE TABLE sync_snapshots (catalog TEXT NOT NULL, data TEXT NOT NULL, "
-        "stamp BIGINT NOT NULL, PRIMARY KEY (catalog, data))"
+        "stamp BIGINT NOT NULL, certain_stamp BIGINT NOT NULL, PRIMARY KEY (catalog, data))"
     )
     yield "CREATE TABLE sync_state (version INTEGER NOT NULL, newest BIGINT NOT NULL)"
     yield f"INSERT INTO sync_state VALUES ({VERSION}, 0)"

@@ -22,14 +22,33 @@ def applied_snapshots(storefront: Storefront) -> dict[Scope, int]:
     return {(catalog, Data(data)): stamp for catalog, data, stamp in rows}
 
 
-def note_applied(storefront: Storefront, scope: Scope, stamp: int) -> None:
+def note_applied(storefront: Storefront, scope: Scope, stamp: int, certain: bool) -> None:
+    """`certain`: all that it lacks in this scope was deactivated."""
     storefront.run(
-        "INSERT INTO sync_snapshots VALUES (?, ?, ?) ON CONFLICT (catalog, data) "
-        "DO UPDATE SET stamp = excluded.stamp WHERE sync_snapshots.stamp < excluded.stamp",
+        "INSERT INTO sync_snapshots AS s VALUES (?, ?, ?, ?) ON CONFLICT (catalog, data) "
+        "DO UPDATE SET stamp = excluded.stamp, "
+        "certain_stamp = COALESCE(NULLIF(excluded.certain_stamp, 0), s.certain_stamp) "
+        "WHERE s.stamp <= excluded.stamp",
         scope[0],
         scope[1].value,
         stamp,
+        stamp if certain else 0,
     )
+
+
+def deactivate_overtaken(storefront: Storefront, catalogs: set[str], stamp: int) -> int:
+    """What late data of this stamp put on sale, though a newer snapshot lacks it. Counts it."""
+    newer = storefront.rows(
+        f"SELECT catalog, data, certain_stamp FROM sync_snapshots WHERE certain_stamp > {stamp}"
+    )
+    deactivated = 0
+    for catalog, data, since in newer:
+        if catalog in catalogs:
+            records = Lacking(storefront, (catalog, Data(data)), since, certain=True)
+            if lacking := records.count().lacking:
+                records.deactivate()
+                deactivated += lacking
+    return deactivated
 
 
 @dataclass(frozen=True)
@@ -39,7 +58,7 @@ class Count:
 
 
 class Lacking:
-    """The live records of one scope that were not heard of since a snapshot began."""
+    """The live records of one scope that are older than a snapshot, and not heard of since."""
 
     def __init__(self, storefront: Storefront, scope: Scope, since: int, certain: bool) -> None:
         """Unless it is `certain` to be whole, an earlier snapshot must have lacked them too."""
@@ -59,16 +78,16 @@ class Lacking:
             self._lapsed = live = "active"
             rows = f"{table.name} WHERE {table.name}.id"
         self._stamp, self._missed = f"{prefix}stamp", f"{prefix}missed"
-        self._scope = f"book = {book} AND catalog = {catalog_number(catalog)}"
+        self._scope = f"book = {book} AND catalog = {catalog_number(catalog)} AND born < {since}"
         self._having = f"EXISTS (SELECT 1 FROM {rows} = sync_ledger.id AND {{}})"
-        self._was_live = f"{self._scope} AND born < {since} AND {self._having.format(live)}"
+        self._was_live = f"{self._scope} AND {self._having.format(live)}"
         self._unheard = f"{self._scope} AND {self._stamp} < {since}"
         twice = "TRUE" if certain else f"{self._missed} BETWEEN 1 AND {since - 1}"
         self._due = f"{self._unheard} AND {twice}"
 
     def count(self) -> Count:
         lacking = self._count(f"{self._due} AND {self._having.format(self._lapsed)}")
-        return Count(lacking, max(lacking, self._count(self._was_live))) if lacking else Count()
+        return Count(lacking, self._count(self._was_live)) if lacking else Count()
 
     def deactivate(self) -> None:
         ids = f"SELECT id FROM sync_ledger WHERE {self._due}"

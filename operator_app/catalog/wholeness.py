@@ -8,6 +8,9 @@ from operator_app.core.causes import exports as causes
 from operator_app.core.exports import Export, Role, Source, listing
 from operator_app.core.problems import Problem
 
+LONGEST_SILENCE = 3600.0  # seconds after which what an export lacks is unlikely to come by itself
+LONGEST_WAIT = 86400.0  # even while more files keep joining it
+
 
 def awaited(export: Export, quiet_left: float) -> Problem | None:
     if export.taken or is_said_whole(export):
@@ -17,6 +20,12 @@ def awaited(export: Export, quiet_left: float) -> Problem | None:
     if awaits_end_mark(export):
         return causes.AWAITS_END.problem()
     return causes.AWAITS_QUIET.problem(seconds=math.ceil(quiet_left)) if quiet_left > 0 else None
+
+
+def is_overdue(export: Export, now: float) -> bool:
+    """Whether a waiting export needs the operator."""
+    is_old = now - export.touched > LONGEST_SILENCE or now - export.created > LONGEST_WAIT
+    return is_old and awaited(export, 0) is not None
 
 
 def is_said_whole(export: Export) -> bool:

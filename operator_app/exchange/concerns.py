@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from operator_app.catalog import wholeness
 from operator_app.core.causes import alerts as causes
 from operator_app.core.concerns import Concern
 from operator_app.core.exports import ExportState
@@ -25,8 +26,7 @@ def find(store: Store, running: bool) -> list[Concern]:
             found.setdefault(key, Concern(key, health.problem, health.name, health.since))
     if failed := Failures(store.database).unnoted():
         found["failed"] = Concern("failed", causes.MESSAGES_FAILED.problem(count=failed))
-    exports = Exports(store).counts()
-    if stuck := exports[ExportState.FAILED] + exports[ExportState.HELD]:
+    if stuck := _stuck_exports(store):
         found["exports"] = Concern("exports", causes.EXPORTS_STUCK.problem(count=stuck))
     started = [lock.started for lock in store.locks.all() if lock.messages] if running else []
     if started and store.clock.now() - min(started) > OVERDUE:
@@ -39,6 +39,12 @@ def expected(settings: Settings, paused: set[str]) -> set[str]:
     receiving = {name for name, channel in settings.channels.items() if channel.receives}
     sources = receiving - paused if settings.alerts.silence_hours else set()
     return sources | {EXPORTS} if settings.alerts.export_silence_hours else sources
+
+
+def _stuck_exports(store: Store) -> int:
+    exports, now = Exports(store), store.clock.now()
+    overdue = sum(wholeness.is_overdue(each, now) for each in exports.newest([ExportState.WAITING]))
+    return overdue + len(exports.ids([ExportState.FAILED, ExportState.HELD]))
 
 
 def _counts(health: Health, settings: Settings, paused: set[str]) -> bool:

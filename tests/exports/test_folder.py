@@ -8,6 +8,7 @@ import pytest
 from operator_app.catalog import folder, wholeness
 from operator_app.core.exports import Action
 from operator_app.core.problems import Trouble
+from operator_app.exchange import concerns
 from tests.support.commerceml import (
     catalog_file,
     offer,
@@ -249,3 +250,51 @@ def test_a_folder_that_cannot_be_watched_is_an_outage(shop, tmp_path, name, code
         "outage",
         f"export_folder_{code}",
     )
+
+
+def test_a_later_update_is_not_caught_in_an_export_with_a_gap(shop):
+    shop.apply(catalog=catalog_file(products([7]), hour=9))
+    shop.drop(portion(1) | portion(3))
+    shop.drop({"offers0_1.xml": offers_file([offer("p7", 5)], hour=11)})
+    shop.wait_quietly()
+    assert (shop.states(), set(shop.offers())) == (["done", "waiting", "done"], {"p7"})
+
+
+def test_a_late_file_joins_the_manifest_that_lists_it_after_later_exports_went_ahead(shop):
+    manifest = json.dumps({"files": ["import.xml", "offers.xml"]}).encode()
+    shop.drop({"manifest.json": manifest, "import.xml": catalog_file(products([1]))})
+    shop.drop({"import.xml": catalog_file(products([2]), hour=11)})
+    shop.wait_quietly()
+    shop.drop({"offers.xml": offers_file([offer("p1", 5)])})
+    shop.work()
+    assert (shop.states(), set(shop.offers())) == (["done", "done"], {"p1"})
+
+
+def test_a_later_runs_file_does_not_complete_an_earlier_manifest(shop):
+    manifest = json.dumps({"files": ["import.xml", "offers.xml"]}).encode()
+    shop.drop({"manifest.json": manifest, "import.xml": catalog_file(products([1]))})
+    shop.drop({"import.xml": catalog_file(products([2]), hour=11)})
+    shop.drop({"offers.xml": offers_file([offer("p2", 5)], hour=11)})
+    shop.wait_quietly()
+    assert (shop.states(), shop.active()) == (["waiting", "done"], {"p2"})
+
+
+def test_an_export_that_stays_incomplete_calls_for_the_operator(shop):
+    def troubles():
+        return [concern.problem.code for concern in concerns.find(shop.store, running=True)]
+
+    shop.drop(portion(1) | portion(3))
+    shop.wait_quietly()
+    assert troubles() == []
+    shop.clock.advance(wholeness.LONGEST_SILENCE)
+    assert troubles() == ["exports_stuck"]
+    shop.drop(portion(2))
+    assert troubles() == []
+
+
+def test_a_run_that_grows_for_a_day_and_is_never_whole_is_overdue(shop):
+    for number in range(2, 52):
+        shop.drop(portion(number))
+        shop.clock.advance(wholeness.LONGEST_SILENCE / 2)
+    (export,) = shop.exports()
+    assert wholeness.is_overdue(export, shop.clock.now())

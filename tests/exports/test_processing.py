@@ -6,7 +6,7 @@ import threading
 import psutil
 import pytest
 
-from operator_app.catalog import queue, workers
+from operator_app.catalog import files, queue, workers
 from operator_app.core.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import catalog_file, offer, offers_file, orders_file, products
@@ -129,3 +129,15 @@ def test_files_that_a_crash_left_without_an_export_are_purged_once_old(local_sho
         os.utime(folder, (0, 0))
     queue.purge(local_shop.store, 0)
     assert set(packets.iterdir()) == {used, packets / "young"}
+
+
+@pytest.mark.parametrize("lost", ["import.xml", "import_files"])
+def test_an_export_whose_files_are_gone_as_after_a_restore_fails_saying_so(local_shop, lost):
+    shop = local_shop
+    id = shop.add({"import_files/1.png": b"picture"}, catalog=catalog_file(products([1])))
+    (part,) = (part for part in shop.export(id).parts if part.name == lost)
+    files.kept_path(shop.home, part.file).rename(shop.home.path / "elsewhere")
+    shop.work()
+    export = shop.export(id)
+    assert (export.state, shop.products()) == ("failed", {})
+    assert (export.problem.code, export.problem.params["file"]) == ("export_file_away", lost)

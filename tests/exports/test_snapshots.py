@@ -158,7 +158,7 @@ def test_older_data_never_overwrites_newer_that_changed_nothing(shop, full):
         offers=offers_file([offer("p1", 2, 2, name="Старо")], hour=10),
     )
     assert shop.dump()["p1"] == before
-    assert "p2" in shop.active()
+    assert shop.products()["p2"].active is not full  # a newer snapshot lacks it
     assert [code for *_, code in shop.remarks(late)] == ["older_data"] * 2
 
 
@@ -296,3 +296,34 @@ def test_an_unchanged_snapshot_rewrites_no_row_of_the_catalogue(shop):
         shop.forbid_writes(table)
     export = apply(10)
     assert (export.state, export.changed) == ("done", 0)
+
+
+def test_a_late_older_update_puts_nothing_on_sale_that_a_newer_snapshot_lacks(shop):
+    shop.apply(catalog=snapshot(range(10), 8))
+    shop.apply(catalog=snapshot(range(9), 9))
+    shop.apply(catalog=snapshot(range(9), 12))
+    late = shop.apply(catalog=catalog_file(products([9, "new"]), hour=10))
+    assert (late.state, late.deactivated, shop.active()) == ("done", 2, ids(range(9)))
+    shop.act(late.id, Action.FORCE)
+    assert shop.active() == ids([*range(10), "new"])
+
+
+def test_a_snapshot_that_may_lack_its_last_portion_does_not_judge_a_late_update(shop):
+    shop.drop({"import.xml": snapshot([1], 12)})
+    shop.wait_quietly()
+    shop.apply(catalog=catalog_file(products([2]), hour=10))
+    assert shop.active() == ids([1, 2])
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_price_that_came_ahead_of_its_offer_does_not_hold_a_snapshot(shop, together):
+    prices = offers_file([offer(id, 5, name=None) for id in ("p1", "p2")], hour=11)
+    goods = {
+        "catalog": snapshot([1, 2], 10),
+        "offers": offers_file([offer("p1")], full=True, hour=10),
+    }
+    if not together:
+        shop.apply(prices=prices)
+    export = shop.apply(**goods, **{"prices": prices} if together else {})
+    assert (export.state, export.deactivated) == ("done", 0)
+    assert shop.offers()["p2"].prices == {RETAIL: "5"}

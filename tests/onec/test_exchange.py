@@ -4,6 +4,7 @@ import pytest
 
 from operator_app.core import codec
 from operator_app.core.causes import onec as causes
+from operator_app.exchange import concerns
 from operator_app.exchange.outbound.pulling import Pulling
 from operator_app.operations import ids, system
 from tests.support.onec import StandIn
@@ -202,3 +203,16 @@ def test_after_a_restore_messages_wait_unharmed_for_the_go_ahead(onec, erp):
     assert erp.states() == ["done"]
     with trouble(causes.ONEC_NOT_PAUSED):
         system.go_ahead(erp.node)
+
+
+def test_a_base_that_is_only_written_to_shows_its_trouble_while_idle(onec, tmp_path):
+    def troubles():
+        Pulling(node.runtime, 1).step()
+        node.clock.advance(100)
+        return [each.problem.code for each in concerns.find(node.store, running=True)]
+
+    onec.refuse("metadata", "Ошибка СУБД")
+    settings = onec.settings(exchange_plan="", exchange_node="")
+    with OneCNode(tmp_path / "base", system=settings) as node:
+        assert [troubles(), troubles(), troubles()] == [[causes.ONEC_FAILED.code], [], []]
+    assert onec.count("metadata") == 2

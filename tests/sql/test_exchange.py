@@ -185,6 +185,36 @@ def test_a_handler_that_fails_or_leaves_a_transaction_open_has_no_effect(node, s
     assert total(shop) == 7
 
 
+def test_no_handler_runs_again_because_a_neighbour_failed(node, shop):
+    node.configure(retry={"attempts": 1})
+    node.use_handlers("""
+from operator_app.api import inbound
+
+seen = set()
+
+@inbound("Product")
+def take(message, context):
+    assert message.id not in seen
+    seen.add(message.id)
+    if message.data["Price"] % 5 == 4:
+        context.database.execute_sql("UPDATE balances SET amount = amount + 1 WHERE account = 'a'")
+    if message.data["Price"] == 11:
+        context.read("Unmapped", "1")
+    context.save(message.data)
+""")
+    names = [None if n in (8, 14) else f"Чай {n}" for n in range(20)]
+
+    node.apply(
+        *(
+            envelope(new_id(), {"Name": name, "Price": n}, type="Product")
+            for n, name in enumerate(names)
+        )
+    )
+
+    assert [n for n, state in enumerate(node.states()) if state != "done"] == [8, 11, 14]
+    assert (shop.column("SELECT count(*) FROM products"), total(shop)) == ([17], 3)
+
+
 def test_a_handler_that_commits_by_itself_ends_up_failed_and_the_others_apply_once(node, shop):
     node.configure(retry={"attempts": 1})
     node.use_handlers(ADDING)
@@ -221,6 +251,38 @@ def add(message, context):
 
         assert node.states() == ["failed", "done"]
         assert "left a transaction open" in node.messages()[0].problem.title()
+    assert total(shop) == 1
+
+
+def test_nor_does_one_on_a_drivers_connection_that_a_thread_keeps(tmp_path, shop):
+    driver, _, path = shop.url.partition(":///")
+    connect = (
+        f"sqlite3.connect({path!r})" if driver == "sqlite" else f"psycopg.connect({shop.url!r})"
+    )
+    with SteppedNode(tmp_path / "records") as node:
+        node.use_handlers(f"""
+import sqlite3, threading, psycopg
+from operator_app.api import inbound
+
+mine = threading.local()
+
+@inbound("Payment")
+def add(message, context):
+    if not hasattr(mine, "db"):
+        mine.db = {connect}
+    amount = message.data["amount"]
+    mine.db.execute("UPDATE balances SET amount = amount + %d WHERE account = 'a'" % amount)
+    if message.data.get("raises"):
+        raise ValueError("before the commit")
+    if not message.data.get("careless"):
+        mine.db.commit()
+    if message.data.get("closes"):
+        mine.db.close()
+""")
+        node.apply(payment(10, careless=True), payment(100, raises=True), payment(1, closes=True))
+
+        problems = [message.problem and message.problem.code for message in node.messages()]
+        assert problems == ["sql_left_open", "handler_raised", None]
     assert total(shop) == 1
 
 

@@ -1,7 +1,6 @@
 """All that is pulled from 1C: the node's changes, a full load, and what was held back."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
 
 import msgspec
 
@@ -11,7 +10,7 @@ from operator_app.core.system import Change, Pulled
 from operator_app.systems.onec.attempts import Attempts
 from operator_app.systems.onec.full_load import FullLoad
 from operator_app.systems.onec.lookup import Lookup
-from operator_app.systems.onec.plan import Plan
+from operator_app.systems.onec.plan import SCHEMA_AGE, Plan
 from operator_app.systems.onec.service import Service
 
 _HELD = "held"  # a position: changed objects that may be our own, until that is settled
@@ -28,8 +27,11 @@ class Reader:
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
         self._attempts.tidy()
         yield from self._released(msgspec.json.decode(positions.get(_HELD, "[]"), type=list[Ref]))
-        changes = self.plan.pull(positions) if self.service.settings.exchange_plan else ()
-        yield from map(self._sifted, chain(changes, self._full_load.pull(positions)))
+        if self.service.settings.exchange_plan:
+            yield from map(self._sifted, self.plan.pull(positions))
+        else:  # or a base that is only written to would look well until a message came
+            self.service.schema(max_age=SCHEMA_AGE)
+        yield from map(self._sifted, self._full_load.pull(positions))
 
     def _sifted(self, batch: Pulled) -> Pulled:
         if batch.changes and (ours := self._attempts.ours(batch.changes)):

@@ -1,6 +1,7 @@
 """PostgreSQL. Rows travel as JSON, a whole batch in one statement."""
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -48,13 +49,28 @@ _GUARD = """
     SELECT pg_advisory_xact_lock(hashtext('exchange-operator'), 0);
     DECLARE commit_guard CURSOR WITH HOLD FOR SELECT 1 / floor(random())::integer
 """
+_SAVEPOINT = "SET CONSTRAINTS ALL DEFERRED; SAVEPOINT {}"
 _BAD_DATA = ("22", "23502", "23514")  # a value's form or size, NOT NULL, CHECK
+
+
+class _Spare(threading.local):
+    """A savepoint with nothing written since. It is set in the trip that ends the one before."""
+
+    name = ""
+
+    def take(self) -> str:
+        name, self.name = self.name, ""
+        return name
 
 
 class Postgres(Dialect):
     peewee_class = peewee.PostgresqlDatabase
     begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
     elements = "json_array_elements(%s)"
+
+    def __init__(self, database: peewee.Database) -> None:
+        super().__init__(database)
+        self._spare = _Spare()
 
     def name(self, *names: str) -> str:
         return quoted(*names).replace("%", "%%")
@@ -135,16 +151,34 @@ class Postgres(Dialect):
             "SELECT set_config('synchronous_commit', 'local', true) "
             "WHERE current_setting('synchronous_commit') = 'off'"
         )
-        yield
+        try:
+            yield
+        finally:
+            self._spare.take()
+
+    @contextmanager
+    def reading(self, *, snapshot: bool = False) -> Iterator[None]:
+        if not self._spare.name:
+            with super().reading(snapshot=snapshot):
+                yield
+            return
+        try:
+            yield
+        finally:
+            if self.database.connection().pgconn.transaction_status == TransactionStatus.INERROR:
+                self.run(f"ROLLBACK TO {self._spare.name}")
 
     def begin_savepoint(self, name: str) -> None:
-        self.run(f"SAVEPOINT {name}; SET CONSTRAINTS ALL DEFERRED")
+        if self._spare.take() != name:
+            self.run(_SAVEPOINT.format(name))
 
     def end_savepoint(self, name: str) -> None:
-        self.run(f"SET CONSTRAINTS ALL IMMEDIATE; RELEASE {name}")
+        self.run(f"SET CONSTRAINTS ALL IMMEDIATE; RELEASE {name}; {_SAVEPOINT.format(name)}")
+        self._spare.name = name
 
     def guard(self) -> None:
-        self.run(_GUARD)
+        spare = self._spare.take()  # a guard inside it would be undone with the next message
+        self.run(f"RELEASE {spare}; {_GUARD}" if spare else _GUARD)
 
     def end_guard(self) -> None:
         self.run("CLOSE commit_guard")

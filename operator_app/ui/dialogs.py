@@ -110,6 +110,7 @@ def show_problem(parent: QWidget | None, problem: Problem) -> Dialog:
         report = f"{problem.title()}\n\n{problem.detail}"
         unfold = button(tr("Details"), details.show, role="link")
         unfold.clicked.connect(unfold.hide)
+        unfold.clicked.connect(dialog.adjustSize)
         dialog.buttons.insertWidget(0, unfold)
         dialog.add_button(tr("Copy"), lambda: QGuiApplication.clipboard().setText(report))
     dialog.add_close()

@@ -20,9 +20,7 @@ class EnginePanel(Card):
         self._pulse = pulse
         self._light = Glyph("circle", size=11)
         self._phase = ElidedLabel(role="strong")
-        self._elsewhere = Label(
-            tr("It goes on without this window"), "small", Tone.MUTED, wrap=True
-        )
+        self._elsewhere = Label(tr("Started outside this window"), "small", Tone.MUTED, wrap=True)
         self._start = button(tr("Start"), pulse.start, "play", "primary")
         self._stop = button(tr("Stop"), pulse.stop, "stop")
         self._force = button(tr("Force stop"), pulse.force, "flash", "danger")

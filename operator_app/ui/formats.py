@@ -7,7 +7,7 @@ from PySide6.QtCore import QDate, QDateTime, QLocale
 
 from operator_app.core.problems import Kind
 from operator_app.core.states import Queue, State
-from operator_app.ui.text import later, tr, translate
+from operator_app.ui.text import later, plural, tr, translate
 from operator_app.ui.theme import Tone
 
 NOTHING = "—"
@@ -69,6 +69,8 @@ def number(value: int) -> str:
 
 
 def size(count: int) -> str:
+    if count < 1024:  # Qt does not decline the word
+        return plural("{n} byte", "{n} bytes", count)
     return QLocale().formattedDataSize(count, 1, QLocale.DataSizeFormat.DataSizeTraditionalFormat)
 
 

@@ -8,6 +8,7 @@ from operator_app.ui.widgets import ElidedLabel, Glyph, restyle, row
 
 _SHOWN_MS = 5000
 _MARGIN = 28
+_LIFT = 80  # clear of the buttons at the foot of a page
 
 
 class Toast(QFrame):
@@ -31,7 +32,7 @@ class Toast(QFrame):
         self.show()
         room, wanted = self._over.size(), self.sizeHint()
         width, height = min(wanted.width(), room.width() - 2 * _MARGIN), wanted.height()
-        left, top = (room.width() - width) // 2, room.height() - height - _MARGIN
+        left, top = (room.width() - width) // 2, room.height() - height - _LIFT
         self.setGeometry(left, top, width, height)
         self.raise_()
         self._timer.start()

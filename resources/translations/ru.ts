@@ -1768,10 +1768,6 @@
         <translation>Если отличается от читаемого</translation>
     </message>
     <message>
-        <source>If the home was restored: backups do not hold the files of exports. Have 1C send it again.</source>
-        <translation>Если каталог данных восстанавливали: в резервных копиях нет файлов выгрузок. Повторите выгрузку из 1С.</translation>
-    </message>
-    <message>
         <source>If the local system has it, enter its id above.</source>
         <translation>Если он есть в локальной системе, введите выше его идентификатор.</translation>
     </message>
@@ -1884,10 +1880,6 @@
         <translation>Оно обработается само, когда придёт этот объект. Если объект уже есть здесь под другим идентификатором, свяжите их.</translation>
     </message>
     <message>
-        <source>It goes on without this window</source>
-        <translation>Работает и без этого окна</translation>
-    </message>
-    <message>
         <source>It goes over whatever newer names, prices and stock the storefront has.</source>
         <translation>Она запишется поверх более новых наименований, цен и остатков на витрине.</translation>
     </message>
@@ -1909,7 +1901,7 @@
     </message>
     <message>
         <source>It is linked, and stays as it is.</source>
-        <translation>Он связывается и остаётся как есть.</translation>
+        <translation>Выбранный объект будет связан и останется как есть.</translation>
     </message>
     <message>
         <source>It is not in 1C…</source>
@@ -2245,7 +2237,7 @@
     </message>
     <message>
         <source>Lost to a later edit</source>
-        <translation>Уступило более поздней правке</translation>
+        <translation>Проиграла</translation>
     </message>
     <message>
         <source>Make its id column an identity, a UUID or text; or link the object to a row. Then retry.</source>
@@ -2887,7 +2879,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Overwritten later</source>
-        <translation>Позже перезаписано</translation>
+        <translation>Перезаписана</translation>
     </message>
     <message>
         <source>Partition</source>
@@ -3071,7 +3063,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Read from</source>
-        <translation>Читать с</translation>
+        <translation>Откуда читать</translation>
     </message>
     <message>
         <source>Reading goes on from offset {offset}. Ask the sender to send again what is missing, and have the topic keep its messages for longer.</source>
@@ -3363,7 +3355,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Send every {type} again?</source>
-        <translation>Отправить все объекты {type} снова?</translation>
+        <translation>Отправить все объекты типа {type} снова?</translation>
     </message>
     <message>
         <source>Send notices</source>
@@ -3399,7 +3391,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Set by an environment variable, which comes first</source>
-        <translation>Задан переменной окружения, и она главнее</translation>
+        <translation>Задан переменной окружения: действует её значение</translation>
     </message>
     <message>
         <source>Set in every object that comes in</source>
@@ -3515,7 +3507,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Skip to</source>
-        <translation>Пропустить до</translation>
+        <translation>Докуда пропустить</translation>
     </message>
     <message>
         <source>Skipping needs a point after the position, and reading again one before it.</source>
@@ -4359,7 +4351,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The version in force</source>
-        <translation>Действующая версия</translation>
+        <translation>Действует</translation>
     </message>
     <message>
         <source>The version was taken</source>
@@ -5740,6 +5732,22 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>There is no setting “{key}”</source>
         <translation>Настройки «{key}» не существует</translation>
+    </message>
+    <message>
+        <source>If the home was restored, its backup may have lacked this file. Have 1C send it again.</source>
+        <translation>Если каталог данных восстанавливали, в резервной копии могло не быть этого файла. Повторите выгрузку из 1С.</translation>
+    </message>
+    <message>
+        <source>Started outside this window</source>
+        <translation>Запущен не из этого окна</translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} bytes</source>
+        <translation>
+            <numerusform>{n} байт</numerusform>
+            <numerusform>{n} байта</numerusform>
+            <numerusform>{n} байт</numerusform>
+        </translation>
     </message>
 </context>
 </TS>

@@ -359,4 +359,4 @@ def test_overdue_work_is_aborted_and_the_journal_says_so(shop, user):
     user.screenshot("journal")
     user.fill("By whom", "Operators' actions")
     search(user, "ABORTED", "Find in the journal")
-    assert [row[1] for row in cells(page.table)] == ["The work of “inbox 1” was aborted"]
+    assert [row[1] for row in cells(page.table)] == ["The work of “Inbox 1” was aborted"]

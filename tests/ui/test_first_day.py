@@ -148,7 +148,7 @@ def test_an_engine_that_runs_as_a_service_is_shown_and_outlives_the_window(
 ):
     shop.join(hub).start()
     user = window(shop.node)
-    user.sees("It goes on without this window")
+    user.sees("Started outside this window")
     assert user.shell.engine.phase is Phase.RUNNING
     with qtbot.waitSignal(user.shell.ended):
         user.shell.close()

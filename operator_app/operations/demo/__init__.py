@@ -21,6 +21,7 @@ from operator_app.operations.demo.trade import (
     GROUPS,
     HANDLERS,
     OUTAGE_FILE,
+    WAREHOUSE,
     Record,
     Trade,
     with_delivery,
@@ -44,7 +45,8 @@ class Demo:
         self._stack = stack
         self.office = stack.enter_context(Node.open(folder / "office"))
         self.shop = stack.enter_context(Node.open(folder / "shop"))
-        self._engines = [EngineKeeper(self.office), EngineKeeper(self.shop)]
+        self._nodes = self.office, self.shop
+        self._engines = [*map(EngineKeeper, self._nodes)]
 
     def open(self) -> None:
         """Plays the morning: everything flows, but for what is left to the operator."""
@@ -89,7 +91,7 @@ class Demo:
         """Waits until two looks in a row find the same, and nothing under way."""
         deadline, last = time.monotonic() + PATIENCE, None
         while True:
-            counts = [node.store.queues.counts() for node in (self.office, self.shop)]
+            counts = [node.store.queues.counts() for node in self._nodes]
             busy = any(
                 states[State.PENDING] or states[State.PROCESSING]
                 for queues in counts
@@ -113,7 +115,10 @@ class Demo:
 
         def go_on() -> None:
             for turn in count():
-                _save(self.office, [trade.receipt(), trade.repriced(), trade.stock()])
+                _save(self.office, [trade.receipt(), trade.repriced()])
+                sent, taken = (node.store.records.read([WAREHOUSE]) for node in self._nodes)
+                if sent == taken:  # one at a time, or they would pile up behind the slow handler
+                    _save(self.office, [trade.stock()])
                 if turn % DISPUTE_EVERY:
                     _save(self.shop, [trade.order()])
                 else:

@@ -11,6 +11,7 @@ PRODUCTS = "Catalog.Products"
 RECEIPTS = "Document.Receipt"
 ORDERS = "Document.Order"
 STOCK = "Register.Stock"
+WAREHOUSE = STOCK, "warehouse"
 GROUPS = "Catalog.Groups"
 OUTAGE_FILE = "loyalty-service-is-down"
 
@@ -32,9 +33,9 @@ def take_receipt(message, context):
     return context.save(message.data)
 
 
-@inbound("{STOCK}", whole_state=True)
+@inbound("{STOCK}")
 def take_stock(message, context):
-    time.sleep(3)  # a slow warehouse system, so that a worker can be seen at work
+    time.sleep(4)  # a slow warehouse system, so that a worker can be seen at work
     return context.save(message.data)
 '''
 
@@ -72,7 +73,7 @@ class Trade:
 
     def stock(self) -> Record:
         data = {"Наименование": "Остатки на складе", "Мест": self._random.randrange(100, 900)}
-        return STOCK, "warehouse", data
+        return *WAREHOUSE, data
 
     def late_product(self) -> Record:
         return PRODUCTS, self._id(), {"Наименование": "Подарочный набор", "Цена": self._price()}

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from operator_app.core.causes.console import WORK_ABORTED
 from operator_app.core.listed import Event
 from operator_app.core.states import Actor
 from operator_app.operations import workers
 from operator_app.ui.console.parts import Choice, Depth, typed_search
 from operator_app.ui.console.wording import time_width
+from operator_app.ui.console.workers import worker_name
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import KIND_LOOKS, Look, moment, number
 from operator_app.ui.page import Page
@@ -57,6 +59,12 @@ def _columns() -> list[Column[Event]]:
             Look("account-outline", Tone.ACCENT) if by_operator else KIND_LOOKS[event.problem.kind]
         )
 
+    def what(event: Event) -> str:
+        problem = event.problem
+        if problem.code == WORK_ABORTED.code:
+            problem = WORK_ABORTED.problem(thread=worker_name(problem.params["thread"]))
+        return title_of(problem)
+
     def repeats(event: Event) -> str:
         if event.count == 1:
             return ""
@@ -66,7 +74,7 @@ def _columns() -> list[Column[Event]]:
         Column(
             tr("Time"), lambda event: moment(event.last), time_width(), tone=lambda _: Tone.MUTED
         ),
-        Column(tr("Event"), lambda event: title_of(event.problem), look=look),
+        Column(tr("Event"), what, look=look),
         Column(tr("About"), lambda event: part_name(event.about), 16),
         Column(tr("Repeats"), repeats, 23, tone=lambda _: Tone.MUTED),
     ]

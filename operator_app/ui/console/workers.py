@@ -79,7 +79,7 @@ class WorkersPage(Page):
         (work,) = self.table.selected()
         confirm(
             self,
-            tr("Abort the work of “{thread}”?", thread=_worker_of(work)),
+            tr("Abort the work of “{thread}”?", thread=worker_name(work.thread)),
             tr(
                 "The message in hand fails and can be retried; the others run again. "
                 "What its handler has already done outside this program is not undone."
@@ -90,10 +90,10 @@ class WorkersPage(Page):
         )
 
 
-def _worker_of(work: Work) -> str:
-    word, space, rest = work.thread.partition(" ")
+def worker_name(thread: str) -> str:
+    word, space, rest = thread.partition(" ")
     queue = _QUEUES_OF_THREADS.get(word)
-    return f"{queue_name(queue)}{space}{rest}" if queue else work.thread
+    return f"{queue_name(queue)}{space}{rest}" if queue else thread
 
 
 def _columns() -> list[Column[Work]]:
@@ -112,7 +112,7 @@ def _columns() -> list[Column[Work]]:
         return dotted(f"#{row.id}", row.type, label_of(row)) if row else ""
 
     return [
-        Column(tr("Worker"), _worker_of, 16, look),
+        Column(tr("Worker"), lambda work: worker_name(work.thread), 16, look),
         Column(tr("Holds"), holds, 20),
         Column(tr("In hand"), in_hand),
         Column(tr("Since"), lambda work: moment(work.started), time_width()),

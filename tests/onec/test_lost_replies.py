@@ -58,6 +58,21 @@ def test_several_matches_leave_it_in_doubt(onec, connect):
     assert problem.code == causes.ONEC_IN_DOUBT.code
 
 
+@pytest.mark.parametrize("way", WAYS_TO_LOOK)
+def test_an_object_that_was_created_with_a_deletion_mark_is_not_made_again(onec, connect, way):
+    onec.keeps_keys, id = False, new_id()
+    onec.mishap(CREATE, lose="reply")
+    for repeated in (False, True):
+        outcome = connect(onec, **WAYS_TO_LOOK[way]).write(
+            ORDER, id, CONTENT | {"Posted": False, "DeletionMark": True}, repeated=repeated
+        )
+    (order,) = onec.all(ORDERS)
+    if way == "external id":
+        assert outcome.written[0].id == order["Ref_Key"]
+    else:
+        assert outcome.code == causes.ONEC_IN_DOUBT.code
+
+
 def test_a_gateways_timeout_counts_as_a_lost_reply_and_1cs_own_error_does_not(onec, driver):
     onec.keeps_keys, id = False, new_id()
     onec.refuse(CREATE, "Конфликт блокировок")

@@ -59,8 +59,11 @@ class Creator:
         if self._keeps_keys() == "yes":
             return None
         fields = self._identity(draft)
-        matches = self._lookup.find(draft.entity, fields)
-        if not fields or len(matches) > 1:
+        is_own_id = self._service.settings.external_ids.get(ref[0]) in fields
+        is_marked = draft.values.get("DeletionMark") is True
+        matches = self._lookup.find(draft.entity, fields, marked_too=is_own_id or is_marked)
+        # Marked objects often share a natural key: they are the duplicates that were weeded out.
+        if not fields or len(matches) > 1 or (matches and is_marked and not is_own_id):
             raise ONEC_IN_DOUBT(type=ref[0], id=ref[1])
         return matches[0] if matches else None
 

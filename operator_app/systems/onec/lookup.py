@@ -41,11 +41,13 @@ class Lookup:
             for id in self._fetch(entity, ids, keys_only=True)
         }
 
-    def find(self, entity: Entity, fields: Mapping[str, Any]) -> list[str]:
+    def find(
+        self, entity: Entity, fields: Mapping[str, Any], marked_too: bool = False
+    ) -> list[str]:
         conditions = Draft(entity, dict(fields), self._service.settings.zone()).conditions()
         if not conditions:
             return []
-        if entity.has("DeletionMark"):
+        if entity.has("DeletionMark") and not marked_too:
             conditions.append("DeletionMark eq false")
         params = {"$filter": " and ".join(conditions), **only_keys(entity), "$top": str(MATCHES)}
         return [entity.id_of(row) for row in self._service.select(entity.set, params)]

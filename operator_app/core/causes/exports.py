@@ -48,7 +48,7 @@ FILE_AWAY = Cause(
     "export_file_away",
     Kind.REFUSAL,
     "{file} cannot be read: {reason}",
-    "If the home was restored: backups do not hold the files of exports. Have 1C send it again.",
+    "If the home was restored, its backup may have lacked this file. Have 1C send it again.",
 )
 HALF_RECEIVED = Cause(
     "half_received",

@@ -50,10 +50,8 @@ def crowd(node, scale):
     stuck = [new_id() for _ in range(int(100_000 * scale))]
     node.receive_all(envelope(id, {"group": reference("Group", id)}, version="2") for id in stuck)
     node.receive_all(envelope(id, product(), version="1") for id in stuck)
-    engine, most = (
-        psutil.Process((child := node.spawn("run", "--until-idle", stderr=DEVNULL)).pid),
-        0,
-    )
+    child = node.spawn("run", "--until-idle", stderr=DEVNULL)
+    engine, most = psutil.Process(child.pid), 0
     while child.poll() is None:
         most = max(most, engine.memory_info().rss)
         time.sleep(0.05)

@@ -192,7 +192,7 @@ class Application:
             for scope, since in scopes.items()
             if since >= newer.get(scope, 0) and _deactivates(scope, scopes)
         }
-        counts = {scope: records.count() for scope, records in lacking.items()}
+        counts = {scope: each.count(is_first=scope not in newer) for scope, each in lacking.items()}
         limit = self._settings.exports.deactivation_limit
         too_many = any(
             count.lacking * 100 > count.of * limit

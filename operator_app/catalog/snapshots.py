@@ -78,16 +78,21 @@ class Lacking:
             self._lapsed = live = "active"
             rows = f"{table.name} WHERE {table.name}.id"
         self._stamp, self._missed = f"{prefix}stamp", f"{prefix}missed"
-        self._scope = f"book = {book} AND catalog = {catalog_number(catalog)} AND born < {since}"
+        self._catalog = f"book = {book} AND catalog = {catalog_number(catalog)}"
+        self._scope = f"{self._catalog} AND born < {since}"
         self._having = f"EXISTS (SELECT 1 FROM {rows} = sync_ledger.id AND {{}})"
         self._was_live = f"{self._scope} AND {self._having.format(live)}"
         self._unheard = f"{self._scope} AND {self._stamp} < {since}"
         twice = "TRUE" if certain else f"{self._missed} BETWEEN 1 AND {since - 1}"
         self._due = f"{self._unheard} AND {twice}"
 
-    def count(self) -> Count:
+    def count(self, is_first: bool = False) -> Count:
+        """Before a first snapshot the storefront may hold mere scraps, so its own size counts."""
         lacking = self._count(f"{self._due} AND {self._having.format(self._lapsed)}")
-        return Count(lacking, self._count(self._was_live)) if lacking else Count()
+        if not lacking:
+            return Count()
+        own = self._count(f"{self._catalog} AND {self._stamp} >= {self._since}") if is_first else 0
+        return Count(lacking, max(own, self._count(self._was_live)))
 
     def deactivate(self) -> None:
         ids = f"SELECT id FROM sync_ledger WHERE {self._due}"

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from operator_app.core.causes.alerts import MESSAGES_FAILED
+from operator_app.core.causes.alerts import EXPORTS_STUCK, MESSAGES_FAILED
 from operator_app.core.concerns import Concern
 from operator_app.core.exports import ExportState
 from operator_app.core.problems import Trouble
@@ -40,8 +40,15 @@ class Status(Struct, kw_only=True):
     @property
     def unnoted(self) -> int:
         """Failed messages on whose cause the operator has put no note."""
+        return self._count_in(MESSAGES_FAILED.code)
+
+    @property
+    def stuck_exports(self) -> int:
+        return self._count_in(EXPORTS_STUCK.code)
+
+    def _count_in(self, code: str) -> int:
         problems = (concern.problem for concern in self.concerns)
-        return sum(int(p.params["count"]) for p in problems if p.code == MESSAGES_FAILED.code)
+        return sum(int(p.params["count"]) for p in problems if p.code == code)
 
     @property
     def longest_wait(self) -> float:

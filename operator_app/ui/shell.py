@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from operator_app.core.exports import ExportState
 from operator_app.operations.engine import EngineKeeper, EngineState, Phase
 from operator_app.operations.node import Node
 from operator_app.ui.engine_panel import EnginePanel
@@ -188,5 +187,4 @@ class Shell(QMainWindow):
             self.sidebar.node_name.setText(name)
             self.setWindowTitle(f"{name} — {tr('Exchange Operator')}")
             self.sidebar.count("errors", status.unnoted)
-            stuck = status.exports[ExportState.FAILED] + status.exports[ExportState.HELD]
-            self.sidebar.count("exports", stuck)
+            self.sidebar.count("exports", status.stuck_exports)

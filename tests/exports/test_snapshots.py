@@ -327,3 +327,12 @@ def test_a_price_that_came_ahead_of_its_offer_does_not_hold_a_snapshot(shop, tog
     export = shop.apply(**goods, **{"prices": prices} if together else {})
     assert (export.state, export.deactivated) == ("done", 0)
     assert shop.offers()["p2"].prices == {RETAIL: "5"}
+
+
+def test_a_first_backlog_is_not_held_over_the_little_that_its_updates_brought(shop):
+    shop.add(catalog=snapshot(range(10), 9))
+    shop.add(catalog=catalog_file(products(["brief"]), hour=10))
+    shop.add(catalog=snapshot(range(10), 12))
+    shop.work()
+    assert (shop.states(), shop.active()) == (["superseded", "done", "done"], ids(range(10)))
+    assert shop.apply(catalog=snapshot(range(3, 50), 13)).state == "held"

@@ -27,8 +27,8 @@ README_PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
 def scenes(node):
     for place in PLACES:
         yield place.key, place.key, None
-    orders = objects.listing(node, 1, words="Самовывоз")
-    yield "objects-conflict", "objects", ObjectName(orders[0].type, orders[0].id)
+    disputed = objects.listing(node, 1000, words="Самовывоз")[-1]
+    yield "objects-conflict", "objects", ObjectName(disputed.type, disputed.id)
     for section in filter(None, SECTIONS):
         yield f"settings-{section}", "settings", (section,)
     yield "settings-channel", "settings", ("channels", next(iter(node.settings.channels)))

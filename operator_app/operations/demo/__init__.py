@@ -31,6 +31,7 @@ from operator_app.operations.node import Node
 
 PATIENCE = 90.0
 TRAFFIC_EVERY = 1.5
+COUNTS_AHEAD = 3
 DISPUTE_EVERY = 3  # orders
 
 
@@ -116,9 +117,7 @@ class Demo:
         def go_on() -> None:
             for turn in count():
                 _save(self.office, [trade.receipt(), trade.repriced()])
-                sent, taken = (node.store.records.read([WAREHOUSE]) for node in self._nodes)
-                if sent == taken:  # one at a time, or they would pile up behind the slow handler
-                    _save(self.office, [trade.stock()])
+                self._count_stock()
                 if turn % DISPUTE_EVERY:
                     _save(self.shop, [trade.order()])
                 else:
@@ -133,6 +132,13 @@ class Demo:
         finally:
             ended.set()
             thread.join()
+
+    def _count_stock(self) -> None:
+        """Keeps the slow handler busy, without letting messages pile up behind it."""
+        with Exchange(self.office.home.path) as office, Exchange(self.shop.home.path) as shop:
+            sent, taken = ((at.read(*WAREHOUSE) or {}).get("Пересчёт", 0) for at in (office, shop))
+            if sent - taken < COUNTS_AHEAD:
+                office.save(*WAREHOUSE, {"Наименование": "Остатки", "Пересчёт": sent + 1})
 
     def _dispute(self, order: Record) -> None:
         """Both edit an order before they hear of each other. The shop is the later, and wins."""

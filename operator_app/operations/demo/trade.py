@@ -35,7 +35,7 @@ def take_receipt(message, context):
 
 @inbound("{STOCK}")
 def take_stock(message, context):
-    time.sleep(4)  # a slow warehouse system, so that a worker can be seen at work
+    time.sleep(3)  # a slow warehouse system, so that a worker can be seen at work
     return context.save(message.data)
 '''
 
@@ -70,10 +70,6 @@ class Trade:
     def repriced(self) -> Record:
         type, id, data = self._random.choice(self._products)
         return type, id, {**(data or {}), "Цена": self._price()}
-
-    def stock(self) -> Record:
-        data = {"Наименование": "Остатки на складе", "Мест": self._random.randrange(100, 900)}
-        return *WAREHOUSE, data
 
     def late_product(self) -> Record:
         return PRODUCTS, self._id(), {"Наименование": "Подарочный набор", "Цена": self._price()}

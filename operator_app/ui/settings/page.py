@@ -73,6 +73,8 @@ class SettingsPage(Page):
             if "".join(path[1:]) and path[1] not in tables[path[0]]:
                 path = path[:1]
             is_list = len(path) == 1 and path[0] in LISTS
+            if self._view and self._view.isAncestorOf(self.focusWidget() or self):
+                self.setFocus()  # or the focus would go on to the sidebar
             clear(self._room)
             self._view = None
             view = (

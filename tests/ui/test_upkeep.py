@@ -62,7 +62,7 @@ def test_the_check_up_names_the_channel_at_fault_and_saves_a_support_file(user, 
     user.screenshot("upkeep")
     user.click("Check now")
     user.sees("Something needs your attention")
-    assert {"main", "Database"} <= set(user.texts())
+    user.until(lambda: {"main", "Database"} <= set(user.texts()))
     user.screenshot("upkeep-check-up")
     user.click("Save support file…")
     user.choose_file(tmp_path / "support.zip")

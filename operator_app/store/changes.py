@@ -1,9 +1,10 @@
 """The queue of changes: "this object changed", with repeated edits folded into one."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from operator_app.core.clock import Clock
-from operator_app.core.problems import Problem
+from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
@@ -76,8 +77,10 @@ class Changes:
                 "INSERT INTO jotted VALUES (?, ?, ?, ?) RETURNING rowid",
                 (change.type, change.id, change.deleted, int(self._clock.now() * 1000)),
             )
-            if count >= MOST_JOTTED:
+        if count >= MOST_JOTTED:
+            with suppress(Trouble):  # the change is safe, whatever becomes of this
                 self.take_up()
+            self._database.rewind_log()
 
     def take_up(self) -> None:
         """Whoever works on the queue, or reports on it, calls this first."""

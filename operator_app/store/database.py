@@ -8,7 +8,7 @@ import mmap
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -130,6 +130,11 @@ class Database:
             yield
         finally:
             self._tune(WRITER_CACHE_KB, CHECKPOINT_PAGES)
+
+    def rewind_log(self) -> None:
+        """Lets the next commits overwrite the WAL: a sync costs more while its file grows."""
+        with self._mutex, suppress(*_TROUBLE_WRITING):
+            self._writer.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_PASSIVE)
 
     def run(self, sql: str, parameters: Parameters = ()) -> int:
         """Runs a writing statement, in the open transaction or in its own; counts changed rows."""

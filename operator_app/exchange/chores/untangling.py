@@ -17,6 +17,8 @@ from operator_app.store.messages import Message
 
 UNTANGLE = "untangle"  # the bell
 SHARE_OF_TIME = 0.1
+WHILE_BUSY = 10.0  # seconds between two looks while the inbox has other work
+BUSY_REST = 0.2
 BATCH = 256
 
 
@@ -26,7 +28,7 @@ class Untangling(Cycle):
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._looked_at: int | None = None  # the engine's progress at the last look
-        self._next_look = 0.0
+        self._last_look = self._next_look = runtime.clock.steady()
 
     @property
     def settled(self) -> bool:
@@ -39,6 +41,12 @@ class Untangling(Cycle):
             return 60.0
         if started < self._next_look:
             return self._next_look - started
+        if (
+            started < self._last_look + WHILE_BUSY
+            and runtime.store.claims.outlook(Queue.INBOX).ready
+        ):
+            return BUSY_REST  # what is waited for may simply be further on in the backlog
+        self._last_look = started
         bringers = sorted(in_cycles(runtime.store.waits.dependencies()))
         for start in range(0, len(bringers), BATCH):
             try:

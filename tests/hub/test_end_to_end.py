@@ -101,7 +101,8 @@ def exported(node):
     return node.call("records", "export").stdout
 
 
-def test_a_catalog_arrives_whole_edits_come_back_and_a_repeat_changes_nothing(hub, join, catalog):
+# `catalog` comes first: if it skips, no hub is left asking why it met no traffic.
+def test_a_catalog_arrives_whole_edits_come_back_and_a_repeat_changes_nothing(catalog, hub, join):
     lines = [codec.decode(line) for line in catalog.read_bytes().splitlines()]
     expected = {(line["type"], line["id"]): line["data"] for line in lines}
     a, b = join("a"), join("b")

@@ -19,7 +19,7 @@ from lxml import etree
 from lxml.builder import E
 from msgspec import inspect
 
-from operator_app.core.causes import CAUSES
+from operator_app.core.causes.index import CAUSES
 from operator_app.core.languages import CONTEXT, translations
 from operator_app.ui.settings.fields import bare, fields_of, kinds_of, whole
 from operator_app.ui.settings.wording import pattern_of
@@ -31,8 +31,8 @@ TS = ROOT / "resources" / "translations" / f"{LANGUAGE}.ts"
 _TEXT_ARGUMENT = {"tr": 0, "later": 0, "plural": 1}
 
 
-def calls_in(folder, names):
-    for path in sorted(folder.rglob("*.py")):
+def calls_in(paths, names):
+    for path in sorted(paths):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in names:
                 yield path, node
@@ -49,14 +49,15 @@ def all_fields(type=None):
 def source_texts():
     """Each text, and whether it is a plural. lupdate alone would miss causes and settings."""
     texts = {}
-    for path, call in calls_in(PACKAGE / "ui", _TEXT_ARGUMENT):
+    for path, call in calls_in(PACKAGE.rglob("*.py"), _TEXT_ARGUMENT):
         text = call.args[_TEXT_ARGUMENT[call.func.id]]
         if not isinstance(text, ast.Constant):
             raise ValueError(f"{path}, line {call.lineno}: {call.func.id}() needs a literal")
         texts[text.value] = call.func.id == "plural"
     declared = [text for cause in CAUSES.values() for text in (cause.title, cause.advice)]
     declared += [text for field in all_fields() for text in (field.title, field.description)]
-    for _, call in calls_in(PACKAGE / "core" / "settings", {"ValueError"}):
+    settings = [*PACKAGE.glob("core/settings/*.py"), *PACKAGE.glob("connectors/*/settings.py")]
+    for _, call in calls_in(settings, {"ValueError"}):
         parts = getattr(call.args[0], "values", call.args[:1])
         # What an f-string fills in stands in backquotes, or is the scheme of a URL.
         rule = "".join(part.value if isinstance(part, ast.Constant) else "x://" for part in parts)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from operator_app.core import codec
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from tests.support.stepped import SteppedNode, envelope
 
 ROOT = Path(__file__).parent.parent

@@ -15,35 +15,35 @@ from operator_app.cli.output import Exit, describe
 from operator_app.core.causes.home import HOME_BUSY
 from operator_app.core.problems import Kind, Trouble
 
-# command: the module of this package that defines it, as `<command>_command`
+# command: the module that defines it, as `<command>_command`
 _COMMANDS = {
-    "alerts": "channels",
-    "apply-again": "upkeep",
-    "backup": "upkeep",
-    "channels": "channels",
-    "confirm": "upkeep",
-    "demo": "demo",
-    "doctor": "upkeep",
-    "errors": "errors",
-    "exports": "exports",
-    "hub": "hub",
-    "ids": "ids",
-    "journal": "workers",
-    "kafka": "kafka",
-    "messages": "messages",
-    "objects": "objects",
-    "records": "records",
-    "restore": "upkeep",
-    "run": "engine",
-    "secret": "settings",
-    "send-again": "upkeep",
-    "settings": "settings",
-    "status": "status",
-    "stop": "engine",
-    "storefront": "exports",
-    "system": "system",
-    "types": "types",
-    "workers": "workers",
+    "alerts": "cli.channels",
+    "apply-again": "cli.upkeep",
+    "backup": "cli.upkeep",
+    "channels": "cli.channels",
+    "confirm": "cli.upkeep",
+    "demo": "cli.demo",
+    "doctor": "cli.upkeep",
+    "errors": "cli.errors",
+    "exports": "connectors.commerceml.commands",
+    "hub": "cli.hub",
+    "ids": "cli.ids",
+    "journal": "cli.workers",
+    "kafka": "connectors.kafka.commands",
+    "messages": "cli.messages",
+    "objects": "cli.objects",
+    "records": "connectors.records.commands",
+    "restore": "cli.upkeep",
+    "run": "cli.engine",
+    "secret": "cli.settings",
+    "send-again": "cli.upkeep",
+    "settings": "cli.settings",
+    "status": "cli.status",
+    "stop": "cli.engine",
+    "storefront": "connectors.commerceml.commands",
+    "system": "cli.system",
+    "types": "cli.types",
+    "workers": "cli.workers",
 }
 
 
@@ -54,7 +54,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        module = importlib.import_module(f"operator_app.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 import click
 
 from operator_app.cli.output import Exit, print_table
+from operator_app.connectors.commerceml.operations import exports
 from operator_app.core.filters import Filter
 from operator_app.core.states import Queue, State
-from operator_app.operations import bulk, demo, desktop, errors, exports
+from operator_app.operations import bulk, demo, desktop, errors
 
 _FAILED = Filter(states=frozenset({State.FAILED}))
 

@@ -11,7 +11,7 @@ import click
 from operator_app.cli.output import print_json_lines
 from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, yes_option
 from operator_app.cli.session import chosen_home
-from operator_app.core.settings.hub import HubService
+from operator_app.connectors.hub.settings import HubService
 from operator_app.operations import hub
 
 PORT = 8765

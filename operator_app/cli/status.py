@@ -48,7 +48,7 @@ def summary(found: status.Status) -> str:
         lines.append(f"longest wait: message {found.oldest[0]}, {found.longest_wait:.0f} s")
     if found.paused_types:
         lines.append(f"paused types: {', '.join(found.paused_types)}")
-    return "\n".join([*lines, *(concern.line() for concern in found.concerns)])
+    return "\n".join([*lines, *(alert.line() for alert in found.alerts)])
 
 
 def part_as_json(part: Part) -> dict[str, object]:
@@ -87,7 +87,7 @@ def _as_json(found: status.Status) -> dict[str, object]:
         "paused_types": found.paused_types,
         "troubles": [
             {"about": each.about, "since": each.since, **_problem_as_json(each.problem)}
-            for each in found.concerns
+            for each in found.alerts
         ],
     }
 

@@ -8,10 +8,10 @@ import click
 from operator_app.cli.output import Exit, describe, print_json_lines, print_table
 from operator_app.cli.parameters import NUMBER, json_lines_option, json_option
 from operator_app.cli.session import current_node
+from operator_app.connectors.sql.operations import setup_script
 from operator_app.core import codec
 from operator_app.core.problems import Problem
 from operator_app.operations.settings import check_system
-from operator_app.operations.sql import setup_script
 
 
 @click.group("system")

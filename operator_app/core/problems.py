@@ -27,7 +27,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
     @property
     def cause(self) -> "Cause":
-        from operator_app.core.causes import CAUSES
+        from operator_app.core.causes.index import CAUSES
 
         return CAUSES[self.code]
 

@@ -2,7 +2,7 @@
 
 import random
 
-from operator_app.core.settings import RetrySettings
+from operator_app.core.settings.root import RetrySettings
 
 FIRST_OUTAGE_DELAY = 0.25
 LONGEST_OUTAGE_DELAY = 60.0

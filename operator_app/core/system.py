@@ -86,7 +86,7 @@ class System(ABC):
 
     keeps_unexchanged_references = True  # False where a reference must name a real local object
     in_home = False  # True for the record store, whose writes commit together with `done`
-    records_keys = False  # True where `Session.applied` works: no id needs reserving first
+    is_transactional = False  # True where `Session.applied` works: no id needs reserving first
     finds_in_bulk = False  # True where `find_many` costs little more than one `find`
 
     @abstractmethod

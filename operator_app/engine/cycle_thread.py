@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QThread
 
 from operator_app.core import retry
 from operator_app.core.problems import Problem, Trouble
-from operator_app.exchange.running.runtime import Planned, Runtime
+from operator_app.exchange.workers.runtime import Planned, Runtime
 from operator_app.host.unexpected import problem_of
 
 STACK_BYTES = 8 * 2**20  # as Python's own threads have; deep JSON needs it
@@ -26,8 +26,8 @@ class CycleThread(QThread):
         self.cycle = planned.make()
         self.problem: Problem | None = None  # why its steps fail, while they do
         self.stopping = False
-        self._bells = runtime.bells
-        self._bell = runtime.bells.listen(self.cycle.wakes_on)
+        self._wakeups = runtime.wakeups
+        self._woken = runtime.wakeups.listen(self.cycle.wakes_on)
         self.setObjectName(name)
         self.setStackSize(STACK_BYTES)
 
@@ -35,13 +35,13 @@ class CycleThread(QThread):
         if not self.stopping:
             self.stopping = True
             self.cycle.interrupt()
-            self._bell.set()
+            self._woken.set()
 
     def run(self) -> None:
         threading.current_thread().name = self.name
         failures = 0
         while True:
-            self._bell.clear()
+            self._woken.clear()
             if self.stopping and not self.cycle.owes_commit:
                 break
             try:
@@ -53,8 +53,8 @@ class CycleThread(QThread):
                     _log.warning("%s: %s", self.name, error)
                 rest = min(retry.after_outage(failures, None), LONGEST_BACK_OFF)
             if rest > 0:
-                self._bells.rest(self._bell, rest)
-        self._bells.leave(self._bell)
+                self._wakeups.rest(self._woken, rest)
+        self._wakeups.leave(self._woken)
         try:
             self.cycle.close()
         except Exception:

@@ -17,8 +17,8 @@ from operator_app.core.problems import Trouble
 from operator_app.engine.listening import OrderServer, Parent, Signals
 from operator_app.engine.supervisor import Supervisor
 from operator_app.engine.translating import translator
-from operator_app.exchange.chores.disk_watch import shortage
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.upkeep.disk_watch import shortage
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host import logs
 from operator_app.host.engine_lock import holding
 from operator_app.host.parent import when_parent_ends

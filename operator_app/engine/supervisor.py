@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from operator_app.core.problems import Problem
 from operator_app.engine.cycle_thread import CycleThread
-from operator_app.exchange.plan import plan
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.threads import plan
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.control import Order, Report
 from operator_app.host.unexpected import problem_of
 
@@ -52,10 +52,10 @@ class Supervisor(QObject):
         runtime = self._runtime
         match order.do:
             case "ring":
-                runtime.bells.ring(order.name)
+                runtime.wakeups.wake(order.name)
             case "wake":
                 self._tick()
-                runtime.bells.ring_all()
+                runtime.wakeups.wake_all()
             case "run_now":
                 self._tick()
                 runtime.run_now(order.name)

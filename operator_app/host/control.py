@@ -15,7 +15,7 @@ from msgspec import Struct
 from operator_app.core.problems import Problem
 from operator_app.host.home import Home
 
-PATIENCE = 2.0
+REPLY_TIMEOUT = 2.0
 
 
 class Order(Struct, omit_defaults=True):
@@ -110,6 +110,6 @@ class EngineLink:
         if Path(address.socket).stat().st_uid != Path(self._address_file).stat().st_uid:
             return None  # someone else has taken a dead engine's place
         with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(PATIENCE)
+            connection.settimeout(REPLY_TIMEOUT)
             connection.connect(address.socket)
             return address, cast(RawIOBase, connection.makefile("rwb", buffering=0))

@@ -2,8 +2,8 @@
 
 import logging
 
+from operator_app.core.alerts import Notice
 from operator_app.core.causes.alerts import BAD_NOTICE_ADDRESS, NOTICE_NOT_SENT
-from operator_app.core.concerns import Notice
 from operator_app.host.secrets import hide
 
 SECRET = "alerts"

@@ -11,10 +11,10 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from operator_app.core.causes.home import NO_KEYRING, NO_SECRET
-from operator_app.core.settings import secret_key
+from operator_app.core.settings.root import secret_key
 from operator_app.host.home import Home
 
-KEYRING_PATIENCE = 30.0  # any keyring call can block on an unlock prompt
+KEYRING_TIMEOUT = 30.0  # any keyring call can block on an unlock prompt
 SHORTEST_HIDDEN = 4  # hiding shorter secrets would shred ordinary text
 _T = TypeVar("_T")
 
@@ -111,6 +111,6 @@ def _patiently(name: str, call: Callable[[], _T]) -> _T:
 
     threading.Thread(target=run, name="keyring", daemon=True).start()
     try:
-        return result.result(KEYRING_PATIENCE)
+        return result.result(KEYRING_TIMEOUT)
     except Exception as error:
         raise NO_KEYRING(variable=variable_of(name), detail=scrub(str(error))) from None

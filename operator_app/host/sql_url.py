@@ -10,13 +10,13 @@ import apsw
 import peewee
 from playhouse.apsw_ext import APSWDatabase
 
+from operator_app.connectors.sql.causes import SQL_AWAY, SQL_BUSY
 from operator_app.core.causes.home import NO_SECRET
-from operator_app.core.causes.sql import SQL_AWAY, SQL_BUSY
 from operator_app.core.problems import Trouble
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets, scrub, variable_of
 
-PATIENCE = 10  # seconds to wait for a connection, or for another program's lock
+SQL_TIMEOUT = 10  # seconds to wait for a connection, or for another program's lock
 
 # SQLSTATE classes and codes: connection, login, no such database, resources, shutdown, disk,
 # a standby that takes no writes.
@@ -52,7 +52,7 @@ class _Postgres(peewee.PostgresqlDatabase):
             password, no_password = None, no_keyring
         options: dict[str, Any] = {
             "application_name": "exchange-operator",
-            "connect_timeout": PATIENCE,
+            "connect_timeout": SQL_TIMEOUT,
             "keepalives_idle": 30,  # notice a server that vanished without closing the socket
             "keepalives_interval": 10,
             "keepalives_count": 3,
@@ -61,7 +61,7 @@ class _Postgres(peewee.PostgresqlDatabase):
             options.update(psycopg.conninfo.conninfo_to_dict(self.database))
             options.update(password=password, client_encoding="utf8")
             connection = psycopg.connect(**options, autocommit=True)
-            connection.execute(f"SET lock_timeout = '{PATIENCE}s'")
+            connection.execute(f"SET lock_timeout = '{SQL_TIMEOUT}s'")
         except psycopg.Error as error:
             if not password and error.pgconn is not None and error.pgconn.needs_password:
                 raise no_password from None
@@ -78,7 +78,7 @@ def open_database(
     database: peewee.Database = APSWDatabase(
         str(sqlite_path(url, home)),
         flags=apsw.SQLITE_OPEN_READWRITE | (apsw.SQLITE_OPEN_CREATE if create else 0),
-        timeout=PATIENCE,
+        timeout=SQL_TIMEOUT,
         lock_type="IMMEDIATE",
         returning_clause=True,
         pragmas={"synchronous": "full", "foreign_keys": "on"},

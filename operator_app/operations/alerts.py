@@ -1,7 +1,7 @@
 """Trying out the notices."""
 
+from operator_app.core.alerts import Notice
 from operator_app.core.causes.alerts import TEST_NOTICE
-from operator_app.core.concerns import Notice
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.engine.translating import translator
 from operator_app.host import notices

@@ -6,7 +6,7 @@ from operator_app.core.causes.home import BAD_FILE
 from operator_app.core.causes.upkeep import BACKED_UP, REPLACED_KEPT, RESTORED
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Problem
-from operator_app.exchange.chores import backing_up
+from operator_app.exchange.upkeep import backups as backing_up
 from operator_app.host.engine_lock import holding
 from operator_app.host.home import Home
 from operator_app.operations import recovery

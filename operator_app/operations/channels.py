@@ -7,7 +7,7 @@ from msgspec import Struct
 from operator_app.core.causes.alerts import CHANNEL_IS_PAUSED, CHANNEL_PAUSED, CHANNEL_RESUMED
 from operator_app.core.causes.home import NO_ENGINE, NO_SUCH_CHANNEL
 from operator_app.core.problems import Problem
-from operator_app.core.settings import AnyChannelSettings
+from operator_app.core.settings.root import AnyChannelSettings
 from operator_app.host.control import Order, address_file
 from operator_app.operations.node import Node
 from operator_app.store.health import Health, Role

@@ -12,9 +12,9 @@ from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.settings.base import RecordsSettings
-from operator_app.exchange.chores.backing_up import BACKUP, last_backup
-from operator_app.exchange.chores.disk_watch import shortage
 from operator_app.exchange.handling.handlers import Handlers
+from operator_app.exchange.upkeep.backups import BACKUP, last_backup
+from operator_app.exchange.upkeep.disk_watch import shortage
 from operator_app.host.home import Home
 from operator_app.host.machine import MB, free_bytes
 from operator_app.host.unexpected import problem_of

@@ -3,14 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from operator_app.connectors.commerceml.export_store import Exports
+from operator_app.connectors.commerceml.exports import ExportState
 from operator_app.core import codec
 from operator_app.core.causes.console import NO_SUCH_GROUP, NOTE_PUT, NOTE_REMOVED
-from operator_app.core.exports import ExportState
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
 from operator_app.core.states import Queue, State
 from operator_app.operations.node import Node
-from operator_app.store.exports import Exports
 from operator_app.store.failures import ERROR_NOTES, Failure, Failures
 
 MOST_GROUPS = 1000

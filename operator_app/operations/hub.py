@@ -5,17 +5,17 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from operator_app.connectors.hub.settings import HubService
 from operator_app.core.clock import Clock
-from operator_app.core.settings.hub import HubService
 from operator_app.host.home import Home
 from operator_app.host.parent import when_parent_ends as when_parent_ends
-from operator_app.hub.clients import Client, Clients
-from operator_app.hub.schema import open_database
+from operator_app.hub_server.clients import Client, Clients
+from operator_app.hub_server.schema import open_database
 
 
 def serving(home: Path | None, **service: Any) -> AbstractContextManager[str]:
     """Runs a hub in this process, and gives its address. Takes the fields of `HubService`."""
-    from operator_app.hub.server import serve  # the web server is slow to load
+    from operator_app.hub_server.server import serve
 
     return serve(Home.at(home), HubService(**service), Clock())
 

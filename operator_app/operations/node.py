@@ -4,7 +4,7 @@ import os
 from typing import Self
 
 from operator_app.core.problems import Problem
-from operator_app.core.settings import Settings
+from operator_app.core.settings.root import Settings
 from operator_app.core.states import Actor
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from operator_app.core.settings import HandlerSettings
+from operator_app.core.settings.root import HandlerSettings
 from operator_app.operations.node import Node
 
 if TYPE_CHECKING:
-    from operator_app.exchange.running.runtime import Runtime
+    from operator_app.exchange.workers.runtime import Runtime
 
 
 @contextmanager
 def without_handlers(node: Node) -> "Iterator[Runtime]":
     """Users' handlers are left out: one that hangs or crashes must not take the window along."""
-    from operator_app.exchange.running.runtime import Runtime
+    from operator_app.exchange.workers.runtime import Runtime
 
     with closing(Runtime(node.store, node.secrets)) as runtime:
         runtime.settings = replace(runtime.settings, handlers=HandlerSettings())

@@ -4,14 +4,14 @@ import uuid
 from contextlib import closing, suppress
 from pathlib import Path
 
+from operator_app.connectors.sql.settings import SqlSettings
 from operator_app.core.batches import batched
 from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
-from operator_app.core.settings import RESERVED_NAMES
 from operator_app.core.settings.base import RecordsSettings
-from operator_app.core.settings.sql import SqlSettings
+from operator_app.core.settings.root import RESERVED_NAMES
 from operator_app.exchange.outbound.registering import BATCH
 from operator_app.exchange.versions import digest_of
 from operator_app.host.control import EngineLink
@@ -23,8 +23,8 @@ from operator_app.operations.bulk import Progress, quietly
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
 from operator_app.store import purge
-from operator_app.store.again import Again
 from operator_app.store.origin import Origin
+from operator_app.store.replay import Again
 from operator_app.systems import open_system
 
 READ_AT_ONCE = 500

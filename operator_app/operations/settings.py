@@ -16,7 +16,7 @@ from operator_app.core.causes.home import (
     SECRET_CHANGED,
     SETTINGS_CHANGED,
 )
-from operator_app.core.settings import (
+from operator_app.core.settings.root import (
     RESERVED_NAMES,
     AnyChannelSettings,
     Settings,

@@ -4,17 +4,17 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from operator_app.connectors.commerceml.export_store import Exports
+from operator_app.connectors.commerceml.exports import ExportState
+from operator_app.core.alerts import Alert
 from operator_app.core.causes.alerts import EXPORTS_STUCK, MESSAGES_FAILED
-from operator_app.core.concerns import Concern
-from operator_app.core.exports import ExportState
 from operator_app.core.problems import Trouble
-from operator_app.core.settings import Settings
+from operator_app.core.settings.root import Settings
 from operator_app.core.states import OPEN, Queue, State
-from operator_app.exchange import concerns
+from operator_app.exchange import alerts
 from operator_app.operations import channels
 from operator_app.operations.channels import Part
 from operator_app.operations.node import Node
-from operator_app.store.exports import Exports
 
 
 class Status(Struct, kw_only=True):
@@ -27,7 +27,7 @@ class Status(Struct, kw_only=True):
     system: Part
     paused_types: list[str]
     oldest: tuple[int, float] | None  # the id of the message that has waited longest; since when
-    concerns: list[Concern]
+    alerts: list[Alert]
 
     @property
     def changes(self) -> int:
@@ -47,7 +47,7 @@ class Status(Struct, kw_only=True):
         return self._count_in(EXPORTS_STUCK.code)
 
     def _count_in(self, code: str) -> int:
-        problems = (concern.problem for concern in self.concerns)
+        problems = (alert.problem for alert in self.alerts)
         return sum(int(p.params["count"]) for p in problems if p.code == code)
 
     @property
@@ -57,7 +57,7 @@ class Status(Struct, kw_only=True):
     @property
     def is_fine(self) -> bool:
         """For monitoring, to which a failure is one whether it has a note or not."""
-        return not self.failed and not self.concerns
+        return not self.failed and not self.alerts
 
 
 def read(node: Node) -> Status:
@@ -75,5 +75,5 @@ def read(node: Node) -> Status:
         system=system,
         paused_types=sorted(store.notes.paused_types()),
         oldest=store.queues.oldest_waiting(),
-        concerns=concerns.find(store, running),
+        alerts=alerts.find(store, running),
     )

@@ -18,7 +18,7 @@ import msgspec
 from operator_app import __version__
 from operator_app.core import codec
 from operator_app.core.problems import Problem, Trouble
-from operator_app.core.settings import RESERVED_NAMES
+from operator_app.core.settings.root import RESERVED_NAMES
 from operator_app.host.home import Home
 from operator_app.host.secrets import scrub
 from operator_app.operations import settings

@@ -7,17 +7,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from operator_app.core.causes import onec as causes
+from operator_app.connectors.onec import causes, full_load, plan
+from operator_app.connectors.onec.attempts import Attempt, Attempts
+from operator_app.connectors.onec.lookup import Lookup
+from operator_app.connectors.onec.plan import PlanNode
+from operator_app.connectors.onec.service import Service
+from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.core.problems import Problem, Trouble
-from operator_app.core.settings.onec import OneCSettings
 from operator_app.operations.node import Node
 from operator_app.operations.settings import update
 from operator_app.store.notes import SYSTEM, positions_of
-from operator_app.systems.onec import full_load, plan
-from operator_app.systems.onec.attempts import Attempt, Attempts
-from operator_app.systems.onec.lookup import Lookup
-from operator_app.systems.onec.plan import PlanNode
-from operator_app.systems.onec.service import Service
 
 _POSITIONS = positions_of(SYSTEM)
 

@@ -20,12 +20,12 @@ from operator_app.core.causes.mapping import (
     TYPE_NOT_PAUSED,
 )
 from operator_app.core.problems import Problem, Trouble
-from operator_app.core.settings import Settings, from_tables, merged, to_tables
+from operator_app.core.settings.root import Settings, from_tables, merged, to_tables
 from operator_app.core.states import Queue
 from operator_app.exchange.manual import matching, trial
 from operator_app.exchange.manual.matching import Candidate, Finding, Match
 from operator_app.exchange.manual.trial import Effect, Trial
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.program import spawn
 from operator_app.host.secrets import scrub
 from operator_app.operations import messages

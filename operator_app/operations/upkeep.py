@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from operator_app.core.problems import Problem
 from operator_app.core.settings.upkeep import UpkeepSettings
-from operator_app.exchange.chores import backing_up
-from operator_app.exchange.chores.disk_watch import shortage
+from operator_app.exchange.upkeep import backups as backing_up
+from operator_app.exchange.upkeep.disk_watch import shortage
 from operator_app.host.machine import free_bytes
 from operator_app.operations import recovery
 from operator_app.operations.node import Node

@@ -27,7 +27,7 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 Migration = Sequence[str]  # the statements that lead from one version to the next
 Check = Literal["quick_check", "integrity_check"]  # the second also compares indexes with tables
 
-PATIENCE = 30.0  # seconds to wait for another process's transaction
+BUSY_TIMEOUT = 30.0  # seconds to wait for another process's transaction
 KNOCK = 0.0005  # seconds between two tries for it
 ROWS_A_STATEMENT = 256
 WRITER_CACHE_KB = 24_000
@@ -203,7 +203,7 @@ class Database:
 
     def _connect(self) -> apsw.Connection:
         connection = apsw.Connection(str(self.path), statementcachesize=200)
-        connection.set_busy_timeout(int(PATIENCE * 1000))
+        connection.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
         connection.pragma("temp_store", "memory")
         return connection
 
@@ -241,7 +241,7 @@ class Database:
 
     def _use_wal(self) -> None:
         # Of two processes that make one file, SQLite may refuse the second without any wait.
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + BUSY_TIMEOUT
         while True:
             try:
                 self._writer.pragma("journal_mode", "wal")
@@ -269,7 +269,7 @@ class Database:
             self._knocking_since = time.monotonic()
         self._knock[0] = 1
         time.sleep(KNOCK)
-        return time.monotonic() - self._knocking_since < PATIENCE
+        return time.monotonic() - self._knocking_since < BUSY_TIMEOUT
 
     def _trouble(self, error: Exception) -> Trouble:
         if isinstance(error, DAMAGE):

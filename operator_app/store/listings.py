@@ -13,7 +13,7 @@ from operator_app.core.states import Actor
 from operator_app.store.browsing import CONTENT, NAMING, name_in_body
 from operator_app.store.database import Database, each
 from operator_app.store.messages import unpack
-from operator_app.store.phrases import Columns, Sql, contains, joined, spellings, tells_of
+from operator_app.store.text_search import Columns, Sql, contains, joined, spellings, tells_of
 
 _link, _object, _journal = Columns("link"), Columns("object"), Columns("journal")
 _LINKS = "link CROSS JOIN object ON object.id = link.object"

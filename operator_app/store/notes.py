@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from operator_app.core import codec
-from operator_app.core.settings import Settings, from_tables, to_tables
+from operator_app.core.settings.root import Settings, from_tables, to_tables
 from operator_app.store.database import Database
 
 PAUSED_TYPES = "paused types"

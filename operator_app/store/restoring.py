@@ -19,7 +19,7 @@ from operator_app.core.clock import Clock
 from operator_app.core.states import Actor
 from operator_app.host.home import Home
 from operator_app.store import backups
-from operator_app.store.database import DAMAGE, PATIENCE, Database, damage_in, require_local
+from operator_app.store.database import BUSY_TIMEOUT, DAMAGE, Database, damage_in, require_local
 from operator_app.store.journal import Journal
 from operator_app.store.migrations import MIGRATIONS
 from operator_app.store.notes import Notes
@@ -125,8 +125,8 @@ def _copy_pages(source: Path, target: Path) -> None:
         closing(apsw.Connection(str(source), apsw.SQLITE_OPEN_READONLY)) as reading,
         closing(apsw.Connection(str(target))) as writing,
     ):
-        reading.set_busy_timeout(int(PATIENCE * 1000))
-        writing.set_busy_timeout(int(PATIENCE * 1000))
+        reading.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
+        writing.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
         backups.copy_pages(reading, writing)
 
 

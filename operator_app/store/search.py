@@ -11,7 +11,7 @@ from operator_app.core.filters import Filter
 from operator_app.core.states import Queue, State
 from operator_app.store.browsing import Browsing
 from operator_app.store.database import Database, each
-from operator_app.store.phrases import (
+from operator_app.store.text_search import (
     Columns,
     Sql,
     among,

@@ -68,7 +68,7 @@ def _open(home: Path | None) -> Node | None:
         try:
             return Node.open(home)
         except (Trouble, OSError) as error:
-            if not load("upkeep.rescue:rescue")(home, desktop.problem_of(error)):
+            if not load("ui.upkeep.rescue:rescue")(home, desktop.problem_of(error)):
                 return None
 
 

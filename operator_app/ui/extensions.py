@@ -4,9 +4,9 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from operator_app.core.settings import Settings
-from operator_app.core.settings.kafka import KafkaSettings
-from operator_app.core.settings.onec import OneCSettings
+from operator_app.connectors.kafka.settings import KafkaSettings
+from operator_app.connectors.onec.settings import OneCSettings
+from operator_app.core.settings.root import Settings
 from operator_app.ui.text import later
 
 
@@ -35,25 +35,31 @@ def _has_kafka(settings: Settings) -> bool:
 
 
 PANELS: list[Panel] = [
-    Panel("system", "sql", "mapping.sql_panel:make"),
-    Panel("types", "", "mapping.panel:make"),
-    Panel("system", "1c", "onec.panel:make"),
-    Panel("channels", "kafka", "kafka.page:panel"),
+    Panel("system", "sql", "connectors.sql.ui:make"),
+    Panel("types", "", "ui.mapping.panel:make"),
+    Panel("system", "1c", "connectors.onec.ui.panel:make"),
+    Panel("channels", "kafka", "connectors.kafka.ui.page:panel"),
 ]
 
 MENU_ITEMS: list[MenuItem] = [
-    MenuItem("exchange", later("Match objects…"), "set-center", "mapping.match:open_page"),
-    MenuItem("exchange", later("1C base"), "database-outline", "onec.page:show", _has_onec),
+    MenuItem("exchange", later("Match objects…"), "set-center", "ui.mapping.match:open_page"),
     MenuItem(
-        "exchange", later("Kafka partitions"), "format-list-numbered", "kafka.page:show", _has_kafka
+        "exchange", later("1C base"), "database-outline", "connectors.onec.ui.page:show", _has_onec
     ),
-    MenuItem("file", later("Back up…"), "content-save-outline", "upkeep.backup:ask_to_back_up"),
-    MenuItem("file", later("Restore…"), "backup-restore", "upkeep.backup:ask_to_restore"),
     MenuItem(
-        "help", later("Save support file…"), "lifebuoy", "upkeep.check_up:ask_to_save_support"
+        "exchange",
+        later("Kafka partitions"),
+        "format-list-numbered",
+        "connectors.kafka.ui.page:show",
+        _has_kafka,
+    ),
+    MenuItem("file", later("Back up…"), "content-save-outline", "ui.upkeep.backup:ask_to_back_up"),
+    MenuItem("file", later("Restore…"), "backup-restore", "ui.upkeep.backup:ask_to_restore"),
+    MenuItem(
+        "help", later("Save support file…"), "lifebuoy", "ui.upkeep.check_up:ask_to_save_support"
     ),
 ]
 
 
 def load(name: str) -> Any:
-    return pkgutil.resolve_name(f"{__package__}.{name}")
+    return pkgutil.resolve_name(f"operator_app.{name}")

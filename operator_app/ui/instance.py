@@ -8,14 +8,14 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from operator_app.core import codec
 
-_PATIENCE_MS = 1000
+_TIMEOUT_MS = 1000
 
 
 def raise_other_window(home: Path) -> bool:
     """Says whether there is one."""
     line = QLocalSocket()
     line.connectToServer(_name(home))
-    return line.waitForConnected(_PATIENCE_MS)
+    return line.waitForConnected(_TIMEOUT_MS)
 
 
 class Doorbell(QLocalServer):

@@ -65,7 +65,7 @@ class Menus(QObject):
             (tr("Import settings…"), "import_settings", "file-import-outline"),
             (tr("Export settings…"), "export_settings", "file-export-outline"),
         ):
-            add(menu, text, partial(self._call, f"transfers:{name}"), icon)
+            add(menu, text, partial(self._call, f"ui.transfers:{name}"), icon)
         self._extend(menu, "file")
         homes = _submenu(menu, tr("Switch data folder"))
         for path in self._preferences.homes():

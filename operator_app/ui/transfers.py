@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
+from operator_app.connectors.records import operations as records
 from operator_app.core.causes.home import BAD_SETTINGS
 from operator_app.core.problems import Problem
-from operator_app.operations import records, settings
+from operator_app.operations import settings
 from operator_app.operations.files import saving
 from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file, show_problem
 from operator_app.ui.formats import KIND_LOOKS

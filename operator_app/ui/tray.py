@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QIcon, QPainter, QPen
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from operator_app.core.concerns import Concern, Vigil, mark_told, news_for, notice_of
+from operator_app.core.alerts import Alert, AlertState, mark_told, news_for, notice_of
 from operator_app.ui.menus import Menus, add
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone, app_icon, colour
@@ -25,7 +25,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, shell: "Shell", menus: Menus) -> None:
         super().__init__(app_icon(), shell)
         self._shell = shell
-        self._vigil = Vigil()
+        self._alert_state = AlertState()
         self._tone: Tone | None = None
         menu = QMenu(shell)
         add(menu, tr("Open the window"), shell.come_forward)
@@ -54,10 +54,10 @@ class Tray(QSystemTrayIcon):
         if verdict.look.tone is not self._tone:
             self._tone = verdict.look.tone
             self.setIcon(_with_light(self._tone))
-        own = [Concern("engine", engine.problem)] if engine.problem else []
+        own = [Alert("engine", engine.problem)] if engine.problem else []
         now = time.monotonic()
-        self._vigil.follow([*own, *status.concerns], now)
-        if news := news_for(0, self._vigil.ripe(now, status.settings.alerts.after)):
+        self._alert_state.follow([*own, *status.alerts], now)
+        if news := news_for(0, self._alert_state.ripe(now, status.settings.alerts.after)):
             self.tell(*notice_of(news, node, translate))
             mark_told(0, news)
 

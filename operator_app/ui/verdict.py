@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from operator_app.core.concerns import Concern
+from operator_app.core.alerts import Alert
 from operator_app.operations.channels import Condition
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import Status
@@ -27,18 +27,18 @@ class Verdict(NamedTuple):
     title: str
     text: str
     look: Look
-    concern: Concern | None = None  # the one that the title speaks of
+    alert: Alert | None = None  # the one that the title speaks of
 
 
 def part_name(about: str) -> str:
-    """Of what a concern, or a line of the journal, is about."""
+    """Of what an alert, or a line of the journal, is about."""
     return translate(_PARTS[about]) if about in _PARTS else about
 
 
-def line_of(concern: Concern, status: Status) -> str:
-    is_channel = concern.about in status.settings.channels
-    part = tr("Channel “{name}”", name=concern.about) if is_channel else part_name(concern.about)
-    return f"{part}: {title_of(concern.problem)}" if part else title_of(concern.problem)
+def line_of(alert: Alert, status: Status) -> str:
+    is_channel = alert.about in status.settings.channels
+    part = tr("Channel “{name}”", name=alert.about) if is_channel else part_name(alert.about)
+    return f"{part}: {title_of(alert.problem)}" if part else title_of(alert.problem)
 
 
 def verdict_on(engine: EngineState, status: Status) -> Verdict:
@@ -46,13 +46,13 @@ def verdict_on(engine: EngineState, status: Status) -> Verdict:
         return Verdict(title_of(engine.problem), advice_of(engine.problem), _TROUBLE)
     if engine.phase is not Phase.RUNNING:
         return _not_running(engine)
-    if len(status.concerns) > 1:
-        count = len(status.concerns)
+    if len(status.alerts) > 1:
+        count = len(status.alerts)
         title = plural("{n} thing needs your attention", "{n} things need your attention", count)
         return Verdict(title, "", _TROUBLE)
-    if status.concerns:
-        [concern] = status.concerns
-        return Verdict(line_of(concern, status), advice_of(concern.problem), _TROUBLE, concern)
+    if status.alerts:
+        [alert] = status.alerts
+        return Verdict(line_of(alert, status), advice_of(alert.problem), _TROUBLE, alert)
     paused = [part.name for part in status.channels if part.state is Condition.PAUSED]
     if paused := paused + status.paused_types:
         text = tr("Their messages wait: {names}", names=", ".join(paused))

@@ -3,7 +3,7 @@ import pytest
 from operator_app.core.causes.home import NO_SECRET
 from operator_app.core.filters import Filter
 from operator_app.core.states import State
-from operator_app.exchange.chores.alerts import Alerting
+from operator_app.exchange.upkeep.notifier import Notifier
 from operator_app.operations import bulk, channels, errors, status
 from operator_app.store.health import Role
 from tests.support.foreign_hub import ForeignHub
@@ -19,7 +19,7 @@ class Watch:
     def __init__(self, shop, *addresses):
         self.shop = shop
         shop.node.secrets.keep_in_memory("alerts", " ".join(addresses))
-        self.cycle = Alerting(shop.runtime)
+        self.cycle = Notifier(shop.runtime)
 
     def wait(self, seconds):
         """Looks now, and again when the time has passed."""
@@ -125,12 +125,12 @@ def test_an_address_that_fails_is_shown_and_tried_again_without_repeats_to_other
     shop.apply(b"{")
     watch.wait(60)
     watch.wait(60)
-    [line] = [each.line() for each in status.read(shop.node).concerns if each.about == "alerts"]
+    [line] = [each.line() for each in status.read(shop.node).alerts if each.about == "alerts"]
     assert line == "alerts: A notice could not be sent to address 1 (JSON)"
     webhook.refusing.clear()
     watch.wait(60)
     assert [path for path, _, _ in webhook.notices] == ["/second", "/hush-hush"]
-    assert [each.key for each in status.read(shop.node).concerns] == ["failed"]
+    assert [each.key for each in status.read(shop.node).alerts] == ["failed"]
     files = (shop.store.home.path / name for name in ("exchange.db", "exchange.db-wal"))
     assert not any(b"hush-hush" in file.read_bytes() for file in files)
 
@@ -138,7 +138,7 @@ def test_an_address_that_fails_is_shown_and_tried_again_without_repeats_to_other
 def test_with_no_addresses_and_no_keyring_nothing_more_is_wrong(shop):
     shop.apply(b"{")
     Watch(shop).wait(60)
-    assert [each.key for each in status.read(shop.node).concerns] == ["failed"]
+    assert [each.key for each in status.read(shop.node).alerts] == ["failed"]
 
 
 def test_an_engine_with_no_window_tells_in_russian(tmp_path, webhook):

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from operator_app.cli import _root
 from operator_app.core.causes.home import NO_SECRET
 from operator_app.core.states import Queue, State
-from operator_app.exchange import concerns
+from operator_app.exchange import alerts as concerns
 from operator_app.operations import errors, overview
 from operator_app.store.health import Role
 from operator_app.store.locks import OVERDUE, Owner

@@ -77,7 +77,7 @@ def megabytes(process):
 
 def through_an_engine(folder, paths, count):
     """The seconds, the peak MB, and the longest that one message took meanwhile."""
-    from operator_app.operations import exports
+    from operator_app.connectors.commerceml.operations import exports
     from tests.support.nodes import RealNode
     from tests.support.stepped import NOWHERE, envelope
     from tests.support.waiting import until
@@ -117,9 +117,9 @@ def bare_pass(paths):
 
 def apply(folder, paths, count, repeats):
     """The seconds from the queue to the commit each time, and the rows written the last time."""
-    from operator_app.catalog import queue
-    from operator_app.catalog.processor import Processor
-    from operator_app.core.settings import Settings
+    from operator_app.connectors.commerceml import queue
+    from operator_app.connectors.commerceml.processor import Processor
+    from operator_app.core.settings.root import Settings
     from operator_app.host.home import Home
     from operator_app.host.secrets import Secrets
     from operator_app.store import Store
@@ -152,7 +152,7 @@ def django_cml(folder, paths, count):
     """
     from django.conf import settings
 
-    from operator_app.catalog import schema
+    from operator_app.connectors.commerceml import schema
 
     folder.mkdir()
     database = sqlite3.connect(folder / "storefront.db")

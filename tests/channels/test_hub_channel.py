@@ -6,11 +6,11 @@ from decimal import Decimal
 
 import pytest
 
-from operator_app.channels.hub import receiver as receiver_module
+from operator_app.connectors.hub import receiver as receiver_module
 from operator_app.core import codec
 from operator_app.core.channel import UNTRIED
 from operator_app.core.problems import Kind, Trouble
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from operator_app.operations import hub as operations
 from tests.support.channels import Reader, outgoing
 from tests.support.foreign_hub import LOGIN_PAGE, secret_of

@@ -70,7 +70,7 @@ def test_a_losing_version_can_be_taken_and_then_all_nodes_have_it(
         bodies = b.take_outbox()
         c.receive(*bodies)
         a.receive(*bodies)
-        a.applying.step()
+        a.inbox_worker.step()
     exchange(*nodes)
     assert [node.records()["Item", "tea"] for node in nodes] == [{"price": 3}] * 3
 

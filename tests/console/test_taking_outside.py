@@ -6,7 +6,7 @@ import pytest
 
 from operator_app.core import codec
 from operator_app.core.filters import ObjectName
-from operator_app.exchange.outbound.pulling import Pulling
+from operator_app.exchange.outbound.pulling import PullWorker
 from operator_app.operations import objects
 from tests.support.console import exchange
 from tests.support.onec import onec  # noqa: F401
@@ -46,7 +46,7 @@ def test_a_taken_version_is_written_to_the_system_and_sent_on(request, make_node
     other = make_node("other")
 
     def pull():
-        while Pulling(base.runtime, 1).step() == 0:
+        while PullWorker(base.runtime, 1).step() == 0:
             pass
 
     def settle():
@@ -71,7 +71,7 @@ def test_a_taken_version_is_written_to_the_system_and_sent_on(request, make_node
         edit(name)
     if loser == "changes":
         base.receive(*other.take_outbox())
-        base.applying.step()
+        base.inbox_worker.step()
     assert settle() == ("won", "won")
 
     chapters = objects.story(base.node, ObjectName(type, ID)).chapters

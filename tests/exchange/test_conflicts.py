@@ -53,7 +53,7 @@ def test_an_unsent_edit_that_loses_is_kept_and_not_sent(pair):
     a.clock.advance(1)
     b.save("Item", "1", {"by": "b"})
     a.receive(*b.take_outbox())
-    a.applying.step()
+    a.inbox_worker.step()
     assert a.records() == {("Item", "1"): {"by": "b"}}
     assert b'{"by":"a"}' in bodies(a, "changes", "superseded")
     assert a.take_outbox() == []
@@ -65,7 +65,7 @@ def test_an_unsent_edit_that_wins_is_heard_of_even_if_it_is_undone(pair):
     a.clock.advance(1)
     a.save("Item", "1", {"by": "a"})
     a.receive(*b.take_outbox())
-    a.applying.step()
+    a.inbox_worker.step()
     a.save("Item", "1", {"by": "nobody"})
     exchange(a, b)
     assert a.records() == b.records() == {("Item", "1"): {"by": "nobody"}}
@@ -108,7 +108,7 @@ def test_three_nodes_end_up_equal_whatever_the_order_of_events(make_node, seed):
         elif move < 0.9 and in_flight:
             receiver, body = in_flight.pop(rng.randrange(len(in_flight)))
             receiver.receive(body)
-            receiver.applying.step()
+            receiver.inbox_worker.step()
         else:
             node.clock.wall += rng.choice([-5, 0.001, 5])
     for receiver, body in in_flight:
@@ -148,7 +148,7 @@ def test_an_unsent_edit_that_a_handler_builds_on_is_still_sent(pair):
     a.use_handlers(TALLY)
     a.save("Item", "1", {"by": "a"})
     a.receive(envelope("r", {"tell": False}, type="Receipt"))
-    a.applying.step()
+    a.inbox_worker.step()
     exchange(a, b)
     assert b.records()["Item", "1"]["by"] == "a"
 
@@ -160,7 +160,7 @@ def test_an_unsent_edit_does_not_lose_to_a_message_that_the_handler_passes_over(
     )
     a.save("Item", "1", {"by": "a"})
     a.receive(envelope("1", {"by": "erp"}, aliases='[["a", "Item", "1"]]'))
-    a.applying.step()
+    a.inbox_worker.step()
     exchange(a, b)
     assert a.records() == b.records() == {("Item", "1"): {"by": "a"}}
 

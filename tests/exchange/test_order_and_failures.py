@@ -2,8 +2,8 @@ import pytest
 
 from operator_app.core.problems import Trouble
 from operator_app.engine.cycle_thread import CycleThread
-from operator_app.exchange.running.group import Group
-from operator_app.exchange.running.runtime import Planned
+from operator_app.exchange.workers.group import Group
+from operator_app.exchange.workers.runtime import Planned
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.locks import Owner
 from tests.support.stepped import envelope, reference
@@ -91,7 +91,7 @@ def test_a_jump_of_the_clock_stalls_nothing(shop, jump):
     shop.use_handlers(LOGGING)
     shop.apply(envelope("a", {"n": 1, "raises": True}))
     shop.clock.wall += jump
-    shop.watching.step()
+    shop.watchdog.step()
     shop.clock.advance(7)
     shop.work()
     assert shop.messages()[0].attempts >= 2
@@ -181,24 +181,24 @@ def test_the_watchdog_rests_while_a_slow_group_has_nothing_to_let_go(shop):
     shop.receive(envelope("a", {}), envelope("b", {}))
     claim = shop.store.claims.claim("inbox", Owner("test", "test"), 2)
     shop.runtime.groups.add(Group(shop.runtime, claim, lambda effects: None))
-    bell = shop.runtime.bells.listen(shop.watching.wakes_on)
+    bell = shop.runtime.wakeups.listen(shop.watchdog.wakes_on)
     shop.clock.advance(5)
-    assert shop.watching.step() > 0
+    assert shop.watchdog.step() > 0
     assert not bell.is_set()
 
 
 def test_a_thread_stays_until_the_database_has_taken_its_commit(shop, monkeypatch):
-    writer, work = shop.store.database._writer, shop.applying.work
+    writer, work = shop.store.database._writer, shop.inbox_worker.work
 
     def work_until_the_disk_is_full(group):
         work(group)
         writer.pragma("query_only", True)
 
-    monkeypatch.setattr(shop.applying, "work", work_until_the_disk_is_full)
-    thread = CycleThread(shop.runtime, "inbox 1", Planned(lambda: shop.applying), None)
+    monkeypatch.setattr(shop.inbox_worker, "work", work_until_the_disk_is_full)
+    thread = CycleThread(shop.runtime, "inbox 1", Planned(lambda: shop.inbox_worker), None)
     shop.receive(envelope("a", {}))
     with pytest.raises(Trouble):
-        shop.applying.step()
+        shop.inbox_worker.step()
     thread.stop()  # as after a minute of that, or a change of the settings
     writer.pragma("query_only", False)
     thread.start()

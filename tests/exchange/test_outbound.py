@@ -111,7 +111,7 @@ def test_messages_for_a_removed_channel_fail_where_the_operator_sees_them(shop):
     shop.save("Item", "1", {})
     shop.work()
     shop.configure(channels={"main": {"direction": "receive"}})
-    shop.watching.step()
+    shop.watchdog.step()
     assert [message.problem.code for message in shop.messages("outbox")] == ["channel_removed"]
 
 

@@ -2,8 +2,8 @@ import zipfile
 
 import pytest
 
-from operator_app.catalog import packet, reader
-from operator_app.core.exports import Action
+from operator_app.connectors.commerceml import packet, reader
+from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import (
     catalog_file,

@@ -8,7 +8,7 @@ import apsw
 import psutil
 import pytest
 
-from operator_app.operations import exports, storefront
+from operator_app.connectors.commerceml.operations import exports, storefront
 from operator_app.store.health import Role
 from tests.support.commerceml import (
     RETAIL,

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from operator_app.catalog import folder, wholeness
-from operator_app.core.exports import Action
+from operator_app.connectors.commerceml import folder, wholeness
+from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
-from operator_app.exchange import concerns
+from operator_app.exchange import alerts as concerns
 from tests.support.commerceml import (
     catalog_file,
     offer,
@@ -119,7 +119,7 @@ def test_a_file_that_its_writer_has_locked_is_taken_as_soon_as_it_is_free(shop, 
 
 def test_a_file_that_stays_cut_short_fails_in_the_end(shop):
     shop.drop({"import.xml": catalog_file(products([1]))[:-30]})
-    shop.clock.advance(folder.PATIENCE)
+    shop.clock.advance(folder.GROWTH_TIMEOUT)
     shop.watched.look()
     shop.wait_quietly()
     assert [(e.state, e.problem.code) for e in shop.exports()] == [("failed", "broken_xml")]

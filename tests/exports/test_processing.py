@@ -6,8 +6,8 @@ import threading
 import psutil
 import pytest
 
-from operator_app.catalog import files, queue, workers
-from operator_app.core.exports import Action
+from operator_app.connectors.commerceml import files, queue, workers
+from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import catalog_file, offer, offers_file, orders_file, products
 from tests.support.commerceml_large import write_large_export

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from operator_app.catalog import reader, values, workers
-from operator_app.catalog.spool import REMARKS
+from operator_app.connectors.commerceml import reader, values, workers
+from operator_app.connectors.commerceml.spool import REMARKS
 from operator_app.core.problems import Problem
 from tests.support.commerceml import (
     NAMESPACE,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from operator_app.catalog import browsing
-from operator_app.core.storefront import Search
+from operator_app.connectors.commerceml import browsing
+from operator_app.connectors.commerceml.listings import Search
 from tests.support.commerceml import (
     RETAIL,
     catalog_file,

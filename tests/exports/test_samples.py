@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from operator_app.catalog import queue
+from operator_app.connectors.commerceml import queue
 
 # products, of them active, offers, remarks
 COUNTS = {

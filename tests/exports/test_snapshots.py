@@ -2,7 +2,7 @@
 
 import pytest
 
-from operator_app.core.exports import Action
+from operator_app.connectors.commerceml.exports import Action
 from tests.support.commerceml import (
     RETAIL,
     catalog_file,

@@ -8,8 +8,8 @@ import pytest
 import trustme
 from msgspec.structs import replace
 
-from operator_app.catalog import incoming, wholeness
-from operator_app.catalog.upload import UploadServer
+from operator_app.connectors.commerceml import incoming, wholeness
+from operator_app.connectors.commerceml.upload import UploadServer
 from operator_app.core.problems import Trouble
 from operator_app.host.logins import FAILURES_A_NAME
 from tests.support.commerceml import (
@@ -235,7 +235,7 @@ def test_a_file_that_its_sender_abandons_fails_in_the_end(local_shop, server, se
     local_shop.clock.advance(QUIET)
     server.sweep()
     assert local_shop.states() == []
-    local_shop.clock.advance(incoming.PATIENCE)
+    local_shop.clock.advance(incoming.SILENCE_TIMEOUT)
     server.sweep()
     local_shop.wait_quietly()
     assert local_shop.states() == ["failed"]

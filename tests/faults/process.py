@@ -23,7 +23,7 @@ def follow_clock(file):
 
 
 def ack_before_commit():
-    from operator_app.channels.hub import HubChannel
+    from operator_app.connectors.hub.channel import HubChannel
 
     make = HubChannel.receiver
 

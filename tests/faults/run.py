@@ -15,7 +15,7 @@ from tests.faults import checker, process
 from tests.faults.stage import HOME_BUSY, Stage
 
 DAY = 86400
-HANG_PATIENCE = 4.0  # seconds before the operator aborts
+HANG_TIMEOUT = 4.0  # seconds before the operator aborts
 
 
 @dataclass
@@ -132,7 +132,7 @@ class Run:
         store, now = node.store, time.monotonic()
         for lock in store.locks.all():
             since = self._locks_seen.setdefault((node.name, lock.id), now)
-            if lock.messages == 1 and now - since > HANG_PATIENCE:
+            if lock.messages == 1 and now - since > HANG_TIMEOUT:
                 store.claims.abort(lock.id)
         failed = "SELECT id, problem ->> 'code' FROM message WHERE state = 'failed'"
         if causes := dict(store.database.rows(failed)):

@@ -18,7 +18,7 @@ from tests.support.wire import closed_port
 
 NAMES = ("a", "b", "c")
 KEYS = 300
-REPLY_PATIENCE = 3.0
+REPLY_TIMEOUT = 3.0
 HOME_BUSY = 3
 
 
@@ -60,7 +60,7 @@ class Stage(ExitStack):
         self._types = ["Event.Hub", "Event.Kafka"] if with_kafka else ["Event.Hub"]
         self._hub_home, port = folder / "hub", closed_port()
         self.line = self.enter_context(
-            BadLine(port, random.random(), bad_line, lateness=REPLY_PATIENCE + 1)
+            BadLine(port, random.random(), bad_line, lateness=REPLY_TIMEOUT + 1)
         )
         self.nodes = [self.enter_context(RealNode(folder / name)) for name in NAMES]
         kafka = self._kafka() if with_kafka else None
@@ -101,7 +101,7 @@ class Stage(ExitStack):
         return in_queues + sum(client.waiting for client in hub.clients(self._hub_home))
 
     def _engine(self, node, kafka, bug):
-        node.join(self, types=["Event.Hub"], long_poll=2, timeout=REPLY_PATIENCE)
+        node.join(self, types=["Event.Hub"], long_poll=2, timeout=REPLY_TIMEOUT)
         if kafka:
             node.configure(channels=kafka)
         node.use_handlers(Path(__file__).with_name("handlers.py").read_text("utf-8"))

@@ -8,16 +8,16 @@ from contextlib import closing
 import pytest
 import requests
 
+from operator_app.connectors.hub.settings import HubService
 from operator_app.core import envelope, limits
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
-from operator_app.core.settings.hub import HubService
 from operator_app.host import logins
 from operator_app.host.home import Home
-from operator_app.hub import deliveries, protocol
-from operator_app.hub.messages import Messages, Posted
-from operator_app.hub.schema import open_database
-from operator_app.hub.server import DAY_SECONDS, serve
+from operator_app.hub_server import deliveries, protocol
+from operator_app.hub_server.messages import Messages, Posted
+from operator_app.hub_server.schema import open_database
+from operator_app.hub_server.server import DAY_SECONDS, serve
 from operator_app.operations import hub as operations
 from tests.support.channels import outgoing
 from tests.support.waiting import until

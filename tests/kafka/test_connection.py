@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from operator_app.core.problems import Kind, Trouble
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from tests.support.channels import outgoing
 from tests.support.kafka import ONE_AT_A_TIME
 from tests.support.wire import closed_port
@@ -67,7 +67,7 @@ def test_a_missing_ca_file_is_named_as_the_cause(channel):
 
 def test_a_plain_password_is_not_sent_unencrypted_to_another_computer(channel, monkeypatch):
     # The closed port on this computer plays the other one.
-    monkeypatch.setattr("operator_app.channels.kafka.access.is_loopback", lambda host: False)
+    monkeypatch.setattr("operator_app.connectors.kafka.access.is_loopback", lambda host: False)
     far = {
         "brokers": f"127.0.0.1:{closed_port()}",
         "sasl": "PLAIN",

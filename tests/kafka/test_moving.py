@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from operator_app.connectors.kafka import operations as kafka
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from operator_app.core.states import Queue
-from operator_app.operations import kafka
 from tests.support.channels import outgoing
 from tests.support.kafka import ONE_AT_A_TIME
 from tests.support.waiting import until

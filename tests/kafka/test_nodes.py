@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
+from operator_app.connectors.kafka import operations as kafka
 from operator_app.core import codec
 from operator_app.core.states import Queue
-from operator_app.exchange.plan import plan
-from operator_app.exchange.running.runtime import Runtime
-from operator_app.operations import kafka
+from operator_app.exchange.threads import plan
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.health import Role
 from operator_app.store.notes import positions_of

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from operator_app.channels.kafka.positions import Position, Renewal
+from operator_app.connectors.kafka.positions import Position, Renewal
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from tests.support.kafka import ONE_AT_A_TIME

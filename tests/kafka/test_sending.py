@@ -2,11 +2,11 @@
 
 from uuid import uuid4
 
-from operator_app.channels.kafka.routing import topic_of
+from operator_app.connectors.kafka.routing import topic_of
+from operator_app.connectors.kafka.settings import KafkaSettings
 from operator_app.core import codec
 from operator_app.core.channel import UNTRIED, Outgoing
 from operator_app.core.problems import Kind
-from operator_app.core.settings.kafka import KafkaSettings
 from tests.support.channels import outgoing
 from tests.support.kafka import ONE_AT_A_TIME
 

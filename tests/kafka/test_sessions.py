@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from operator_app.channels.kafka.spread import Spread
+from operator_app.connectors.kafka.spread import Spread
 from operator_app.core import codec
 from operator_app.core.problems import Kind, Trouble
 from tests.support.kafka import ONE_AT_A_TIME, PARTITIONS

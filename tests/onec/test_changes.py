@@ -2,10 +2,9 @@ from decimal import Decimal
 
 import pytest
 
+from operator_app.connectors.onec import causes, plan
 from operator_app.core import codec
 from operator_app.core.causes import http
-from operator_app.core.causes import onec as causes
-from operator_app.systems.onec import plan
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import (
     ORDER,

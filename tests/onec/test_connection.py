@@ -1,9 +1,9 @@
 import pytest
 
+from operator_app.connectors.onec import causes
 from operator_app.core.causes import home, http
-from operator_app.core.causes import onec as causes
 from operator_app.core.problems import Kind
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from tests.support.onec import PASSWORD
 from tests.support.onec_base import OWN_NODE
 from tests.support.onec_driver import ORDER, PARTNER, new_id, trouble

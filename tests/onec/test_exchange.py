@@ -2,10 +2,10 @@
 
 import pytest
 
+from operator_app.connectors.onec import causes
 from operator_app.core import codec
-from operator_app.core.causes import onec as causes
-from operator_app.exchange import concerns
-from operator_app.exchange.outbound.pulling import Pulling
+from operator_app.exchange import alerts as concerns
+from operator_app.exchange.outbound.pulling import PullWorker
 from operator_app.operations import ids, system
 from tests.support.onec import StandIn
 from tests.support.onec_base import EMPTY_ID
@@ -40,7 +40,7 @@ def order(id="17", **data):
 def test_a_crash_before_the_receipt_loses_nothing_and_sends_nothing_twice(onec, erp):
     first = onec.edit(PARTNERS)
     onec.mishap("Notify", lose="request")
-    Pulling(erp.runtime, 1).step()
+    PullWorker(erp.runtime, 1).step()
     assert [codec.decode(it)["subject"] for it in erp.take_outbox()] == [first]
     erp.restart()
     second = onec.edit(PARTNERS)
@@ -207,7 +207,7 @@ def test_after_a_restore_messages_wait_unharmed_for_the_go_ahead(onec, erp):
 
 def test_a_base_that_is_only_written_to_shows_its_trouble_while_idle(onec, tmp_path):
     def troubles():
-        Pulling(node.runtime, 1).step()
+        PullWorker(node.runtime, 1).step()
         node.clock.advance(100)
         return [each.problem.code for each in concerns.find(node.store, running=True)]
 

@@ -3,8 +3,7 @@ from itertools import islice
 
 import pytest
 
-from operator_app.core.causes import onec as causes
-from operator_app.systems.onec import full_load
+from operator_app.connectors.onec import causes, full_load
 from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from operator_app.connectors.onec import causes
 from operator_app.core import codec
-from operator_app.core.causes import onec as causes
 from operator_app.core.problems import Kind
 from operator_app.store.objects import Known
 from tests.support.onec_driver import ORDER, ORDERS, PARTNER, new_id

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from operator_app.connectors.onec.causes import ONEC_UNREADABLE
+from operator_app.connectors.onec.draft import Draft
+from operator_app.connectors.onec.feed import read_feed
+from operator_app.connectors.onec.schema import Schema
 from operator_app.core import codec
-from operator_app.core.causes.onec import ONEC_UNREADABLE
 from operator_app.core.problems import Trouble
-from operator_app.systems.onec.draft import Draft
-from operator_app.systems.onec.feed import read_feed
-from operator_app.systems.onec.schema import Schema
 from tests.support import onec_wire as wire
 from tests.support.onec_base import Base
 from tests.support.onec_driver import ORDER, ORDERS, trouble

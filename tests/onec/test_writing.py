@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
+from operator_app.connectors.onec import causes
 from operator_app.core import codec
-from operator_app.core.causes import onec as causes
 from operator_app.core.problems import Kind
 from operator_app.core.system import Job, Write
 from tests.support.onec_base import EMPTY_ID

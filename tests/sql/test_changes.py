@@ -1,9 +1,9 @@
 import pytest
 
+from operator_app.connectors.sql import system as sql_system
+from operator_app.connectors.sql.operations import setup_script
 from operator_app.core.problems import Trouble
-from operator_app.core.settings import from_tables
-from operator_app.operations.sql import setup_script
-from operator_app.systems.sql import system as sql_system
+from operator_app.core.settings.root import from_tables
 from tests.support.shop import TABLES, new_id, only_postgres, pull, save
 
 REGISTER = "INSERT INTO exchange_changes (type, id) VALUES ('Product', '{}')"

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from operator_app.core.problems import Kind, Trouble
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from operator_app.host import sql_url
 from tests.support.shop import TABLES, new_id, only_postgres, only_sqlite, save, saving, write
 
@@ -63,7 +63,7 @@ def test_a_session_does_not_go_on_over_a_new_connection(shop):
 
 
 def test_another_programs_lock_is_an_outage(shop, monkeypatch):
-    monkeypatch.setattr(sql_url, "PATIENCE", 0.05)
+    monkeypatch.setattr(sql_url, "SQL_TIMEOUT", 0.05)
     system = shop.system()
     id = save(system, "Order", new_id(), {})
     shop.run("BEGIN; UPDATE orders SET number = 'held'")

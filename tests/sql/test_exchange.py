@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from operator_app.core import codec
-from operator_app.exchange.inbound.applying import Applying
-from operator_app.exchange.outbound.pulling import Pulling
-from operator_app.exchange.running.group import Group
+from operator_app.exchange.inbound.worker import InboxWorker
+from operator_app.exchange.outbound.pulling import PullWorker
+from operator_app.exchange.workers.group import Group
 from tests.support.nodes import RealNode
 from tests.support.shop import new_id, ref
 from tests.support.stepped import SteppedNode, envelope
@@ -54,7 +54,7 @@ def node(tmp_path, shop):
 
 
 def sent(node):
-    Pulling(node.runtime, 1).step()
+    PullWorker(node.runtime, 1).step()
     return [codec.decode(body) for body in node.take_outbox()]
 
 
@@ -316,7 +316,7 @@ def test_a_match_is_weighed_as_it_is_once_it_is_locked(node, shop, monkeypatch):
 
     def find_while_another_thread_applies(type, keys):
         node.receive(envelope(tea, {"Name": "Чай"}, type="Product", version="9"))
-        Applying(node.runtime, "inbox 2").step()
+        InboxWorker(node.runtime, "inbox 2").step()
         return find_many(type, keys)
 
     monkeypatch.setattr(system, "find_many", find_while_another_thread_applies)

@@ -5,14 +5,15 @@ import os
 
 import msgspec
 
-from operator_app.catalog import browsing, folder, protocol, queue
-from operator_app.catalog.processor import Processor
-from operator_app.catalog.storefront import Storefront
-from operator_app.core.settings import from_tables, merged, to_tables
+from operator_app.connectors.commerceml import browsing, folder, queue
+from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml.export_store import Exports
+from operator_app.connectors.commerceml.processor import Processor
+from operator_app.connectors.commerceml.storefront import Storefront
+from operator_app.core.settings.root import from_tables, merged, to_tables
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
-from operator_app.store.exports import Exports
 from operator_app.store.locks import Owner
 from tests.support.stepped import HandClock
 

@@ -9,8 +9,8 @@ from uuid import uuid4
 import msgspec
 import pytest
 
-from operator_app.channels.kafka import open_kafka
-from operator_app.core.settings.kafka import KafkaSettings
+from operator_app.connectors.kafka.opening import open_kafka
+from operator_app.connectors.kafka.settings import KafkaSettings
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from tests.support.waiting import until

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from operator_app.api import Exchange
 from operator_app.core import codec
-from operator_app.core.settings import secret_key
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.core.settings.root import secret_key
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.operations import settings
 from operator_app.operations.node import Node
 from tests.support.stepped import take_in

@@ -5,16 +5,16 @@ from uuid import uuid4
 
 import pytest
 
+from operator_app.connectors.onec.system import OneCSystem
 from operator_app.core import codec
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from operator_app.core.system import Job, Write
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
-from operator_app.systems.onec import OneCSystem
 
 PRODUCT, PRODUCTS = "Catalog.Номенклатура", "Catalog_Номенклатура"
 PARTNER, PARTNERS = "Catalog.Контрагенты", "Catalog_Контрагенты"

@@ -7,13 +7,13 @@ import apsw
 import psycopg
 import pytest
 
+from operator_app.connectors.sql.operations import setup_script
+from operator_app.connectors.sql.system import SqlSystem
 from operator_app.core import codec
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from operator_app.core.system import Done, Job, Write
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
-from operator_app.operations.sql import setup_script
-from operator_app.systems.sql import SqlSystem
 from tests.support.postgres import postgres_url  # noqa: F401 - `shop` asks for it by name
 
 SCHEMA = """

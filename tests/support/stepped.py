@@ -5,19 +5,19 @@ from itertools import islice
 from types import SimpleNamespace
 
 from operator_app.channels import open_channel
+from operator_app.connectors.hub.settings import HubSettings
 from operator_app.core import codec
 from operator_app.core.channel import Delivery, Received
 from operator_app.core.clock import Clock
-from operator_app.core.settings.hub import HubSettings
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
-from operator_app.exchange.chores.untangling import Untangling
-from operator_app.exchange.chores.watching import Watching
-from operator_app.exchange.inbound.applying import Applying
 from operator_app.exchange.inbound.intake import Intake
-from operator_app.exchange.outbound.publishing import Publishing
+from operator_app.exchange.inbound.worker import InboxWorker
+from operator_app.exchange.outbound.publishing import ChangeWorker
 from operator_app.exchange.outbound.registering import record_content, save_records
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.upkeep.cycle_breaker import CycleBreaker
+from operator_app.exchange.upkeep.watchdog import Watchdog
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.home import Home
 from operator_app.operations import settings
 from operator_app.operations.node import Node
@@ -87,10 +87,10 @@ class SteppedNode:
         """As a new engine would start."""
         self.store.claims.recover()
         self.runtime = Runtime(self.store, self.node.secrets)
-        self.applying = Applying(self.runtime, "inbox 1")
-        self.publishing = Publishing(self.runtime, "changes 1")
-        self.untangling = Untangling(self.runtime)
-        self.watching = Watching(self.runtime)
+        self.inbox_worker = InboxWorker(self.runtime, "inbox 1")
+        self.change_worker = ChangeWorker(self.runtime, "changes 1")
+        self.cycle_breaker = CycleBreaker(self.runtime)
+        self.watchdog = Watchdog(self.runtime)
 
     def configure(self, **tables):
         settings.update(self.node, tables)
@@ -105,7 +105,7 @@ class SteppedNode:
 
     def work(self):
         """Steps until nothing more happens without time passing."""
-        cycles = (self.publishing, self.applying, self.untangling)
+        cycles = (self.change_worker, self.inbox_worker, self.cycle_breaker)
         while any([cycle.step() == 0 for cycle in cycles]):  # noqa: C419 - each gets its turn
             pass
 

@@ -22,12 +22,12 @@ from operator_app.ui import app
 
 FRAME = 1 / 60
 FRAMES = 600
-PATIENCE = 60
+TIMEOUT = 60
 
 
 def until(condition):
     """Runs the event loop meanwhile."""
-    loop, deadline = QEventLoop(), time.monotonic() + PATIENCE
+    loop, deadline = QEventLoop(), time.monotonic() + TIMEOUT
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
 
     def look():

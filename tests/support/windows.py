@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from operator_app.operations.engine import EngineKeeper
 from operator_app.ui.shell import Shell
 
-PATIENCE_MS = 30_000
+TIMEOUT_MS = 30_000
 
 
 class User:
@@ -63,7 +63,7 @@ class User:
             found[:] = [condition()]
             assert found[0], f"the window shows: {self.texts()}"
 
-        self.qtbot.waitUntil(holds, timeout=PATIENCE_MS)
+        self.qtbot.waitUntil(holds, timeout=TIMEOUT_MS)
         return found[0]
 
     def settle(self):

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from operator_app.core.settings import from_tables
+from operator_app.core.settings.root import from_tables
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store

@@ -182,7 +182,7 @@ def test_applied_names_the_jobs_that_took_effect_exactly_where_keys_are_recorded
         applied = session.applied([job.key, "never"])
 
     recorded = {job.key: [(subject.item, job.writes[0].id)]}
-    assert applied == (recorded if subject.system.records_keys else {})
+    assert applied == (recorded if subject.system.is_transactional else {})
 
 
 def test_threads_share_one_system(subject):

@@ -3,7 +3,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit
 
-from operator_app.core.settings import to_tables
+from operator_app.core.settings.root import to_tables
 from operator_app.operations import channels, settings
 from operator_app.ui.settings.fields import type_at
 from operator_app.ui.settings.form import Form

@@ -8,11 +8,11 @@ import tempfile
 from decimal import Decimal
 from pathlib import Path
 
-from operator_app.catalog import files
-from operator_app.catalog import queue as exports
+from operator_app.connectors.commerceml import files
+from operator_app.connectors.commerceml import queue as exports
+from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.core import codec
-from operator_app.exchange.chores.purging import Purging
-from operator_app.store.exports import Exports
+from operator_app.exchange.upkeep.purge import PurgeWorker
 from operator_app.store.migrations import MIGRATIONS
 from tests.support.commerceml import catalog_file, products
 from tests.support.stepped import SteppedNode, envelope, reference
@@ -55,7 +55,7 @@ def contents(node):
 
 def fill(node, folder):
     node.configure(types={"Catalog.Контрагенты": {"natural_key": ["ИНН"]}})
-    run_chore(Purging(node.runtime))
+    run_chore(PurgeWorker(node.runtime))
     node.save("Item", "sent", {"Имя": "отправлен"})
     node.take_outbox()
     node.save("Item", "unsent", {"Имя": "в очереди"})

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 import pytest
 
 from operator_app.core import codec
-from operator_app.exchange.chores.purging import Purging
-from operator_app.exchange.outbound.pulling import Pulling
+from operator_app.exchange.outbound.pulling import PullWorker
+from operator_app.exchange.upkeep.purge import PurgeWorker
 from operator_app.operations import backup, recovery
 from tests.support.onec_driver import PARTNER, PARTNERS
 from tests.support.onec_node import OneCNode
@@ -118,7 +118,7 @@ def test_an_edit_made_since_the_restore_is_not_overwritten_by_older_messages(sho
     shop.add_triggers()
     node.clock.advance(60)
     shop.run("UPDATE products SET name = 'ours'")
-    Pulling(node.runtime, 1).step()
+    PullWorker(node.runtime, 1).step()
     assert len(node.take_outbox()) == 1
     shop.run("DELETE FROM exchange_applied")
     recovery.apply_again(node.node, 0)
@@ -131,7 +131,7 @@ def test_the_record_store_has_nothing_to_apply_again(stepped):
 
 
 def test_the_operator_hears_of_messages_that_are_no_longer_kept(stepped):
-    chore, start = Purging(stepped.runtime), stepped.clock.now()
+    chore, start = PurgeWorker(stepped.runtime), stepped.clock.now()
     run_chore(chore)
     stepped.apply(envelope("1", {}))
     assert recovery.gaps_since(stepped.node, start - 1) is None
@@ -167,7 +167,7 @@ def test_a_restored_home_sends_the_changes_that_it_had_taken_and_lost(shop, node
     shop.add_triggers()
     backup.make(node.node, tmp_path / "saved.db")
     shop.run("INSERT INTO orders (number) VALUES ('lost')")
-    Pulling(node.runtime, 1).step()
+    PullWorker(node.runtime, 1).step()
     backup.restore(node.store.home.path, tmp_path / "saved.db")
     node.restart()
     assert node.take_outbox() == []

@@ -9,8 +9,8 @@ from contextlib import closing
 import apsw
 import pytest
 
-from operator_app.catalog import queue as exports
-from operator_app.exchange.chores.backing_up import BACKUP, HOUR, BackingUp
+from operator_app.connectors.commerceml import queue as exports
+from operator_app.exchange.upkeep.backups import BACKUP, HOUR, BackupWorker
 from operator_app.operations import backup, recovery
 from operator_app.operations.node import Node
 from operator_app.store import backups
@@ -193,7 +193,7 @@ def test_a_damaged_database_does_not_overwrite_a_good_backup(saved, tmp_path):
 def test_scheduled_backups_keep_the_newest_and_leave_other_files_alone(stepped):
     folder = stepped.store.home.folder("backups")
     backup.make(stepped.node, folder)
-    chore = BackingUp(stepped.runtime)
+    chore = BackupWorker(stepped.runtime)
     for _ in range(5 * 24 + 1):
         chore.step()
         stepped.clock.advance(HOUR)
@@ -205,7 +205,7 @@ def test_scheduled_backups_keep_the_newest_and_leave_other_files_alone(stepped):
 
 def test_a_scheduled_backup_that_fails_is_shown_until_one_works(stepped, tmp_path):
     stepped.configure(upkeep={"backup_folder": str(tmp_path / "drive" / "backups")})
-    chore = BackingUp(stepped.runtime)
+    chore = BackupWorker(stepped.runtime)
     chore.step()
     stepped.clock.advance(25 * HOUR)
     chore.step()
@@ -219,7 +219,7 @@ def test_a_scheduled_backup_that_fails_is_shown_until_one_works(stepped, tmp_pat
 
 def test_a_scheduled_backup_does_not_fill_the_disk(stepped):
     stepped.configure(upkeep={"least_free_mb": 2**30})
-    chore = BackingUp(stepped.runtime)
+    chore = BackupWorker(stepped.runtime)
     chore.step()
     stepped.clock.advance(25 * HOUR)
     chore.step()
@@ -228,7 +228,7 @@ def test_a_scheduled_backup_does_not_fill_the_disk(stepped):
 
 def test_stop_calls_a_scheduled_backup_off_and_leaves_no_half(stepped):
     stepped.apply(envelope("1", {}))
-    chore = BackingUp(stepped.runtime)
+    chore = BackupWorker(stepped.runtime)
     chore.step()
     stepped.clock.advance(25 * HOUR)
     chore.interrupt()

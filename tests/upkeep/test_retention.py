@@ -2,12 +2,12 @@
 
 import pytest
 
-from operator_app.catalog import queue as exports
-from operator_app.core.exports import Action
+from operator_app.connectors.commerceml import queue as exports
+from operator_app.connectors.commerceml.export_store import Exports
+from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.states import Queue, State
-from operator_app.exchange.chores.purging import Purging
+from operator_app.exchange.upkeep.purge import PurgeWorker
 from operator_app.store import purge
-from operator_app.store.exports import Exports
 from tests.support.commerceml import catalog_file, products
 from tests.support.stepped import envelope, reference
 from tests.support.upkeep import DAY, run_chore
@@ -15,7 +15,7 @@ from tests.support.upkeep import DAY, run_chore
 
 @pytest.fixture
 def chore(stepped):
-    run_chore(cycle := Purging(stepped.runtime))
+    run_chore(cycle := PurgeWorker(stepped.runtime))
     return cycle
 
 
@@ -77,7 +77,7 @@ def test_a_repeat_of_a_purged_message_is_still_known(stepped, chore):
 def test_a_clock_set_years_ahead_purges_nothing_young(stepped, chore, restarted):
     stepped.apply(envelope("young", {}))
     stepped.clock.wall += 1000 * DAY
-    chore = Purging(stepped.runtime) if restarted else chore
+    chore = PurgeWorker(stepped.runtime) if restarted else chore
     live(stepped, chore, 25)
     assert subjects(stepped) == ["young"]
     live(stepped, chore, 7)
@@ -98,7 +98,7 @@ def test_a_clock_that_swings_by_a_day_ages_nothing(stepped, chore):
     stepped.apply(envelope("young", {}))
     for jump in [DAY, -DAY] * 30 + [DAY]:
         stepped.clock.wall += jump
-        run_chore(Purging(stepped.runtime))
+        run_chore(PurgeWorker(stepped.runtime))
     assert subjects(stepped) == ["young"]
 
 
@@ -106,7 +106,7 @@ def test_a_home_that_runs_for_a_moment_each_day_is_purged_in_time(stepped, chore
     stepped.apply(envelope("old", {}))
     for _ in range(32):
         stepped.clock.wall += DAY
-        run_chore(Purging(stepped.runtime))
+        run_chore(PurgeWorker(stepped.runtime))
     assert subjects(stepped) == []
 
 
@@ -134,7 +134,7 @@ def test_a_finished_export_goes_with_its_files_and_a_waiting_one_stays(stepped, 
 
 def test_under_steady_load_only_the_idempotency_keys_grow(stepped):
     stepped.configure(upkeep={"keep_days": 3})
-    chore, sizes = Purging(stepped.runtime), []
+    chore, sizes = PurgeWorker(stepped.runtime), []
     for day in range(24):
         stepped.apply(*(envelope(str(n), {"text": f"{day:1000}"}) for n in range(100)))
         live(stepped, chore, 1)

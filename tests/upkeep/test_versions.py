@@ -8,7 +8,7 @@ import pytest
 
 from operator_app import store as store_package
 from operator_app.core import codec
-from operator_app.exchange.chores.purging import Purging
+from operator_app.exchange.upkeep.purge import PurgeWorker
 from operator_app.operations import backup
 from operator_app.operations.node import Node
 from operator_app.store.migrations import MIGRATIONS
@@ -56,7 +56,7 @@ def test_a_released_home_opens_whole_and_goes_on_where_it_stopped(released):
         assert len(node.messages()) == count + 1
         assert {("Item", "waits"), ("Item", "pending")} <= node.records().keys()
         assert [codec.decode(it)["subject"] for it in node.take_outbox()] == ["unsent", "changed"]
-        run_chore(Purging(node.runtime))
+        run_chore(PurgeWorker(node.runtime))
         assert len(node.messages()) == count + 1
 
 

@@ -8,12 +8,12 @@ from operator_app.core.causes.exchange import OBJECT_MISSING
 from operator_app.core.references import EMPTY_ID
 from operator_app.core.system import content_of
 from operator_app.exchange.inbound import resolving
-from operator_app.exchange.inbound.ledger import Remote
-from operator_app.exchange.inbound.letter import NODE, Letter, remote_of
-from operator_app.exchange.running.runtime import Setup
+from operator_app.exchange.inbound.decode import NODE, DecodedMessage, remote_of
+from operator_app.exchange.inbound.id_map import Remote
+from operator_app.exchange.workers.runtime import Setup
 
 if TYPE_CHECKING:
-    from operator_app.exchange.inbound.application import Application
+    from operator_app.exchange.inbound.plan import WritePlanner
 
 
 class ChangedObject(NamedTuple):
@@ -46,45 +46,45 @@ class OutboundContext:
 
 
 class InboundMessage:
-    def __init__(self, letter: Letter) -> None:
-        envelope = letter.envelope
-        self._letter = letter
-        self.type = letter.remote.type
+    def __init__(self, decoded: DecodedMessage) -> None:
+        envelope = decoded.envelope
+        self._decoded = decoded
+        self.type = decoded.remote.type
         self.id = envelope.id
         self.subject = envelope.subject  # the object's id at the sender
         self.source = envelope.source
         self.time = envelope.time
         self.version = envelope.version
         self.deleted = envelope.is_deletion
-        self.data: Any = letter.data
-        self.key = letter.key  # the same at every try: pass it to whatever outside you call
+        self.data: Any = decoded.data
+        self.key = decoded.key  # the same at every try: pass it to whatever outside you call
 
     @property
     def record(self) -> Any:
         """The delivery in its channel's terms; for Kafka: topic, partition, offset and so on."""
-        channel, message = self._letter.channel, self._letter.message
+        channel, message = self._decoded.channel, self._decoded.message
         return channel.record(message.body or b"", message.meta) if channel else None
 
 
 class InboundContext:
     """Writes take effect together with the message's `done`, or not at all."""
 
-    def __init__(self, application: "Application") -> None:
-        self._application = application
-        self._ledger = application.ledger
-        self._letter = application.letter
-        self.node = application.ledger.setup.settings.node
+    def __init__(self, planner: "WritePlanner") -> None:
+        self._planner = planner
+        self._id_map = planner.id_map
+        self._decoded = planner.decoded
+        self.node = planner.id_map.setup.settings.node
 
     @property
     def database(self) -> Any:
         """With a SQL system, its peewee database, inside this message's transaction."""
-        return self._application.database()
+        return self._planner.database()
 
     def find(self, type: str, id: str | int | Mapping[str, Any]) -> str | None:
         """The local id of the object that the sender knows by this id or reference, or None."""
         if isinstance(id, Mapping) and NODE not in id:
             return str(id["$id"])
-        ref = resolving.local_ref(self._ledger, self._remote(type, id))
+        ref = resolving.local_ref(self._id_map, self._remote(type, id))
         return ref and ref[1]
 
     def require(self, type: str, id: str | int | Mapping[str, Any]) -> str:
@@ -102,10 +102,10 @@ class InboundContext:
         """
         if id is None:
             self._as_type(type)
-            own = self._application.find_own()
-            content = own and self._application.read(own.ref)
+            own = self._planner.find_own()
+            content = own and self._planner.read(own.ref)
         else:
-            content = self._application.read((type or self._letter.remote.type, str(id)))
+            content = self._planner.read((type or self._decoded.remote.type, str(id)))
         return codec.decode(content) if content else None
 
     def save(self, data: dict[str, Any], type: str | None = None, id: str | None = None) -> str:
@@ -115,37 +115,37 @@ class InboundContext:
         """
         if not isinstance(data, dict):
             raise TypeError("save() takes a dict")
-        data, references = self._application.copy_of(data)
+        data, references = self._planner.copy_of(data)
         if id is None:
             self._as_type(type)
-            return self._application.save_own(data, references)
-        resolving.translate(self._ledger, references)
-        self._application.save_other((type or self._letter.remote.type, str(id)), data)
+            return self._planner.save_own(data, references)
+        resolving.translate(self._id_map, references)
+        self._planner.save_other((type or self._decoded.remote.type, str(id)), data)
         return str(id)
 
     def delete(self, type: str | None = None, id: str | None = None) -> None:
         """Deletes a local object, by default the message's own."""
         if id is None:
             self._as_type(type)
-            self._application.delete_own()
+            self._planner.delete_own()
         else:
-            self._application.save_other((type or self._letter.remote.type, str(id)), None)
+            self._planner.save_other((type or self._decoded.remote.type, str(id)), None)
 
     def send(self, type: str, id: str) -> None:
         """Registers a change. What an inbound handler saves is otherwise not sent on."""
-        self._application.sends.append((type, str(id)))
+        self._planner.sends.append((type, str(id)))
 
     def _remote(self, type: str, id: str | int | Mapping[str, Any]) -> Remote:
-        types = self._ledger.setup.types
+        types = self._id_map.setup.types
         if isinstance(id, Mapping):
             return remote_of(dict(id), types)
-        return Remote(type, ((self._letter.envelope.source, types.remote_name(type), str(id)),))
+        return Remote(type, ((self._decoded.envelope.source, types.remote_name(type), str(id)),))
 
     def _as_type(self, type: str | None) -> None:
-        letter = self._letter
-        if type and type != letter.remote.type:
-            own = self._application.own
+        decoded = self._decoded
+        if type and type != decoded.remote.type:
+            own = self._planner.own
             if own and own.type != type:
                 raise ValueError(f"the message's own object is a {own.type}: give an id")
-            letter.remote = Remote(type, letter.remote.aliases)
-            letter.rules = self._ledger.setup.types.rules(type)
+            decoded.remote = Remote(type, decoded.remote.aliases)
+            decoded.rules = self._id_map.setup.types.rules(type)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from operator_app.core.references import comparable
-from operator_app.core.settings import Settings
+from operator_app.core.settings.root import Settings
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.system import System
 

@@ -10,8 +10,8 @@ from operator_app.core.channel import Channel, Delivery, Received
 from operator_app.core.envelope import Envelope, is_older
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.states import Queue, State
-from operator_app.exchange.inbound import identity
-from operator_app.exchange.running.runtime import Setup
+from operator_app.exchange.inbound import idempotency
+from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store
 from operator_app.store.messages import New
 from operator_app.store.notes import positions_of
@@ -75,7 +75,7 @@ class Intake:
         digest = codec.digest(delivery.body)
         new.unchecked = True
         new.key = new.key or (None if new.subject else digest.hex())
-        return _Arrival(new, identity.key_of("", delivery.identity or digest.hex()), digest)
+        return _Arrival(new, idempotency.key_of("", delivery.identity or digest.hex()), digest)
 
     def _describe(self, new: New, envelope: Envelope, delivery: Delivery) -> _Arrival:
         setup = self._setup
@@ -87,20 +87,20 @@ class Intake:
         if delivery.key is None:
             new.key, new.party = envelope.partitionkey or None, envelope.source
         rules = setup.types.rules(type)
-        id = identity.message_id(envelope, rules, new.whole, delivery.identity)
+        id = idempotency.message_id(envelope, rules, new.whole, delivery.identity)
         if not new.subject:
             new.subject = id
-            new.key = new.key or identity.natural_id(envelope, rules)
+            new.key = new.key or idempotency.natural_id(envelope, rules)
         if envelope.recipient and envelope.recipient != setup.settings.node:
             _judge(new, State.DISCARDED, FOR_ANOTHER_NODE.problem(node=envelope.recipient))
         place = None
         if delivery.identity and not envelope.id:
             # As an unreadable one is known: it stays a repeat whatever the settings become.
-            place = identity.key_of("", delivery.identity), codec.digest(delivery.body)
+            place = idempotency.key_of("", delivery.identity), codec.digest(delivery.body)
             if new.whole or not rules.natural_keys:
                 return _Arrival(new, *place, envelope)
-        key = identity.key_of(envelope.source, id)
-        return _Arrival(new, key, identity.digest_of(envelope), envelope, place)
+        key = idempotency.key_of(envelope.source, id)
+        return _Arrival(new, key, idempotency.digest_of(envelope), envelope, place)
 
     def _without_echoes(self, arrivals: list[_Arrival]) -> list[_Arrival]:
         """A topic that is read and written brings this node's own envelopes back."""
@@ -148,7 +148,7 @@ class Intake:
         try:
             for message in self._store.queues.read(sorted(stored.values())[-1:]):
                 others.append(self._channel.read(message.body or b"", message.meta))
-            return any(identity.say_the_same(arrival.envelope, other) for other in others)
+            return any(idempotency.say_the_same(arrival.envelope, other) for other in others)
         except Trouble:  # what cannot be compared is kept
             return False
 

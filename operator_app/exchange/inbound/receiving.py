@@ -4,8 +4,8 @@ from operator_app.core.channel import Channel, Receiver
 from operator_app.core.cycle import Cycle
 from operator_app.core.states import Queue
 from operator_app.exchange.inbound.intake import Intake
-from operator_app.exchange.running.runtime import Runtime
-from operator_app.exchange.running.worker import IDLE_REST
+from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.worker import IDLE_REST
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
 from operator_app.store.notes import positions_of
@@ -13,7 +13,7 @@ from operator_app.store.notes import positions_of
 SHORTEST_POLL = 0.25  # seconds; some hubs answer "nothing" without waiting
 
 
-class Receiving(Cycle):
+class ReceiveWorker(Cycle):
     def __init__(self, runtime: Runtime, name: str, slot: int) -> None:
         self._runtime = runtime
         self._name = name
@@ -47,7 +47,7 @@ class Receiving(Cycle):
             return 0.0
         self._breaker.succeeded(with_data=came, after=failures)
         if failures:
-            self._runtime.bells.ring(f"receive/{self._name}")
+            self._runtime.wakeups.wake(f"receive/{self._name}")
         if self._drained:
             self._schedule.finish(self)
         return 0.0 if came else max(SHORTEST_POLL - (clock.steady() - started), 0.0)
@@ -81,7 +81,7 @@ class Receiving(Cycle):
             intake = Intake(store, runtime.setup(), self._name, channel)
             if not intake.take(received, positions):
                 return False
-            runtime.bells.ring_one(Queue.INBOX)
+            runtime.wakeups.wake_one(Queue.INBOX)
         if received.deliveries:
             runtime.progress += 1
         if received.receipt is not None:

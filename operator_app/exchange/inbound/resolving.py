@@ -6,8 +6,8 @@ from typing import Any
 from operator_app.core.causes.exchange import NEEDS_LINK, WAITS_FOR_OBJECT
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import ALIASES, EMPTY_ID, UNEXCHANGED, Ref
-from operator_app.exchange.inbound.ledger import Ledger, Remote
-from operator_app.exchange.inbound.letter import NODE
+from operator_app.exchange.inbound.decode import NODE
+from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 
 
 class Missing(Trouble):
@@ -18,8 +18,8 @@ class Missing(Trouble):
         self.remotes = remotes
 
 
-def local_ref(ledger: Ledger, remote: Remote) -> Ref | None:
-    known = ledger.locate(remote)
+def local_ref(id_map: IdMapCache, remote: Remote) -> Ref | None:
+    known = id_map.locate(remote)
     return known.ref if known and known.can_be_referred_to else None
 
 
@@ -27,13 +27,13 @@ def not_yet(remotes: Sequence[Remote]) -> Missing:
     return Missing(WAITS_FOR_OBJECT.problem(type=remotes[0].type, id=remotes[0].id), remotes)
 
 
-def translate(ledger: Ledger, references: Sequence[tuple[dict[str, Any], Remote]]) -> None:
+def translate(id_map: IdMapCache, references: Sequence[tuple[dict[str, Any], Remote]]) -> None:
     """Rewrites the references in place. Raises Missing, and then the rest are rewritten."""
     missing: dict[Remote, None] = {}
     for reference, remote in references:
-        if reference.get(UNEXCHANGED) or not ledger.setup.types.is_taken(remote.type):
-            _translate_unexchanged(ledger, reference, remote)
-        elif ref := local_ref(ledger, remote):
+        if reference.get(UNEXCHANGED) or not id_map.setup.types.is_taken(remote.type):
+            _translate_unexchanged(id_map, reference, remote)
+        elif ref := local_ref(id_map, remote):
             point(reference, ref)
         else:
             missing[remote] = None
@@ -48,15 +48,15 @@ def point(reference: dict[str, Any], ref: Ref) -> None:
         reference.pop(mark, None)
 
 
-def _translate_unexchanged(ledger: Ledger, reference: dict[str, Any], remote: Remote) -> None:
+def _translate_unexchanged(id_map: IdMapCache, reference: dict[str, Any], remote: Remote) -> None:
     """For an object that will never come."""
-    rules = ledger.setup.types.rules(remote.type)
+    rules = id_map.setup.types.rules(remote.type)
     rule = rules.reference
     if rule == "default":
-        rule = "keep" if ledger.setup.system.keeps_unexchanged_references else "link"
+        rule = "keep" if id_map.setup.system.keeps_unexchanged_references else "link"
     if rule in ("fixed", "empty"):
         point(reference, (remote.type, rules.fixed_id if rule == "fixed" else EMPTY_ID))
-    elif ref := local_ref(ledger, remote):
+    elif ref := local_ref(id_map, remote):
         point(reference, ref)
     elif rule == "keep":
         point(reference, (remote.type, remote.id))

@@ -15,10 +15,10 @@ from operator_app.core.problems import Kind, Trouble
 from operator_app.core.states import Queue
 from operator_app.exchange import versions
 from operator_app.exchange.inbound import resolving
+from operator_app.exchange.inbound.decode import TAKEN, TAKEN_LOCAL, decode_message
+from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.intake import Intake
-from operator_app.exchange.inbound.ledger import Ledger
-from operator_app.exchange.inbound.letter import TAKEN, TAKEN_LOCAL, open_letter
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.browsing import Row
 from operator_app.store.messages import Message, New, lane_of
 from operator_app.store.objects import Known
@@ -54,7 +54,7 @@ def taking(runtime: Runtime, row: Row, known: Known) -> New:
             data=Raw(message.body or envelope.NO_DATA),
         )
     else:
-        earlier = open_letter(message, _channel(runtime, row), setup).envelope
+        earlier = decode_message(message, _channel(runtime, row), setup).envelope
     # One more than a local edit that is still in the queue could get.
     version = str(versions.following(known, int(runtime.clock.now() * 1000)) + 1)
     anew = replace(earlier, id=str(uuid.uuid4()), version=version, repeats=None, recipient=None)
@@ -80,11 +80,11 @@ def local_data(runtime: Runtime, row: Row) -> Any:
         return None
     if row.queue is Queue.CHANGES:
         return codec.decode(message.body or envelope.NO_DATA)
-    letter = open_letter(message, _channel(runtime, row), setup)
-    ledger = Ledger(runtime.store, setup, asks_system=False)
-    for reference, remote in letter.references:
-        resolving.point(reference, resolving.local_ref(ledger, remote) or (remote.type, remote.id))
-    return codec.decode(letter.content) if letter.content else letter.data
+    decoded = decode_message(message, _channel(runtime, row), setup)
+    id_map = IdMapCache(runtime.store, setup, asks_system=False)
+    for reference, remote in decoded.references:
+        resolving.point(reference, resolving.local_ref(id_map, remote) or (remote.type, remote.id))
+    return codec.decode(decoded.content) if decoded.content else decoded.data
 
 
 def _mark(row: Row, message: Message) -> bytes:

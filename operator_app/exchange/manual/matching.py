@@ -15,10 +15,10 @@ from operator_app.core.envelope import Alias
 from operator_app.core.naming import name_in
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.exchange.handling import mapping
-from operator_app.exchange.inbound.application import Application
-from operator_app.exchange.inbound.ledger import Ledger
-from operator_app.exchange.inbound.letter import Letter, open_letter
-from operator_app.exchange.running.runtime import Runtime, Setup
+from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
+from operator_app.exchange.inbound.id_map import IdMapCache
+from operator_app.exchange.inbound.plan import WritePlanner
+from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.store import Store
 from operator_app.store.backlog import Backlog
 
@@ -83,7 +83,7 @@ def link(store: Store, type: str, chosen: Sequence[tuple[Match, str]]) -> None:
 
 def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]) -> list[Match]:
     """Takes the ids of each object's waiting messages, the latest last."""
-    ledger, matches, opened = Ledger(runtime.store, setup), [], []
+    id_map, matches, opened = IdMapCache(runtime.store, setup), [], []
     messages = {each.id: each for each in runtime.store.queues.read([ids[-1] for ids in page])}
     channels = {name: runtime.channel(name) for name in setup.settings.channels}
     whole = setup.handlers.takes_whole_state(type)
@@ -92,46 +92,48 @@ def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]
             match = Match(Finding.NEW, message.node, message.subject, overwriting=ids * whole)
             matches.append(match)
             try:
-                opened.append((match, open_letter(message, channels.get(message.channel), setup)))
+                opened.append(
+                    (match, decode_message(message, channels.get(message.channel), setup))
+                )
             except Trouble as trouble:
                 match.finding, match.problem = Finding.UNREADABLE, trouble.problem
-    ledger.load_links(letter.remote for _, letter in opened)
-    ledger.load_objects([ref for _, letter in opened for ref in ledger.candidates(letter.remote)])
+    id_map.load_links(decoded.remote for _, decoded in opened)
+    id_map.load_objects([ref for _, decoded in opened for ref in id_map.candidates(decoded.remote)])
     if setup.system.finds_in_bulk:
         keys: dict[Hashable, tuple[str, mapping.Data]] = {}
-        for _, letter in opened:
-            keys |= ledger.keys_to_find(letter.remote, letter.data)
-        ledger.load_matches(keys)
-        ledger.load_objects(ledger.loaded_matches(keys))
-    for match, letter in opened:
-        _judge(match, ledger, letter)
+        for _, decoded in opened:
+            keys |= id_map.keys_to_find(decoded.remote, decoded.data)
+        id_map.load_matches(keys)
+        id_map.load_objects(id_map.loaded_matches(keys))
+    for match, decoded in opened:
+        _judge(match, id_map, decoded)
     _name_candidates(setup, type, [each for match in matches for each in match.candidates])
     return matches
 
 
-def _judge(match: Match, ledger: Ledger, letter: Letter) -> None:
-    remote, application = letter.remote, Application(ledger, letter)
-    data = codec.decode(letter.content) if letter.content else letter.data
+def _judge(match: Match, id_map: IdMapCache, decoded: DecodedMessage) -> None:
+    remote, planner = decoded.remote, WritePlanner(id_map, decoded)
+    data = codec.decode(decoded.content) if decoded.content else decoded.data
     match.name = name_in(data)
-    match.aliases = [alias for alias in remote.aliases if alias[0] != ledger.setup.settings.node]
-    known = ledger.locate(remote)
-    if known and (known.source or any(map(ledger.is_linked, remote.aliases))):
+    match.aliases = [alias for alias in remote.aliases if alias[0] != id_map.setup.settings.node]
+    known = id_map.locate(remote)
+    if known and (known.source or any(map(id_map.is_linked, remote.aliases))):
         match.finding, ids = Finding.LINKED, [known.id]
     else:
         try:
-            own = application.find_own()
+            own = planner.find_own()
             match.finding, ids = (Finding.MATCHED, [own.id]) if own else (Finding.NEW, [])
         except Trouble as trouble:
             if trouble.problem.kind is Kind.OUTAGE:
                 raise
             if trouble.problem.code == SEVERAL_MATCHES.code:
-                keys, system = mapping.natural_keys(data, letter.rules), ledger.setup.system
+                keys, system = mapping.natural_keys(data, decoded.rules), id_map.setup.system
                 ids = next(filter(None, (system.find(remote.type, key) for key in keys)), [])
                 match.finding = Finding.AMBIGUOUS
             else:
                 match.finding, match.problem, ids = Finding.UNREADABLE, trouble.problem, []
     match.candidates = [Candidate(id) for id in ids]
-    match.key = next(mapping.natural_keys(data, letter.rules), {})
+    match.key = next(mapping.natural_keys(data, decoded.rules), {})
 
 
 def _doubt_shared(store: Store, type: str, matches: list[Match]) -> None:

@@ -12,12 +12,12 @@ from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.system import Job, Write, Written
 from operator_app.exchange.handling.handlers import Handler
-from operator_app.exchange.inbound import identity
-from operator_app.exchange.inbound.application import Application
-from operator_app.exchange.inbound.ledger import Ledger
-from operator_app.exchange.inbound.letter import Letter, open_letter
+from operator_app.exchange.inbound import idempotency
+from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
+from operator_app.exchange.inbound.id_map import IdMapCache
+from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.outbound.publishing import Publisher
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.messages import Message
 
 
@@ -65,24 +65,26 @@ def try_inbound(runtime: Runtime, message: Message) -> Trial:
     try:
         setup = runtime.setup()
         is_there = message.channel in setup.settings.channels
-        letter = open_letter(message, runtime.channel(message.channel) if is_there else None, setup)
-        trial.type, trial.handler = letter.remote.type, _name_of(letter.handler)
-        trial.given = identity.local_data_of(letter.envelope, letter.rules)
-        _apply(trial, Ledger(runtime.store, setup), letter)
+        decoded = decode_message(
+            message, runtime.channel(message.channel) if is_there else None, setup
+        )
+        trial.type, trial.handler = decoded.remote.type, _name_of(decoded.handler)
+        trial.given = idempotency.local_data_of(decoded.envelope, decoded.rules)
+        _apply(trial, IdMapCache(runtime.store, setup), decoded)
     except Trouble as trouble:
         trial.problem = trouble.problem
     return trial
 
 
-def _apply(trial: Trial, ledger: Ledger, letter: Letter) -> None:
-    system = ledger.setup.system
-    if not system.records_keys:  # a write could not be taken back
-        writes, before = _plan(trial, Application(ledger, letter))
+def _apply(trial: Trial, id_map: IdMapCache, decoded: DecodedMessage) -> None:
+    system = id_map.setup.system
+    if not system.is_transactional:  # a write could not be taken back
+        writes, before = _plan(trial, WritePlanner(id_map, decoded))
         written = [Written(write.id, write.content) for write in writes]
         trial.effects = _effects(writes, before, written, merged=not system.in_home)
         return
     with suppress(_Undo), system.session() as session:
-        writes, before = _plan(trial, Application(ledger, letter, session.database))
+        writes, before = _plan(trial, WritePlanner(id_map, decoded, session.database))
         [outcome] = session.write([Job(f"trial/{uuid.uuid4()}", writes)])
         if isinstance(outcome, Problem):
             raise Trouble(outcome)
@@ -90,12 +92,12 @@ def _apply(trial: Trial, ledger: Ledger, letter: Letter) -> None:
         raise _Undo
 
 
-def _plan(trial: Trial, application: Application) -> tuple[list[Write], list[Any]]:
+def _plan(trial: Trial, planner: WritePlanner) -> tuple[list[Write], list[Any]]:
     """The message's writes, and what their objects hold now."""
-    application.run()
-    trial.problem, trial.sends = application.outdated, application.sends
-    writes = application.writes()
-    return writes, [_decoded(application.ledger.content((w.type, w.id))) for w in writes]
+    planner.run()
+    trial.problem, trial.sends = planner.outdated, planner.sends
+    writes = planner.writes()
+    return writes, [_decoded(planner.id_map.content((w.type, w.id))) for w in writes]
 
 
 def _effects(

@@ -31,9 +31,9 @@ from operator_app.core.system import Change, content_of
 from operator_app.exchange import versions
 from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
-from operator_app.exchange.running.group import Group
-from operator_app.exchange.running.runtime import Runtime, Setup
-from operator_app.exchange.running.worker import QueueWorker
+from operator_app.exchange.workers.group import Group
+from operator_app.exchange.workers.runtime import Runtime, Setup
+from operator_app.exchange.workers.worker import QueueWorker
 from operator_app.host.scripts import summary_of
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
@@ -59,7 +59,7 @@ class _Draft(Struct, gc=False):
     references: list[dict[str, Any]] = field(default_factory=list)
 
 
-class Publishing(QueueWorker[Published]):
+class ChangeWorker(QueueWorker[Published]):
     def __init__(self, runtime: Runtime, thread: str) -> None:
         super().__init__(runtime, thread, Queue.CHANGES, runtime.breaker(SYSTEM, Role.READ))
 
@@ -100,11 +100,11 @@ class Publishing(QueueWorker[Published]):
             store.changes.register((Change(*ref) for ref in sorted(along)), again=True)
 
     def committed(self, group: Group[Published]) -> None:
-        bells = self.runtime.bells
+        wakeups = self.runtime.wakeups
         for name, channel in self.runtime.settings.channels.items():
             # A scheduled run ends only when each of its threads has seen that nothing is left.
-            ring = bells.ring_one if channel.schedule == "continuous" else bells.ring
-            ring(outbox_line(name))
+            wake = wakeups.wake_one if channel.schedule == "continuous" else wakeups.wake
+            wake(outbox_line(name))
 
 
 class Publisher:

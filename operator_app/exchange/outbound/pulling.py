@@ -4,13 +4,13 @@ from operator_app.core import codec
 from operator_app.core.cycle import Cycle
 from operator_app.core.states import Queue
 from operator_app.core.system import Change, Pulled
-from operator_app.exchange.running.runtime import Runtime
+from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
 from operator_app.store.notes import SYSTEM, positions_of
 
 
-class Pulling(Cycle):
+class PullWorker(Cycle):
     wakes_on = SYSTEM
 
     def __init__(self, runtime: Runtime, interval: float) -> None:
@@ -62,8 +62,8 @@ class Pulling(Cycle):
                 store.journal.write(notice, about=SYSTEM)
         if pulled.changes:
             self._runtime.progress += 1
-            self._runtime.bells.ring(Queue.CHANGES)
-            self._runtime.bells.ring(Queue.INBOX)
+            self._runtime.wakeups.wake(Queue.CHANGES)
+            self._runtime.wakeups.wake(Queue.INBOX)
 
     def _without_echoes(self, changes: list[Change]) -> list[Change]:
         latest = {(change.type, change.id): change for change in changes}

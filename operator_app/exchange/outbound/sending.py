@@ -6,16 +6,16 @@ from operator_app.core import codec
 from operator_app.core.channel import Outgoing
 from operator_app.core.problems import Kind, Problem
 from operator_app.core.states import Queue, State
-from operator_app.exchange.running.group import Group
-from operator_app.exchange.running.runtime import Runtime
-from operator_app.exchange.running.worker import IDLE_REST, QueueWorker
+from operator_app.exchange.workers.group import Group
+from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.worker import IDLE_REST, QueueWorker
 from operator_app.store.health import Role
 from operator_app.store.messages import Verdict, outbox_line
 
 SOURCE_AT = len(b'{"specversion":"1.0","id":""') + 36  # in the envelopes that are made here
 
 
-class Sending(QueueWorker[None]):
+class OutboxWorker(QueueWorker[None]):
     def __init__(self, runtime: Runtime, thread: str, name: str) -> None:
         super().__init__(runtime, thread, outbox_line(name), runtime.breaker(name, Role.SEND))
         self._name = name

@@ -29,7 +29,7 @@ from operator_app.operations.demo.trade import (
 from operator_app.operations.engine import EngineKeeper
 from operator_app.operations.node import Node
 
-PATIENCE = 90.0
+DEMO_TIMEOUT = 90.0
 TRAFFIC_EVERY = 1.5
 COUNTS_AHEAD = 3
 DISPUTE_EVERY = 3  # orders
@@ -90,7 +90,7 @@ class Demo:
 
     def settle(self) -> None:
         """Waits until two looks in a row find the same, and nothing under way."""
-        deadline, last = time.monotonic() + PATIENCE, None
+        deadline, last = time.monotonic() + DEMO_TIMEOUT, None
         while True:
             counts = [node.store.queues.counts() for node in self._nodes]
             busy = any(

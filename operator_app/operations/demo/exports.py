@@ -8,9 +8,9 @@ from itertools import product as combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from operator_app.catalog import packet, queue
-from operator_app.catalog.runs import Runs
-from operator_app.core.exports import Source
+from operator_app.connectors.commerceml import packet, queue
+from operator_app.connectors.commerceml.exports import Source
+from operator_app.connectors.commerceml.runs import Runs
 from operator_app.operations.node import Node
 
 _GOODS = {

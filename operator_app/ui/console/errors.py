@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from operator_app.core.causes.onec import ONEC_IN_DOUBT
+from operator_app.connectors.onec.causes import ONEC_IN_DOUBT
 from operator_app.core.filters import Filter
 from operator_app.core.states import State
 from operator_app.operations import errors

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget
 
-from operator_app.core.causes.onec import ONEC_IN_DOUBT
+from operator_app.connectors.onec.causes import ONEC_IN_DOUBT
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Actor, State

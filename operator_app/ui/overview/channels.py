@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from operator_app.core.filters import Filter
-from operator_app.core.settings import AnyChannelSettings
+from operator_app.core.settings.root import AnyChannelSettings
 from operator_app.operations import channels
 from operator_app.operations.channels import Condition, Part
 from operator_app.operations.status import Status

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame
 
+from operator_app.connectors.onec.causes import ONEC_RESTORED
+from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
-from operator_app.core.causes.onec import ONEC_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
-from operator_app.core.concerns import Concern
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import Status
 from operator_app.ui.dialogs import show_problem
@@ -65,13 +65,13 @@ class Headline(QFrame):
         self._title.setText(verdict.title)
         self._text.setText(verdict.text)
         self._text.setVisible(bool(verdict.text))
-        caption, self._action = self._offer(engine, status, verdict.concern)
+        caption, self._action = self._offer(engine, status, verdict.alert)
         self._button.setText(caption)
         self._button.setVisible(bool(caption))
-        self._put_list([] if verdict.concern else status.concerns, status)
+        self._put_list([] if verdict.alert else status.alerts, status)
 
     def _offer(
-        self, engine: EngineState, status: Status, concern: Concern | None
+        self, engine: EngineState, status: Status, alert: Alert | None
     ) -> tuple[str, Callable[[], object]]:
         shell, problem = self._shell, engine.problem
         if problem and problem.code in (HOME_COPIED.code, HOME_RESTORED.code):
@@ -80,26 +80,26 @@ class Headline(QFrame):
             return tr("Details"), partial(show_problem, self, problem)
         if engine.phase is Phase.STOPPED:
             return tr("Start the exchange"), shell.start_engine
-        return self._way_to(concern, status) if concern else ("", self._action)
+        return self._way_to(alert, status) if alert else ("", self._action)
 
-    def _put_list(self, concerns: list[Concern], status: Status) -> None:
-        listed = {(concern.key, concern.problem.code): concern for concern in concerns}
+    def _put_list(self, alerts: list[Alert], status: Status) -> None:
+        listed = {(alert.key, alert.problem.code): alert for alert in alerts}
         if list(listed) != list(self._listed):
             clear(self._lines)
             self._listed = {key: ElidedLabel() for key in listed}
-            for key, concern in listed.items():
-                link = button(*self._way_to(concern, status), role="link")
+            for key, alert in listed.items():
+                link = button(*self._way_to(alert, status), role="link")
                 line = row(Glyph("circle", Tone.BAD, 7), self._listed[key], link)
                 line.setStretch(1, 1)
                 self._lines.addLayout(line)
-        for key, concern in listed.items():
-            self._listed[key].setText(line_of(concern, status))
-            self._listed[key].explanation = advice_of(concern.problem)
-        self._list.setVisible(bool(concerns))
+        for key, alert in listed.items():
+            self._listed[key].setText(line_of(alert, status))
+            self._listed[key].explanation = advice_of(alert.problem)
+        self._list.setVisible(bool(alerts))
 
-    def _way_to(self, concern: Concern, status: Status) -> tuple[str, Callable[[], object]]:
-        go, part = self._shell.go, concern.about
-        if page := _PAGE_OF_CAUSE.get(concern.problem.code):
+    def _way_to(self, alert: Alert, status: Status) -> tuple[str, Callable[[], object]]:
+        go, part = self._shell.go, alert.about
+        if page := _PAGE_OF_CAUSE.get(alert.problem.code):
             return tr("Show"), partial(go, page)
         if part in status.settings.channels:
             return tr("Open the settings"), partial(go, "settings", ("channels", part))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from operator_app.core.settings.exports import ExportSettings
+from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.operations import overview
 from operator_app.operations.status import Status
 from operator_app.ui.extensions import load
@@ -71,7 +71,7 @@ class OverviewPage(Page):
             ),
             button(tr("Set up a channel"), add_channel, "plus", "primary"),
             button(tr("Take exports from 1C"), partial(shell.go, "settings", ("exports",))),
-            button(tr("Import settings…"), lambda: load("transfers:import_settings")(shell)),
+            button(tr("Import settings…"), lambda: load("ui.transfers:import_settings")(shell)),
         )
         welcome.glyph.put("swap-horizontal-circle", Tone.ACCENT)
         welcome.glyph.setFixedSize(72, 72)
@@ -83,4 +83,4 @@ def _is_new(status: Status) -> bool:
     has_messages = any(any(states.values()) for states in status.counts.values())
     has_work = has_messages or any(status.exports.values())
     is_set_up = status.channels or status.settings.exports != ExportSettings()
-    return not (has_work or is_set_up or status.concerns)
+    return not (has_work or is_set_up or status.alerts)

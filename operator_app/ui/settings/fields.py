@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect
 
-from operator_app.core.settings import Settings
+from operator_app.core.settings.root import Settings
 from operator_app.ui.settings.wording import TITLES
 
 

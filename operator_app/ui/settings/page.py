@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from operator_app.core.settings import to_tables
+from operator_app.core.settings.root import to_tables
 from operator_app.operations.settings import Tables
 from operator_app.ui.dialogs import confirm
 from operator_app.ui.page import Page

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from operator_app.connectors.commerceml.settings import StorefrontSettings, UploadSettings
+from operator_app.connectors.hub.settings import HubSettings
 from operator_app.core.causes.home import NO_KEYRING
 from operator_app.core.problems import Problem
 from operator_app.core.settings.alerts import AlertSettings
-from operator_app.core.settings.exports import StorefrontSettings, UploadSettings
-from operator_app.core.settings.hub import HubSettings
 from operator_app.operations import desktop, settings
 from operator_app.ui.dialogs import Dialog, show_problem
 from operator_app.ui.formats import Look

@@ -12,8 +12,8 @@ from shiboken6 import isValid
 
 from operator_app.core.causes.home import BAD_SETTINGS
 from operator_app.core.problems import Problem
-from operator_app.core.settings import AnyChannelSettings, from_tables
 from operator_app.core.settings.alerts import AlertSettings
+from operator_app.core.settings.root import AnyChannelSettings, from_tables
 from operator_app.operations import alerts, settings
 from operator_app.operations.node import Node
 from operator_app.operations.settings import Tables

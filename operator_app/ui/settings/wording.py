@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from operator_app.core.settings import AnyChannelSettings
-from operator_app.core.settings.hub import HubSettings
+from operator_app.connectors.hub.settings import HubSettings
+from operator_app.core.settings.root import AnyChannelSettings
 from operator_app.ui.text import later, tr, translate
 
 # By the field's name, or by "" for any field.

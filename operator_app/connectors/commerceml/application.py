@@ -1,0 +1,232 @@
+"""Applies one export: reads all of its files, then writes the storefront in one transaction.
+
+Doing it twice gives the same storefront as doing it once, so a run cut short is simply repeated.
+"""
+
+import errno
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from operator_app.connectors.commerceml import (
+    causes,
+    files,
+    pictures,
+    reader,
+    schema,
+    snapshots,
+    wholeness,
+    workers,
+)
+from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml.contents import Contents, may_yet_say_full, stamp_of
+from operator_app.connectors.commerceml.exports import (
+    Data,
+    Export,
+    ExportState,
+    Part,
+    Remark,
+    Role,
+    SectionKind,
+    listing,
+)
+from operator_app.connectors.commerceml.merge import Merge, Origin
+from operator_app.connectors.commerceml.snapshots import Count, Lacking, Scope
+from operator_app.connectors.commerceml.spool import REMARKS, Spooled
+from operator_app.connectors.commerceml.storefront import Storefront
+from operator_app.core.problems import Problem, Trouble
+from operator_app.core.settings.root import Settings
+from operator_app.host.home import Home
+
+READING_SHARE = 0.5  # of the progress
+
+
+class Application:
+    """Leaves its outcome in the export. Raises Trouble if the storefront stays as it was."""
+
+    def __init__(
+        self,
+        export: Export,
+        storefront: Storefront,
+        home: Home,
+        settings: Settings,
+        report: Callable[[float], None],
+    ) -> None:
+        self._export = export
+        self._storefront = storefront
+        self._home = home
+        self._settings = settings
+        self._report = report
+        self._spool_folder = files.exports_folder(home, "spool")
+        self._size = sum(part.size for part in export.parts) or 1
+        self._bytes_read = 0
+        self._flaws: list[Remark] = []  # with any, the export is no snapshot
+
+    def run(self) -> None:
+        export = self._export
+        try:
+            self._note_flaws()
+            newer = {} if export.forced else snapshots.applied_snapshots(self._storefront)
+            stale = self._stale_parts(newer)
+            spooled = self._read([part for part in self._usable() if part not in stale], True)
+            contents = Contents(export)
+            picture_rows = [
+                rows
+                for part in export.having(Role.PICTURES)
+                for rows in pictures.store_all(
+                    self._kept_pictures(part),
+                    self._home.path / self._settings.storefront.pictures,
+                    self._advance,
+                )
+            ]
+            superseded = stale and not any(contents.has_goods(part) for part, _ in spooled)
+            export.state = ExportState.SUPERSEDED if superseded else ExportState.DONE
+            export.problem = None
+            with protocol.writing(self._home, export.id) as remarks, self._storefront.writing():
+                merge = Merge(self._storefront)
+                if export.forced:
+                    merge.forget_dates_from(contents.first_stamp)
+                remarks.add(self._flaws)
+                self._write(merge, contents, spooled, remarks)
+                for rows in picture_rows:  # 1C sends a picture once, be its export stale or not
+                    merge.write(schema.PICTURES, [rows], Origin("", export.arrival))
+                export.deactivated = snapshots.deactivate_overtaken(
+                    self._storefront, contents.catalogs if spooled else set(), contents.first_stamp
+                )
+                if not self._flaws and not superseded:
+                    self._finish_snapshots(contents, newer)
+            export.changed, export.remarks, export.forced = merge.changed, remarks.count, False
+        finally:
+            files.remove_tree(self._spool_folder)
+
+    def _usable(self) -> list[Part]:
+        parts = self._export.having(Role.DATA)
+        return [part for part in parts if not (self._export.taken and part.problem)]
+
+    def _kept_pictures(self, part: Part) -> Path:
+        folder = files.kept_path(self._home, part.file)
+        if not (folder.is_dir() or self._export.taken):  # a walk would pass over it
+            raise causes.FILE_AWAY(file=part.name, reason=os.strerror(errno.ENOENT))
+        return folder
+
+    def _note_flaws(self) -> None:
+        export = self._export
+        left_out = export.parts if export.taken else export.having(Role.REFUSED)
+        self._flaws = protocol.of_files(left_out)
+        missing = wholeness.missing_files(export)
+        if missing and (export.taken or Contents(export, hopeful=True).snapshots()):
+            problem = causes.PARTS_MISSING.problem(files=listing(missing))
+            self._flaws.append(Remark("", None, "", problem))
+
+    def _stale_parts(self, newer: dict[Scope, int]) -> list[Part]:
+        """The files that a newer snapshot has made needless."""
+        contents = Contents(self._export, hopeful=True)
+        likely = [part for part in self._usable() if contents.is_covered(part, newer)]
+        self._read([part for part in likely if self._may_hold_more(part, newer)], False)
+        contents = Contents(self._export)
+        return [part for part in likely if contents.is_covered(part, newer)]
+
+    def _may_hold_more(self, part: Part, newer: dict[Scope, int]) -> bool:
+        """Than its head shows, and the newer snapshots cover."""
+        if part.outline.whole:
+            return False
+        stamp = stamp_of(self._export, part)
+        uncovered = any(
+            newer.get((section.catalog, data), 0) <= stamp
+            for section in part.outline.sections
+            if section.kind is SectionKind.OFFERS
+            for data in (Data.OFFERS, Data.PRICES, Data.STOCK)
+        )
+        if uncovered or may_yet_say_full(part):
+            return True
+        path = files.kept_path(self._home, part.file)
+        return not reader.ends_with_its_head(path, part.name, part.outline, self._advance)
+
+    def _read(self, parts: list[Part], with_rows: bool) -> list[tuple[Part, Spooled]]:
+        readings = workers.readings_of(self._home, parts, self._spool_folder if with_rows else None)
+        read = []
+        for part, outcome in zip(parts, workers.read_all(readings, self._advance), strict=True):
+            if isinstance(outcome, Problem):
+                part.problem = outcome
+            else:
+                part.problem, part.outline = None, outcome.outline
+                read.append((part, outcome))
+        for part in parts:
+            if part.problem:
+                raise Trouble(part.problem)
+        return read
+
+    def _advance(self, size: int) -> None:
+        self._bytes_read += size
+        self._report(READING_SHARE * min(1.0, self._bytes_read / self._size))
+
+    def _write(
+        self,
+        merge: Merge,
+        contents: Contents,
+        spooled: list[tuple[Part, Spooled]],
+        remarks: protocol.Protocol,
+    ) -> None:
+        spooled = sorted(spooled, key=lambda pair: stamp_of(self._export, pair[0]))
+        total = sum(len(file.batches) for _, file in spooled)
+        done = 0
+        for _, file in spooled:
+            for _, (lines,) in file.load(REMARKS):
+                remarks.add_lines(lines)
+        for table in schema.TABLES:
+            for part, file in spooled:
+                for batch, blocks in file.load(table.name):
+                    origin = contents.origin(part, batch.section, intact=not self._flaws)
+                    for cause, records in merge.write(table, blocks, origin):
+                        problem = cause.problem()
+                        remarks.add(Remark(part.name, line, id, problem) for line, id in records)
+                    done += 1
+                    self._report(READING_SHARE + (1 - READING_SHARE) * done / total)
+
+    def _finish_snapshots(self, contents: Contents, newer: dict[Scope, int]) -> None:
+        export, storefront = self._export, self._storefront
+        scopes = contents.snapshots()
+        certain = wholeness.is_said_whole(export)
+        lacking = {
+            scope: Lacking(storefront, scope, since, certain)
+            for scope, since in scopes.items()
+            if since >= newer.get(scope, 0) and _deactivates(scope, scopes)
+        }
+        counts = {scope: each.count(is_first=scope not in newer) for scope, each in lacking.items()}
+        limit = self._settings.exports.deactivation_limit
+        too_many = any(
+            count.lacking * 100 > count.of * limit
+            for (_, data), count in counts.items()
+            if data is not Data.GROUPS
+        )
+        if export.deactivate or (export.deactivate is None and not too_many):
+            for scope, records in lacking.items():
+                if counts[scope].lacking:
+                    records.deactivate()
+            export.deactivated += sum(count.lacking for count in counts.values())
+            for scope, since in scopes.items():
+                snapshots.note_applied(storefront, scope, since, certain and scope in lacking)
+        elif export.deactivate is None:
+            export.state, export.problem = ExportState.HELD, _mass_deactivation(counts)
+        for records in lacking.values():
+            records.note_missed()
+
+
+def _deactivates(scope: Scope, scopes: dict[Scope, int]) -> bool:
+    catalog, data = scope
+    if data is Data.GROUPS:  # an empty catalogue says nothing, whatever classifier comes with it
+        return (catalog, Data.PRODUCTS) in scopes
+    # Where the offers themselves come, a missing price or stock figure is just not sent.
+    return data in (Data.PRODUCTS, Data.OFFERS) or (catalog, Data.OFFERS) not in scopes
+
+
+def _mass_deactivation(counts: dict[Scope, Count]) -> Problem:
+    products = [count for (_, data), count in counts.items() if data is Data.PRODUCTS]
+    offers = [
+        count for (_, data), count in counts.items() if data not in (Data.PRODUCTS, Data.GROUPS)
+    ]
+    return causes.MASS_DEACTIVATION.problem(
+        products=sum(count.lacking for count in products),
+        offers=sum(count.lacking for count in offers),
+        share=max(round(100 * count.lacking / count.of) for count in products + offers if count.of),
+    )

@@ -1,0 +1,108 @@
+"""What an export's files amount to: their dates, and the scopes of which they are a snapshot."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from operator_app.connectors.commerceml import names, values
+from operator_app.connectors.commerceml.exports import Data, Export, Part, Role, SectionKind
+from operator_app.connectors.commerceml.merge import Origin
+from operator_app.connectors.commerceml.snapshots import Scope
+
+ARRIVAL_BITS = 31
+
+_FLAGGED = (SectionKind.CATALOG, SectionKind.OFFERS)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One section of one file."""
+
+    scopes: frozenset[Scope]
+    catalog: str
+    stamp: int
+    full: bool
+
+
+class Contents:
+    """Goes by the outlines that the parts have now, which may be only of their heads."""
+
+    def __init__(self, export: Export, hopeful: bool = False) -> None:
+        """`hopeful` counts a file as full if its flag may be still to come."""
+        self._export = export
+        self.parts = export.having(Role.DATA)
+        # Only the first portion of a series says that it is full.
+        self._full = {
+            (_series_of(part), section.catalog, section.kind)
+            for part in self.parts
+            for section in part.outline.sections
+            if section.kind in _FLAGGED and (section.full or (hopeful and may_yet_say_full(part)))
+        }
+        self._pieces = {part.file: list(self._pieces_of(part)) for part in self.parts}
+
+    @property
+    def first_stamp(self) -> int:
+        return min((stamp_of(self._export, p) for p in self.parts), default=self._export.arrival)
+
+    @property
+    def catalogs(self) -> set[str]:
+        return {piece.catalog for pieces in self._pieces.values() for piece in pieces}
+
+    def origin(self, part: Part, section: int, intact: bool) -> Origin:
+        piece = self._pieces[part.file][section]
+        return Origin(piece.catalog, piece.stamp, piece.full, whole_lists=piece.full and intact)
+
+    def snapshots(self) -> dict[Scope, int]:
+        """The scopes that it holds in full, each with the stamp at which its data begins."""
+        pieces = [piece for pieces in self._pieces.values() for piece in pieces]
+        full = {scope for piece in pieces if piece.full for scope in piece.scopes}
+        return {scope: min(p.stamp for p in pieces if scope in p.scopes) for scope in sorted(full)}
+
+    def has_goods(self, part: Part) -> bool:
+        return bool(self._goods(part))
+
+    def is_covered(self, part: Part, newer: Mapping[Scope, int]) -> bool:
+        """Whether the file is all snapshot, and there is a newer one of each of its scopes."""
+        goods = self._goods(part)
+        return bool(goods) and all(
+            piece.full and newer.get(scope, 0) > piece.stamp for piece, scope in goods
+        )
+
+    def is_all_covered(self, newer: Mapping[Scope, int]) -> bool:
+        goods = [part for part in self.parts if self.has_goods(part)]
+        return bool(goods) and all(self.is_covered(part, newer) for part in goods)
+
+    def _goods(self, part: Part) -> list[tuple[Piece, Scope]]:
+        pieces = self._pieces[part.file]
+        return [(p, scope) for p in pieces for scope in p.scopes if scope[1] is not Data.GROUPS]
+
+    def _pieces_of(self, part: Part) -> Iterator[Piece]:
+        sections = part.outline.sections
+        catalogs = [s.catalog for s in sections if s.kind is SectionKind.CATALOG]
+        for section in sections:
+            catalog, kind = section.catalog, section.kind
+            if kind is SectionKind.CLASSIFIER and catalogs:  # its groups are that catalogue's
+                catalog, kind = catalogs[0], SectionKind.CATALOG
+            full = (_series_of(part), catalog, kind) in self._full or (
+                self._export.said_full and kind is not SectionKind.CHANGES
+            )
+            scopes = frozenset((catalog, data) for data in section.counts)
+            yield Piece(scopes, catalog, stamp_of(self._export, part), full)
+
+
+def stamp_of(export: Export, part: Part) -> int:
+    formed = part.outline.formed
+    if formed is None:
+        formed = values.seconds_of(datetime.fromtimestamp(part.received))
+    return formed << ARRIVAL_BITS | export.arrival
+
+
+def may_yet_say_full(part: Part) -> bool:
+    """Whether a flag can lie in what was not read of the file."""
+    unsaid = any(s.kind in _FLAGGED and s.full is None for s in part.outline.sections)
+    return unsaid and not part.outline.whole and not part.problem
+
+
+def _series_of(part: Part) -> str:
+    portion = names.portion_of(part.name)
+    return portion.series if portion else part.file

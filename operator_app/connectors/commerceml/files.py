@@ -1,0 +1,76 @@
+"""Where the files of exports lie, and how they are put on disk for good."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
+from pathlib import Path
+from typing import IO
+
+from operator_app.connectors.commerceml.causes import DISK_TROUBLE, FILE_AWAY
+from operator_app.host.home import Home
+
+COPY_BYTES = 2**20
+
+
+def exports_folder(home: Home, name: str) -> Path:
+    """One of: packets, protocols, incoming, spool."""
+    folder = home.folder("exports") / name
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def kept_path(home: Home, file: str) -> Path:
+    return exports_folder(home, "packets") / file
+
+
+@contextmanager
+def disk_troubles() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DISK_TROUBLE(reason=error.strerror or error) from None
+
+
+def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each file with its relative name. Links are not followed."""
+    for root, _, names in os.walk(folder):
+        for name in names:
+            path = Path(root, name)
+            if not path.is_symlink() and path.is_file():
+                yield path.relative_to(folder).as_posix(), path
+
+
+def opened(name: str, path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise FILE_AWAY(file=name, reason=error.strerror) from None
+
+
+def write_durably(source: IO[bytes], target: Path, mode: str = "wb") -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open(mode) as file:
+        shutil.copyfileobj(source, file, COPY_BYTES)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def digest_of(file: BufferedReader) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes the names in it outlast a power cut. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def remove_tree(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)

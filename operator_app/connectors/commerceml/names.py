@@ -1,0 +1,99 @@
+"""What the name of a file says: whether it is safe, what it is for, and which portion it is."""
+
+import re
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from operator_app.connectors.commerceml.causes import UNSAFE_NAME
+
+MANIFEST = "manifest.json"
+ATTACHMENTS = "import_files"
+PICTURE_SUFFIXES = frozenset(
+    {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+)
+LONGEST_NAME = 500  # bytes
+LONGEST_STEP = 240
+
+_PORTION = re.compile(r"((?:import|offers|prices|rests)(\d{1,4}_)?)(\d{0,5})\.xml")
+_WITH_GUID = re.compile(r".*_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.xml")
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)", re.IGNORECASE)
+_FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]|[. ](/|$)')  # on Windows, so everywhere
+
+
+class Portion(NamedTuple):
+    series: str  # "import0_" of import0_1.xml, "import" of import.xml and import1.xml
+    number: int  # counted from 0
+
+    @property
+    def name(self) -> str:
+        return (
+            f"{self.series}{self.number + 1 if self.series[-1] == '_' else self.number or ''}.xml"
+        )
+
+
+def safe(name: str) -> str:
+    """A relative name with forward slashes that cannot leave its folder. Raises Trouble."""
+    if not is_safe(name):
+        raise UNSAFE_NAME(name=name[:200] if name.isprintable() else ascii(name[:200])[1:-1])
+    return str(PurePosixPath(name.replace("\\", "/")))
+
+
+def is_safe(name: str) -> bool:
+    path = PurePosixPath(name.replace("\\", "/"))
+    return (
+        bool(path.parts)
+        and not path.is_absolute()
+        and not _FORBIDDEN.search(str(path))
+        and len(name.encode()) <= LONGEST_NAME
+        and all(len(step.encode()) <= LONGEST_STEP for step in path.parts)
+        and not any(_DEVICE.match(step) for step in path.parts)
+    )
+
+
+@lru_cache(maxsize=2**14)
+def base(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2].lower()
+
+
+def is_hidden(name: str) -> bool:
+    return any(step.startswith((".", "~", "__MACOSX")) for step in name.split("/"))
+
+
+def is_attachment(name: str) -> bool:
+    return ATTACHMENTS in name.split("/")[:-1]
+
+
+def is_picture(name: str) -> bool:
+    return is_attachment(name) or PurePosixPath(name).suffix.lower() in PICTURE_SUFFIXES
+
+
+def is_document(name: str) -> bool:
+    """Whether a file that lies among others belongs to the export."""
+    return not is_attachment(name) and (
+        base(name).endswith((".xml", ".zip")) or base(name) == MANIFEST
+    )
+
+
+def picture_key(name: str) -> str:
+    """The name by which products refer to a picture."""
+    steps = name.split("/")
+    return "/".join(steps[steps.index(ATTACHMENTS) :]) if is_attachment(name) else name
+
+
+@lru_cache(maxsize=2**14)
+def portion_of(name: str) -> Portion | None:
+    if found := _PORTION.fullmatch(base(name)):
+        return Portion(found[1], max(0, int(found[3] or 0) - bool(found[2])))
+    return None
+
+
+def has_guid(name: str) -> bool:
+    """Bitrix's module names its files so, and it is the one sender that marks the end."""
+    return bool(_WITH_GUID.fullmatch(base(name)))
+
+
+def in_order(name: str) -> tuple[str, bool, str, int]:
+    """A sorting key: within a folder a manifest comes first, and portion 10 follows portion 9."""
+    portion = portion_of(name) or Portion(base(name), 0)
+    return name.rpartition("/")[0], base(name) != MANIFEST, *portion

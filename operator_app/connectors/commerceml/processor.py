@@ -1,0 +1,207 @@
+"""Decides which export is next, and sees it through."""
+
+import traceback
+from collections.abc import Callable
+
+from operator_app.connectors.commerceml import causes, files, snapshots, wholeness, workers
+from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml.application import Application
+from operator_app.connectors.commerceml.contents import Contents, may_yet_say_full
+from operator_app.connectors.commerceml.export_store import Exports
+from operator_app.connectors.commerceml.exports import READY, Export, ExportState, Role
+from operator_app.connectors.commerceml.snapshots import Scope
+from operator_app.connectors.commerceml.storefront import Storefront
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.settings.root import Settings
+from operator_app.host.scripts import summary_of
+from operator_app.host.secrets import Secrets
+from operator_app.store import Store
+from operator_app.store.locks import Owner
+
+JOB = "exports"
+REPORT_EVERY = 0.5  # seconds
+
+
+class _Interrupted(Exception):
+    pass
+
+
+class Processor:
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        secrets: Secrets,
+        owner: Owner,
+        is_interrupted: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.next_whole: float | None = None  # seconds until a quiet period ends
+        self._store = store
+        self._exports = Exports(store)
+        self._settings = settings
+        self._secrets = secrets
+        self._owner = owner
+        self._is_interrupted = is_interrupted
+        self._order: list[int] = []
+        self._quiet_until: dict[tuple[int, float], float] = {}
+
+    def work(self) -> bool:
+        """Finishes one export. False if none is whole, or if another run holds the job.
+
+        Raises Trouble in an outage; the export then stays in the queue.
+        """
+        self._admit_whole()
+        if not self._exports.ids(READY):
+            return False
+        with self._store.locks.job(JOB, self._owner) as ours:
+            if not ours or not (export := self._next()):
+                return False
+            storefront = Storefront(self._settings.storefront, self._store.home, self._secrets)
+            try:
+                self._process(export, storefront)
+            finally:
+                storefront.close()
+        return True
+
+    def _admit_whole(self) -> None:
+        clock, period = self._store.clock, self._settings.exports.quiet_period
+        known, self._quiet_until, self.next_whole = self._quiet_until, {}, None
+        for export in self._exports.newest([ExportState.WAITING]):
+            # From its first sight on, a quiet period runs on the clock that does not jump.
+            key = (export.id, export.touched)
+            until = clock.steady() + wholeness.quiet_left(export, clock.now(), period)
+            self._quiet_until[key] = until = known.get(key, until)
+            left = until - clock.steady()
+            awaited = wholeness.awaited(export, left)
+            if awaited is None:
+                self._admit(export)
+            elif awaited.code == causes.AWAITS_QUIET.code:
+                self.next_whole = min(left, self.next_whole or left)
+
+    def _admit(self, export: Export) -> None:
+        export.state = ExportState.PENDING
+        with self._store.write():
+            only_stand_ins = export.having(Role.REFUSED) == export.parts
+            if self._exports.save_unless_changed(export) and only_stand_ins:
+                self._exports.remove(export.id)  # each failed packet is shown by itself
+
+    def _next(self) -> Export | None:
+        """A backlog is put in order once, and again only when an export joins it."""
+        ready = self._exports.ids(READY)
+        if not ready <= set(self._order):
+            backlog = self._exports.newest(READY)
+            try:
+                self._find_late_flags(backlog if len(backlog) > 1 else [])
+            except _Interrupted:
+                return None
+            self._order = [export.id for export in _in_order(backlog)]
+        self._order = [id for id in self._order if id in ready]
+        export = self._exports.get(self._order.pop(0)) if self._order else None
+        return export if export and export.state in READY else None
+
+    def _find_late_flags(self, ready: list[Export]) -> None:
+        """Old senders say “full” after the items, and a backlog cannot be ordered without it."""
+        for export in ready:
+            parts = [part for part in export.having(Role.DATA) if may_yet_say_full(part)]
+            readings = workers.readings_of(self._store.home, parts)
+            outcomes = workers.read_all(readings, lambda _: self._check_interrupt())
+            for part, outcome in zip(parts, outcomes, strict=True):
+                if isinstance(outcome, Problem):
+                    part.problem = outcome
+                else:
+                    part.outline = outcome.outline
+            if parts and not self._exports.save_unless_changed(export):
+                raise _Interrupted
+
+    def _check_interrupt(self) -> None:
+        if self._is_interrupted():
+            raise _Interrupted
+
+    def _process(self, export: Export, storefront: Storefront) -> None:
+        export.state, export.progress = ExportState.PROCESSING, 0.0
+        if not self._exports.save_unless_changed(export):
+            return
+        try:
+            with files.disk_troubles():
+                home, report = self._store.home, self._reporter(export)
+                Application(export, storefront, home, self._settings, report).run()
+        except _Interrupted:
+            self._put_back(export)
+            return
+        except Trouble as trouble:
+            if trouble.problem.kind is Kind.OUTAGE:
+                self._put_back(export)
+                raise
+            self._fail(export, trouble.problem)
+        except Exception as error:
+            detail = traceback.format_exc()
+            self._fail(
+                export, causes.EXPORT_CRASHED.problem(error=summary_of(error), detail=detail)
+            )
+        applied = (
+            snapshots.applied_snapshots(storefront) if export.state is ExportState.DONE else {}
+        )
+        export.finished = self._store.clock.now()
+        with self._store.write():
+            # If a late portion joined meanwhile, the export is taken again with it.
+            if self._exports.save_unless_changed(export):
+                self._store.journal.write(_event_of(export), JOB)
+            self._requeue_covered(applied)
+
+    def _reporter(self, export: Export) -> Callable[[float], None]:
+        clock = self._store.clock
+        last = clock.steady()
+
+        def report(share: float) -> None:
+            nonlocal last
+            self._check_interrupt()
+            if clock.steady() - last >= REPORT_EVERY:
+                last = clock.steady()
+                self._exports.note_progress(export.id, share)
+
+        return report
+
+    def _put_back(self, export: Export) -> None:
+        export.state = ExportState.PENDING
+        self._exports.save_unless_changed(export)
+
+    def _fail(self, export: Export, problem: Problem) -> None:
+        export.state, export.problem = ExportState.FAILED, problem
+        export.remarks = len(protocol.of_files(export.parts))
+
+    def _requeue_covered(self, applied: dict[Scope, int]) -> None:
+        """A held or incomplete snapshot needs nobody's word once a newer one is applied."""
+        if not applied:
+            return
+        for export in self._exports.newest([ExportState.HELD, ExportState.WAITING]):
+            may_grow = export.state is ExportState.WAITING and not wholeness.missing_files(export)
+            if not may_grow and Contents(export).is_all_covered(applied):
+                export.state = ExportState.PENDING
+                self._exports.save(export)
+
+
+def _in_order(ready: list[Export]) -> list[Export]:
+    """By date, except that a snapshot waits to see whether a newer one makes it needless."""
+    contents = {export.id: Contents(export) for export in ready}
+    newest: dict[Scope, int] = {}
+    for export in ready:
+        for scope, since in contents[export.id].snapshots().items():
+            newest[scope] = max(since, newest.get(scope, 0))
+
+    def turn(export: Export) -> tuple[bool, int]:
+        held = contents[export.id]
+        if not export.forced and held.is_all_covered(newest):
+            return True, -held.first_stamp  # should the newest fail, the next newest stands in
+        return False, held.first_stamp
+
+    return sorted(ready, key=turn)
+
+
+def _event_of(export: Export) -> Problem:
+    if export.problem:
+        return export.problem
+    if export.state is ExportState.SUPERSEDED:
+        return causes.EXPORT_SUPERSEDED.problem(id=export.id)
+    return causes.EXPORT_APPLIED.problem(
+        id=export.id, changed=export.changed, deactivated=export.deactivated, remarks=export.remarks
+    )

@@ -1,0 +1,270 @@
+"""CommerceML records as rows, in the column order of `schema`.
+
+None stands for a field that the record lacks, which leaves the stored value as it is.
+Children are taken as `element[:]`, which lxml does in half the time of an iterator.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from operator_app.connectors.commerceml import causes, values
+from operator_app.connectors.commerceml.schema import ALL, SOME, SPOILT, UNSTATED
+from operator_app.core.problems import Problem
+
+LONGEST_ID = 255  # two of them fit an index entry of PostgreSQL
+
+Element = Any  # lxml's stubs know neither slices nor line numbers
+Row = tuple[Any, ...]
+Fields = dict[str, Element]
+
+_PRICES_AND_STOCK = frozenset(
+    {"Ид", "ИдХарактеристики", "НомерВерсии", "Цены", "Количество", "Склад", "Склады", "Остатки"}
+)
+
+
+class LocalNames(dict[str, str]):
+    """Tags without their namespace."""
+
+    def __missing__(self, tag: str) -> str:
+        name = tag.rpartition("}")[2]
+        if len(self) < 10_000:
+            self[tag] = name
+        return name
+
+
+class _LeftOut(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+def text_of(element: Element | None) -> str | None:
+    return None if element is None else (element.text or "").strip()
+
+
+def _id_of(text: str | None) -> str:
+    if not text:
+        raise _LeftOut(causes.NO_ID.problem())
+    if len(text) > LONGEST_ID:
+        raise _LeftOut(causes.LONG_ID.problem(limit=LONGEST_ID))
+    return text
+
+
+def _is_active(element: Element, fields: Fields) -> bool:
+    status = element.get("Статус") or text_of(fields.get("Статус"))
+    if status and status.strip().lower() in ("удален", "удалён"):
+        return False
+    return "ПометкаУдаления" not in fields or not values.flag(fields["ПометкаУдаления"].text)
+
+
+class Records:
+    """Each reading method gives a record's own row, then the rows of its table's children."""
+
+    def __init__(self, remark: Callable[[int | None, str, Problem], None]) -> None:
+        self.names = LocalNames()
+        self._remark = remark
+
+    def read(self, how: Callable[[Element], Any], element: Element) -> Any:
+        """The record, or None and a remark."""
+        try:
+            return how(element)
+        except _LeftOut as left_out:
+            id = text_of(self.fields(element).get("Ид")) or ""
+            self._remark(element.sourceline, id[:LONGEST_ID], left_out.problem)
+            return None
+
+    def fields(self, element: Element) -> Fields:
+        names = self.names
+        return {names[child.tag]: child for child in element[:]}
+
+    def product(self, element: Element) -> Any:
+        fields = self.fields(element)
+        field = fields.get
+        id = _id_of(text_of(field("Ид")))
+        groups = field("Группы")
+        links = (
+            {} if groups is None else {text_of(g) or self._named(g, "Ид"): None for g in groups[:]}
+        )
+        row = (
+            id,
+            element.sourceline,
+            text_of(field("Наименование")) or None,
+            text_of(field("Артикул")),
+            text_of(field("Код")),
+            text_of(field("Штрихкод", field("ШтрихКод"))),
+            self._unit(field("БазоваяЕдиница")),
+            self._description(field("Описание")),
+            self._named(field("Изготовитель"), "Наименование"),
+            self._vat(field("СтавкиНалогов")),
+            self._pictures(field("Картинка")),
+            self._pairs(field("ЗначенияСвойств"), "Ид"),
+            self._pairs(field("ЗначенияРеквизитов"), "Наименование"),
+            self._pairs(field("ХарактеристикиТовара"), "Наименование"),
+            _is_active(element, fields),
+            UNSTATED if groups is None else ALL,
+        )
+        return row, [(id, _id_of(group)) for group in links if group]
+
+    def offer(self, element: Element) -> Any:
+        fields = self.fields(element)
+        field = fields.get
+        id = _id_of(text_of(field("Ид")))
+        if "#" not in id and (characteristic := text_of(field("ИдХарактеристики"))):
+            id = _id_of(f"{id}#{characteristic}")
+        prices_stated, prices = self._prices(id, field("Цены"))
+        stock_stated, stock = self._stock(id, element, fields)
+        active = _is_active(element, fields)
+        # A bare price or a bare stock figure says nothing of whether the offer is on sale.
+        described = (
+            not fields.keys() <= _PRICES_AND_STOCK
+            or bool(prices_stated) == bool(stock_stated)
+            or not active
+        )
+        row = (
+            id,
+            element.sourceline,
+            id.partition("#")[0],
+            text_of(field("Наименование")) or None,
+            text_of(field("Артикул")),
+            text_of(field("Штрихкод", field("ШтрихКод"))),
+            self._pictures(field("Картинка")),
+            self._pairs(field("ЗначенияСвойств"), "Ид"),
+            self._pairs(field("ХарактеристикиТовара"), "Наименование"),
+            active if described else None,
+            prices_stated,
+            stock_stated,
+        )
+        return row, prices, stock
+
+    def group(self, element: Element) -> Any:
+        fields = self.fields(element)
+        parent = text_of(fields.get("Родитель")) or ""
+        for above in element.iterancestors("{*}Группа"):
+            parent = text_of(above.find("{*}Ид")) or ""
+            break
+        return (self._entry(element, fields, parent),)
+
+    def property(self, element: Element) -> Any:
+        fields = self.fields(element)
+        row = self._entry(element, fields, text_of(fields.get("ТипЗначений")))
+        variants = {}
+        for variant in element.iter("{*}Справочник", "{*}ВариантЗначения"):
+            field = self.fields(variant).get
+            if id := text_of(field("ИдЗначения", field("Ид"))):
+                variants[id] = (row[0], _id_of(id), text_of(field("Значение")) or "")
+        return (*row, SOME), list(variants.values())
+
+    def price_type(self, element: Element) -> Any:
+        fields = self.fields(element)
+        currency = text_of(fields.get("Валюта"))
+        return (self._entry(element, fields, currency and values.currency(currency)),)
+
+    def warehouse(self, element: Element) -> Any:
+        fields = self.fields(element)
+        return (self._entry(element, fields, self._named(fields.get("Адрес"), "Представление")),)
+
+    def _entry(self, element: Element, fields: Fields, extra: str | None) -> Row:
+        id, name = _id_of(text_of(fields.get("Ид"))), text_of(fields.get("Наименование"))
+        return id, element.sourceline, name, extra, _is_active(element, fields)
+
+    def _named(self, element: Element | None, name: str) -> str | None:
+        if element is None:
+            return None
+        return text_of(self.fields(element).get(name, element))
+
+    def _unit(self, element: Element | None) -> str | None:
+        if element is None:
+            return None
+        return text_of(element) or (element.get("НаименованиеПолное") or "").strip()
+
+    def _description(self, element: Element | None) -> str | None:
+        if element is None or not len(element):
+            return text_of(element)
+        return "".join(map(str, element.itertext())).strip()  # markup that was left unescaped
+
+    def _vat(self, rates: Element | None) -> str | None:
+        if rates is None:
+            return None
+        for rate in rates[:]:
+            return (self._named(rate, "Ставка") or "").removesuffix("%")
+        return ""
+
+    def _pictures(self, last: Element | None) -> list[str] | None:
+        if last is None:
+            return None
+        names = map(text_of, self._all_like(last))
+        return [name.replace("\\", "/") for name in names if name]
+
+    def _all_like(self, last: Element) -> list[Element]:
+        """The siblings of one tag, of which `fields` keeps only the last."""
+        tag, parent = last.tag, last.getparent()
+        return [] if parent is None else [child for child in parent[:] if child.tag == tag]
+
+    def _pairs(self, pairs: Element | None, key_tag: str) -> dict[str, list[str]] | None:
+        if pairs is None:
+            return None
+        names = self.names
+        found: dict[str, list[str]] = {}
+        for pair in pairs[:]:
+            key, texts = None, []
+            for child in pair[:]:
+                name = names[child.tag]
+                if name == key_tag:
+                    key = child.text
+                elif (name == "Значение" or name == "ИдЗначения") and (text := child.text):
+                    texts.append(text.strip())
+            if key and texts:
+                found.setdefault(key.strip(), []).extend(texts)
+        return found
+
+    def _prices(self, offer: str, prices: Element | None) -> tuple[int, list[Row]]:
+        if prices is None:
+            return UNSTATED, []
+        names, stated, rows = self.names, SOME, {}
+        for price in prices[:]:
+            type = text = currency = ""
+            for child in price[:]:
+                name = names[child.tag]
+                if name == "ИдТипаЦены":
+                    type = (child.text or "").strip()
+                elif name == "ЦенаЗаЕдиницу":
+                    text = child.text or ""
+                elif name == "Валюта":
+                    currency = values.currency(child.text or "")
+            amount = values.number(text)
+            if type and amount and amount[0] != "-":
+                rows[type] = (offer, _id_of(type), amount, currency, True)
+            else:
+                cause = causes.BAD_PRICE if type else causes.NO_PRICE_TYPE
+                self._remark(price.sourceline, offer, cause.problem(value=text.strip()[:50]))
+                stated = SPOILT
+        return stated, list(rows.values())
+
+    def _stock(self, offer: str, element: Element, fields: Fields) -> tuple[int, list[Row]]:
+        """Stock without a warehouse has the warehouse "", and counts only where it is alone."""
+        found: dict[str, str] = {}
+        for name in ("Склад", "Склады"):
+            if (last := fields.get(name)) is not None:
+                for place in self._all_like(last) + last[:]:
+                    if warehouse := place.get("ИдСклада"):
+                        found[warehouse.strip()] = place.get("КоличествоНаСкладе", "")
+        for rest in fields["Остатки"][:] if "Остатки" in fields else ():
+            own = self.fields(rest)
+            for place in self._all_like(own["Склад"]) if "Склад" in own else (rest,):
+                field = self.fields(place).get
+                quantity = text_of(field("Количество", own.get("Количество")))
+                if quantity is not None:
+                    found[text_of(field("Ид")) or ""] = quantity
+        total = found.pop("", text_of(fields.get("Количество")))
+        if not found:
+            if total is None:
+                return UNSTATED, []
+            found[""] = total
+        stated, rows = SOME if total is None else ALL, []
+        for warehouse, text in found.items():
+            if quantity := values.number(text):
+                rows.append((offer, warehouse and _id_of(warehouse), quantity))
+            else:
+                problem = causes.BAD_QUANTITY.problem(value=text[:50])
+                self._remark(element.sourceline, offer, problem)
+                stated = SPOILT
+        return stated, rows

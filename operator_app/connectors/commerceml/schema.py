@@ -1,0 +1,223 @@
+"""The storefront's tables, declared once for SQLite and PostgreSQL."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from operator_app.connectors.commerceml.exports import Data
+
+VERSION = 1
+
+# How much of a child table a record states. SPOILT is SOME with a bad value among them.
+UNSTATED, SOME, ALL, SPOILT = range(4)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    json: str
+    decimal: str
+    table_options: str
+    rows_of_json: str  # takes an array as UTF-8 bytes
+    leading: str  # before a column in a join: its table is to be read first
+    matches: str  # the operator for a pattern of character classes
+    anything: str  # in such a pattern
+    pairs: str  # joins each key and value of a {column} of lists, as `k.key` and `v.value`
+    items: str  # joins each item of a list {column}, as `v.value`
+    position: str  # of that item, from 1
+
+    def type(self, name: str) -> str:
+        return {"json": self.json, "decimal": self.decimal}.get(name, name)
+
+
+SQLITE = Dialect(
+    json="TEXT",
+    decimal="TEXT",
+    table_options="WITHOUT ROWID",
+    rows_of_json="jsonb_each(CAST(? AS TEXT))",
+    leading="+",
+    matches="GLOB",
+    anything="*",
+    pairs="JOIN json_each({column}) k JOIN json_each(k.value) v",
+    items="JOIN json_each({column}) v",
+    position="v.key + 1",
+)
+POSTGRES = Dialect(
+    json="JSONB",
+    decimal="NUMERIC",
+    table_options="",
+    rows_of_json="jsonb_array_elements(convert_from(?, 'UTF8')::jsonb)",
+    leading="",
+    matches="~",
+    anything=".*",
+    pairs="CROSS JOIN jsonb_each({column}) k CROSS JOIN jsonb_array_elements_text(k.value) v",
+    items="CROSS JOIN jsonb_array_elements_text({column}) WITH ORDINALITY v (value, place)",
+    position="v.place",
+)
+
+
+@dataclass(frozen=True)
+class Child:
+    """Rows that belong to one record, told apart by a key."""
+
+    name: str
+    parent: str
+    key: str
+    columns: dict[str, str]
+    data: Data | None = None  # if it is a kind of data with dates of its own
+    live: str = "TRUE"
+    retire: str | None = None  # what becomes of a row that a whole list lacks; None deletes it
+
+    @property
+    def all_columns(self) -> dict[str, str]:
+        return {self.parent: "TEXT", self.key: "TEXT", **self.columns}
+
+    @property
+    def prefix(self) -> str:
+        """Of its columns in the ledger."""
+        return f"{self.data}_" if self.data else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Records with an id. An incoming row: id, line, the columns, how each child is stated."""
+
+    name: str
+    book: int  # stands for the table in the ledger
+    columns: dict[str, str]
+    children: tuple[Child, ...] = ()
+
+
+def _columns(texts: str, jsons: str = "") -> dict[str, str]:
+    return {
+        **dict.fromkeys(texts.split(), "TEXT"),
+        **dict.fromkeys(jsons.split(), "json"),
+        "active": "BOOLEAN",
+    }
+
+
+PRICES = Child(
+    "prices",
+    "offer_id",
+    "price_type_id",
+    {"amount": "decimal", "currency": "TEXT", "active": "BOOLEAN"},
+    Data.PRICES,
+    live="prices.active",
+    retire="active = FALSE",
+)
+STOCK = Child(
+    "stock",
+    "offer_id",
+    "warehouse_id",
+    {"quantity": "decimal"},
+    Data.STOCK,
+    live="CAST(stock.quantity AS NUMERIC) <> 0",
+    retire="quantity = '0'",
+)
+GROUPS = Table("groups", 1, _columns("name parent_id"))
+PROPERTIES = Table(
+    "properties",
+    2,
+    _columns("name type"),
+    (Child("property_values", "property_id", "id", {"value": "TEXT"}),),
+)
+PRICE_TYPES = Table("price_types", 3, _columns("name currency"))
+WAREHOUSES = Table("warehouses", 4, _columns("name address"))
+PICTURES = Table("pictures", 5, _columns("file"))
+PRODUCTS = Table(
+    "products",
+    6,
+    _columns(
+        "name sku code barcode unit description manufacturer vat",
+        "pictures properties requisites characteristics",
+    ),
+    (Child("product_groups", "product_id", "group_id", {}),),
+)
+OFFERS = Table(
+    "offers",
+    7,
+    _columns("product_id name sku barcode", "pictures properties characteristics"),
+    (PRICES, STOCK),
+)
+TABLES = (GROUPS, PROPERTIES, PRICE_TYPES, WAREHOUSES, PICTURES, PRODUCTS, OFFERS)  # as written
+
+
+def statements(dialect: Dialect) -> Iterator[str]:
+    for table in TABLES:
+        columns = _declared(dialect, table.columns)
+        yield f"CREATE TABLE {table.name} (id TEXT PRIMARY KEY, {columns} NOT NULL)"
+        for child in table.children:
+            dated = {"sync_stamp": "BIGINT"} if child.data else {}
+            columns = _declared(dialect, child.all_columns | dated, " NOT NULL")
+            yield (
+                f"CREATE TABLE {child.name} ({columns}, "
+                f"PRIMARY KEY ({child.parent}, {child.key})) {dialect.table_options}"
+            )
+    for owner in ("product", "offer"):
+        yield from _views(dialect, owner)
+    # When each record was last heard of stays apart, so that an unchanged one is not rewritten.
+    dates = ", ".join(
+        f"{column} BIGINT NOT NULL DEFAULT 0" for column in ("catalog", *LEDGER_DATES)
+    )
+    yield (
+        f"CREATE TABLE sync_ledger (book SMALLINT NOT NULL, id TEXT NOT NULL, {dates}, "
+        f"PRIMARY KEY (book, id)) {dialect.table_options}"
+    )
+    yield (
+        "CREATE TABLE sync_snapshots (catalog TEXT NOT NULL, data TEXT NOT NULL, "
+        "stamp BIGINT NOT NULL, certain_stamp BIGINT NOT NULL, PRIMARY KEY (catalog, data))"
+    )
+    yield "CREATE TABLE sync_state (version INTEGER NOT NULL, newest BIGINT NOT NULL)"
+    yield f"INSERT INTO sync_state VALUES ({VERSION}, 0)"
+
+
+INDEXES = (
+    "CREATE INDEX offers_by_product ON offers (product_id)",
+    "CREATE INDEX products_by_group ON product_groups (group_id)",
+)
+LEDGER_DATES = (
+    "born",
+    *(f"{child}{date}" for child in ("", "prices_", "stock_") for date in ("stamp", "missed")),
+)
+
+
+def incoming(table: Table) -> dict[str, dict[str, str]]:
+    """The temporary tables that hold one batch, with their columns."""
+    stated = {f"{child.name}_stated": "INTEGER" for child in table.children}
+    return {
+        f"new_{table.name}": {"id": "TEXT", "line": "BIGINT", **table.columns, **stated},
+        **{f"new_{child.name}": child.all_columns for child in table.children},
+    }
+
+
+def temporary(dialect: Dialect) -> Iterator[str]:
+    for table in TABLES:
+        keys = ["id", *(f"{child.parent}, {child.key}" for child in table.children)]
+        for (name, columns), key in zip(incoming(table).items(), keys, strict=True):
+            declared = _declared(dialect, columns)
+            yield (
+                f"CREATE TEMPORARY TABLE IF NOT EXISTS {name} ({declared}, PRIMARY KEY ({key})) "
+                f"{dialect.table_options}"
+            )
+
+
+def _declared(dialect: Dialect, columns: dict[str, str], more: str = "") -> str:
+    return ", ".join(f"{name} {dialect.type(type)}{more}" for name, type in columns.items())
+
+
+def _views(dialect: Dialect, owner: str) -> Iterator[str]:
+    source = f"FROM {owner}s o"
+    yield (
+        f"CREATE VIEW {owner}_properties AS SELECT o.id AS {owner}_id, k.key AS property_id, "
+        f"COALESCE(known.value, v.value) AS value {source} "
+        f"{dialect.pairs.format(column='o.properties')} "
+        "LEFT JOIN property_values known ON known.property_id = k.key AND known.id = v.value"
+    )
+    yield (
+        f"CREATE VIEW {owner}_characteristics AS SELECT o.id AS {owner}_id, k.key AS name, "
+        f"v.value AS value {source} {dialect.pairs.format(column='o.characteristics')}"
+    )
+    yield (
+        f"CREATE VIEW {owner}_pictures AS SELECT o.id AS {owner}_id, "
+        f"{dialect.position} AS position, v.value AS name, stored.file AS file {source} "
+        f"{dialect.items.format(column='o.pictures')} "
+        "LEFT JOIN pictures stored ON stored.id = v.value"
+    )

@@ -1,0 +1,103 @@
+"""A file's rows on disk, in batches of JSON that a database can take apart by itself.
+
+So all of an export is read before its transaction begins, and the writer runs next to no Python.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from msgspec import Struct
+
+from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml.exports import Outline, Remark
+from operator_app.core import codec
+from operator_app.core.problems import Problem
+
+BATCH_ROWS = 2000
+WINDOW_BYTES = 10 * 2**20
+REMARKS = "remarks"
+
+_RECORD_OVERHEAD = 300  # bytes of Python's own
+
+
+class Batch(Struct):
+    table: str
+    section: int
+    start: int
+    sizes: list[int]  # of the table's own rows, then of each child's
+
+
+class Spooled(Struct):
+    """One file, read."""
+
+    name: str
+    path: Path
+    outline: Outline
+    batches: list[Batch]
+
+    def load(self, table: str) -> Iterator[tuple[Batch, list[bytes]]]:
+        with self.path.open("rb") as file:
+            for batch in self.batches:
+                if batch.table == table:
+                    file.seek(batch.start)
+                    yield batch, [file.read(size) for size in batch.sizes]
+
+
+class Spool:
+    """Gathers a window of records and writes them in the order of their ids.
+
+    A batch then touches few pages of each index, which is most of the cost of writing it.
+    """
+
+    def __init__(self, name: str, file: BinaryIO) -> None:
+        self.batches: list[Batch] = []
+        self._name = name
+        self._file = file
+        self._place = ("", 0)
+        # An id stands once in a batch: its later records go to later layers, and so they win.
+        self._layers: list[dict[str, list[bytes]]] = [{}]
+        self._repeats: dict[str, int] = {}
+        self._bytes = 0
+        self._remarks: list[Remark] = []
+
+    def add(self, table: str, section: int, record: Any) -> None:
+        if (table, section) != self._place or self._bytes >= WINDOW_BYTES:
+            self.flush()
+            self._place = (table, section)
+        id, layer = record[0][0], self._layers[0]
+        if id in layer:
+            self._repeats[id] = depth = self._repeats.get(id, 0) + 1
+            if depth == len(self._layers):
+                self._layers.append({})
+            layer = self._layers[depth]
+        # Without their brackets, so that rows can be joined; slicing also frees spare room.
+        layer[id] = rows = [codec.encode(rows)[1:-1] for rows in record]
+        self._bytes += sum(map(len, rows)) + _RECORD_OVERHEAD
+
+    def remark(self, line: int | None, id: str, problem: Problem) -> None:
+        self._remarks.append(Remark(self._name, line, id, problem))
+        if len(self._remarks) >= BATCH_ROWS:
+            self._flush_remarks()
+
+    def flush(self) -> None:
+        for layer in self._layers:
+            ids = sorted(layer)
+            for start in range(0, len(ids), BATCH_ROWS):
+                own, *children = zip(
+                    *map(layer.__getitem__, ids[start : start + BATCH_ROWS]), strict=True
+                )
+                blocks = [b"[[%b]]" % b"],[".join(own)]
+                blocks += (b"[%b]" % b",".join(filter(None, rows)) for rows in children)
+                self._write(*self._place, blocks)
+        self._layers, self._repeats, self._bytes = [{}], {}, 0
+        self._flush_remarks()
+
+    def _flush_remarks(self) -> None:
+        if self._remarks:
+            self._write(REMARKS, 0, [protocol.lines_of(self._remarks)])
+            self._remarks = []
+
+    def _write(self, table: str, section: int, blocks: list[bytes]) -> None:
+        self.batches.append(Batch(table, section, self._file.tell(), list(map(len, blocks))))
+        self._file.writelines(blocks)

@@ -1,0 +1,191 @@
+"""One export: what it waits for, what can be done about it, its files and its protocol."""
+
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+
+from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Part, Remark
+from operator_app.connectors.commerceml.operations import exports
+from operator_app.connectors.commerceml.operations.exports import Listed
+from operator_app.connectors.commerceml.ui import words
+from operator_app.ui.dialogs import ask_new_file, confirm, show_problem
+from operator_app.ui.formats import NOTHING, number, size
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import later, plural, title_of, tr, translate
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import (
+    STRETCH,
+    Banner,
+    ElidedLabel,
+    EmptyState,
+    Label,
+    button,
+    clear,
+    column,
+    row,
+)
+
+REMARKS_SHOWN = 5000
+
+_CAPTIONS = {
+    Action.TAKE: later("Take as it is"),
+    Action.DROP: later("Drop"),
+    Action.RETRY: later("Retry"),
+    Action.DEACTIVATE: later("Deactivate"),
+    Action.KEEP: later("Keep on sale"),
+    Action.FORCE: later("Apply again"),
+}
+_QUESTIONS = {
+    Action.DROP: (
+        later("Drop export {id}?"),
+        later("It will not be applied, and 1C does not send its changes again by itself."),
+    ),
+    Action.DEACTIVATE: (
+        later("Deactivate all that export {id} lacks?"),
+        later("It goes off sale. Nothing is deleted, and a later export can bring it back."),
+    ),
+    Action.FORCE: (
+        later("Apply export {id} again?"),
+        later("It goes over whatever newer names, prices and stock the storefront has."),
+    ),
+}
+
+
+class Details(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._listed: Listed | None = None
+        self._heading = Label(role="heading")
+        self._outcome = ElidedLabel(tone=Tone.MUTED)
+        self._buttons = row()
+        self._banner = Banner()
+        self._progress = QProgressBar(maximum=100, textVisible=False)
+        self.files: Table[tuple[Part, Export]] = Table(
+            [
+                Column(tr("File"), lambda each: each[0].name, 26),
+                Column(tr("Dated"), lambda each: words.date_of(each[0]), 20),
+                Column(tr("Size"), lambda each: size(each[0].size), 10, right=True),
+                Column(
+                    tr("Contents"),
+                    lambda each: words.contents_of(*each),
+                    tone=lambda each: Tone.BAD if each[0].problem else Tone.TEXT,
+                ),
+            ],
+            key=lambda each: each[0].file,
+        )
+        self.protocol: Table[Remark] = Table(
+            [
+                Column(tr("File"), lambda remark: remark.file or NOTHING, 18),
+                Column(tr("Line"), lambda remark: str(remark.line or NOTHING), 7, right=True),
+                Column(tr("Id"), lambda remark: remark.id or NOTHING, 36),
+                Column(tr("Cause"), lambda remark: title_of(remark.problem)),
+            ],
+            key=id,
+            empty=EmptyState("check-circle-outline", tr("No remarks")),
+        )
+        self._cut_short = Label(tone=Tone.MUTED)
+        self._tabs = QTabWidget()
+        self._tabs.addTab(self.files, "")
+        self._tabs.addTab(self.protocol, "")
+        head = row(self._heading, self._outcome, STRETCH, self._buttons, spacing=12)
+        layout = column(head, self._banner, self._progress, self._tabs, self._cut_short)
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+        self.hide()
+
+    def put(self, listed: Listed | None) -> None:
+        before, self._listed = self._listed, listed
+        self.setVisible(listed is not None)
+        if listed is None:
+            return
+        export = listed.export
+        self._banner.tell(listed.problem)
+        self._progress.setVisible(export.state is ExportState.PROCESSING)
+        self._progress.setValue(int(export.progress * 100))
+        if before and (before.export.id, before.export.revision) == (export.id, export.revision):
+            return
+        self._heading.setText(tr("Export {id}", id=export.id))
+        self._outcome.setText(words.outcome_of(export))
+        self._offer_actions(listed)
+        self.files.put([(part, export) for part in export.parts])
+        self._tabs.setTabText(0, tr("Files: {count}", count=number(len(export.parts))))
+        self._tabs.setTabText(1, tr("Remarks: {count}", count=number(export.remarks)))
+        self._tabs.setCurrentWidget(self.protocol if export.remarks else self.files)
+        self._cut_short.setVisible(export.remarks > REMARKS_SHOWN)
+        self._cut_short.setText(
+            tr(
+                "The first {count} are shown. Save the protocol to read all.",
+                count=number(REMARKS_SHOWN),
+            )
+        )
+        self.protocol.put([])
+        node = self._page.node
+        self._page.read(
+            lambda: list(islice(exports.remarks(node, export.id), REMARKS_SHOWN)),
+            self.protocol.put,
+            "protocol",
+        )
+
+    def _offer_actions(self, listed: Listed) -> None:
+        id, problem = listed.export.id, listed.problem
+        clear(self._buttons)
+        clear(self._banner.buttons)
+        if problem and problem.detail:
+            details = button(tr("Details"), partial(show_problem, self, problem), role="link")
+            self._banner.buttons.addWidget(details)
+        if listed.export.remarks:
+            self._buttons.addWidget(
+                button(
+                    tr("Save protocol…"), partial(self._save_protocol, id), "content-save-outline"
+                )
+            )
+        self._buttons.addWidget(
+            button(tr("Save files…"), partial(self._save_files, id), "folder-zip-outline")
+        )
+        for action in listed.actions:
+            leads = problem and action is listed.actions[0] and action not in _QUESTIONS
+            made = button(
+                translate(_CAPTIONS[action]),
+                partial(self._ask, id, action),
+                role="primary" if leads else "",
+            )
+            (self._banner.buttons if problem else self._buttons).addWidget(made)
+
+    def _ask(self, id: int, action: Action) -> None:
+        do = partial(self._page.act, partial(exports.act, self._page.node, id, action))
+        if action not in _QUESTIONS:
+            do()
+            return
+        title, text = map(translate, _QUESTIONS[action])
+        confirm(self, title.format(id=id), text, translate(_CAPTIONS[action]), do, danger=True)
+
+    def _save_protocol(self, id: int) -> None:
+        page = self._page
+
+        def save(path: Path) -> None:
+            page.act(
+                lambda: exports.save_protocol(page.node, id, path, translate),
+                lambda count: page.shell.toast(
+                    plural("{n} remark saved", "{n} remarks saved", count)
+                ),
+            )
+
+        ask_new_file(self, tr("Save protocol"), f"export-{id}.csv", save)
+
+    def _save_files(self, id: int) -> None:
+        page = self._page
+
+        def save(path: Path) -> None:
+            page.shell.tasks.run_long(
+                page,
+                tr("Saving the files"),
+                lambda _: exports.save_files(page.node, id, path),
+                lambda _: page.shell.toast(tr("Saved to {file}", file=path.name)),
+                may_cancel=False,
+            )
+
+        ask_new_file(self, tr("Save files"), f"export-{id}.zip", save)

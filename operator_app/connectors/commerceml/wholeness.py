@@ -1,0 +1,60 @@
+"""Whether an export is whole, and if not, what it waits for."""
+
+import math
+from collections import defaultdict
+
+from operator_app.connectors.commerceml import causes, names
+from operator_app.connectors.commerceml.exports import Export, Role, Source, listing
+from operator_app.core.problems import Problem
+
+LONGEST_SILENCE = 3600.0  # seconds after which what an export lacks is unlikely to come by itself
+LONGEST_WAIT = 86400.0  # even while more files keep joining it
+
+
+def awaited(export: Export, quiet_left: float) -> Problem | None:
+    if export.taken or is_said_whole(export):
+        return None
+    if missing := missing_files(export):
+        return causes.AWAITS_FILES.problem(files=listing(missing))
+    if awaits_end_mark(export):
+        return causes.AWAITS_END.problem()
+    return causes.AWAITS_QUIET.problem(seconds=math.ceil(quiet_left)) if quiet_left > 0 else None
+
+
+def is_overdue(export: Export, now: float) -> bool:
+    """Whether a waiting export needs the operator."""
+    is_old = now - export.touched > LONGEST_SILENCE or now - export.created > LONGEST_WAIT
+    return is_old and awaited(export, 0) is not None
+
+
+def is_said_whole(export: Export) -> bool:
+    """By a manifest or by its sender: then no last portion can be missing unseen."""
+    return not missing_files(export) if export.having(Role.MANIFEST) else export.ended
+
+
+def awaits_end_mark(export: Export) -> bool:
+    return export.source is Source.UPLOAD and (
+        export.said_full or any(names.has_guid(part.name) for part in export.parts)
+    )
+
+
+def quiet_left(export: Export, now: float, quiet_period: float) -> float:
+    return min(quiet_period, max(0.0, export.touched + quiet_period - now))
+
+
+def missing_files(export: Export) -> list[str]:
+    """Those that a manifest lists, or else the gaps among the portions."""
+    if manifests := export.having(Role.MANIFEST):
+        here = {names.base(part.name) for part in export.parts if part.role is not Role.REFUSED}
+        listed = (name for manifest in manifests for name in manifest.listed)
+        return [n for n in listed if names.base(n) not in here and not names.is_picture(n)]
+    numbers = defaultdict(set)
+    for part in export.parts:
+        if portion := names.portion_of(part.name):
+            numbers[portion.series].add(portion.number)
+    return [
+        names.Portion(series, number).name
+        for series, present in numbers.items()
+        for number in range(max(present))
+        if number not in present
+    ]

@@ -1,0 +1,1 @@
+"""The client of a hub: the bundled one, or any other that sends, receives and acknowledges."""

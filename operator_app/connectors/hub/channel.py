@@ -1,0 +1,64 @@
+"""A hub as a channel."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from operator_app.connectors.hub.access import Access, Credentials, as_outage
+from operator_app.connectors.hub.dialect import JSON, Dialect
+from operator_app.connectors.hub.receiver import ACKNOWLEDGED, HubReceiver
+from operator_app.connectors.hub.sender import Sending
+from operator_app.connectors.hub.settings import HubSettings
+from operator_app.core import codec, envelope
+from operator_app.core.channel import UNTRIED, Channel, Outcome, Outgoing, Receiver
+from operator_app.core.envelope import Envelope
+from operator_app.core.problems import Trouble
+from operator_app.host.home import Home
+from operator_app.host.scripts import load_script
+from operator_app.host.secrets import Secrets
+
+_UNKNOWN_DELIVERY = (400, 404, 422, 500)  # what hubs say to an id that they never gave out
+
+
+class HubChannel(Channel):
+    def __init__(self, name: str, settings: HubSettings, home: Home, secrets: Secrets) -> None:
+        self._settings = settings
+        self._home = home
+        self._credentials = Credentials(name, settings, secrets)
+        self._access = Access(settings, home, self._credentials)
+        self._dialect = cache(self._load_dialect)
+
+    def check(self) -> None:
+        self._dialect()
+        self._credentials.refresh(self._access)
+        if self._settings.auth != "client_credentials":
+            # With no token to ask for, this is the one call that moves no message.
+            with as_outage(self._settings.ack_path):
+                self._access.call(
+                    "POST",
+                    self._settings.ack_path,
+                    headers={"Content-Type": JSON},
+                    body=codec.encode({"delivery_id": "connection-test"}),
+                    accept=ACKNOWLEDGED + _UNKNOWN_DELIVERY,
+                )
+
+    def receiver(self, slot: int) -> Receiver:
+        polls = Access(self._settings, self._home, self._credentials)
+        return HubReceiver(slot, self._settings, polls, self._access, self._dialect)
+
+    def send(self, batch: Sequence[Outgoing]) -> list[Outcome]:
+        try:
+            dialect = self._dialect()
+            max_batch = 1 if dialect.encodes else self._access.max_batch()
+        except Trouble as trouble:
+            return [UNTRIED if index else trouble.problem for index in range(len(batch))]
+        return Sending(batch, self._access, self._settings.send_path, dialect).run(max_batch)
+
+    def read(self, body: bytes, meta: bytes | None) -> Envelope:
+        return envelope.parse(self._dialect().decode(body, meta))
+
+    def close(self) -> None:
+        self._access.close()
+
+    def _load_dialect(self) -> Dialect:
+        file = self._settings.dialect
+        return Dialect(load_script(self._home, file) if file else None)

@@ -1,0 +1,154 @@
+"""Long polls, and acknowledgements."""
+
+import time
+from codecs import BOM_UTF8
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+import msgspec
+from msgspec import Raw
+
+from operator_app.connectors.hub.access import Access, as_outage
+from operator_app.connectors.hub.dialect import JSON, Delivered, Dialect
+from operator_app.connectors.hub.settings import HubSettings
+from operator_app.core import codec, limits
+from operator_app.core.causes.http import CONNECTION_LOST, NO_DELIVERY_ID
+from operator_app.core.channel import Delivery, Received, Receiver
+from operator_app.core.problems import Trouble
+from operator_app.host.http_reply import Reply
+
+LARGEST_BATCH = 1000
+NOTHING = (204, 408)
+ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
+# Messages in a row that the hub had ready: more are needed each time that gathering is in vain.
+FEWEST_BACKLOG_SIGNS, MOST_BACKLOG_SIGNS = 4, 64
+GATHER_SECONDS = 0.1
+HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
+DOUBTS_KEPT = 1000
+
+_split = msgspec.json.Decoder(list[Raw]).decode
+
+
+class HubReceiver(Receiver):
+    def __init__(
+        self,
+        slot: int,
+        settings: HubSettings,
+        polls: Access,
+        acks: Access,  # the channel's, which an interrupt leaves alone
+        dialect: Callable[[], Dialect],
+    ) -> None:
+        self._settings = settings
+        self._polls = polls
+        self._acks = acks
+        self._dialect = dialect
+        self._headers = {"Receiver-Id": str(slot)}
+        self._ready_in_a_row = 0
+        self._backlog_signs = FEWEST_BACKLOG_SIGNS
+        self._answers_at_once = True
+        self._doubted: deque[bytes] = deque(maxlen=DOUBTS_KEPT)
+
+    def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
+        dialect = self._dialect()
+        try:
+            count = 1 if dialect.decodes else min(self._polls.max_batch(), LARGEST_BATCH)
+            first = self._poll(self._settings.long_poll if wait else 0, count)
+        except Trouble:
+            if self._polls.interrupted.is_set():
+                return Received()
+            raise
+        if first is None:
+            return Received(drained=True)
+        if count > 1:
+            deliveries = [Delivery(body) for body in _bodies(first.body)]
+            return Received(deliveries, [first]) if deliveries else Received(drained=True)
+        in_backlog = self._answers_at_once and self._ready_in_a_row >= self._backlog_signs
+        replies = self._gather(first) if in_backlog else [first]
+        return Received([Delivery(r.body, dialect.meta(r.headers)) for r in replies], replies)
+
+    def ack(self, receipt: list[Delivered]) -> None:
+        # A hub that gave out one of them twice may have forgotten the first delivery.
+        accept = ACKNOWLEDGED if len(receipt) == 1 else (*ACKNOWLEDGED, 400, 404)
+        path, headers = self._settings.ack_path, {"Content-Type": JSON}
+        with as_outage(path):
+            for body in map(self._acknowledgement, receipt):
+                self._acks.call("POST", path, headers=headers, body=body, accept=accept)
+
+    def interrupt(self) -> None:
+        self._polls.interrupt()
+
+    def close(self) -> None:
+        self._polls.close()
+
+    def _poll(self, seconds: int, count: int = 1) -> Delivered | None:
+        settings, started = self._settings, time.monotonic()
+        ready_before, self._ready_in_a_row = self._ready_in_a_row, 0
+        with as_outage(settings.receive_path):
+            reply = self._polls.call(
+                "GET",
+                settings.receive_path,
+                params={"timeout": seconds, "max": count} if count > 1 else {"timeout": seconds},
+                headers=self._headers,
+                accept=(200, *NOTHING),
+                seconds=seconds + settings.timeout,
+            )
+        took = time.monotonic() - started
+        if reply.status in NOTHING or not (reply.body or "Delivery-Id" in reply.headers):
+            if seconds == 0:
+                self._answers_at_once = took < HELD_SECONDS
+            return None
+        if self._may_be_cut_off(reply):
+            raise CONNECTION_LOST(address=reply.address)
+        if took < GATHER_SECONDS:
+            self._ready_in_a_row = ready_before + 1
+        return Delivered(reply.body, reply.headers)
+
+    def _may_be_cut_off(self, reply: Reply) -> bool:
+        """A reply of no stated length, or one cut within its headers, ends as a whole one does.
+
+        Acknowledging it would lose the message. What is no JSON is believed when it comes again.
+        """
+        headers = reply.headers
+        if headers.get("Content-Length", "").isdigit() or "Transfer-Encoding" in headers:
+            return False
+        if not reply.body or self._dialect().decodes:
+            return not reply.body
+        with suppress(msgspec.DecodeError, RecursionError):
+            msgspec.json.decode(reply.body.removeprefix(BOM_UTF8), type=Raw)
+            return False
+        self._doubted.append(digest := codec.digest(reply.body))
+        return self._doubted.count(digest) == 1
+
+    def _gather(self, first: Delivered) -> list[Delivered]:
+        """Takes what else a hub without batches has ready, so that they share one commit."""
+        replies, bodies, size = [first], {first.body}, len(first.body)
+        ends = time.monotonic() + GATHER_SECONDS
+        with suppress(Trouble):  # what has come is kept; a lasting outage meets the next poll
+            while size < limits.GROUP_BYTES and time.monotonic() < ends:
+                if (reply := self._poll(0)) is None:
+                    break
+                replies.append(reply)
+                if reply.body in bodies:  # this hub may offer nothing new before an ack
+                    self._ready_in_a_row = 0
+                    break
+                bodies.add(reply.body)
+                size += len(reply.body)
+        doubled = min(2 * self._backlog_signs, MOST_BACKLOG_SIGNS)
+        self._backlog_signs = FEWEST_BACKLOG_SIGNS if len(bodies) > 1 else doubled
+        return replies
+
+    def _acknowledgement(self, delivered: Delivered) -> bytes:
+        dialect = self._dialect()
+        if dialect.shapes_ack:
+            return dialect.ack(delivered)
+        if delivery_id := delivered.headers.get("Delivery-Id"):
+            return codec.encode({"delivery_id": delivery_id})
+        raise NO_DELIVERY_ID(address=self._acks.address)
+
+
+def _bodies(reply: bytes) -> list[bytes]:
+    try:
+        return [bytes(body) for body in _split(reply)]
+    except (msgspec.DecodeError, RecursionError):
+        return [reply]  # one envelope, or something unreadable that is to be kept whole

@@ -1,0 +1,1 @@
+"""Kafka as a channel. Its client library is an optional extra."""

@@ -1,0 +1,121 @@
+"""A Kafka record as the inbox keeps it, and as an envelope or a handler's `message.record`."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from operator_app.connectors.kafka import binding
+from operator_app.connectors.kafka.binding import Headers
+from operator_app.connectors.kafka.causes import BAD_KEY, BAD_VALUE
+from operator_app.connectors.kafka.serdes import SERDES, UNDECODABLE
+from operator_app.connectors.kafka.settings import KafkaSettings
+from operator_app.core import codec, envelope, limits
+from operator_app.core.envelope import Envelope
+
+# On the raw records that a node sends: their CloudEvents headers can be relied on.
+OUR_MARK = ("sent-by", b"exchange-operator")
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_LAST_MILLISECOND = 253_402_300_799_999  # of the year 9999
+
+
+class Origin(Struct, omit_defaults=True, gc=False):
+    """All of a record but its value."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int  # Unix milliseconds
+    key: bytes | None = None
+    headers: Headers | None = None
+    tombstone: bool = False
+    again_as: str | None = None  # a new id, where the operator wants it applied again
+
+
+class Record(Struct, frozen=True):
+    """What a handler sees as `message.record`."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: datetime | None
+    headers: Headers
+    key: Any
+    value: Any
+    tombstone: bool
+
+
+_decode_origin = msgspec.json.Decoder(Origin).decode
+
+
+def name_of(key: str) -> str:
+    """A key of any length as a name that the queues can hold."""
+    return key if len(key) <= limits.NAME_LENGTH else codec.digest(key.encode()).hex()
+
+
+class Records:
+    """Reads by the settings as they are now, so that a retry profits from their correction."""
+
+    def __init__(self, channel: str, settings: KafkaSettings) -> None:
+        self._source = f"kafka:{channel}"  # the bare name could be a node's too
+        self._settings = settings
+        self._raw = settings.format == "raw"
+        self._keys = SERDES[settings.key_serde]
+        self._values = SERDES[settings.value_serde]
+
+    def envelope(self, body: bytes, meta: bytes) -> Envelope:
+        envelope.check_size(body)
+        origin = _decode_origin(meta)
+        value = None if origin.tombstone and not body else body  # the operator may have edited it
+        if self._raw:
+            return self._wrap(value, origin)
+        return binding.read_event(value, origin.headers or [])
+
+    def record(self, body: bytes, meta: bytes) -> Record:
+        """Of a delivery that `envelope` can read."""
+        origin = _decode_origin(meta)
+        tombstone = origin.tombstone and not body
+        key: Any = origin.key
+        value: Any = None if tombstone else body
+        if self._raw:
+            key = None if key is None else self._keys.value(key)
+            value = None if tombstone else self._values.value(body)
+        dated = 0 <= origin.timestamp <= _LAST_MILLISECOND
+        time = _EPOCH + timedelta(milliseconds=origin.timestamp) if dated else None
+        headers = origin.headers or []
+        return Record(
+            origin.topic, origin.partition, origin.offset, time, headers, key, value, tombstone
+        )
+
+    def _wrap(self, value: bytes | None, origin: Origin) -> Envelope:
+        settings = self._settings
+        try:
+            subject = None if origin.key is None else self._keys.subject(origin.key)
+        except UNDECODABLE as error:
+            raise BAD_KEY(serde=settings.key_serde, reason=error) from None
+        event = Envelope(
+            specversion="1.0",
+            id=origin.again_as,
+            source=self._source,
+            type=settings.message_type or origin.topic,
+            subject=name_of(subject) if subject else None,
+            deleted=value is None,
+        )
+        if origin.headers and OUR_MARK in origin.headers:
+            # A resend, or this node's own message, must be known by its id and not its offset.
+            sent = binding.read_event(None, origin.headers)
+            type = settings.message_type or sent.type
+            event = replace(sent, id=event.id or sent.id, type=type, deleted=event.deleted)
+        if value is not None:
+            try:
+                data = self._values.data(value)
+            except UNDECODABLE as error:
+                raise BAD_VALUE(serde=settings.value_serde, reason=error) from None
+            if isinstance(data, bytes):
+                event.data_base64 = data
+            else:
+                event.data = data
+        return event

@@ -1,0 +1,1 @@
+"""A 1C base as a system, reached through its standard OData interface."""

@@ -1,0 +1,116 @@
+"""Creates an object once, even if 1C's reply is lost."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from operator_app.connectors.onec import errors
+from operator_app.connectors.onec.attempts import Attempt, Attempts
+from operator_app.connectors.onec.causes import ONEC_IN_DOUBT
+from operator_app.connectors.onec.draft import Draft
+from operator_app.connectors.onec.lookup import Lookup
+from operator_app.connectors.onec.service import Service
+from operator_app.connectors.onec.shapes import Values
+from operator_app.core.causes import http
+from operator_app.core.problems import Trouble
+from operator_app.core.references import Ref, is_uuid
+from operator_app.core.settings.types import TypeSettings
+from operator_app.store import Store
+
+# Whether a base gives a new object the GUID that is asked for is learnt from its replies.
+_KEEPS_KEYS = "1c keeps keys"
+_NEVER_SENT = frozenset(
+    cause.code
+    for cause in (
+        *(http.NO_CONNECTION, http.UNKNOWN_HOST, http.NO_TLS, http.UNTRUSTED_CERTIFICATE),
+        *(http.PLAIN_HTTP, http.TOO_MANY_REQUESTS, http.NOT_FOUND, http.FORBIDDEN),
+        http.SERVER_REFUSED,
+    )
+)
+
+
+class Creator:
+    def __init__(
+        self, service: Service, lookup: Lookup, types: Mapping[str, TypeSettings], store: Store
+    ) -> None:
+        self._service = service
+        self._lookup = lookup
+        self._types = types
+        self._notes = store.notes
+        self._attempts = Attempts(store)
+
+    def create(self, draft: Draft, ref: Ref, repeated: bool) -> Values | str:
+        """The new object, or the id of the one that an earlier try made."""
+        earlier = self._attempts.get(ref)
+        if earlier and earlier.created:
+            return earlier.created
+        if (repeated or earlier) and self._lookup.existing([ref]):
+            return self._found(earlier, ref, ref[1])
+        if earlier and (id := self._search(draft, ref)):
+            return self._found(earlier, ref, id)
+        return self._post(draft, ref, earlier)
+
+    def id_of(self, type: str, reserved: str) -> str:
+        """For a deletion that has overtaken the report of its object's creation."""
+        attempt = self._attempts.get((type, reserved))
+        return (attempt and attempt.created) or reserved
+
+    def _search(self, draft: Draft, ref: Ref) -> str | None:
+        """None only where it is certain that the earlier try made nothing."""
+        if self._keeps_keys() == "yes":
+            return None
+        fields = self._identity(draft)
+        is_own_id = self._service.settings.external_ids.get(ref[0]) in fields
+        is_marked = draft.values.get("DeletionMark") is True
+        matches = self._lookup.find(draft.entity, fields, marked_too=is_own_id or is_marked)
+        # Marked objects often share a natural key: they are the duplicates that were weeded out.
+        if not fields or len(matches) > 1 or (matches and is_marked and not is_own_id):
+            raise ONEC_IN_DOUBT(type=ref[0], id=ref[1])
+        return matches[0] if matches else None
+
+    def _post(self, draft: Draft, ref: Ref, attempt: Attempt | None) -> Values | str:
+        if self._keeps_keys() != "yes":
+            self._attempts.put(attempt := Attempt(*ref, self._marks(draft)))
+        key = {"Ref_Key": ref[1]} if is_uuid(ref[1]) else {}
+        try:
+            values = self._service.save("POST", draft.entity.set, draft.values | key)
+        except Trouble as trouble:
+            if isinstance(trouble, errors.Refused) or trouble.problem.code in _NEVER_SENT:
+                self._found(attempt, ref, ref[1])
+            if isinstance(trouble, errors.Refused) and trouble.code == errors.KEY_EXISTS:
+                return ref[1]
+            raise
+        id = self._found(attempt, ref, draft.entity.id_of(values))
+        habit = "yes" if id == ref[1].lower() else "no"
+        if key and self._keeps_keys() not in (habit, "no"):
+            self._notes.put(_KEEPS_KEYS, {self._service.settings.root: habit})
+        return values
+
+    def _found(self, attempt: Attempt | None, ref: Ref, id: str) -> str:
+        """Ends the doubt: if the object is anywhere, it is under this id."""
+        if id != ref[1]:
+            self._attempts.put(Attempt(*ref, created=id))
+        elif attempt:
+            self._attempts.forget(ref)
+        return id
+
+    def _keeps_keys(self) -> str | None:
+        return self._notes.get(_KEEPS_KEYS, self._service.settings.root)
+
+    def _identity(self, draft: Draft) -> dict[str, Any]:
+        """Fields by which this object can be told from others, if it has any."""
+        type = draft.entity.type
+        attribute = self._service.settings.external_ids.get(type)
+        natural = self._types[type].natural_keys if type in self._types else []
+        for names in [(attribute,), *natural] if attribute else natural:
+            if draft.content.get(names[0]) not in (None, ""):
+                return {name: draft.content.get(name) for name in names}
+        return {}
+
+    def _marks(self, draft: Draft) -> dict[str, Any]:
+        """Texts, dates and references: numbers are what a configuration likes to work out anew."""
+        stored = draft.entity.shape.content(draft.values)
+        return {
+            name: value
+            for name in self._identity(draft) or stored
+            if (value := stored.get(name)) and isinstance(value, str | dict)
+        }

@@ -1,0 +1,83 @@
+"""A published type, and how its objects are named in ids and in addresses."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, unquote
+
+from operator_app.connectors.onec.shapes import NAMESPACE, Shape, Sort, Values
+from operator_app.core import codec
+from operator_app.core.references import is_uuid
+
+_KEY_PART = re.compile(r"(?:(\w+)=)?(?:[a-z]*'((?:[^']|'')*)'|([^,\s']+))")
+_ESCAPES = str.maketrans({"%": "%25", "/": "%2F"})
+
+
+@dataclass
+class Entity:
+    type: str  # Catalog.Валюты
+    set: str  # Catalog_Валюты
+    key: dict[str, Sort]
+    shape: Shape
+
+    @property
+    def is_object(self) -> bool:
+        """Whether it has a GUID of its own. A register's records have not."""
+        return "Ref_Key" in self.key
+
+    def has(self, field: str) -> bool:
+        return field in self.shape.by_name
+
+    def content(self, values: Values) -> bytes:
+        return codec.encode(self.shape.content(values))
+
+    def id_of(self, values: Values) -> str:
+        """The GUID; for a register, the values of its key with "/" between them."""
+        if self.is_object:
+            return str(values.get("Ref_Key") or "")
+        parts = (_spelled(values.get(name)) for name in self.key)
+        return "/".join(
+            (part.removeprefix(NAMESPACE) if name.endswith("_Type") else part).translate(_ESCAPES)
+            for name, part in zip(self.key, parts, strict=True)
+        )
+
+    def id_in(self, predicate: str) -> str:
+        """From the part of an address that stands in brackets."""
+        return self.id_of(
+            {
+                name or next(iter(self.key)): bare or quoted.replace("''", "'")
+                for name, quoted, bare in _KEY_PART.findall(predicate)
+            }
+        )
+
+    def address(self, id: str) -> str | None:
+        """None for an id that no object of this type can have."""
+        if self.is_object:
+            return f"{self.set}(guid'{id}')" if is_uuid(id) else None
+        parts = [unquote(part) for part in id.split("/")]
+        if len(parts) != len(self.key):
+            return None
+        pairs = []
+        for (name, sort), part in zip(self.key.items(), parts, strict=True):
+            if name.endswith("_Type") and "." not in part:
+                part = NAMESPACE + part
+            if sort is Sort.GUID and not is_uuid(part):
+                return None
+            spelled = quote(literal(sort, part), safe="'")
+            pairs.append(f"{name}={spelled}")
+        return f"{self.set}({','.join(pairs)})"
+
+
+def literal(sort: Sort, value: Any) -> str:
+    """A value as an address or a filter spells it."""
+    spelled = _spelled(value).replace("'", "''")
+    if sort in (Sort.INTEGER, Sort.NUMBER, Sort.BOOLEAN):
+        return spelled
+    prefix = {Sort.GUID: "guid", Sort.REFERENCE: "guid", Sort.DATE: "datetime"}.get(sort, "")
+    return f"{prefix}'{spelled}'"
+
+
+def _spelled(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else codec.encode_text(value)

@@ -1,0 +1,119 @@
+"""A 1C base, through its standard OData interface."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
+from typing import Any
+
+from operator_app.connectors.onec.attempts import Attempts
+from operator_app.connectors.onec.causes import ONEC_BAD_SETTING, ONEC_NOT_PUBLISHED
+from operator_app.connectors.onec.lookup import Lookup, only_keys
+from operator_app.connectors.onec.paging import Cursor, Pager
+from operator_app.connectors.onec.plan import Plan, pause_in
+from operator_app.connectors.onec.reader import Reader
+from operator_app.connectors.onec.service import Service
+from operator_app.connectors.onec.settings import OneCSettings
+from operator_app.connectors.onec.writer import Writer
+from operator_app.core.problems import Problem, Trouble
+from operator_app.core.references import EMPTY_ID, Ref, is_uuid
+from operator_app.core.settings.types import TypeSettings
+from operator_app.core.system import Pulled, Session, System
+from operator_app.host.secrets import Secrets
+from operator_app.store import Store
+from operator_app.store.notes import SYSTEM, positions_of
+
+# The settings may also list types of a handler's own, which 1C need not know.
+_TYPE_OF_1C = re.compile(r"(Catalog|Document|ChartOf\w+|\w+Register|BusinessProcess|Task)\.")
+
+
+class OneCSystem(System):
+    keeps_unexchanged_references = False
+
+    def __init__(
+        self,
+        settings: OneCSettings,
+        types: Mapping[str, TypeSettings],
+        store: Store,
+        secrets: Secrets,
+    ) -> None:
+        self._settings = settings
+        self._types = types
+        self._store = store
+        self._service = service = Service(settings, store.home, secrets, store.clock)
+        self._lookup = Lookup(service)
+        self._reader = Reader(service.apart(), Attempts(store))
+        self._writer = Writer(service, self._lookup, types, store)
+
+    def check(self) -> None:
+        self._service.schema(max_age=0)
+        if self._settings.exchange_plan:
+            Plan(self._service).node()
+        self._check_types()
+        self._check_not_paused()
+
+    def read(self, refs: Collection[Ref]) -> Mapping[Ref, bytes | Problem]:
+        return self._lookup.read(refs)
+
+    def existing(self, refs: Collection[Ref]) -> set[Ref]:
+        return self._lookup.existing(refs)
+
+    def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
+        return self._lookup.find(self._service.entity(type), fields)
+
+    def ids(self, type: str) -> Iterator[str]:
+        entity = self._service.entity(type)
+        pager, cursor = Pager(self._service, entity, only_keys(entity)), Cursor()
+        while not cursor.finished:
+            rows, cursor = pager.after(cursor)
+            yield from map(entity.id_of, rows)
+
+    def session(self) -> AbstractContextManager[Session]:
+        self._check_not_paused()
+        return nullcontext(self._writer)
+
+    def accepts_id(self, type: str, id: str) -> bool:
+        return is_uuid(id) and id == id.lower() and id != EMPTY_ID
+
+    def can_look_up(self, type: str) -> bool:
+        return self._service.published(type) is not None
+
+    def exchanges(self, type: str) -> bool:
+        return type in (self._settings.types or self._service.schema().types)
+
+    def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
+        self._check_not_paused()
+        yield from self._reader.pull(positions)
+
+    def confirm(self, receipt: Any) -> None:
+        self._reader.plan.confirm(receipt)
+
+    def interrupt_pull(self) -> None:
+        reader, self._reader = self._reader, Reader(self._service.apart(), Attempts(self._store))
+        reader.service.close()
+
+    def close(self) -> None:
+        self._reader.service.close()
+        self._service.close()
+
+    def _check_not_paused(self) -> None:
+        if problem := pause_in(self._store.notes.topic(positions_of(SYSTEM))):
+            raise Trouble(problem)
+
+    def _check_types(self) -> None:
+        schema, external_ids = self._service.schema(), self._settings.external_ids
+        listed = [
+            type
+            for type, rules in self._types.items()
+            if _TYPE_OF_1C.match(type) and rules.direction != "none"
+            if rules.reference == "default"
+        ]
+        if missing := {*self._settings.types, *external_ids, *listed} - schema.types:
+            raise ONEC_NOT_PUBLISHED(types=", ".join(sorted(missing)))
+        for type in sorted({*external_ids, *self._types} & schema.types):
+            entity, rules = self._service.entity(type), self._types.get(type, TypeSettings())
+            for name in filter(None, chain([external_ids.get(type)], *rules.natural_keys)):
+                if not entity.has(name):
+                    raise ONEC_BAD_SETTING(type=type, name=name)
+            if rules.reference == "fixed" and not self.existing([(type, rules.fixed_id)]):
+                raise ONEC_BAD_SETTING(type=type, name=rules.fixed_id)

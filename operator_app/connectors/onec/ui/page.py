@@ -1,0 +1,166 @@
+"""A 1C base: its full load, its pause after a restore, and the objects in doubt."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from operator_app.connectors.onec.ui.type_list import TypeList
+from operator_app.operations import system
+from operator_app.operations.system import Doubt, LoadProgress, Offer, Standing
+from operator_app.ui.dialogs import Dialog, ask_text, confirm
+from operator_app.ui.formats import Look, number
+from operator_app.ui.page import Page
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import Banner, Card, EmptyState, Label, button
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+
+def show(shell: "Shell") -> None:
+    shell.go("onec")
+
+
+class OneCPage(Page):
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self._pause = Banner()
+        self._pause.buttons.addWidget(button(tr("Go ahead…"), self._go_ahead, role="primary"))
+        self._doubt_card = self._make_doubts()
+        self.body.addWidget(self._pause)
+        self.body.addWidget(self._doubt_card, 1)
+        self.body.addWidget(self._make_loads(), 1)
+        self._doubt_card.hide()
+
+    def refresh(self) -> None:
+        self.read(lambda: system.standing(self.node), self._show)
+
+    def _make_doubts(self) -> Card:
+        card = Card(tr("In doubt"))
+        about = tr("1C's reply was lost while these were being created. Look for each in 1C.")
+        self.doubts = Table[Doubt](
+            [
+                Column(tr("Message"), lambda doubt: str(doubt.message), 8, right=True),
+                Column(tr("Type"), lambda doubt: doubt.type, 28),
+                Column(tr("Look for"), _fields_of),
+            ],
+            key=lambda doubt: doubt.message,
+        )
+        for caption, action in (
+            (tr("It is in 1C…"), self._found),
+            (tr("It is not in 1C…"), self._absent),
+        ):
+            card.head.addWidget(button(caption, action))
+        card.body.addWidget(Label(about, tone=Tone.MUTED, wrap=True))
+        card.body.addWidget(self.doubts, 1)
+        return card
+
+    def _make_loads(self) -> Card:
+        card = Card(tr("Full load"))
+        self.loads = Table[LoadProgress](
+            [
+                Column(tr("Type"), lambda load: load.type),
+                Column(tr("Objects"), lambda load: number(load.objects), 12, right=True),
+                Column(tr("State"), _state_of, 16, look=_look_of),
+            ],
+            key=lambda load: load.type,
+            empty=EmptyState(
+                "database-export-outline",
+                tr("No full load has been started"),
+                tr("1C reports only what changes. A full load sends what is already there."),
+            ),
+        )
+        self._stop = button(tr("Stop loading"), self._stop_load, "stop")
+        self._stop.hide()
+        card.head.addWidget(self._stop)
+        card.head.addWidget(button(tr("Load…"), self._ask_types, "play", "primary"))
+        self._idle = Label(tr("The load goes on while the exchange runs."), tone=Tone.MUTED)
+        self._idle.hide()
+        card.body.addWidget(self._idle)
+        card.body.addWidget(self.loads, 1)
+        return card
+
+    def _show(self, standing: Standing) -> None:
+        self._pause.tell(standing.pause)
+        self.loads.put(standing.loads)
+        for part in (self._stop, self._idle):
+            part.setVisible(not all(load.finished for load in standing.loads))
+        self.doubts.put(standing.doubts)
+        self._doubt_card.setVisible(bool(standing.doubts))
+        if standing.doubts and not self.doubts.selected():
+            self.doubts.selectRow(0)
+
+    def _go_ahead(self) -> None:
+        confirm(
+            self,
+            tr("Go on exchanging with this base?"),
+            tr(
+                "Do so only if it is the real base and not a copy. What was written into 1C after "
+                "its backup is missing there until it is applied again."
+            ),
+            tr("Go ahead"),
+            lambda: self.act(lambda: system.go_ahead(self.node)),
+            danger=True,
+        )
+
+    def _found(self) -> None:
+        for doubt in self.doubts.selected():
+            ask_text(
+                self,
+                tr("Which object is it?"),
+                tr("Open it in 1C, choose “Get link”, and paste that link or its GUID here."),
+                tr("Link and retry"),
+                partial(self._settle, doubt),
+            )
+
+    def _absent(self) -> None:
+        for doubt in self.doubts.selected():
+            confirm(
+                self,
+                tr("Create it in 1C?"),
+                tr("If it is there after all, 1C will have it twice."),
+                tr("Create"),
+                partial(self._settle, doubt, None),
+                danger=True,
+            )
+
+    def _settle(self, doubt: Doubt, found: str | None) -> None:
+        self.act(lambda: system.settle(self.node, doubt.message, found))
+
+    def _stop_load(self) -> None:
+        self.act(lambda: system.stop_load(self.node))
+
+    def _ask_types(self) -> None:
+        title = tr("Asking 1C what it publishes")
+        self.shell.tasks.run_long(
+            self, title, lambda _: system.offer(self.node), self._offer_types, may_cancel=False
+        )
+
+    def _offer_types(self, offer: Offer) -> None:
+        about = tr("A load that was stopped goes on from there. Nothing unchanged is sent twice.")
+        dialog = Dialog(self, tr("Load all objects of these types"), about, width=560)
+        types = TypeList(offer.chosen.types or offer.types, offer.chosen.types)
+        dialog.body.addWidget(types, 1)
+        dialog.add_cancel()
+        start = dialog.add_button(tr("Load"), dialog.accept, "primary")
+        start.setEnabled(bool(types.ticked()))
+        types.changed.connect(lambda: start.setEnabled(bool(types.ticked())))
+        dialog.accepted.connect(
+            lambda: self.act(partial(system.start_load, self.node, types.ticked()))
+        )
+        dialog.open()
+
+
+def _fields_of(doubt: Doubt) -> str:
+    return "; ".join(f"{name}: {it}" for name, it in doubt.fields.items() if isinstance(it, str))
+
+
+def _state_of(load: LoadProgress) -> str:
+    return tr("Loaded") if load.finished else tr("Begun") if load.objects else tr("Waiting")
+
+
+def _look_of(load: LoadProgress) -> Look:
+    if load.finished:
+        return Look("check-circle-outline", Tone.GOOD)
+    return Look("progress-clock", Tone.ACCENT if load.objects else Tone.MUTED)

@@ -1,0 +1,168 @@
+"""Creates, updates, marks and posts objects, so that every step can be repeated."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from operator_app.connectors.onec import causes, errors
+from operator_app.connectors.onec.creator import Creator
+from operator_app.connectors.onec.draft import Draft
+from operator_app.connectors.onec.entity import Entity
+from operator_app.connectors.onec.lookup import Lookup
+from operator_app.connectors.onec.service import Service
+from operator_app.connectors.onec.shapes import Values
+from operator_app.core import codec
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import Ref, find_references
+from operator_app.core.settings.types import TypeSettings
+from operator_app.core.system import Done, Job, Session, Write, Written
+from operator_app.store import Store
+
+
+class Writer(Session):
+    """1C has no transaction across calls, so all threads share this one session."""
+
+    def __init__(
+        self,
+        service: Service,
+        lookup: Lookup,
+        types: Mapping[str, TypeSettings],
+        store: Store,
+    ) -> None:
+        self._service = service
+        self._lookup = lookup
+        self._creator = Creator(service, lookup, types, store)
+        self._vouched: set[Ref] = set()
+
+    def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
+        outcomes: list[Done | Problem] = []
+        renamed: dict[str, str] = {}  # the reserved id: the one that 1C chose
+        for job in jobs:
+            outcomes.append(outcome := self._job(job, renamed))
+            if isinstance(outcome, Problem) or outcome.problem:
+                break
+        return outcomes
+
+    def _job(self, job: Job, renamed: dict[str, str]) -> Done | Problem:
+        done = Done([])
+        try:
+            drafts = [self._draft(write, renamed) for write in job.writes]  # before any write
+            for write, draft in zip(job.writes, drafts, strict=True):
+                if done.written and renamed:
+                    draft = self._draft(write, renamed)
+                if write.id in renamed:
+                    write = replace(write, id=renamed[write.id], new=False)
+                written, problem = self._save(write, draft) if draft else (self._mark(write), None)
+                if written.id != write.id:
+                    renamed[write.id] = written.id
+                done.written.append(written)
+                done.problem = done.problem or problem
+        except Trouble as trouble:
+            return trouble.problem
+        return done
+
+    def _draft(self, write: Write, renamed: Mapping[str, str]) -> Draft | None:
+        entity = self._service.entity(write.type)
+        if write.content is None:
+            return None
+        content = codec.decode(write.content)
+        for reference in find_references(content) if renamed else ():
+            reference["$id"] = renamed.get(reference["$id"], reference["$id"])
+        if isinstance(content, dict):
+            self._complete(entity, content, write)
+        zone = self._service.settings.zone()
+        try:
+            draft = Draft(entity, content, zone)
+        except Trouble as trouble:
+            if trouble.problem.code != causes.ONEC_UNKNOWN_FIELD.code:
+                raise
+            draft = Draft(self._service.recent_schema().entity(write.type) or entity, content, zone)
+        if unchecked := draft.bare_ids.keys() - self._vouched:
+            self._vouched |= self._lookup.existing(unchecked)
+            for ref in sorted(unchecked - self._vouched):
+                raise causes.ONEC_DANGLING(type=write.type, field=draft.bare_ids[ref], id=ref[1])
+        return draft
+
+    def _complete(self, entity: Entity, content: dict[str, Any], write: Write) -> None:
+        if entity.has("DeletionMark"):
+            content.setdefault("DeletionMark", False)  # its sender has it, so it is not deleted
+        attribute = self._service.settings.external_ids.get(write.type)
+        if attribute and write.new and not content.get(attribute):
+            content[attribute] = write.origin or write.id
+
+    def _save(self, write: Write, draft: Draft) -> tuple[Written, Problem | None]:
+        entity = draft.entity
+        if not entity.is_object:
+            values = self._update(draft, entity.id_of(draft.values))
+            values = values or self._service.save("POST", entity.set, draft.values)
+        else:
+            updated = None if write.new else self._update(draft, write.id)
+            values = updated or self._create(draft, write)
+        problem = draft.spoiled_in(values)
+        id = entity.id_of(values)
+        try:
+            values = self._post(entity, id, values, draft.posted, spoiled=problem is not None)
+        except Trouble as trouble:
+            if trouble.problem.kind is Kind.OUTAGE:  # nobody knows whether it got posted
+                raise
+            problem = problem or trouble.problem
+        return Written(id, self._service.content(entity, values)), problem
+
+    def _update(self, draft: Draft, id: str) -> Values | None:
+        """None if there is no such object."""
+        entity = draft.entity
+        address = entity.address(id)
+        if address is None:
+            return None
+        values = {name: value for name, value in draft.values.items() if name != "IsFolder"}
+        if values.get("DeletionMark") is True:
+            self._unpost(entity, address)
+        try:
+            return self._service.save("PATCH", address, values)
+        except errors.Refused as refused:
+            if refused.code == errors.NOT_FOUND:
+                return None
+            raise
+
+    def _create(self, draft: Draft, write: Write) -> Values:
+        """Also for an object that was destroyed in 1C, while its sender still has it."""
+        found = self._creator.create(draft, (write.type, write.id), write.repeated)
+        values = self._update(draft, found) if isinstance(found, str) else found
+        if values is None:
+            raise causes.ONEC_OBJECT_GONE(type=write.type, id=found)
+        return values
+
+    def _post(
+        self, entity: Entity, id: str, values: Values, wanted: bool | None, spoiled: bool
+    ) -> Values:
+        posted = values.get("Posted") is True
+        if wanted is None or (spoiled and wanted):
+            wanted = posted
+        address = entity.address(id)
+        if wanted and values.get("DeletionMark") is not True:
+            # Also when it is posted already: a write leaves the old register records in place.
+            self._service.invoke(f"{address}/Post", {"PostingModeOperational": "false"})
+        elif posted:
+            self._service.invoke(f"{address}/Unpost", {})
+        else:
+            return values
+        return self._service.get(address or "") or values
+
+    def _unpost(self, entity: Entity, address: str) -> None:
+        """1C does not mark a posted document."""
+        if entity.has("Posted") and (self._service.get(address) or {}).get("Posted") is True:
+            self._service.invoke(f"{address}/Unpost", {})
+
+    def _mark(self, write: Write) -> Written:
+        entity, id = self._service.entity(write.type), self._creator.id_of(write.type, write.id)
+        if entity.has("DeletionMark"):
+            change: dict[str, Any] = {"DeletionMark": True}
+        elif entity.has("RecordSet"):
+            change = {"RecordSet": []}
+        elif self._lookup.existing([(write.type, id)]):
+            raise causes.ONEC_CANNOT_MARK(type=write.type, id=id)
+        else:
+            return Written(id, None)
+        values = self._update(Draft(entity, change, None), id)
+        return Written(id, self._service.content(entity, values) if values else None)

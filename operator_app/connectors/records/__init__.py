@@ -1,0 +1,1 @@
+"""The record store: a system that keeps its objects in the home itself."""

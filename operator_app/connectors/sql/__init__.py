@@ -1,0 +1,1 @@
+"""A PostgreSQL or SQLite database as a system."""

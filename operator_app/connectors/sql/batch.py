@@ -1,0 +1,93 @@
+"""Turns a sequence of writes into a few statements for each table."""
+
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from operator_app.connectors.sql.layout import redirect
+from operator_app.connectors.sql.objects import Objects
+from operator_app.connectors.sql.schema import Schema
+from operator_app.core import codec
+from operator_app.core.references import Ref, may_have_references
+from operator_app.core.system import Write, Written
+
+
+def write_all(schema: Schema, writes: Sequence[Write], chosen: ChainMap[Ref, str]) -> list[Written]:
+    """Has the effect of writing one by one. Adds to `chosen` the ids that the database picks."""
+    tables = {type: schema.objects(type) for type in dict.fromkeys(w.type for w in writes)}
+    return [done for run in _runs(tables, writes) for done in _write_run(tables, run, chosen)]
+
+
+def _runs(tables: dict[str, Objects], writes: Sequence[Write]) -> Iterator[list[Write]]:
+    """Stretches within which the order of the writes does not matter."""
+    run: dict[Ref, Write] = {}
+    deleted_types: set[str] = set()
+    for write in writes:
+        ref = write.type, write.id
+        may_cascade = (
+            write.content is not None and deleted_types & tables[write.type].layout.targets
+        )
+        if ref in run or may_cascade:
+            yield list(run.values())
+            run, deleted_types = {}, set()
+        run[ref] = write
+        if write.content is None:
+            deleted_types.add(write.type)
+    yield list(run.values())
+
+
+def _write_run(
+    tables: dict[str, Objects], writes: list[Write], chosen: ChainMap[Ref, str]
+) -> list[Written]:
+    _choose_ids(tables, writes, chosen)
+    redirects = bool(chosen)
+    ids = [chosen.get((w.type, w.id), w.id) if redirects else w.id for w in writes]
+    saved: dict[str, dict[str, Any]] = defaultdict(dict)
+    deleted: dict[str, list[str]] = defaultdict(list)
+    for write, id in zip(writes, ids, strict=True):
+        if write.content is None:
+            deleted[write.type].append(id)
+            continue
+        data = saved[write.type][id] = codec.decode(write.content)
+        if redirects and may_have_references(write.content):
+            redirect(data, chosen)
+    order = _targets_first(tables)
+    for type in order:
+        if type in saved:
+            tables[type].save(saved[type])
+    contents = {type: tables[type].saved(objects) for type, objects in saved.items()}
+    for type in reversed(order):
+        tables[type].delete(deleted[type])
+    return [
+        Written(id, None if write.content is None else contents[write.type][id])
+        for write, id in zip(writes, ids, strict=True)
+    ]
+
+
+def _choose_ids(
+    tables: dict[str, Objects], writes: list[Write], chosen: ChainMap[Ref, str]
+) -> None:
+    offered = defaultdict(list)
+    for write in writes:
+        needs_id = write.content is not None and not tables[write.type].layout.id.holds_id(write.id)
+        if needs_id and (write.type, write.id) not in chosen:
+            offered[write.type].append(write.id)
+    for type, ids in offered.items():
+        chosen.update(zip([(type, id) for id in ids], tables[type].new_ids(ids), strict=True))
+
+
+def _targets_first(tables: dict[str, Objects]) -> list[str]:
+    """The order that foreign keys ask for, as far as there is one."""
+    order: list[str] = []
+    seen: set[str] = set()
+
+    def visit(type: str) -> None:
+        if type in tables and type not in seen:
+            seen.add(type)
+            for target in sorted(tables[type].layout.targets):
+                visit(target)
+            order.append(type)
+
+    for type in tables:
+        visit(type)
+    return order

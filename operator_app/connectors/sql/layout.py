@@ -1,0 +1,235 @@
+"""How the objects of one type lie in tables: the settings joined with the database's own schema."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from operator_app.connectors.sql import causes
+from operator_app.connectors.sql.columns import Boolean, Column, Json, Spoiled, Whole
+from operator_app.connectors.sql.dialect import Dialect, Row, Table
+from operator_app.connectors.sql.settings import LinesSettings, RowSettings, TableSettings
+from operator_app.core import codec
+from operator_app.core.problems import Cause, Trouble
+from operator_app.core.references import EMPTY_ID, Ref, find_references
+
+SHOWN_LENGTH = 60  # of a value in a problem
+SHOWN_FIELDS = 8
+
+
+@dataclass
+class Field:
+    name: str
+    column: Column
+    target: str | None  # the type that it refers to
+
+
+class Fields:
+    """Turns an object's fields into a row of one table, and back."""
+
+    def __init__(
+        self,
+        table: Table,
+        settings: RowSettings,
+        tables: Mapping[str, TableSettings],
+        *,
+        own: Iterable[str],
+        elsewhere: Iterable[str] = (),
+        skips_others: bool,
+    ) -> None:
+        """`own` are columns that are no fields; `elsewhere` are fields that are no columns."""
+        self.table = table
+        self._rest = column_of(table, settings.rest) if settings.rest else None
+        own = {*own, settings.rest}
+        names = settings.columns or {name: name for name in table.columns if name not in own}
+        self._fields = {
+            field: Field(
+                field,
+                column_of(table, column),
+                settings.references.get(field) or _target_of(table, column, tables),
+            )
+            for field, column in names.items()
+        }
+        self._written = [
+            (field.name, field.column.name, field.column.unchecked(), field)
+            for field in self._fields.values()
+            if not field.column.computed and field.column.name not in own
+        ]
+        self._loaded = [
+            field for field in self._fields.values() if type(field.column).load is not Column.load
+        ]
+        self._references = [field for field in self._fields.values() if field.target]
+        self._known = {*self._fields, *elsewhere}
+        self._skips_others = skips_others
+        self.columns = [field.column for field in self._fields.values()]
+        self.columns += [self._rest] if self._rest else []
+        self.targets = {field.target for field in self._references if field.target}
+
+    def field(self, name: str) -> Field:
+        if name not in self._fields:
+            raise causes.SQL_FIELD_UNMAPPED(table=self.table.name, fields=name)
+        return self._fields[name]
+
+    def to_row(self, data: Any) -> Row:
+        """A field that the data does not have leaves its column out."""
+        if not isinstance(data, dict):
+            raise causes.SQL_NOT_ROWS(table=self.table.name, value=shown(data))
+        row = {}
+        for name, column, unchecked, field in self._written:
+            if name in data:
+                value = data[name]
+                row[column] = value if type(value) in unchecked else self.stored(field, value)
+        if self._rest:
+            others = {name: value for name, value in data.items() if name not in self._known}
+            row[self._rest.name] = (
+                self._rest.store(others)
+                if isinstance(self._rest, Json)
+                else codec.encode_text(others)
+            )
+        elif not (self._skips_others or self._known.issuperset(data)):
+            names = [name for name in data if name not in self._known]
+            listed = ", ".join(names[:SHOWN_FIELDS]) + ("…" if len(names) > SHOWN_FIELDS else "")
+            raise causes.SQL_FIELD_UNMAPPED(table=self.table.name, fields=listed)
+        return row
+
+    def stored(self, field: Field, value: Any) -> Any:
+        column = field.column
+        if isinstance(value, dict) and "$id" in value and not isinstance(column, Json):
+            if value["$id"] in ("", EMPTY_ID):
+                return None
+            if value.get("$type") != field.target:
+                raise self._trouble(causes.SQL_WRONG_REFERENCE, field, target=value.get("$type"))
+            value = value["$id"]
+        if value is None or (value == "" and (field.target or not column.takes_empty_text)):
+            return None
+        try:
+            return column.store(value)
+        except ValueError as error:
+            cause = causes.SQL_WOULD_SPOIL if isinstance(error, Spoiled) else causes.SQL_WRONG_VALUE
+            raise self._trouble(cause, field, value=shown(value)) from None
+
+    def _trouble(self, cause: Cause, field: Field, **params: Any) -> Trouble:
+        column = field.column
+        params |= {"table": self.table.name, "column": column.name, "declared": column.declared}
+        return cause(field=field.name, **params)
+
+    def to_object(self, values: Sequence[Any]) -> dict[str, Any]:
+        """From the values of `columns`; any that follow them are ignored."""
+        data = dict(zip(self._fields, values, strict=False))
+        for field in self._loaded:
+            if (value := data[field.name]) is not None:
+                data[field.name] = field.column.load(value)
+        for field in self._references:
+            if (id := data[field.name]) not in (None, "") and not isinstance(id, dict):
+                data[field.name] = {"$type": field.target, "$id": str(id)}
+        if self._rest and (rest := values[len(self._fields)]):
+            others = codec.decode(rest) if isinstance(rest, str) else rest
+            data |= {name: value for name, value in others.items() if name not in self._known}
+        return data
+
+
+class Lines:
+    """A field that is a list, with a row of a child table for each line."""
+
+    def __init__(
+        self,
+        table: Table,
+        settings: LinesSettings,
+        tables: Mapping[str, TableSettings],
+        *,
+        skips_others: bool,
+    ) -> None:
+        self.table = table
+        self.parent = column_of(table, settings.parent)
+        self._position = column_of(table, settings.position) if settings.position else None
+        self.order = [self._position] if self._position else table.primary_key
+        if not self.order:
+            raise causes.SQL_NO_ORDER(table=table.name)
+        made = [column.name for column in table.primary_key if column.maker]
+        own = [settings.parent, settings.position, *made]
+        self.fields = Fields(table, settings, tables, own=own, skips_others=skips_others)
+
+    def to_rows(self, lines: Any, owner: str) -> list[Row]:
+        if not isinstance(lines, list | None):
+            raise causes.SQL_NOT_ROWS(table=self.table.name, value=shown(lines))
+        rows = [self.fields.to_row(line) for line in lines or ()]
+        for number, row in enumerate(rows, 1):
+            row[self.parent.name] = owner
+            if self._position:
+                row[self._position.name] = number
+        return rows
+
+
+class Layout:
+    """One type's table and child tables."""
+
+    def __init__(self, dialect: Dialect, type: str, tables: Mapping[str, TableSettings]) -> None:
+        if type not in tables:
+            raise causes.SQL_TYPE_UNMAPPED(type=type)
+        settings = tables[type]
+        skips = settings.skip_other_fields
+
+        def described(name: str) -> Table:
+            table = dialect.describe(settings.schema, name)
+            if table is None:
+                raise causes.SQL_NO_TABLE(table=name)
+            return table
+
+        self.type = type
+        self.table = described(settings.table)
+        self.id = column_of(self.table, settings.id)
+        self.mark = column_of(self.table, settings.deleted) if settings.deleted else None
+        self.alive = ""  # the end of a condition that leaves out the rows marked as deleted
+        if self.mark:
+            if not isinstance(self.mark, Boolean | Whole):
+                raise causes.SQL_BAD_MARK(table=settings.table, column=settings.deleted)
+            self.alive = f"AND coalesce(CAST({dialect.name(self.mark.name)} AS integer), 0) = 0"
+        self.fields = Fields(
+            self.table,
+            settings,
+            tables,
+            own=(settings.id, settings.deleted),
+            elsewhere=settings.lines,
+            skips_others=skips,
+        )
+        self.lines = {
+            field: Lines(described(lines.table), lines, tables, skips_others=skips)
+            for field, lines in settings.lines.items()
+        }
+        self.targets = self.fields.targets.union(*(x.fields.targets for x in self.lines.values()))
+
+    def accepts(self, id: str) -> bool:
+        """A table that counts its ids would later collide with one from elsewhere."""
+        return not (self.id.maker and isinstance(self.id, Whole)) and self.id.holds_id(id)
+
+    def possible(self, ids: Iterable[str]) -> list[str]:
+        """Those ids that a row could have. The database would fail on the others."""
+        return [id for id in ids if self.id.holds_id(id)]
+
+
+def column_of(table: Table, name: str) -> Column:
+    if name not in table.columns:
+        raise causes.SQL_NO_COLUMN(table=table.name, column=name)
+    return table.columns[name]
+
+
+def redirect(data: Any, ids: Mapping[Ref, str]) -> None:
+    """Rewrites the references to objects whose ids the database chose."""
+    for reference in find_references(data):
+        reference["$id"] = ids.get((reference["$type"], reference["$id"]), reference["$id"])
+
+
+def shown(value: Any) -> str:
+    text = codec.encode_text(value)
+    return text if len(text) <= SHOWN_LENGTH else f"{text[:SHOWN_LENGTH]}…"
+
+
+def _target_of(table: Table, column: str, tables: Mapping[str, TableSettings]) -> str | None:
+    """The type whose ids a foreign key holds."""
+    if key := table.foreign_keys.get(column):
+        for type, target in tables.items():
+            if target.schema in key.schemas and (target.table, target.id) == (
+                key.table,
+                key.column,
+            ):
+                return type
+    return None

@@ -1,0 +1,95 @@
+"""An inbox message, opened: its envelope, its data, and the objects that it names."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from operator_app.core.causes.exchange import BAD_ENVELOPE, TYPE_NOT_TAKEN
+from operator_app.core.channel import Channel
+from operator_app.core.envelope import Alias, Envelope, parse
+from operator_app.core.references import ALIASES, find_references, may_have_references
+from operator_app.core.settings.types import TypeSettings
+from operator_app.exchange.handling import mapping
+from operator_app.exchange.handling.handlers import Handler
+from operator_app.exchange.handling.mapping import Types
+from operator_app.exchange.inbound import idempotency
+from operator_app.exchange.inbound.id_map import Remote
+from operator_app.exchange.workers.runtime import Setup
+from operator_app.store.messages import Message
+
+NODE = "$node"  # on a reference that a handler is given: whose id it holds
+
+# The `meta` of a message with which the operator puts an earlier version of an object in force.
+TAKEN = b"taken"
+TAKEN_LOCAL = b"taken, local"  # its data is local content, which needs no handler and no mapping
+
+
+class DecodedMessage(Struct, gc=False):
+    message: Message
+    envelope: Envelope
+    channel: Channel | None
+    id: str  # with the source, the idempotency key
+    remote: Remote
+    rules: TypeSettings
+    handler: Handler | None
+    content: bytes | None = None  # the data as it came, where it can be stored unread
+    data: Any = None  # otherwise decoded, with local field names
+    references: list[tuple[dict[str, Any], Remote]] = field(default_factory=list)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it tells all about its object."""
+        return self.handler is None or self.handler.whole_state
+
+    @property
+    def key(self) -> str:
+        return f"{self.envelope.source}/{self.id}"
+
+
+def decode_message(message: Message, channel: Channel | None, setup: Setup) -> DecodedMessage:
+    """Raises Trouble. A message whose channel has been removed is read as a plain envelope."""
+    body = message.body or b""
+    envelope = channel.read(body, message.meta) if channel else parse(body)
+    types = setup.types
+    type = types.local_name(envelope.type)
+    if not types.is_taken(type):
+        raise TYPE_NOT_TAKEN(type=type)
+    rules, handler = types.rules(type), setup.handlers.inbound(type)
+    # A record is known by its place in its channel, even if it could not be read when it came.
+    placed = not message.unchecked or (channel and channel.record(body, message.meta))
+    position = f"{setup.settings.node}/{message.lane}/{message.id}" if placed else None
+    id = idempotency.message_id(envelope, rules, not handler or handler.whole_state, position)
+    own = (envelope.source, envelope.type, envelope.subject or message.subject or id)
+    aliases = (own, *envelope.known_ids()) if envelope.aliases else (own,)
+    decoded = DecodedMessage(message, envelope, channel, id, Remote(type, aliases), rules, handler)
+
+    json = bytes(envelope.data)
+    if message.meta == TAKEN_LOCAL:
+        decoded.handler, decoded.content = None, json
+        return decoded
+    refers = may_have_references(json)
+    if handler or refers or _needs_values(rules) or b"\n" in json:
+        decoded.data = idempotency.local_data_of(envelope, rules)
+    elif json.startswith(b"{"):
+        decoded.content = json
+    if refers:
+        for reference in find_references(decoded.data):
+            reference[NODE] = envelope.source
+            decoded.references.append((reference, remote_of(reference, types)))
+    return decoded
+
+
+def remote_of(reference: dict[str, Any], types: Types) -> Remote:
+    aliases: tuple[Alias, ...] = ((reference[NODE], reference["$type"], reference["$id"]),)
+    if ALIASES in reference:
+        try:
+            aliases += msgspec.convert(reference[ALIASES], tuple[Alias, ...])
+        except msgspec.ValidationError as error:
+            raise BAD_ENVELOPE(reason=f"{ALIASES}: {error}") from None
+    return Remote(types.local_name(reference["$type"]), aliases)
+
+
+def _needs_values(rules: TypeSettings) -> bool:
+    keyed = rules.natural_key or rules.further_keys
+    return bool(keyed or rules.never_overwrite or mapping.changes_fields(rules))

@@ -1,0 +1,246 @@
+"""A group's view of the ID map and the local objects: read in bulk, with its writes on top."""
+
+import uuid
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from operator_app.core import codec
+from operator_app.core.causes.exchange import SEVERAL_MATCHES
+from operator_app.core.envelope import Alias
+from operator_app.core.problems import Problem
+from operator_app.core.references import Ref, find_references, is_uuid
+from operator_app.core.system import content_of
+from operator_app.exchange.handling import mapping
+from operator_app.exchange.workers.object_locks import Busy
+from operator_app.exchange.workers.runtime import Setup
+from operator_app.store import Store
+from operator_app.store.objects import Known
+
+MATCHES_NAMED = 5
+
+
+class Remote(NamedTuple):
+    """An object as other nodes name it."""
+
+    type: str  # the local name
+    aliases: tuple[Alias, ...]  # the sender's own comes first
+
+    @property
+    def id(self) -> str:
+        return self.aliases[0][2]
+
+    @property
+    def names(self) -> list[Ref]:
+        """What it is locked and waited for by, until it has a local id."""
+        return [(self.type, alias[2]) for alias in self.aliases]
+
+
+class IdMapCache:
+    def __init__(
+        self,
+        store: Store,
+        setup: Setup,
+        lock: Callable[[Hashable], bool] = lambda token: False,
+        asks_system: bool = True,
+    ) -> None:
+        """`lock` is Group.lock_one; without it, nothing may be committed from here."""
+        self.setup = setup
+        self.discovered: set[Ref] = set()  # the system has them, and the home did not know
+        self._store = store
+        self._lock = lock
+        self._node = setup.settings.node
+        self._asks_system = asks_system and not setup.system.in_home
+        self._links: dict[Alias, Ref | None] = {}
+        self._objects: dict[Ref, Known | None] = {}
+        self._asked: set[Ref] = set()
+        self._contents: dict[Ref, bytes | Problem | None] = {}
+        self._edits: dict[Ref, int | None] = {}
+        self._matches: dict[Hashable, list[str]] = {}
+        self._written_keys: dict[Hashable, set[Ref]] = {}
+        self._keys_written: dict[Ref, list[Hashable]] = {}
+
+    def load_links(self, remotes: Iterable[Remote]) -> None:
+        wanted = {alias for remote in remotes for alias in remote.aliases} - self._links.keys()
+        if wanted:
+            # The ID map's files and 1C spell GUIDs in either case.
+            lowered = {
+                alias: (*alias[:2], alias[2].lower())
+                for alias in wanted
+                if not alias[2].islower() and is_uuid(alias[2])
+            }
+            found = self._store.objects.linked([*wanted, *lowered.values()])
+            self._links.update({alias: found.get(alias) for alias in wanted})
+            for alias, lower in lowered.items():
+                self._links[alias] = found.get(alias) or found.get(lower)
+
+    def candidates(self, remote: Remote) -> list[Ref]:
+        """The local objects that it could be by its ids alone, the likeliest first."""
+        refs: list[Ref] = []
+        for alias in remote.aliases:
+            if alias not in self._links:
+                self.load_links([remote])
+            if linked := self._links[alias]:
+                return [*refs, linked]
+            if alias[0] == self._node:
+                refs.append((remote.type, alias[2]))
+        for _, _, id in remote.aliases:
+            if is_uuid(id):
+                refs.append((remote.type, id))
+                if not id.islower():
+                    refs.append((remote.type, id.lower()))
+        return refs
+
+    def load_objects(self, refs: Collection[Ref]) -> None:
+        if wanted := [ref for ref in refs if ref not in self._objects]:
+            found = self._store.objects.find(wanted)
+            self._objects.update({ref: found.get(ref) for ref in wanted})
+        if self._asks_system and (
+            unknown := {ref for ref in refs if self._objects[ref] is None} - self._asked
+        ):
+            for ref in self.setup.system.existing(unknown):
+                self._objects[ref] = Known(*ref, present=True)
+                self.discovered.add(ref)
+            self._asked |= unknown
+
+    def load_edits(self, refs: Iterable[Ref]) -> None:
+        """Reads what it takes to tell whether these objects have a local edit that is not sent."""
+        sent = self.setup.types.is_sent
+        objects = [
+            known
+            for ref in refs
+            if (known := self._objects.get(ref)) and ref not in self._edits and sent(known.type)
+        ]
+        registered = [known for known in objects if known.revision]
+        unsent = self._store.changes.unsent(registered) if registered else {}
+        outside = not self.setup.system.in_home
+        self._load_contents(
+            [known.ref for known in objects if known.ref in unsent or (outside and known.digest)]
+        )
+        self._edits.update({known.ref: unsent.get(known.ref) for known in objects})
+
+    def keys_to_find(self, remote: Remote, data: Any) -> dict[Hashable, tuple[str, mapping.Data]]:
+        """By their tokens, the natural keys that `match` may look up and that can be read ahead."""
+        rules = self.setup.types.rules(remote.type)
+        if not (rules.natural_key or rules.further_keys) or self.locate(remote):
+            return {}
+        return {
+            mapping.token_of(remote.type, key): (remote.type, key)
+            for key in mapping.natural_keys(data, rules)
+            if not find_references(key)  # it is not translated yet
+        }
+
+    def load_matches(self, keys: Mapping[Hashable, tuple[str, mapping.Data]]) -> None:
+        """Takes what `keys_to_find` gave, with the tokens locked."""
+        for type in {type for type, _ in keys.values()}:
+            wanted = {token: key for token, (of, key) in keys.items() if of == type}
+            found = self.setup.system.find_many(type, list(wanted.values()))
+            self._matches.update(zip(wanted, found, strict=True))
+
+    def loaded_matches(self, keys: Mapping[Hashable, tuple[str, mapping.Data]]) -> list[Ref]:
+        return [(type, id) for token, (type, _) in keys.items() for id in self._matches[token]]
+
+    def known(self, ref: Ref) -> Known | None:
+        if ref not in self._objects or (self._asks_system and ref not in self._asked):
+            self.load_objects([ref])
+        return self._objects[ref]
+
+    def hold(self, ref: Ref) -> Known | None:
+        """Locks the object, and tells what is known of it under that lock."""
+        if self._lock(ref):
+            self.forget(ref)
+        return self.known(ref)
+
+    def forget(self, ref: Ref) -> None:
+        """For an object that has just been locked: what was read before may be stale."""
+        for cache in (self._objects, self._contents, self._edits):
+            cache.pop(ref, None)
+        self._asked.discard(ref)
+
+    def locate(self, remote: Remote) -> Known | None:
+        """Through the ID map, an alias or an equal UUID."""
+        for ref in self.candidates(remote):
+            if known := self.known(ref):
+                return known
+        return None
+
+    def match(self, remote: Remote, data: Any) -> Known | None:
+        """Through the natural keys, in their order. Raises Trouble if one fits several objects."""
+        for key in mapping.natural_keys(data, self.setup.types.rules(remote.type)):
+            token = mapping.token_of(remote.type, key)
+            if self._lock(token) or (found := self._matches.get(token)) is None:
+                found = self.setup.system.find(remote.type, key)
+            stored = {(remote.type, id) for id in found}
+            refs = (stored - self._keys_written.keys()) | self._written_keys.get(token, set())
+            if len(refs) > 1:
+                ids = ", ".join(sorted(id for _, id in refs)[:MATCHES_NAMED])
+                raise SEVERAL_MATCHES(type=remote.type, id=remote.id, matches=ids)
+            for ref in refs:
+                return self.hold(ref) or Known(*ref, present=True)
+        return None
+
+    def create(self, remote: Remote) -> Known:
+        """A new object, which keeps its sender's id unless that is taken."""
+        ref = (remote.type, remote.id)
+        if self.setup.system.accepts_id(*ref) and self.hold(ref) is None:
+            return Known(*ref)
+        ref = (remote.type, str(uuid.uuid4()))
+        self._lock(ref)
+        return Known(*ref)
+
+    def content(self, ref: Ref) -> bytes | None:
+        if ref not in self._contents:
+            self._load_contents([ref])
+        return content_of(self._contents, ref)
+
+    def edited_at(self, ref: Ref) -> int | None:
+        """When a change that is still in the queue was registered."""
+        if ref not in self._edits:
+            self.load_edits([ref])
+        return self._edits.get(ref)
+
+    def note(self, known: Known, aliases: Iterable[Alias] = ()) -> None:
+        ref = known.ref
+        self._objects[ref] = known
+        for alias in aliases:
+            self._links[alias] = self._links.get(alias) or ref
+
+    def note_content(self, ref: Ref, content: bytes | None) -> None:
+        self._contents[ref] = content
+        self._edits[ref] = None
+        rules = self.setup.types.rules(ref[0])
+        if rules.natural_key or rules.further_keys:
+            for token in self._keys_written.get(ref, ()):
+                self._written_keys[token].discard(ref)
+            keys = mapping.natural_keys(content and codec.decode(content), rules)
+            self._keys_written[ref] = [mapping.token_of(ref[0], key) for key in keys]
+            for token in self._keys_written[ref]:
+                self._written_keys.setdefault(token, set()).add(ref)
+
+    def note_renamed(self, old: Ref, new: Ref, aliases: Iterable[Alias]) -> None:
+        self.note_content(old, None)
+        self._objects[old] = None
+        with suppress(Busy):  # by one that has the same id at a sender: no reason to wait
+            self._lock(new)
+        self._links.update({alias: new for alias in aliases if self._links.get(alias) == old})
+
+    def note_unlinked(self, alias: Alias) -> None:
+        self._links[alias] = None
+
+    def has_twin(self, known: Known, alias: Alias) -> bool:
+        """Whether another id of the same node leads to this object too."""
+        row, own = known.row or 0, known.ref
+        stored = self._store.objects.aliases([row]).get(row, [])
+        return any(
+            other[:2] == alias[:2] and other[2].lower() != alias[2].lower()
+            for other, ref in (dict.fromkeys(stored, own) | self._links).items()
+            if ref == own
+        )
+
+    def is_linked(self, alias: Alias) -> bool:
+        return self._links.get(alias) is not None
+
+    def _load_contents(self, refs: Collection[Ref]) -> None:
+        if wanted := [ref for ref in refs if ref not in self._contents]:
+            found = self.setup.system.read(wanted)
+            self._contents.update({ref: found.get(ref) for ref in wanted})

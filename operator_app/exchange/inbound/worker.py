@@ -1,0 +1,280 @@
+"""The cycle that applies the inbox to the local system."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from msgspec.structs import replace
+
+from operator_app.core import retry
+from operator_app.core.causes.exchange import ALREADY_TAKEN, OBJECT_NEVER_CAME
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import Ref
+from operator_app.core.states import Queue, State
+from operator_app.core.system import Done, Job, Session, Write
+from operator_app.exchange.inbound import commit, idempotency
+from operator_app.exchange.inbound.commit import Effect
+from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
+from operator_app.exchange.inbound.id_map import IdMapCache
+from operator_app.exchange.inbound.plan import WritePlanner
+from operator_app.exchange.inbound.resolving import Missing
+from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
+from operator_app.exchange.workers.group import Group
+from operator_app.exchange.workers.object_locks import Busy
+from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.worker import QueueWorker
+from operator_app.host.unexpected import problem_of
+from operator_app.store.claims import Revoked
+from operator_app.store.health import Role
+from operator_app.store.messages import Message, Verdict
+from operator_app.store.notes import SYSTEM
+
+
+class InboxWorker(QueueWorker[Effect]):
+    def __init__(self, runtime: Runtime, thread: str) -> None:
+        super().__init__(runtime, thread, Queue.INBOX, runtime.breaker(SYSTEM, Role.WRITE))
+        self._unwritten: list[tuple[WritePlanner, Job]] = []
+        self._job_keys: dict[int, str] = {}
+
+    def check(self) -> None:
+        self.runtime.setup().system.check()
+
+    def work(self, group: Group[Effect]) -> None:
+        self.store.changes.take_up()  # or an edit could be overwritten unseen
+        setup = self.runtime.setup()
+        self._id_map = IdMapCache(self.store, setup, group.lock_one)
+        messages = self._prepare(group)
+        if setup.system.in_home:
+            self._apply_all(group, messages, None)
+            return
+        self._unwritten = []
+        group.tentative = setup.system.is_transactional
+        with setup.system.session() as session:
+            self._apply_all(group, messages, session)
+            self._write(group, session)
+        group.tentative = False
+
+    def keep(self, effects: Sequence[Effect]) -> Callable[[], None]:
+        return commit.keep(self.store, self._id_map, effects)
+
+    def committed(self, group: Group[Effect]) -> None:
+        runtime = self.runtime
+        if any(verdict.waits_for for verdict in group.verdicts):
+            runtime.wakeups.wake(BREAK_CYCLES)
+        if runtime.settings.handlers.files:
+            runtime.wakeups.wake(Queue.CHANGES)
+
+    def _prepare(self, group: Group[Effect]) -> dict[int, DecodedMessage | Problem | None]:
+        """Opens the messages, then locks and reads what they name. None: its object is busy."""
+        id_map, runtime = self._id_map, self.runtime
+        names = {message.channel for message in group.messages} & runtime.settings.channels.keys()
+        channels = {name: runtime.channel(name) for name in names}
+        opened: dict[int, DecodedMessage | Problem | None] = {}
+        messages = {}
+        for message in group.messages:
+            try:
+                decoded = decode_message(message, channels.get(message.channel), id_map.setup)
+                opened[message.id] = messages[message.id] = decoded
+            except Exception as error:
+                opened[message.id] = problem_of(error)
+
+        def lock(tokens: dict[int, list[Hashable]]) -> None:
+            if busy := group.lock(tokens):
+                for id in [id for id in messages if not busy.isdisjoint(tokens[id])]:
+                    opened[id] = None
+                    del messages[id]
+
+        lock({id: [*decoded.remote.names] for id, decoded in messages.items()})
+        referred = {remote for decoded in messages.values() for _, remote in decoded.references}
+        id_map.load_links([*(decoded.remote for decoded in messages.values()), *referred])
+        candidates = {id: id_map.candidates(decoded.remote) for id, decoded in messages.items()}
+        lock({id: [*refs] for id, refs in candidates.items()})
+        # A handler may want none of them, and an outside system is slow to ask.
+        wanted = [id for id in messages if id_map.setup.system.in_home or not messages[id].handler]
+        referred = {remote for id in wanted for _, remote in messages[id].references}
+        own = [ref for id in wanted for ref in candidates[id] or messages[id].remote.names[:1]]
+        try:
+            others = [ref for remote in referred for ref in id_map.candidates(remote)]
+            id_map.load_objects([*own, *others])
+            # A handler's own queries could make what is found ahead untrue.
+            if id_map.setup.system.finds_in_bulk and len(wanted) == len(messages):
+                own += self._match_ahead(messages, lock)
+            id_map.load_edits(own)
+        except Trouble as trouble:  # any other is met again by the message that it is about
+            if trouble.problem.kind is Kind.OUTAGE and not trouble.problem.cause.may_blame:
+                raise
+        return opened
+
+    def _match_ahead(
+        self, messages: dict[int, DecodedMessage], lock: Callable[[dict[int, list[Hashable]]], None]
+    ) -> list[Ref]:
+        """Looks up all natural keys at once, and loads what they find. `lock` drops messages."""
+        id_map = self._id_map
+        keys = {id: id_map.keys_to_find(each.remote, each.data) for id, each in messages.items()}
+        if not any(keys.values()):
+            return []
+        lock({id: [*keys[id]] for id in messages})
+        id_map.load_matches({token: key for id in messages for token, key in keys[id].items()})
+        matches = {id: id_map.loaded_matches(keys[id]) for id in messages}
+        lock({id: [*refs] for id, refs in matches.items()})
+        found = [ref for id in messages for ref in matches[id]]
+        for ref in found:  # it may have been read as one that is referred to
+            id_map.forget(ref)
+        id_map.load_objects(found)
+        return found
+
+    def _apply_all(
+        self,
+        group: Group[Effect],
+        messages: dict[int, DecodedMessage | Problem | None],
+        session: Session | None,
+    ) -> None:
+        applied, self._job_keys = {}, {}
+        if session and self._id_map.setup.system.is_transactional:
+            keys = {
+                id: _job_key(each)
+                for id, each in messages.items()
+                if isinstance(each, DecodedMessage)
+            }
+            self._job_keys = keys
+            found = session.applied(keys.values())
+            applied = {id: found[key] for id, key in keys.items() if key in found}
+        late: dict[tuple[bytes, bytes], int] = {}  # their keys are not stored until the commit
+        for message in group:
+            decoded = messages[message.id]
+            if decoded is None:
+                self.put_off(group, message)
+            elif isinstance(decoded, Problem):
+                self.fail(group, message, decoded)
+            elif message.unchecked and self._was_taken(decoded):
+                group.record(Verdict(message, State.DONE, ALREADY_TAKEN.problem()))
+            elif message.unchecked and (
+                late.setdefault(commit.seen_as(decoded), message.id) != message.id
+            ):
+                group.record(Verdict(message, State.PENDING))
+            elif session is None:
+                if planner := self._apply(group, WritePlanner(self._id_map, decoded)):
+                    planner.note()
+                    self._finish(group, planner)
+            elif message.id in applied:
+                planner = WritePlanner(self._id_map, decoded)
+                planner.recall(applied[message.id])
+                planner.note()
+                self._finish(group, planner)
+            else:
+                self._apply_outside(group, decoded, session)
+
+    def _apply(self, group: Group[Effect], planner: WritePlanner) -> WritePlanner | None:
+        """None if it has been given a verdict instead."""
+        message = planner.decoded.message
+        message.partial = not planner.decoded.is_whole
+        try:
+            planner.run()
+            return planner
+        except Busy:
+            self.put_off(group, message)
+        except Missing as missing:
+            message.object = planner.own.row if planner.own else None
+            group.record(self._waiting(message, missing), missing.remotes[0])
+        except Exception as error:
+            message.object = planner.own.row if planner.own else None
+            self.fail(group, message, problem_of(error))
+        return None
+
+    def _apply_outside(
+        self, group: Group[Effect], decoded: DecodedMessage, session: Session
+    ) -> None:
+        """Plain copies go in batches where the system commits them together with their keys."""
+        batched = decoded.handler is None and self._id_map.setup.system.is_transactional
+        if not batched and not self._write(group, session):
+            return
+        planner = self._apply(group, WritePlanner(self._id_map, decoded, session.database))
+        if planner is None:
+            session.abandon()
+            return
+        planner.note()
+        key = self._job_keys.get(decoded.message.id) or _job_key(decoded)
+        self._unwritten.append((planner, Job(key, planner.writes())))
+        if not batched:
+            self._write(group, session)
+
+    def _write(self, group: Group[Effect], session: Session) -> bool:
+        """After a problem the group ends, because later messages may have built on that one."""
+        unwritten, self._unwritten = self._unwritten, []
+        if not unwritten:
+            return True
+        if group.revoked:
+            raise Revoked
+        reserves = not self._id_map.setup.system.is_transactional
+        if reserves:
+            for planner, job in unwritten:
+                self._reserve(group, planner, job.writes)
+        outcomes = session.write([job for _, job in unwritten])
+        for (planner, job), outcome in zip(unwritten, outcomes, strict=False):
+            message = planner.decoded.message
+            if isinstance(outcome, Done):
+                planner.note_written(job.writes, outcome.written)
+                if outcome.problem is None:
+                    self._finish(group, planner)
+                    continue
+                self.fail(group, message, outcome.problem, planner)
+            else:
+                if reserves and outcome.kind is Kind.REFUSAL:  # so nothing was written
+                    self._reserve(group, planner, job.writes, attempted=False)
+                self.fail(group, message, outcome)
+            group.end()
+            return False
+        return True
+
+    def _reserve(
+        self,
+        group: Group[Effect],
+        planner: WritePlanner,
+        writes: list[Write],
+        attempted: bool = True,
+    ) -> None:
+        """Commits the ids before the write, so that a second try finds what the first one made."""
+        if not writes:
+            return
+        objects = {
+            ref: replace(known, attempted=attempted) for ref, known in planner.before.items()
+        }
+        store, message = self.store, planner.decoded.message
+        with store.write():
+            if not store.locks.exists(group.claim.lock):
+                raise Revoked
+            store.objects.save(objects.values())
+            if planner.own and (own := objects.get(planner.own.ref)):
+                assert own.row is not None
+                message.object = own.row
+                store.objects.link(dict.fromkeys(planner.links, own.row))
+                store.objects.attach(message.id, own.row)
+
+    def _finish(self, group: Group[Effect], planner: WritePlanner) -> None:
+        message, outdated = planner.decoded.message, planner.outdated
+        state = State.SUPERSEDED if outdated and planner.decoded.is_whole else State.DONE
+        group.record(Verdict(message, state, outdated), planner)
+
+    def _waiting(self, message: Message, missing: Missing) -> Verdict:
+        problem, (awaited, *others) = missing.problem, missing.remotes
+        delay = None
+        if problem.kind is Kind.NOT_YET:
+            delay = retry.after_postponing(self.runtime.settings.retry, message.waited)
+            if delay is None:
+                problem = OBJECT_NEVER_CAME.problem(type=awaited.type, id=awaited.id)
+        return Verdict(
+            message,
+            State.FAILED if delay is None else State.POSTPONED,
+            problem,
+            delay,
+            waits_for=awaited.names,
+            also_needs=[name for remote in others for name in remote.names],
+        )
+
+    def _was_taken(self, decoded: DecodedMessage) -> bool:
+        """For a message that could not be read when it came, and can now."""
+        key, digest = commit.seen_as(decoded)
+        return digest in self.store.seen.find([key]).get(key, ())
+
+
+def _job_key(decoded: DecodedMessage) -> str:
+    """A repeat with other data, which the operator lets through, is another job."""
+    return f"{decoded.key}/{idempotency.digest_of(decoded.envelope).hex()[:16]}"

@@ -1,0 +1,72 @@
+"""Which cycles the settings call for, each under the name of its thread."""
+
+from functools import partial
+
+from operator_app.connectors.commerceml import cycles as exports
+from operator_app.core.problems import Trouble
+from operator_app.core.settings.base import OutsideSystemSettings
+from operator_app.exchange.inbound.receiving import ReceiveWorker
+from operator_app.exchange.inbound.worker import InboxWorker
+from operator_app.exchange.outbound.publishing import ChangeWorker
+from operator_app.exchange.outbound.pulling import PullWorker
+from operator_app.exchange.outbound.sending import OutboxWorker
+from operator_app.exchange.upkeep.backups import BackupWorker
+from operator_app.exchange.upkeep.cycle_breaker import CycleBreaker
+from operator_app.exchange.upkeep.disk_watch import DiskWatch
+from operator_app.exchange.upkeep.notifier import Notifier
+from operator_app.exchange.upkeep.purge import PurgeWorker
+from operator_app.exchange.upkeep.watchdog import Watchdog
+from operator_app.exchange.workers.runtime import Planned, Runtime
+from operator_app.store.notes import SYSTEM
+
+
+def plan(runtime: Runtime) -> dict[str, Planned]:
+    settings = runtime.settings
+    threads = {
+        "watching": Planned(partial(Watchdog, runtime)),
+        "untangling": Planned(partial(CycleBreaker, runtime)),
+        "disk": Planned(partial(DiskWatch, runtime)),
+        "purging": Planned(partial(PurgeWorker, runtime), settings.upkeep.keep_days),
+        "backup": Planned(partial(BackupWorker, runtime)),
+        "alerts": Planned(partial(Notifier, runtime), runtime.secret_changes["alerts"]),
+    }
+    for name in _numbered("inbox", settings.threads.inbox):
+        threads[name] = Planned(partial(InboxWorker, runtime, name))
+    if settings.sends:  # until then changes wait, or they would be lost for want of a channel
+        for name in _numbered("changes", settings.threads.changes):
+            threads[name] = Planned(partial(ChangeWorker, runtime, name))
+        if isinstance(system := settings.system, OutsideSystemSettings) and not runtime.hold:
+            signature = (system, settings.types, runtime.secret_changes[SYSTEM])
+            threads["pull"] = Planned(partial(PullWorker, runtime, system.interval), signature)
+    for channel_name in settings.channels.keys() - runtime.paused_channels:
+        threads |= _plan_channel(runtime, channel_name)
+    return threads | exports.plan(runtime)
+
+
+def _plan_channel(runtime: Runtime, channel_name: str) -> dict[str, Planned]:
+    channel = runtime.settings.channels[channel_name]
+    signature = (channel, runtime.secret_changes[channel_name])
+    threads = {}
+    if channel.sends:
+        for name in _numbered(f"send {channel_name}", runtime.settings.threads.outbox):
+            threads[name] = Planned(partial(OutboxWorker, runtime, name, channel_name), signature)
+    if channel.receives and not runtime.hold:
+        for slot, name in enumerate(_numbered(f"receive {channel_name}", channel.receivers)):
+            if slot == 0 or not _is_spare(runtime, channel_name, slot):
+                threads[name] = Planned(
+                    partial(ReceiveWorker, runtime, channel_name, slot), signature
+                )
+    return threads
+
+
+def _is_spare(runtime: Runtime, channel_name: str, slot: int) -> bool:
+    if runtime.until_idle or not runtime.schedule(channel_name).continuous:
+        return False  # a run that has an end would not wait for a thread that starts late
+    try:
+        return not runtime.channel(channel_name).has_work_for(slot)
+    except Trouble:  # slot 0 reports it
+        return True
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    return [f"{name} {number}" for number in range(1, count + 1)]

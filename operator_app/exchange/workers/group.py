@@ -1,0 +1,131 @@
+"""A claimed group of messages, from the first of them to the commit."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from operator_app.core.problems import Problem
+from operator_app.core.states import OPEN
+from operator_app.exchange.workers.runtime import Runtime
+from operator_app.store.claims import Claim
+from operator_app.store.messages import Message, Verdict
+
+Effect = TypeVar("Effect")  # what is stored together with a message's verdict
+Keep = Callable[[Sequence[Effect]], Callable[[], None] | None]
+
+
+class Group(Generic[Effect]):
+    """Its thread iterates over it and records verdicts. The watchdog may step in at any time.
+
+    `keep` stores effects in the transaction of the verdicts, just before them. What it returns
+    is called just after them.
+    """
+
+    def __init__(self, runtime: Runtime, claim: Claim, keep: Keep[Effect]) -> None:
+        self.claim = claim
+        self.messages = claim.messages
+        self.held = claim.messages  # fewer, once it has been relieved
+        self.started = runtime.clock.steady()
+        self.outage: Problem | None = None
+        self.tentative = False  # the effects rest on an outside transaction that is still open
+        self.current: Message | None = None
+        self.current_since = self.started
+        self.revoked = False
+        self.verdicts: list[Verdict] = []
+
+        self._runtime = runtime
+        self._keep = keep
+        self._mutex = threading.Lock()
+        self._ended = False
+        self._effects: list[Effect] = []
+        self._begun: list[int] = []
+        self._stopped_lanes: set[int] = set()
+        self._tokens: dict[int, list[Hashable]] = {}
+        self._committed = 0
+
+    def __iter__(self) -> Iterator[Message]:
+        """Leaves out what stands behind a message that did not finish."""
+        steady = self._runtime.clock.steady
+        for message in self.messages:
+            with self._mutex:
+                if self._ended:
+                    break
+                if message.lane in self._stopped_lanes:
+                    continue
+                self.current, self.current_since = message, steady()
+                self._begun.append(message.id)
+            yield message
+        self.current = None
+
+    def record(self, verdict: Verdict, effect: Effect | None = None) -> None:
+        with self._mutex:
+            self.verdicts.append(verdict)
+            if effect is not None:
+                self._effects.append(effect)
+            if verdict.state in OPEN:
+                self._stopped_lanes.add(verdict.message.lane)
+
+    def end(self) -> None:
+        """No further message is begun; those without a verdict go back to the queue."""
+        self._ended = True
+
+    def forget(self) -> None:
+        """Drops what is not committed."""
+        with self._mutex:
+            del self.verdicts[self._committed :]
+            self._effects.clear()
+
+    def lock(self, tokens: dict[int, list[Hashable]]) -> set[Hashable]:
+        """Locks what each message is going to need; returns what other threads have."""
+        for id, more in tokens.items():
+            self._tokens.setdefault(id, []).extend(more)
+        wanted = {token for some in tokens.values() for token in some}
+        return self._runtime.object_locks.acquire(self, wanted) if wanted else set()
+
+    def lock_one(self, token: Hashable) -> bool:
+        """ObjectLocks.acquire_one, for the message in hand."""
+        is_new = self._runtime.object_locks.acquire_one(self, token)
+        if self.current:
+            self._tokens.setdefault(self.current.id, []).append(token)
+        return is_new
+
+    def commit(self) -> None:
+        """Raises Revoked, or Trouble after which it may be called again."""
+        with self._mutex:
+            self._ended, self.current = True, None
+            self._store(self.verdicts[self._committed :], ())
+        self.unlock()
+
+    def relieve(self) -> bool:
+        """Lets go of all but the message that takes so long. False if there was nothing to."""
+        with self._mutex:
+            if self.current is None:
+                return False
+            self._ended = True
+            verdicts = [] if self.tentative else self.verdicts[self._committed :]
+            settled = self.verdicts[: self._committed + len(verdicts)]
+            kept = set(self._begun) - {verdict.message.id for verdict in settled}
+            if not kept:
+                return False
+            self._runtime.store.locks.mark_current(self.claim.lock, self.current.id)
+            if len(kept) == len(self.held):
+                return False
+            self._store(verdicts, kept)
+            self.held = [message for message in self.messages if message.id in kept]
+            tokens = [token for id in kept for token in self._tokens.get(id, ())]
+            self._runtime.object_locks.release(self, keep=tokens)
+            return True
+
+    def unlock(self) -> None:
+        self._runtime.object_locks.release(self)
+
+    def _store(self, verdicts: list[Verdict], kept: set[int] | tuple[()]) -> None:
+        store = self._runtime.store
+        effects = self._effects if verdicts else []
+        with store.write():
+            afterwards = self._keep(effects) if effects else None
+            store.claims.settle(self.claim, verdicts, kept)
+            if afterwards:
+                afterwards()
+        self._committed += len(verdicts)
+        effects.clear()

@@ -1,0 +1,193 @@
+"""What the cycles of one engine share, kept in step with the settings."""
+
+import math
+import threading
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from operator_app.channels import open_channel
+from operator_app.core.causes.exchange import CHANNEL_REMOVED
+from operator_app.core.channel import Channel
+from operator_app.core.cycle import Cycle
+from operator_app.core.problems import Problem, Translate
+from operator_app.core.settings.root import Settings
+from operator_app.core.system import System
+from operator_app.exchange.handling.handlers import Handlers
+from operator_app.exchange.handling.mapping import Types
+from operator_app.exchange.workers.breaker import Breaker
+from operator_app.exchange.workers.object_locks import ObjectLocks
+from operator_app.exchange.workers.poison import PoisonDetector
+from operator_app.exchange.workers.schedule import Schedule
+from operator_app.exchange.workers.wakeups import Wakeups
+from operator_app.host.secrets import Secrets
+from operator_app.store import Store
+from operator_app.store.health import Role
+from operator_app.store.notes import SYSTEM
+from operator_app.systems import open_system
+
+if TYPE_CHECKING:
+    from operator_app.exchange.workers.group import Group
+
+
+class Planned(NamedTuple):
+    """A thread to run. It is started anew when its signature changes."""
+
+    make: Callable[[], Cycle]
+    signature: object = None
+
+
+class Setup(NamedTuple):
+    """All that a group of messages is worked with, from one version of the settings."""
+
+    settings: Settings
+    system: System
+    types: Types
+    handlers: Handlers
+
+
+class Runtime:
+    def __init__(self, store: Store, secrets: Secrets, until_idle: bool = False) -> None:
+        self.store = store
+        self.home = store.home
+        self.clock = store.clock
+        self.secrets = secrets
+        self.until_idle = until_idle
+        self.run = uuid.uuid4().hex[:8]
+        self.wakeups = Wakeups()
+        self.object_locks = ObjectLocks()
+        self.groups: set[Group[Any]] = set()  # in work now
+        self.progress = 0  # grows with all work that may lead to more
+        self.hold: Problem | None = None  # while set, nothing new is taken in
+        self.translator: Callable[[str], Translate] = lambda language: str  # the engine sets it
+        self.secret_changes: Counter[str] = Counter()
+        self.settings = store.notes.settings()
+        self.paused_channels = store.notes.paused_channels()
+
+        self._mutex = threading.RLock()
+        self._loading = threading.Lock()
+        self._parts: dict[object, tuple[object, Any]] = {}
+        self._retired: list[tuple[float, Channel | System]] = []
+        self._breakers: dict[tuple[str, Role], Breaker] = {}
+        self._handlers: tuple[object, Handlers] | None = None
+
+    def refresh(self) -> None:
+        before, self.settings = self.settings, self.store.notes.settings()
+        self.paused_channels = self.store.notes.paused_channels()
+        if self.settings is not before:
+            self.try_now()
+
+    def change_secret(self, name: str, in_memory: str | None) -> None:
+        if in_memory:
+            self.secrets.keep_in_memory(name, in_memory)
+        else:
+            self.secrets.in_memory.pop(name, None)
+        self.secret_changes[name] += 1
+        self.try_now(name)
+
+    def has_live_groups(self) -> bool:
+        return any(not group.revoked for group in self.groups.copy())
+
+    def setup(self) -> Setup:
+        """Raises Trouble while the handlers cannot be loaded."""
+        with self._mutex:
+            settings, system = self.settings, self.system()
+            types: Types = self._part("types", (settings, system), lambda: Types(settings, system))
+        return Setup(settings, system, types, self._load_handlers(settings))
+
+    def system(self) -> System:
+        settings = self.settings
+        signature = (settings.system, settings.types, self.secret_changes[SYSTEM])
+        system: System = self._part(
+            SYSTEM, signature, lambda: open_system(settings, self.store, self.secrets)
+        )
+        return system
+
+    def channel(self, name: str) -> Channel:
+        settings = self.settings.channels.get(name)
+        if settings is None:
+            raise CHANNEL_REMOVED(channel=name)
+        channel: Channel = self._part(
+            ("channel", name),
+            (settings, self.secret_changes[name]),
+            lambda: open_channel(name, settings, self.home, self.secrets),
+        )
+        return channel
+
+    def schedule(self, name: str) -> Schedule:
+        settings = self.settings.channels.get(name)
+        if settings is None:
+            raise CHANNEL_REMOVED(channel=name)
+        schedule: Schedule = self._part(
+            ("schedule", name),
+            settings,
+            lambda: Schedule(self.store, name, settings, self.until_idle),
+        )
+        return schedule
+
+    def blame(self, line: str) -> PoisonDetector:
+        blame: PoisonDetector = self._part(("blame", line), None, PoisonDetector)
+        return blame
+
+    def breaker(self, name: str, role: Role) -> Breaker:
+        with self._mutex:
+            if (name, role) not in self._breakers:
+                self._breakers[name, role] = Breaker(self.store, name, role)
+            return self._breakers[name, role]
+
+    def breakers(self) -> dict[tuple[str, Role], Breaker]:
+        return self._breakers.copy()
+
+    def forget_health(self, name: str, role: Role) -> None:
+        self._breakers.pop((name, role), None)
+        self.store.health.remove(name, role)
+
+    def try_now(self, name: str | None = None) -> None:
+        """Ends the back-off of one part, or of all: something that it depends on has changed."""
+        for (owner, _), breaker in self.breakers().items():
+            if name in (None, owner):
+                breaker.try_now()
+        self.wakeups.wake_all()
+
+    def run_now(self, channel: str) -> None:
+        if channel in self.settings.channels:
+            self.schedule(channel).start()
+        self.try_now(channel)
+
+    def close_retired(self) -> None:
+        """Closes the channels and systems of earlier settings that no group may still be using."""
+        oldest = min((group.started for group in self.groups.copy()), default=math.inf)
+        while self._retired and self._retired[0][0] < oldest:
+            self._retired.pop(0)[1].close()
+
+    def close(self) -> None:
+        for _, part in (*self._retired, *self._parts.values()):
+            if isinstance(part, Channel | System):
+                part.close()
+        for breaker in self.breakers().values():
+            breaker.flush()
+
+    def _part(self, name: object, signature: object, make: Callable[[], Any]) -> Any:
+        with self._mutex:
+            known = self._parts.get(name)
+            if known is None or known[0] != signature:
+                self._parts[name] = signature, make()
+                if known and isinstance(known[1], Channel | System):
+                    self._retired.append((self.clock.steady(), known[1]))
+            return self._parts[name][1]
+
+    def _load_handlers(self, settings: Settings) -> Handlers:
+        files = settings.handlers.files
+        signature = [(file, self._modified(file)) for file in files]
+        with self._loading:
+            if self._handlers is None or self._handlers[0] != signature:
+                self._handlers = signature, Handlers(self.home, files)
+            return self._handlers[1]
+
+    def _modified(self, file: str) -> tuple[int, int] | None:
+        try:
+            status = (self.home.path / file).stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size

@@ -1,0 +1,224 @@
+"""What the three queues' cycles have in common: claim a group, work on it, commit it."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Generic
+
+from operator_app.core import retry
+from operator_app.core.causes.exchange import ONLY_THIS_FAILS
+from operator_app.core.cycle import Cycle
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.states import State
+from operator_app.exchange.workers.breaker import Breaker
+from operator_app.exchange.workers.group import Effect, Group
+from operator_app.exchange.workers.runtime import Runtime
+from operator_app.host.unexpected import problem_of
+from operator_app.store.claims import Claim, Revoked
+from operator_app.store.locks import OVERDUE, Owner
+from operator_app.store.messages import Message, Solo, Verdict
+
+LARGEST_GROUP = 1024
+GROUP_SECONDS = 0.15  # a longer one would keep work from other threads, and Stop waiting
+IDLE_REST = 5.0  # new work wakes a thread; this is for a wake-up that got lost
+CROWDED_REST = 0.02
+BUSY_DELAY = 0.2
+PUT_ASIDE = 600.0  # seconds, unless the other side is seen to work sooner
+
+
+class QueueWorker(Cycle, Generic[Effect]):
+    def __init__(self, runtime: Runtime, thread: str, line: str, breaker: Breaker) -> None:
+        self.runtime = runtime
+        self.store = runtime.store
+        self.wakes_on = self.line = line
+        self._breaker = breaker
+        self._blame = runtime.blame(line)
+        self._owner = Owner(runtime.run, thread)
+        self._group: Group[Effect] | None = None
+        self._size = 1
+        self._round_trip = 0.0
+        self._stopping = False
+
+    @abstractmethod
+    def work(self, group: Group[Effect]) -> None:
+        """Records verdicts. A Trouble that comes out is the whole group's."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raises Trouble unless what the work depends on is there."""
+
+    def keep(self, effects: Sequence[Effect]) -> Callable[[], None] | None:
+        """Stores what goes with the verdicts; see Group."""
+        return None
+
+    def committed(self, group: Group[Effect]) -> None:
+        """The moment to wake whoever has work now."""
+
+    def drained(self) -> None:
+        """Nothing is ready."""
+
+    @property
+    def settled(self) -> bool:
+        breaker = self._breaker
+        return breaker.stays_down or (breaker.works and not self.store.claims.has_work(self.line))
+
+    @property
+    def stuck(self) -> bool:
+        group = self._group
+        return group is not None and (
+            group.revoked or self.runtime.clock.steady() - group.current_since > OVERDUE
+        )
+
+    @property
+    def owes_commit(self) -> bool:
+        return self._group is not None and not self.store.database.damage
+
+    def interrupt(self) -> None:
+        self._stopping = True
+        if group := self._group:
+            group.end()
+
+    def step(self) -> float:
+        if self._group is not None:  # the database could not take its commit
+            self._commit(self._group)
+            return 0.0
+        if rest := self._breaker.wait():
+            return rest
+        failures = self._breaker.failures
+        outlook = self.store.claims.outlook(self.line)
+        claim = outlook.ready and self.store.claims.claim(
+            self.line, self._owner, 1 if failures else self._size
+        )
+        if claim:
+            self._run(claim, failures)
+            return 0.0
+        if not self._breaker.works or self._blame.has_aside:
+            self._probe(failures)
+            return 0.0
+        if outlook.ready:
+            return CROWDED_REST
+        self.drained()
+        return min(outlook.next_due or IDLE_REST, IDLE_REST)
+
+    def fail(
+        self,
+        group: Group[Effect],
+        message: Message,
+        problem: Problem,
+        effect: Effect | None = None,
+    ) -> None:
+        """Records what a problem's kind calls for."""
+        group.record(self.verdict_on(group, message, problem), effect)
+
+    def verdict_on(self, group: Group[Effect], message: Message, problem: Problem) -> Verdict:
+        rules = self.runtime.settings.retry
+        if problem.kind is Kind.OUTAGE:
+            group.end()
+            if not problem.cause.may_blame:
+                group.outage = problem
+                return Verdict(message, State.PENDING)
+            if not self._blame.accuse(message.id, alone=len(group.messages) == 1):
+                group.outage = problem
+                return Verdict(message, State.PENDING, problem, PUT_ASIDE, solo=Solo.WITHOUT_GROUP)
+            problem = ONLY_THIS_FAILS.problem(reason=problem.title(), detail=problem.detail)
+            solo = Solo.WITHOUT_GROUP
+        else:
+            solo = Solo.NO
+        delay = (
+            retry.after_fault(rules, message.attempts + 1) if problem.kind is Kind.FAULT else None
+        )
+        state = State.FAILED if delay is None else State.PENDING
+        return Verdict(message, state, problem, delay, spends_attempt=True, solo=solo)
+
+    def put_off(self, group: Group[Effect], message: Message) -> None:
+        """For a message whose object another thread has."""
+        group.record(Verdict(message, State.PENDING, delay=BUSY_DELAY))
+
+    def _run(self, claim: Claim, failures: int) -> None:
+        runtime = self.runtime
+        self._group = group = Group(runtime, claim, self.keep)
+        runtime.groups.add(group)
+        if self._stopping:
+            group.end()
+        if claim.leaves_more:
+            runtime.wakeups.wake_one(self.line)
+        try:
+            self.work(group)
+        except Revoked:
+            group.forget()
+        except Exception as error:
+            self._give_up(group, error)
+        seconds = runtime.clock.steady() - group.started
+        self._commit(group)
+        self._pace(group, seconds)
+        if group.outage:
+            self._blame.put_aside([v.message.id for v in group.verdicts if v.delay == PUT_ASIDE])
+            self._breaker.failed(group.outage, after=failures)
+        elif group.verdicts:
+            self._blame.acquit([verdict.message.id for verdict in group.verdicts])
+            self._works(failures, only_checked=False)
+        else:
+            self._breaker.try_now()
+
+    def _give_up(self, group: Group[Effect], error: Exception) -> None:
+        """The work as a whole went wrong, so each message that has no verdict runs again alone."""
+        if group.tentative:
+            group.forget()
+        problem = problem_of(error)
+        judged = {verdict.message.id for verdict in group.verdicts}
+        left = [message for message in group.held if message.id not in judged]
+        if left and (problem.kind is Kind.OUTAGE or len(group.messages) == 1):
+            self.fail(group, left[0], problem)
+        else:
+            for message in left:
+                group.record(Verdict(message, State.PENDING, solo=Solo.WITHOUT_GROUP))
+
+    def _commit(self, group: Group[Effect]) -> None:
+        with suppress(Revoked):
+            try:
+                group.commit()
+            except (Trouble, Revoked):
+                raise
+            except Exception as error:
+                group.forget()
+                self._give_up(group, error)
+                group.commit()
+        group.unlock()
+        self.runtime.groups.discard(group)
+        self.runtime.progress += 1
+        self._group = None
+        self.committed(group)
+
+    def _probe(self, failures: int) -> None:
+        try:
+            self.check()
+        except Exception as error:
+            # Any other problem is met, and shown, by the messages that it is about.
+            if (problem := problem_of(error)).kind is Kind.OUTAGE:
+                self._breaker.failed(problem, after=failures)
+                return
+        self._works(failures, only_checked=True)
+
+    def _works(self, failures: int, only_checked: bool) -> None:
+        if failures != self._breaker.failures:  # it has gone down, or come up, since this began
+            return
+        believed, put_aside = self._blame.other_side_works(only_checked)
+        if put_aside:
+            self.store.claims.hasten(put_aside)
+        if not believed:
+            self._breaker.try_now()
+            return
+        self._breaker.succeeded(with_data=not only_checked, after=failures)
+        if failures:
+            self.runtime.wakeups.wake(self.line)
+
+    def _pace(self, group: Group[Effect], seconds: float) -> None:
+        """Groups grow while they stay short, or hardly longer than one message's round trip."""
+        count = len(group.verdicts)
+        if count == 1:
+            self._round_trip = seconds
+        if group.outage or count * 2 < len(group.messages):
+            self._size = max(count, 1)
+        else:
+            fitting = count * max(GROUP_SECONDS, 2 * self._round_trip) / max(seconds, 1e-6)
+            self._size = max(1, min(int(fitting), max(4 * count, self._size), LARGEST_GROUP))

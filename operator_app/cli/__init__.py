@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from operator_app import __version__
+from operator_app.cli.groups import LazyGroup
 from operator_app.cli.output import Exit, describe
 from operator_app.core.causes.home import HOME_BUSY
 from operator_app.core.problems import Kind, Trouble
@@ -25,14 +26,11 @@ _COMMANDS = {
     "demo": "cli.demo",
     "doctor": "cli.upkeep",
     "errors": "cli.errors",
-    "exports": "connectors.commerceml.commands",
     "hub": "cli.hub",
     "ids": "cli.ids",
     "journal": "cli.workers",
-    "kafka": "connectors.kafka.commands",
     "messages": "cli.messages",
     "objects": "cli.objects",
-    "records": "connectors.records.commands",
     "restore": "cli.upkeep",
     "run": "cli.engine",
     "secret": "cli.settings",
@@ -40,24 +38,13 @@ _COMMANDS = {
     "settings": "cli.settings",
     "status": "cli.status",
     "stop": "cli.engine",
-    "storefront": "connectors.commerceml.commands",
     "system": "cli.system",
     "types": "cli.types",
     "workers": "cli.workers",
 }
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module = importlib.import_module(f"operator_app.{_COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
-        return command
-
+class _Commands(LazyGroup):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for argument in args:
             if (readable := argument.encode(errors="replace").decode()) != argument:
@@ -91,7 +78,7 @@ def _printing() -> Iterator[None]:
         raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, invoke_without_command=True)
+@click.group("exchange-operator", cls=_Commands, modules=_COMMANDS, invoke_without_command=True)
 @click.option(
     "--home",
     type=click.Path(file_okay=False, path_type=Path),

@@ -1,20 +1,13 @@
-"""`system`: the local system, be it 1C or a SQL database.
-
-1C's operations are imported by the commands that use them, so that `--help` stays quick.
-"""
+"""`system`: the local system. Connectors add their own commands to this group."""
 
 import click
 
-from operator_app.cli.output import Exit, describe, print_json_lines, print_table
-from operator_app.cli.parameters import NUMBER, json_lines_option, json_option
+from operator_app.cli.groups import LazyGroup
 from operator_app.cli.session import current_node
-from operator_app.connectors.sql.operations import setup_script
-from operator_app.core import codec
-from operator_app.core.problems import Problem
 from operator_app.operations.settings import check_system
 
 
-@click.group("system")
+@click.group("system", cls=LazyGroup)
 def system_command() -> None:
     """Checks, prepares and loads the local system."""
 
@@ -25,103 +18,3 @@ def check_command() -> None:
     node = current_node()
     check_system(node, node.settings)
     click.echo("The local system works.", err=True)
-
-
-@system_command.command("sql")
-def sql_command() -> None:
-    """Prints the SQL for a database's change table and triggers."""
-    click.echo(setup_script(current_node().settings))
-
-
-@system_command.command("nodes")
-@json_lines_option
-def nodes_command(as_json: bool) -> None:
-    """Lists 1C's exchange plans and their nodes."""
-    from operator_app.operations import system
-
-    rows = []
-    for plan, found in system.offer(current_node()).plans.items():
-        if isinstance(found, Problem):
-            click.echo(f"{plan}: {found.title()}", err=True)
-        elif not found:
-            click.echo(f"{plan}: no node but the base's own.", err=True)
-        else:
-            rows += [(plan, node.id, node.code, node.name) for node in found]
-    columns = ("plan", "node", "code", "name")
-    if as_json:
-        print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
-    else:
-        print_table(columns, rows)
-
-
-@system_command.command("types")
-def types_command() -> None:
-    """Lists the types that 1C publishes."""
-    from operator_app.operations import system
-
-    for type in system.offer(current_node()).types:
-        click.echo(type)
-
-
-@system_command.command("load")
-@click.argument("types", nargs=-1)
-@click.option("--again", is_flag=True, help="Begin anew, also where a load is half done.")
-@click.option("--stop", is_flag=True, help="Stop loading. A later load goes on from there.")
-def load_command(types: tuple[str, ...], again: bool, stop: bool) -> None:
-    """Has the engine send all of 1C's objects. Of TYPES, or of the types to send."""
-    from operator_app.operations import system
-
-    if not stop:
-        asked = system.start_load(current_node(), types, again)
-        click.echo(f"The engine will load: {', '.join(asked)}", err=True)
-    elif types or again:
-        raise click.UsageError("--stop takes no types and no other option.")
-    else:
-        system.stop_load(current_node())
-
-
-@system_command.command("status")
-@json_option
-def status_command(as_json: bool) -> None:
-    """Shows 1C's full load, its pause, and the objects in doubt."""
-    from operator_app.operations import system
-
-    standing = system.standing(current_node())
-    if as_json:
-        print_json_lines([standing])
-    else:
-        lines = [describe(standing.pause)] if standing.pause else []
-        lines += [
-            f"Full load of {it.type}: {it.objects:,} read{'' if it.finished else ' so far'}"
-            for it in standing.loads
-        ]
-        lines += [
-            f"In doubt: message {it.message}, {it.type} {codec.encode_text(it.fields)}"
-            for it in standing.doubts
-        ]
-        click.echo("\n".join(lines) or "No full load, no pause, nothing in doubt.")
-    if standing.pause or standing.doubts:
-        raise SystemExit(Exit.TROUBLE)
-
-
-@system_command.command("go-ahead")
-def go_ahead_command() -> None:
-    """Goes on with a 1C base that was restored from a backup."""
-    from operator_app.operations import system
-
-    system.go_ahead(current_node())
-    click.echo("The exchange with 1C goes on.", err=True)
-
-
-@system_command.command("settle")
-@click.argument("message", type=NUMBER)
-@click.option("--found", metavar="GUID", help="It is in 1C: its GUID, or its link copied there.")
-@click.option("--absent", is_flag=True, help="It is not in 1C: create it.")
-def settle_command(message: int, found: str | None, absent: bool) -> None:
-    """Says whether the object of a MESSAGE in doubt is in 1C. Retries the message."""
-    from operator_app.operations import system
-
-    if absent == (found is not None):
-        raise click.UsageError("Give either --found or --absent.")
-    system.settle(current_node(), message, found)
-    click.echo(f"Message {message} will be tried again.", err=True)

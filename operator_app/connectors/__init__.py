@@ -1,1 +1,1 @@
-"""One folder for each kind of system and channel."""
+"""One folder for each kind of system or channel. `core/registry.py` lists them."""

@@ -15,3 +15,8 @@ def first_spoken(wishes: Iterable[str]) -> str:
 def translations(language: str) -> Path:
     """English, the language of the source, has no such file."""
     return Path(__file__).parent / "translations" / f"{language}.qm"
+
+
+def later(text: str) -> str:
+    """Marks a literal that is translated when it is shown."""
+    return text

@@ -11,7 +11,6 @@ from msgspec import Struct
 from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Kind, Problem, Trouble
-from operator_app.core.settings.base import RecordsSettings
 from operator_app.exchange.handling.handlers import Handlers
 from operator_app.exchange.upkeep.backups import BACKUP, last_backup
 from operator_app.exchange.upkeep.disk_watch import shortage
@@ -114,7 +113,7 @@ def _handlers(home: Home, files: tuple[str, ...]) -> Problem | None:
 
 
 def _system(node: Node) -> Problem | None:
-    if isinstance(node.settings.system, RecordsSettings):
+    if node.settings.system.in_home:
         return None
     settings.check_system(node, node.settings)
     return causes.SYSTEM_ANSWERS.problem()

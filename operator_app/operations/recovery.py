@@ -4,14 +4,13 @@ import uuid
 from contextlib import closing, suppress
 from pathlib import Path
 
-from operator_app.connectors.sql.settings import SqlSettings
 from operator_app.core.batches import batched
 from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
-from operator_app.core.settings.base import RecordsSettings
 from operator_app.core.settings.root import RESERVED_NAMES
+from operator_app.exchange.opening import open_system
 from operator_app.exchange.outbound.registering import BATCH
 from operator_app.exchange.versions import digest_of
 from operator_app.host.control import EngineLink
@@ -25,7 +24,6 @@ from operator_app.operations.reading import without_handlers
 from operator_app.store import purge
 from operator_app.store.origin import Origin
 from operator_app.store.replay import Again
-from operator_app.systems import open_system
 
 READ_AT_ONCE = 500
 
@@ -64,10 +62,10 @@ def send_again(node: Node, since: float | None = None, progress: Progress = quie
     settings, again, count = node.settings, Again(node.store), 0
     types = []
     if since is None:
-        tables = settings.system.tables if isinstance(settings.system, SqlSettings) else ()
+        known = {*settings.types, *settings.system.known_types}
         with without_handlers(node) as runtime:
             is_sent = runtime.setup().types.is_sent
-            types = sorted(filter(is_sent, {*again.types(), *settings.types, *tables}))
+            types = sorted(filter(is_sent, {*again.types(), *known}))
         changes = [change for change in again.deletions() if change.type in types]
     else:
         changes = again.sent_since(since)
@@ -81,7 +79,7 @@ def send_again(node: Node, since: float | None = None, progress: Progress = quie
 
 
 def can_apply_again(node: Node) -> bool:
-    return not isinstance(node.settings.system, RecordsSettings)
+    return not node.settings.system.in_home
 
 
 def count_applied(node: Node, since: float) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 
 import tomli_w
 
-from operator_app.channels import open_channel
 from operator_app.core.causes.home import (
     BAD_FILE,
     EMPTY_SECRET,
@@ -25,12 +24,12 @@ from operator_app.core.settings.root import (
     merged,
     to_tables,
 )
+from operator_app.exchange.opening import open_channel, open_system
 from operator_app.host.control import Order
 from operator_app.host.secrets import Secrets
 from operator_app.host.text import read_text
 from operator_app.operations.node import Node
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
-from operator_app.systems import open_system
 
 Tables = dict[str, Any]
 

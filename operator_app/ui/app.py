@@ -11,13 +11,13 @@ from types import TracebackType
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
+from operator_app.core.connector import load
 from operator_app.core.problems import Trouble
 from operator_app.operations import desktop
 from operator_app.operations.engine import EngineKeeper
 from operator_app.operations.node import Node
 from operator_app.ui import theme
 from operator_app.ui.dialogs import show_problem
-from operator_app.ui.extensions import load
 from operator_app.ui.instance import Doorbell, raise_other_window
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.shell import Shell

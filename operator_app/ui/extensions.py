@@ -1,65 +1,33 @@
-"""What the parts of the product add to the settings and to the menus, loaded when it is needed."""
+"""The panels of the settings and the menu items, both the window's own and the connectors'."""
 
-import pkgutil
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
-
-from operator_app.connectors.kafka.settings import KafkaSettings
-from operator_app.connectors.onec.settings import OneCSettings
+from operator_app.core.connector import MenuItem, Panel
+from operator_app.core.registry import BY_KIND, CONNECTORS
 from operator_app.core.settings.root import Settings
 from operator_app.ui.text import later
 
+_PANELS = (Panel("types", "ui.mapping.panel:make"),)
 
-class Panel(NamedTuple):
-    """Shown under the form of settings that have been saved."""
-
-    section: str  # "channels", "system", "types", "exports", "upkeep", ...
-    kind: str  # of the channel or the system; empty for any
-    make: str  # "module:function"; it takes the shell and the entry's name, and gives a widget
-
-
-class MenuItem(NamedTuple):
-    menu: Literal["file", "exchange", "help"]
-    title: str
-    icon: str
-    call: str  # "module:function"; it takes the shell
-    is_offered: Callable[[Settings], bool] = lambda _: True
-
-
-def _has_onec(settings: Settings) -> bool:
-    return isinstance(settings.system, OneCSettings)
-
-
-def _has_kafka(settings: Settings) -> bool:
-    return any(isinstance(each, KafkaSettings) for each in settings.channels.values())
-
-
-PANELS: list[Panel] = [
-    Panel("system", "sql", "connectors.sql.ui:make"),
-    Panel("types", "", "ui.mapping.panel:make"),
-    Panel("system", "1c", "connectors.onec.ui.panel:make"),
-    Panel("channels", "kafka", "connectors.kafka.ui.page:panel"),
-]
-
-MENU_ITEMS: list[MenuItem] = [
+_MENU_ITEMS = (
     MenuItem("exchange", later("Match objects…"), "set-center", "ui.mapping.match:open_page"),
-    MenuItem(
-        "exchange", later("1C base"), "database-outline", "connectors.onec.ui.page:show", _has_onec
-    ),
-    MenuItem(
-        "exchange",
-        later("Kafka partitions"),
-        "format-list-numbered",
-        "connectors.kafka.ui.page:show",
-        _has_kafka,
-    ),
     MenuItem("file", later("Back up…"), "content-save-outline", "ui.upkeep.backup:ask_to_back_up"),
     MenuItem("file", later("Restore…"), "backup-restore", "ui.upkeep.backup:ask_to_restore"),
     MenuItem(
         "help", later("Save support file…"), "lifebuoy", "ui.upkeep.check_up:ask_to_save_support"
     ),
-]
+)
+
+MENU_ITEMS = (*_MENU_ITEMS, *(item for each in CONNECTORS for item in each.menu_items))
 
 
-def load(name: str) -> Any:
-    return pkgutil.resolve_name(f"operator_app.{name}")
+def panels_of(section: str, kind: str | None) -> list[Panel]:
+    """What is shown under one form. `kind` is that of its system or channel, if it has one."""
+    connectors = [BY_KIND[kind]] if kind else CONNECTORS
+    panels = [*_PANELS, *(panel for each in connectors for panel in each.panels)]
+    return [panel for panel in panels if panel.section == section]
+
+
+def hidden_items(settings: Settings) -> set[MenuItem]:
+    """The menu items of the connectors whose systems and channels the settings do not use."""
+    used = {part.kind for part in (settings.system, *settings.channels.values())}
+    unused = [each for each in CONNECTORS if each.kinds and used.isdisjoint(each.kinds)]
+    return {item for each in unused for item in each.menu_items}

@@ -10,12 +10,13 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from operator_app import __version__
+from operator_app.core.connector import MenuItem, load
 from operator_app.core.languages import LANGUAGES
 from operator_app.operations import desktop
 from operator_app.operations.engine import Phase
 from operator_app.ui import theme
 from operator_app.ui.dialogs import Dialog, ask_folder, confirm
-from operator_app.ui.extensions import MENU_ITEMS, MenuItem, load
+from operator_app.ui.extensions import MENU_ITEMS, hidden_items
 from operator_app.ui.formats import Look
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.sidebar import LISTED
@@ -60,8 +61,6 @@ class Menus(QObject):
     def _fill_file(self, menu: QMenu) -> None:
         shell = self._shell
         for text, name, icon in (
-            (tr("Import records…"), "import_records", "database-import-outline"),
-            (tr("Export records…"), "export_records", "database-export-outline"),
             (tr("Import settings…"), "import_settings", "file-import-outline"),
             (tr("Export settings…"), "export_settings", "file-export-outline"),
         ):
@@ -151,8 +150,9 @@ class Menus(QObject):
         self.stop.setEnabled(engine.phase in (Phase.STARTING, Phase.RUNNING))
         self._force.setEnabled(engine.may_force)
         if status := self._shell.pulse.status:
+            hidden = hidden_items(status.settings)
             for item, action in self._extensions.items():
-                action.setVisible(item.is_offered(status.settings))
+                action.setVisible(item not in hidden)
 
     def _about(self) -> None:
         dialog = Dialog(

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from operator_app.core.connector import load
 from operator_app.operations.engine import EngineKeeper, EngineState, Phase
 from operator_app.operations.node import Node
 from operator_app.ui.engine_panel import EnginePanel
-from operator_app.ui.extensions import load
 from operator_app.ui.leaving import Leaving
 from operator_app.ui.menus import Menus
 from operator_app.ui.page import Page
-from operator_app.ui.pages import PLACES
+from operator_app.ui.pages import BY_KEY
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.pulse import Pulse
 from operator_app.ui.sidebar import LISTED, Sidebar
@@ -24,7 +24,6 @@ from operator_app.ui.toast import Toast
 from operator_app.ui.tray import Tray
 from operator_app.ui.widgets import SearchBox, boxed, button, row
 
-_PLACES = {place.key: place for place in PLACES}
 _LONGEST_TRAIL = 50
 
 
@@ -86,7 +85,7 @@ class Shell(QMainWindow):
         if len(self._trail) > 1 and self.page.may_leave(self.back):
             left, _ = self._trail.pop()
             key, argument = self._trail[-1]
-            is_as_it_was_left = _PLACES[key].icon and key != left
+            is_as_it_was_left = BY_KEY[key].in_sidebar and key != left
             self._show(key, None if is_as_it_was_left else argument)
 
     def find_text(self) -> None:
@@ -158,14 +157,14 @@ class Shell(QMainWindow):
 
     def _show(self, key: str, argument: object) -> None:
         if key not in self._pages:
-            place = _PLACES[key]
+            place = BY_KEY[key]
             try:
                 page = self._pages[key] = load(place.page)(self)
             except Exception:
                 self._trail.pop()  # the window stays usable, on the page that it shows
                 raise
             page.title.setText(page.title.text() or translate(place.title))
-            if not place.icon:
+            if not place.in_sidebar:
                 page.head.insertWidget(0, button("", self.back, "arrow-left", "flat", tr("Back")))
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(self.page)

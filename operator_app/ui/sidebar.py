@@ -12,7 +12,7 @@ from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone, app_icon, icon
 from operator_app.ui.widgets import STRETCH, ElidedLabel, Label, button, column, row
 
-LISTED = [place for place in PLACES if place.icon]
+LISTED = [place for place in PLACES if place.in_sidebar]
 _BOLD = 1.1  # how much wider the title of the chosen page is
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from operator_app.core.languages import CONTEXT, first_spoken, translations
+from operator_app.core.languages import later as later
 from operator_app.core.problems import Problem
 
 ASSETS = Path(__file__).parent / "assets"
@@ -26,11 +27,6 @@ def plural(one: str, many: str, count: int, /, **parameters: object) -> str:
     if text == many and count == 1:
         text = one
     return text.format(n=QLocale().toString(count), **parameters)
-
-
-def later(text: str) -> str:
-    """Marks a literal that is translated when it is shown, by `translate`."""
-    return text
 
 
 def title_of(problem: Problem) -> str:

@@ -7,11 +7,11 @@ from uuid import UUID
 
 import pytest
 
-from operator_app.channels import open_channel
 from operator_app.core import codec
 from operator_app.core.channel import Outgoing
 from operator_app.core.envelope import parse
 from operator_app.core.states import OPEN, Queue
+from operator_app.exchange.opening import open_channel
 from tests.support.foreign_hub import ForeignHub, Quirks
 from tests.support.hubs import HubProcess
 from tests.support.nodes import RealNode

@@ -2,11 +2,11 @@
 
 import pytest
 
-from operator_app.connectors.onec import causes
+from operator_app.connectors.onec import causes, operations
 from operator_app.core import codec
 from operator_app.exchange import alerts as concerns
 from operator_app.exchange.outbound.pulling import PullWorker
-from operator_app.operations import ids, system
+from operator_app.operations import ids
 from tests.support.onec import StandIn
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import (
@@ -82,7 +82,7 @@ def test_only_the_operators_answer_ends_a_doubt(onec, erp, lose):
     onec.mishap(CREATE, lose=lose)
     erp.receive(order())
     assert erp.exchange() == {}
-    (doubt,) = system.standing(erp.node).doubts
+    (doubt,) = operations.standing(erp.node).doubts
     assert (doubt.type, doubt.fields) == (ORDER, {"Комментарий": "из магазина"})
 
     erp.store.moves.retry([doubt.message])
@@ -90,12 +90,12 @@ def test_only_the_operators_answer_ends_a_doubt(onec, erp, lose):
     assert list(erp.exchange()) == [unrelated]
     assert erp.messages()[0].problem.code == causes.ONEC_IN_DOUBT.code
     with trouble(causes.ONEC_NO_SUCH_OBJECT):
-        system.settle(erp.node, doubt.message, new_id())
+        operations.settle(erp.node, doubt.message, new_id())
 
     found = [it["Ref_Key"] for it in onec.all(ORDERS) if it["Ref_Key"] != unrelated]
-    system.settle(erp.node, doubt.message, found[0] if found else None)
+    operations.settle(erp.node, doubt.message, found[0] if found else None)
     assert erp.exchange() == {}
-    assert (erp.states(), system.standing(erp.node).doubts) == (["done"], [])
+    assert (erp.states(), operations.standing(erp.node).doubts) == (["done"], [])
     assert sorted(it["Posted"] for it in onec.all(ORDERS)) == [False, True]
 
 
@@ -110,7 +110,7 @@ def test_an_object_in_doubt_is_sent_after_all_when_its_message_is_discarded(onec
 
 def test_a_link_copied_in_1c_names_its_object():
     link = "e1cib/data/Документ.ЗаказКлиента?ref=929608002761f3c511f162408d1d7287"
-    assert system.guid_in(link) == "8d1d7287-6240-11f1-9296-08002761f3c5"
+    assert operations.guid_in(link) == "8d1d7287-6240-11f1-9296-08002761f3c5"
 
 
 def test_a_lock_conflict_is_retried(onec, erp):
@@ -197,12 +197,12 @@ def test_after_a_restore_messages_wait_unharmed_for_the_go_ahead(onec, erp):
     erp.receive(order())
     erp.exchange()
     assert [(it.state, it.attempts) for it in erp.messages()] == [("pending", 0)]
-    assert system.standing(erp.node).pause.code == causes.ONEC_RESTORED.code
-    system.go_ahead(erp.node)
+    assert operations.standing(erp.node).pause.code == causes.ONEC_RESTORED.code
+    operations.go_ahead(erp.node)
     erp.exchange()
     assert erp.states() == ["done"]
     with trouble(causes.ONEC_NOT_PAUSED):
-        system.go_ahead(erp.node)
+        operations.go_ahead(erp.node)
 
 
 def test_a_base_that_is_only_written_to_shows_its_trouble_while_idle(onec, tmp_path):

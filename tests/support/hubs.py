@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from operator_app.channels import open_channel
 from operator_app.connectors.hub.settings import HubSettings
+from operator_app.exchange.opening import open_channel
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.operations import hub as operations

@@ -4,7 +4,6 @@ import uuid
 from itertools import islice
 from types import SimpleNamespace
 
-from operator_app.channels import open_channel
 from operator_app.connectors.hub.settings import HubSettings
 from operator_app.core import codec
 from operator_app.core.channel import Delivery, Received
@@ -13,6 +12,7 @@ from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
 from operator_app.exchange.inbound.intake import Intake
 from operator_app.exchange.inbound.worker import InboxWorker
+from operator_app.exchange.opening import open_channel
 from operator_app.exchange.outbound.publishing import ChangeWorker
 from operator_app.exchange.outbound.registering import record_content, save_records
 from operator_app.exchange.upkeep.cycle_breaker import CycleBreaker

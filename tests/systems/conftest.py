@@ -3,10 +3,10 @@ from contextlib import closing
 import pytest
 
 from operator_app.core.settings.root import from_tables
+from operator_app.exchange.opening import open_system
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
-from operator_app.systems import open_system
 from tests.support.onec import onec  # noqa: F401
 from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.shop import open_shop

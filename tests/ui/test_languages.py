@@ -54,7 +54,7 @@ def test_every_setting_has_a_title_and_every_choice_a_name():
     sections = {"system", "types", "channels", "exports", "storefront", "alerts", "upkeep"}
     assert {field.name for field in fields if not field.title} <= sections
     for field in fields:
-        assert set(choices_of(field.type)) <= CHOICES.get(field.name, CHOICES[""]).keys()
+        assert set(choices_of(field.type)) <= CHOICES.get(field.name, {}).keys()
         assert {kind.tag for kind in kinds_of(field.type)} <= {None, *CHOICES["kind"]}
 
 

@@ -1,1 +1,26 @@
 """A 1C base as a system, reached through its standard OData interface."""
+
+from operator_app.connectors.onec import causes
+from operator_app.connectors.onec.settings import OneCSettings
+from operator_app.core.connector import Connector, MenuItem, Panel, Place, SystemKind
+from operator_app.core.languages import later
+
+_TITLE, _ICON = later("1C base"), "database-outline"
+
+CONNECTOR = Connector(
+    title=later("1C:Enterprise"),
+    icon=_ICON,
+    system=SystemKind(OneCSettings, "connectors.onec.system:open_system"),
+    causes=causes,
+    commands={
+        "system go-ahead": "connectors.onec.commands",
+        "system load": "connectors.onec.commands",
+        "system nodes": "connectors.onec.commands",
+        "system settle": "connectors.onec.commands",
+        "system status": "connectors.onec.commands",
+        "system types": "connectors.onec.commands",
+    },
+    pages=(Place("onec", _TITLE, _ICON, "connectors.onec.ui.page:OneCPage", in_sidebar=False),),
+    panels=(Panel("system", "connectors.onec.ui.panel:make"),),
+    menu_items=(MenuItem("exchange", _TITLE, _ICON, "connectors.onec.ui.page:show"),),
+)

@@ -17,6 +17,7 @@ from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.connectors.onec.writer import Writer
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
+from operator_app.core.settings.root import Settings
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.system import Pulled, Session, System
 from operator_app.host.secrets import Secrets
@@ -117,3 +118,8 @@ class OneCSystem(System):
                     raise ONEC_BAD_SETTING(type=type, name=name)
             if rules.reference == "fixed" and not self.existing([(type, rules.fixed_id)]):
                 raise ONEC_BAD_SETTING(type=type, name=rules.fixed_id)
+
+
+def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
+    assert isinstance(settings.system, OneCSettings)
+    return OneCSystem(settings.system, settings.types, store, secrets)

@@ -7,7 +7,9 @@ from typing import Any
 from operator_app.core import codec
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, comparable
+from operator_app.core.settings.root import Settings
 from operator_app.core.system import Done, Job, Session, System, Written
+from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 
 
@@ -52,3 +54,7 @@ class _RecordSession(Session):
         rows = self._store.objects.mark_present(contents)
         self._store.records.write([(rows[ref], ref[0], contents[ref]) for ref in contents])
         return [Done([Written(write.id, write.content) for write in job.writes]) for job in jobs]
+
+
+def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
+    return RecordSystem(store)

@@ -91,5 +91,9 @@ class SqlSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="sql"):
             raise ValueError(f"`tables` uses the table `{twice[0]}` twice")
 
     @property
+    def known_types(self) -> list[str]:
+        return list(self.tables)
+
+    @property
     def is_sqlite(self) -> bool:
         return self.url.lower().startswith("sqlite:")

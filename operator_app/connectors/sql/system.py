@@ -18,10 +18,12 @@ from operator_app.connectors.sql.settings import SqlSettings
 from operator_app.connectors.sql.sqlite import Sqlite
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
+from operator_app.core.settings.root import Settings
 from operator_app.core.system import Change, Pulled, Session, System
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.host.sql_url import disconnect, open_database, outages, reason_of
+from operator_app.store import Store
 
 CHANGES_AT_ONCE = 5000
 
@@ -170,3 +172,8 @@ def _by_type(refs: Iterable[Ref]) -> dict[str, list[str]]:
     for type, id in refs:
         ids[type].append(id)
     return ids
+
+
+def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
+    assert isinstance(settings.system, SqlSettings)
+    return SqlSystem(settings.system, store.home, secrets)

@@ -1,15 +1,14 @@
 """Finds a cause by its code."""
 
-from operator_app.connectors.commerceml import causes as exports
-from operator_app.connectors.kafka import causes as kafka
-from operator_app.connectors.onec import causes as onec
-from operator_app.connectors.sql import causes as sql
 from operator_app.core.causes import alerts, console, exchange, home, http, mapping, upkeep
 from operator_app.core.problems import Cause
+from operator_app.core.registry import CONNECTORS
+
+_OWN = (alerts, console, exchange, home, http, mapping, upkeep)
 
 CAUSES = {
     cause.code: cause
-    for area in (alerts, console, exchange, exports, home, http, kafka, mapping, onec, sql, upkeep)
-    for cause in vars(area).values()
+    for module in (*_OWN, *(each.causes for each in CONNECTORS if each.causes))
+    for cause in vars(module).values()
     if isinstance(cause, Cause)
 }

@@ -4,8 +4,9 @@ A field's Meta holds its range, and the title and description that forms show.
 """
 
 import re
+from collections.abc import Collection
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
@@ -21,7 +22,15 @@ class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class ChannelSettings(Section, frozen=True, kw_only=True, tag_field="kind"):
+class KindSettings(Section, frozen=True, kw_only=True, tag_field="kind"):
+    """The settings of a system or a channel. A connector's subclass gives its `kind` as `tag`."""
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class ChannelSettings(KindSettings, frozen=True, kw_only=True):
     direction: Annotated[Direction, Meta(title="Direction")] = "both"
     types: Annotated[
         tuple[str, ...],
@@ -45,11 +54,18 @@ class ChannelSettings(Section, frozen=True, kw_only=True, tag_field="kind"):
         return self.sends and any(fnmatchcase(type, pattern) for pattern in self.types)
 
 
-class RecordsSettings(Section, frozen=True, tag_field="kind", tag="records"):
-    """The record store in the home."""
+class SystemSettings(KindSettings, frozen=True, kw_only=True):
+    in_home: ClassVar[bool] = False  # True if the objects are kept in the home itself
+
+    @property
+    def known_types(self) -> Collection[str]:
+        """The types that these settings alone show the system to hold."""
+        return ()
 
 
-class OutsideSystemSettings(Section, frozen=True, kw_only=True, tag_field="kind"):
+class OutsideSystemSettings(SystemSettings, frozen=True, kw_only=True):
+    """A system that is asked for its changes on an interval."""
+
     interval: Annotated[float, Meta(ge=0.05, le=86400, title="Look for changes every, seconds")] = (
         5.0
     )

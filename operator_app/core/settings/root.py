@@ -2,25 +2,27 @@
 
 import re
 from functools import reduce
-from operator import getitem
-from typing import Annotated, Any
+from operator import getitem, or_
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from msgspec import Meta, field
 
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
-from operator_app.connectors.hub.settings import HubSettings
-from operator_app.connectors.kafka.settings import KafkaSettings
-from operator_app.connectors.onec.settings import OneCSettings
-from operator_app.connectors.sql.settings import SqlSettings, TableSettings
+from operator_app.connectors.sql.settings import TableSettings
 from operator_app.core.causes.home import BAD_SETTINGS
+from operator_app.core.registry import CHANNELS, SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
-from operator_app.core.settings.base import RecordsSettings, Section, ThreadCount
+from operator_app.core.settings.base import ChannelSettings, Section, SystemSettings, ThreadCount
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.settings.upkeep import UpkeepSettings
 
-AnyChannelSettings = HubSettings | KafkaSettings
-AnySystemSettings = RecordsSettings | OneCSettings | SqlSettings
+if TYPE_CHECKING:
+    AnyChannelSettings = ChannelSettings
+    AnySystemSettings = SystemSettings
+else:  # msgspec picks a union's member by `kind`
+    AnyChannelSettings = reduce(or_, CHANNELS)
+    AnySystemSettings = reduce(or_, SYSTEMS)
 
 RESERVED_NAMES = frozenset({"system", "storefront", "upload", "alerts"})
 _CHANNEL_NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -57,7 +59,7 @@ class Settings(Section, frozen=True, kw_only=True):
     threads: ThreadSettings = field(default_factory=ThreadSettings)
     retry: RetrySettings = field(default_factory=RetrySettings)
     handlers: HandlerSettings = field(default_factory=HandlerSettings)
-    system: AnySystemSettings = field(default_factory=RecordsSettings)
+    system: AnySystemSettings = field(default_factory=next(iter(SYSTEMS)))
     types: dict[str, TypeSettings] = field(default_factory=dict)
     channels: dict[str, AnyChannelSettings] = field(default_factory=dict)
     exports: ExportSettings = field(default_factory=ExportSettings)

@@ -6,7 +6,6 @@ from typing import Any
 from operator_app.core import codec, envelope
 from operator_app.core.batches import batched
 from operator_app.core.causes.home import NO_RECORD_STORE
-from operator_app.core.settings.base import RecordsSettings
 from operator_app.core.states import Queue
 from operator_app.core.system import Change
 from operator_app.host.control import EngineLink, Order
@@ -31,7 +30,7 @@ def save_records(store: Store, engine: EngineLink, records: Sequence[Change]) ->
     for batch in batched(records, BATCH):
         latest = {(record.type, record.id): record for record in batch}
         with store.write():
-            if not isinstance(store.notes.settings().system, RecordsSettings):
+            if not store.notes.settings().system.in_home:
                 raise NO_RECORD_STORE()
             rows = store.changes.register(Change(*ref, latest[ref].deleted) for ref in latest)
             store.records.write([(rows[ref], ref[0], latest[ref].content) for ref in latest])

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from operator_app.core.causes.exchange import CHANNEL_REMOVED
 from operator_app.core.cycle import Cycle
-from operator_app.core.settings.base import RecordsSettings
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import Queue, State
 from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
@@ -88,7 +87,7 @@ class Watchdog(Cycle):
             gone = {
                 Role.SEND: not (channel and channel.sends),
                 Role.RECEIVE: not (channel and channel.receives),
-                Role.PULL: isinstance(settings.system, RecordsSettings),
+                Role.PULL: settings.system.in_home,
                 Role.READ: health.name == SYSTEM and not settings.sends,
             }
             if gone.get(health.role):

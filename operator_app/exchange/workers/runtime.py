@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from operator_app.channels import open_channel
 from operator_app.core.causes.exchange import CHANNEL_REMOVED
 from operator_app.core.channel import Channel
 from operator_app.core.cycle import Cycle
@@ -16,6 +15,7 @@ from operator_app.core.settings.root import Settings
 from operator_app.core.system import System
 from operator_app.exchange.handling.handlers import Handlers
 from operator_app.exchange.handling.mapping import Types
+from operator_app.exchange.opening import open_channel, open_system
 from operator_app.exchange.workers.breaker import Breaker
 from operator_app.exchange.workers.object_locks import ObjectLocks
 from operator_app.exchange.workers.poison import PoisonDetector
@@ -25,7 +25,6 @@ from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.health import Role
 from operator_app.store.notes import SYSTEM
-from operator_app.systems import open_system
 
 if TYPE_CHECKING:
     from operator_app.exchange.workers.group import Group

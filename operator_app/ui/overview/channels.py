@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from operator_app.core.filters import Filter
+from operator_app.core.registry import BY_KIND
 from operator_app.core.settings.root import AnyChannelSettings
 from operator_app.operations import channels
 from operator_app.operations.channels import Condition, Part
@@ -13,6 +14,7 @@ from operator_app.operations.status import Status
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import NOTHING, relative, span
 from operator_app.ui.page import Page
+from operator_app.ui.pages import BY_KEY
 from operator_app.ui.settings.wording import address_of, choice_name
 from operator_app.ui.text import advice_of, later, title_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -80,9 +82,9 @@ class _Row:
         grid.addWidget(self._last, line, 3)
         grid.addWidget(self._next, line, 4)
         buttons = row(STRETCH, self._run, self._pause, self._resume, edit, spacing=0)
-        if part.kind == "kafka":
-            partitions, tip = partial(go, "kafka", name), tr("Kafka partitions")
-            buttons.insertWidget(1, button("", partitions, "format-list-numbered", "flat", tip))
+        if (kind := BY_KIND[part.kind].channel) and kind.page:
+            place, show = BY_KEY[kind.page], partial(go, kind.page, name)
+            buttons.insertWidget(1, button("", show, place.icon, "flat", translate(place.title)))
         grid.addLayout(buttons, line, 5)
 
     def put(self, part: Part, settings: AnyChannelSettings) -> None:

@@ -4,9 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from operator_app.connectors.commerceml.settings import ExportSettings
+from operator_app.core.connector import load
 from operator_app.operations import overview
 from operator_app.operations.status import Status
-from operator_app.ui.extensions import load
 from operator_app.ui.overview.activity import Activity
 from operator_app.ui.overview.channels import Channels
 from operator_app.ui.overview.flow import Flow

@@ -166,7 +166,7 @@ class Form(Editor):
         if kinds_of(type):
             return Form(type, self._extra)
         if choices := choices_of(type):
-            order = list(CHOICES.get(field.name, CHOICES[""]))
+            order = list(CHOICES.get(field.name, {}))
             return editors.ChoiceEditor(field.name, sorted(choices, key=(order + choices).index))
         if isinstance(type, inspect.BoolType):
             return editors.FlagEditor(title)

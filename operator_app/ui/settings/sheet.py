@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QApplication, QLayout, QWidget
 from shiboken6 import isValid
 
 from operator_app.core.causes.home import BAD_SETTINGS
+from operator_app.core.connector import load
 from operator_app.core.problems import Problem
+from operator_app.core.registry import SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.core.settings.root import AnyChannelSettings, from_tables
 from operator_app.operations import alerts, settings
 from operator_app.operations.node import Node
 from operator_app.operations.settings import Tables
 from operator_app.ui.dialogs import confirm, show_problem
-from operator_app.ui.extensions import PANELS, load
+from operator_app.ui.extensions import panels_of
 from operator_app.ui.settings.editors import TextEditor
 from operator_app.ui.settings.fields import type_at
 from operator_app.ui.settings.form import Form, Line
@@ -31,6 +33,8 @@ from operator_app.ui.widgets import STRETCH, Banner, Card, Label, button, column
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
+
+_IN_HOME = {cls.__struct_config__.tag for cls in SYSTEMS if cls.in_home}  # nothing to connect to
 
 
 class Sheet(View):
@@ -102,12 +106,9 @@ class Sheet(View):
         return lines
 
     def _panels(self) -> list[QWidget]:
-        kinds, name = ("", (self._saved or {}).get("kind")), "".join(self.path[1:])
-        return [
-            load(panel.make)(self._shell, name)
-            for panel in PANELS
-            if panel.section == self._section and panel.kind in kinds and not self._is_new
-        ]
+        kind, name = (self._saved or {}).get("kind"), "".join(self.path[1:])
+        panels = [] if self._is_new else panels_of(self._section, kind)
+        return [load(panel.make)(self._shell, name) for panel in panels]
 
     def _make_secret(self, section: type) -> Line:
         name = RESERVED.get(section) or self.path[-1]
@@ -127,7 +128,7 @@ class Sheet(View):
         self._revert.setEnabled(self.is_edited)
         self._save.setEnabled((self.is_edited or self._is_new) and not self._is_busy)
         testable = self._section in ("channels", "system", "alerts")
-        self._test.setVisible(testable and value.get("kind") != "records")
+        self._test.setVisible(testable and value.get("kind") not in _IN_HOME)
 
     def _set_busy(self, is_busy: bool) -> None:
         self._is_busy = is_busy

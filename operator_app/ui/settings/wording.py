@@ -3,27 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from operator_app.connectors.hub.settings import HubSettings
+from operator_app.core.registry import BY_KIND, CHANNELS, CONNECTORS
 from operator_app.core.settings.root import AnyChannelSettings
 from operator_app.ui.text import later, tr, translate
 
-# By the field's name, or by "" for any field.
-CHOICES = {
-    "": {
-        "string": later("Text"),
-        "bytes": later("Bytes"),
-        "uuid": "UUID",
-        "json": "JSON",
-        "xml": "XML",
-        "ignore": later("Ignored"),
-    },
-    "kind": {
-        "hub": later("Hub"),
-        "kafka": "Kafka",
-        "records": later("Built-in store"),
-        "1c": later("1C:Enterprise"),
-        "sql": later("SQL database"),
-    },
+# A field's name, then a value.
+_OWN_CHOICES: dict[str, Mapping[str, str]] = {
+    "kind": {kind: connector.title for kind, connector in BY_KIND.items()},
     "direction": {
         "both": later("Send and receive"),
         "send": later("Only send"),
@@ -35,17 +21,6 @@ CHOICES = {
         "interval": later("On an interval"),
         "manual": later("Only by “Run now”"),
     },
-    "auth": {
-        "client_credentials": later("OAuth 2.0: client id and secret"),
-        "basic": later("HTTP Basic: user and password"),
-        "token": later("A fixed token"),
-    },
-    "format": {"envelope": later("Envelopes"), "raw": later("Raw messages")},
-    "sasl": {
-        "none": later("No"),
-        **{name: name for name in ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")},
-    },
-    "order_by": {"partition": later("Partition"), "key": later("Key")},
     "reference": {
         "default": later("By default"),
         "link": later("Found through the ID map or the same GUID"),
@@ -54,6 +29,12 @@ CHOICES = {
         "empty": later("Left empty"),
     },
     "language": {"system": later("As the system"), "en": "English", "ru": "Русский"},
+}
+_ALL_CHOICES = [_OWN_CHOICES, *(connector.choices for connector in CONNECTORS)]
+CHOICES = {
+    field: {value: words for each in _ALL_CHOICES for value, words in each.get(field, {}).items()}
+    for choices in _ALL_CHOICES
+    for field in choices
 }
 # Of the sections that are declared without one.
 TITLES = {
@@ -68,11 +49,11 @@ _UNKNOWN_KEY = "Object contains unknown field `"
 
 
 def choice_name(field: str, value: str) -> str:
-    return translate(CHOICES.get(field, CHOICES[""]).get(value, value))
+    return translate(CHOICES.get(field, {}).get(value, value))
 
 
 def address_of(channel: AnyChannelSettings) -> str:
-    return channel.url if isinstance(channel, HubSettings) else channel.brokers
+    return str(getattr(channel, CHANNELS[type(channel)].address, ""))
 
 
 def pattern_of(rule: str) -> str:

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from operator_app.connectors.onec import operations
+from operator_app.connectors.onec.operations import Doubt, LoadProgress, Offer, Standing
 from operator_app.connectors.onec.ui.type_list import TypeList
-from operator_app.operations import system
-from operator_app.operations.system import Doubt, LoadProgress, Offer, Standing
 from operator_app.ui.dialogs import Dialog, ask_text, confirm
 from operator_app.ui.formats import Look, number
 from operator_app.ui.page import Page
@@ -34,7 +34,7 @@ class OneCPage(Page):
         self._doubt_card.hide()
 
     def refresh(self) -> None:
-        self.read(lambda: system.standing(self.node), self._show)
+        self.read(lambda: operations.standing(self.node), self._show)
 
     def _make_doubts(self) -> Card:
         card = Card(tr("In doubt"))
@@ -100,7 +100,7 @@ class OneCPage(Page):
                 "its backup is missing there until it is applied again."
             ),
             tr("Go ahead"),
-            lambda: self.act(lambda: system.go_ahead(self.node)),
+            lambda: self.act(lambda: operations.go_ahead(self.node)),
             danger=True,
         )
 
@@ -126,15 +126,15 @@ class OneCPage(Page):
             )
 
     def _settle(self, doubt: Doubt, found: str | None) -> None:
-        self.act(lambda: system.settle(self.node, doubt.message, found))
+        self.act(lambda: operations.settle(self.node, doubt.message, found))
 
     def _stop_load(self) -> None:
-        self.act(lambda: system.stop_load(self.node))
+        self.act(lambda: operations.stop_load(self.node))
 
     def _ask_types(self) -> None:
         title = tr("Asking 1C what it publishes")
         self.shell.tasks.run_long(
-            self, title, lambda _: system.offer(self.node), self._offer_types, may_cancel=False
+            self, title, lambda _: operations.offer(self.node), self._offer_types, may_cancel=False
         )
 
     def _offer_types(self, offer: Offer) -> None:
@@ -147,7 +147,7 @@ class OneCPage(Page):
         start.setEnabled(bool(types.ticked()))
         types.changed.connect(lambda: start.setEnabled(bool(types.ticked())))
         dialog.accepted.connect(
-            lambda: self.act(partial(system.start_load, self.node, types.ticked()))
+            lambda: self.act(partial(operations.start_load, self.node, types.ticked()))
         )
         dialog.open()
 

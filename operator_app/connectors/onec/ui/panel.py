@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
+from operator_app.connectors.onec import operations
+from operator_app.connectors.onec.operations import Choice, Offer
 from operator_app.connectors.onec.ui.type_list import TypeList
 from operator_app.core.problems import Problem
-from operator_app.operations import system
-from operator_app.operations.system import Choice, Offer
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.text import plural, title_of, tr
 from operator_app.ui.theme import Tone
@@ -26,7 +26,7 @@ def make(shell: "Shell", _name: str) -> QWidget:
         shell.tasks.run_long(
             card,
             tr("Asking 1C what it publishes"),
-            lambda _: system.offer(shell.node),
+            lambda _: operations.offer(shell.node),
             lambda offer: ChoiceDialog(shell, offer).open(),
             may_cancel=False,
         )
@@ -100,5 +100,7 @@ class ChoiceDialog(Dialog):
         choice = Choice(
             self._plan.currentData(), self._node.currentData() or "", self._types.ticked()
         )
-        shell.tasks.run(shell, lambda: system.choose(shell.node, choice), lambda _: shell.refresh())
+        shell.tasks.run(
+            shell, lambda: operations.choose(shell.node, choice), lambda _: shell.refresh()
+        )
         self.accept()

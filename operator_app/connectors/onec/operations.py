@@ -1,4 +1,4 @@
-"""The local system: trying it out and, for 1C, what it offers, a full load and its doubts."""
+"""What the operator does with a 1C base: choosing what to exchange, loading, settling doubts."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,0 +1,92 @@
+"""The `system` commands for a 1C base."""
+
+import click
+
+from operator_app.cli.output import Exit, describe, print_json_lines, print_table
+from operator_app.cli.parameters import NUMBER, json_lines_option, json_option
+from operator_app.cli.session import current_node
+from operator_app.connectors.onec import operations
+from operator_app.core import codec
+from operator_app.core.problems import Problem
+
+
+@click.command("nodes")
+@json_lines_option
+def nodes_command(as_json: bool) -> None:
+    """Lists 1C's exchange plans and their nodes."""
+    rows = []
+    for plan, found in operations.offer(current_node()).plans.items():
+        if isinstance(found, Problem):
+            click.echo(f"{plan}: {found.title()}", err=True)
+        elif not found:
+            click.echo(f"{plan}: no node but the base's own.", err=True)
+        else:
+            rows += [(plan, node.id, node.code, node.name) for node in found]
+    columns = ("plan", "node", "code", "name")
+    if as_json:
+        print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
+    else:
+        print_table(columns, rows)
+
+
+@click.command("types")
+def types_command() -> None:
+    """Lists the types that 1C publishes."""
+    for type in operations.offer(current_node()).types:
+        click.echo(type)
+
+
+@click.command("load")
+@click.argument("types", nargs=-1)
+@click.option("--again", is_flag=True, help="Begin anew, also where a load is half done.")
+@click.option("--stop", is_flag=True, help="Stop loading. A later load goes on from there.")
+def load_command(types: tuple[str, ...], again: bool, stop: bool) -> None:
+    """Has the engine send all of 1C's objects. Of TYPES, or of the types to send."""
+    if not stop:
+        asked = operations.start_load(current_node(), types, again)
+        click.echo(f"The engine will load: {', '.join(asked)}", err=True)
+    elif types or again:
+        raise click.UsageError("--stop takes no types and no other option.")
+    else:
+        operations.stop_load(current_node())
+
+
+@click.command("status")
+@json_option
+def status_command(as_json: bool) -> None:
+    """Shows 1C's full load, its pause, and the objects in doubt."""
+    standing = operations.standing(current_node())
+    if as_json:
+        print_json_lines([standing])
+    else:
+        lines = [describe(standing.pause)] if standing.pause else []
+        lines += [
+            f"Full load of {it.type}: {it.objects:,} read{'' if it.finished else ' so far'}"
+            for it in standing.loads
+        ]
+        lines += [
+            f"In doubt: message {it.message}, {it.type} {codec.encode_text(it.fields)}"
+            for it in standing.doubts
+        ]
+        click.echo("\n".join(lines) or "No full load, no pause, nothing in doubt.")
+    if standing.pause or standing.doubts:
+        raise SystemExit(Exit.TROUBLE)
+
+
+@click.command("go-ahead")
+def go_ahead_command() -> None:
+    """Goes on with a 1C base that was restored from a backup."""
+    operations.go_ahead(current_node())
+    click.echo("The exchange with 1C goes on.", err=True)
+
+
+@click.command("settle")
+@click.argument("message", type=NUMBER)
+@click.option("--found", metavar="GUID", help="It is in 1C: its GUID, or its link copied there.")
+@click.option("--absent", is_flag=True, help="It is not in 1C: create it.")
+def settle_command(message: int, found: str | None, absent: bool) -> None:
+    """Says whether the object of a MESSAGE in doubt is in 1C. Retries the message."""
+    if absent == (found is not None):
+        raise click.UsageError("Give either --found or --absent.")
+    operations.settle(current_node(), message, found)
+    click.echo(f"Message {message} will be tried again.", err=True)

@@ -41,8 +41,14 @@ __all__ = [
 class Exchange:
     """A home, opened by your own program. A call returns once its changes are on disk."""
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        self._store = Store(Home.at(home))
+    def __init__(self, home: str | os.PathLike[str] | None = None, node: str | None = None) -> None:
+        """`node` names one of the home's nodes; it is needed where there are several."""
+        store = Store(Home.at(home))
+        try:
+            self._store = store.of_node(store.notes.settings().choose_node(node))
+        except Trouble:
+            store.close()
+            raise
         self._engine = EngineLink(self._store.home)
 
     def __enter__(self) -> Self:

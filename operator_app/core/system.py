@@ -122,6 +122,10 @@ class System(ABC):
         """False where `existing` may miss an object, so that an operator's word has to do."""
         return True
 
+    def stores(self, type: str) -> bool:
+        """False where the settings alone show that the system has no place for this type."""
+        return True
+
     def exchanges(self, type: str) -> bool:
         """Whether objects of this type can be sent from here."""
         return True

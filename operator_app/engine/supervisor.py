@@ -6,9 +6,10 @@ import os
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from operator_app.core.problems import Problem
+from operator_app.core.settings.base import TOP
 from operator_app.engine.cycle_thread import CycleThread
-from operator_app.exchange.threads import plan
-from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.threads import plan_home, plan_node
+from operator_app.exchange.workers.runtime import Planned, Runtime
 from operator_app.host.control import Order, Report
 from operator_app.host.unexpected import problem_of
 
@@ -49,18 +50,20 @@ class Supervisor(QObject):
         self.obey(Order("force" if self._stopping else "stop"))
 
     def obey(self, order: Order) -> Report | None:
-        runtime = self._runtime
         match order.do:
             case "ring":
-                runtime.wakeups.wake(order.name)
+                for runtime in self._runtime.all_nodes():
+                    runtime.wakeups.wake(order.name)
             case "wake":
                 self._tick()
-                runtime.wakeups.wake_all()
+                for runtime in self._runtime.all_nodes():
+                    runtime.wakeups.wake_all()
             case "run_now":
                 self._tick()
-                runtime.run_now(order.name)
+                self._runtime.of_node(order.value or TOP).run_now(order.name)
             case "secret":
-                runtime.change_secret(order.name, order.value)
+                for runtime in self._runtime.all_nodes():
+                    runtime.change_secret(order.name, order.value)
                 self._tick()
             case "stop":
                 self.stop()
@@ -83,14 +86,11 @@ class Supervisor(QObject):
         except Exception as error:
             self._problem = problem_of(error)
         # An aborted thread is not waited for: nothing that it does can be committed.
-        if self._stopping and not self._threads and (damage or not self._runtime.has_live_groups()):
+        if self._stopping and not self._threads and (damage or not self._has_live_groups()):
             self.ended.emit()
 
     def _reconcile(self) -> None:
-        runtime = self._runtime
-        if not self._stopping:
-            runtime.refresh()
-        planned = {} if self._stopping else plan(runtime)
+        planned = {} if self._stopping else self._plan()
         self._stuck = [thread for thread in self._stuck if not _dispose_if_ended(thread)]
         for name, thread in list(self._threads.items()):
             if _dispose_if_ended(thread):
@@ -99,27 +99,47 @@ class Supervisor(QObject):
                 _log.warning("%s does not come back from its work; another takes its place", name)
                 thread.stop()
                 self._stuck.append(self._threads.pop(name))
-            elif name not in planned or planned[name].signature != thread.signature:
+            elif name not in planned or planned[name][1].signature != thread.signature:
                 thread.stop()
         # A thread starts only when its forerunner has ended, so no two read one source.
         for name in planned.keys() - self._threads.keys():
-            self._threads[name] = thread = CycleThread(runtime, name, planned[name], self)
+            runtime, wanted = planned[name]
+            self._threads[name] = thread = CycleThread(runtime, name, wanted, self)
             thread.finished.connect(self._after_thread)
             thread.start()
         if not any(thread.stopping for thread in self._threads.values()):
-            runtime.close_retired()
+            for runtime in self._runtime.all_nodes():
+                runtime.close_retired()
+
+    def _plan(self) -> dict[str, tuple[Runtime, Planned]]:
+        top = self._runtime
+        for local_node in top.store.notes.settings().local_nodes:
+            top.of_node(local_node)
+        for runtime in top.all_nodes():
+            if runtime is not top:
+                runtime.hold = top.hold
+            runtime.refresh()
+        planned = {name: (top, thread) for name, thread in plan_home(top).items()}
+        for runtime in top.all_nodes():
+            for name, thread in plan_node(runtime).items():
+                planned[f"{runtime.store.local_node} {name}".strip()] = runtime, thread
+        return planned
 
     def _after_thread(self) -> None:
         QTimer.singleShot(1, self, self._tick)
 
     def _is_idle(self) -> bool:
-        progress = self._runtime.progress
-        if self._runtime.has_live_groups():
+        progress = self._progress()
+        if self._has_live_groups():
             return False
         settled = all(thread.cycle.settled for thread in self._threads.values())
-        return (
-            settled and not self._runtime.has_live_groups() and progress == self._runtime.progress
-        )
+        return settled and not self._has_live_groups() and progress == self._progress()
+
+    def _progress(self) -> int:
+        return sum(runtime.progress for runtime in self._runtime.all_nodes())
+
+    def _has_live_groups(self) -> bool:
+        return any(runtime.has_live_groups() for runtime in self._runtime.all_nodes())
 
 
 def _dispose_if_ended(thread: CycleThread) -> bool:

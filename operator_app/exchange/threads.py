@@ -20,16 +20,25 @@ from operator_app.exchange.workers.runtime import Planned, Runtime
 from operator_app.store.notes import SYSTEM
 
 
-def plan(runtime: Runtime) -> dict[str, Planned]:
+def plan_home(runtime: Runtime) -> dict[str, Planned]:
+    """The threads that a home has once. It takes the top-level node's runtime."""
     settings = runtime.settings
     threads = {
-        "watching": Planned(partial(Watchdog, runtime)),
-        "untangling": Planned(partial(CycleBreaker, runtime)),
         "disk": Planned(partial(DiskWatch, runtime)),
         "purging": Planned(partial(PurgeWorker, runtime), settings.upkeep.keep_days),
         "backup": Planned(partial(BackupWorker, runtime)),
         "alerts": Planned(partial(Notifier, runtime), runtime.secret_changes["alerts"]),
     }
+    return threads | exports.plan(runtime)
+
+
+def plan_node(runtime: Runtime) -> dict[str, Planned]:
+    """The threads of one node. It shares none, so that its outage holds up no other node."""
+    settings = runtime.settings
+    threads = {"watchdog": Planned(partial(Watchdog, runtime))}
+    if settings.local_node not in settings.local_nodes:
+        return threads
+    threads["cycle breaker"] = Planned(partial(CycleBreaker, runtime))
     for name in _numbered("inbox", settings.threads.inbox):
         threads[name] = Planned(partial(InboxWorker, runtime, name))
     if settings.sends:  # until then changes wait, or they would be lost for want of a channel
@@ -40,7 +49,7 @@ def plan(runtime: Runtime) -> dict[str, Planned]:
             threads["pull"] = Planned(partial(PullWorker, runtime, system.interval), signature)
     for channel_name in settings.channels.keys() - runtime.paused_channels:
         threads |= _plan_channel(runtime, channel_name)
-    return threads | exports.plan(runtime)
+    return threads
 
 
 def _plan_channel(runtime: Runtime, channel_name: str) -> dict[str, Planned]:

@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from copy import copy
 from typing import TypeVar
 
 from operator_app.core.causes.home import NO_KEYRING, NO_SECRET
@@ -62,17 +63,30 @@ def variable_of(name: str) -> str:
 
 
 class Secrets:
-    """One home's secrets. Another home, a copy too, does not see them."""
+    """One home's secrets. Another home, a copy too, does not see them.
+
+    The view that `of_node` gives puts the node's name before each name: `shop.system`.
+    """
 
     def __init__(self, home: Home) -> None:
         self._service = f"exchange-operator:{home.path}"
-        self.in_memory: dict[str, str] = {}
+        self._prefix = ""
+        self.in_memory: dict[str, str] = {}  # by full name
         for variable, secret in os.environ.items():  # a handler can come by one before we ask
             if variable.startswith(variable_of("")):
                 hide(secret)
 
+    def of_node(self, local_node: str) -> "Secrets":
+        view = copy(self)
+        view._prefix = local_node and f"{local_node}."
+        return view
+
+    def full_name(self, name: str) -> str:
+        return self._prefix + name
+
     def find(self, name: str) -> str | None:
         """Raises Trouble if it would have to ask a keyring that is not there."""
+        name = self.full_name(name)
         secret = os.environ.get(variable_of(name)) or self.in_memory.get(name)
         if not secret:
             import keyring  # slow to load, and most commands never need it
@@ -85,19 +99,21 @@ class Secrets:
     def get(self, name: str) -> str:
         secret = self.find(name)
         if secret is None:
+            name = self.full_name(name)
             raise NO_SECRET(name=name, variable=variable_of(name))
         return secret
 
     def save(self, name: str, secret: str) -> None:
         import keyring
 
+        name = self.full_name(name)
         hide(secret)
         _patiently(name, lambda: keyring.set_password(self._service, name, secret))
         self.in_memory.pop(name, None)
 
     def keep_in_memory(self, name: str, secret: str) -> None:
         hide(secret)
-        self.in_memory[name] = secret
+        self.in_memory[self.full_name(name)] = secret
 
 
 def _patiently(name: str, call: Callable[[], _T]) -> _T:

@@ -81,7 +81,7 @@ def run_now(node: Node, name: str) -> None:
         named(node, name)
     if name in node.store.notes.paused_channels():
         raise CHANNEL_IS_PAUSED(channel=name)
-    if not node.engine.order(Order("run_now", name)):
+    if not node.engine.order(Order("run_now", name, node.store.local_node)):
         raise NO_ENGINE()
 
 

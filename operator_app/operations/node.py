@@ -1,6 +1,7 @@
 """An open home: what every operation works on."""
 
 import os
+from copy import copy
 from typing import Self
 
 from operator_app.core.problems import Problem
@@ -13,17 +14,26 @@ from operator_app.store import Store
 
 
 class Node:
-    """Any thread may use it."""
+    """An open home, as one of its nodes sees it: by default, the top-level node.
+
+    Any thread may use it.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self.home = store.home
-        self.secrets = Secrets(self.home)
+        self.secrets = Secrets(self.home).of_node(store.local_node)
         self.engine = EngineLink(self.home)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
         return cls(Store(Home.at(path)))
+
+    def of_node(self, local_node: str) -> Self:
+        """The same open home, as another of its nodes sees it."""
+        view = copy(self)
+        view.store, view.secrets = self.store.of_node(local_node), self.secrets.of_node(local_node)
+        return view
 
     def __enter__(self) -> Self:
         return self

@@ -37,11 +37,12 @@ Tables = dict[str, Any]
 def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
     """Saves what `edit` makes of the settings. Raises Trouble, and then nothing changes."""
     with node.store.write():
-        before = node.settings
+        before = node.settings.home
         settings = from_tables(edit(to_tables(before)))
         node.store.notes.save_settings(settings)
-        removed = before.channels.keys() - settings.channels.keys()
-        node.store.notes.put(PAUSED_CHANNELS, dict.fromkeys(removed))
+        for name in before.local_nodes:
+            removed = before.of_node(name).channels.keys() - settings.of_node(name).channels.keys()
+            node.store.of_node(name).notes.put(PAUSED_CHANNELS, dict.fromkeys(removed))
     if settings != before:
         node.did(SETTINGS_CHANGED.problem())
     return settings
@@ -67,7 +68,7 @@ def import_file(node: Node, path: Path, replace: bool = False) -> Settings:
 
 
 def export_text(node: Node) -> str:
-    return tomli_w.dumps(to_tables(node.settings))
+    return tomli_w.dumps(to_tables(node.settings.home))
 
 
 def set_secret(node: Node, name: str, secret: str, in_memory: bool = False) -> None:
@@ -80,7 +81,7 @@ def set_secret(node: Node, name: str, secret: str, in_memory: bool = False) -> N
         node.secrets.keep_in_memory(name, secret)
     else:
         node.secrets.save(name, secret)
-    node.engine.order(Order("secret", name, secret if in_memory else None))
+    node.engine.order(Order("secret", node.secrets.full_name(name), secret if in_memory else None))
     node.did(SECRET_CHANGED.problem(name=name))
 
 
@@ -97,7 +98,7 @@ def check_system(node: Node, settings: Settings, secret: str = "") -> None:
 
 def with_secret(node: Node, name: str, secret: str) -> Secrets:
     """The node's secrets, with one that has only been typed so far."""
-    secrets = Secrets(node.home)
+    secrets = Secrets(node.home).of_node(node.store.local_node)
     secrets.in_memory.update(node.secrets.in_memory)
     if secret:
         secrets.keep_in_memory(name, secret)

@@ -128,7 +128,9 @@ def answer_parent(node: Node, id: int, request: bytes) -> bytes:
 
 def latest_message(node: Node, type: str) -> int:
     """Also one that came before the type was given its name in the exchange."""
-    id = Backlog(node.store.database).latest(type, node.settings.of_type(type).remote_name or type)
+    id = Backlog(node.store.database, node.store.local_node).latest(
+        type, node.settings.of_type(type).remote_name or type
+    )
     if id is None:
         raise NOTHING_TO_TRY(type=type)
     return id
@@ -141,7 +143,7 @@ def readiness(node: Node, type: str) -> Readiness:
         type=type,
         has_key=bool(settings.of_type(type).natural_keys),
         paused=type in choices.paused_types,
-        waiting=Backlog(node.store.database).count(type),
+        waiting=Backlog(node.store.database, node.store.local_node).count(type),
     )
 
 

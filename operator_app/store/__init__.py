@@ -1,9 +1,11 @@
 """The only door to the home's database."""
 
 from contextlib import closing
+from copy import copy
 
 from operator_app.core.causes.home import HOME_BUSY
 from operator_app.core.clock import Clock
+from operator_app.core.settings.base import TOP
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
 from operator_app.store import backups
@@ -25,30 +27,46 @@ from operator_app.store.waits import Waits
 
 
 class Store:
-    """Any thread may use it. `with store.write():` makes several calls one transaction."""
+    """The home's database, as one of its nodes sees it: by default, the top-level node.
+
+    Any thread may use it. `with store.write():` makes several calls one transaction.
+    """
 
     def __init__(self, home: Home, clock: Clock | None = None) -> None:
         home.keep_private()
         self.home = home
-        self.clock = clock = clock or Clock()
-        self.database = database = Database(home.database, MIGRATIONS, self._before_migration)
-        self.write = database.write
+        self.clock = clock or Clock()
+        self.database = Database(home.database, MIGRATIONS, self._before_migration)
+        self.write = self.database.write
+        self._views = {TOP: self}
+        self._look_as(TOP)
 
-        self.notes = Notes(database)
+    def of_node(self, local_node: str) -> "Store":
+        """The same database and transactions, with another node's queues, objects and notes."""
+        if local_node not in self._views:
+            view = copy(self)
+            view._look_as(local_node)
+            self._views.setdefault(local_node, view)
+        return self._views[local_node]
+
+    def _look_as(self, local_node: str) -> None:
+        database, clock = self.database, self.clock
+        self.local_node = local_node
+        self.notes = Notes(database, local_node)
         self.health = HealthBoard(database, self.notes)
-        self.journal = Journal(database, clock)
+        self.journal = Journal(database, clock, local_node)
         self.metrics = Metrics(database, clock)
         self.locks = Locks(database, clock)
 
-        self.objects = Objects(database)
-        self.records = Records(database)
+        self.objects = Objects(database, local_node)
+        self.records = Records(database, local_node)
 
-        self.queues = Queues(database, clock, self.metrics)
+        self.queues = Queues(database, clock, self.metrics, local_node)
         self.claims = Claims(database, clock, self.queues, self.locks, self.notes, self.metrics)
-        self.moves = Moves(database, clock, self.notes)
-        self.waits = Waits(database, clock)
+        self.moves = Moves(database, clock, self.notes, local_node)
+        self.waits = Waits(database, clock, local_node)
         self.changes = Changes(database, clock, self.queues, self.objects, self.waits)
-        self.seen = Seen(database)
+        self.seen = Seen(database, local_node)
 
     def close(self) -> None:
         self.database.close()

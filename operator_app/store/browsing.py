@@ -43,6 +43,7 @@ class Row(Struct, gc=False):
     copy_of: int | None
     problem: Problem | None
     size: int | None  # of its body
+    local_node: str
     name: str = ""  # what a person would call its object
 
 
@@ -61,7 +62,9 @@ class _Carrier(Struct, gc=False):
 
 _decode_row = msgspec.json.Decoder(Row).decode
 _decode_carrier = msgspec.json.Decoder(_Carrier).decode
-_PLAIN = """id queue state channel node type subject key version attempts object copy_of"""
+_PLAIN = (
+    """id queue state channel node type subject key version attempts object copy_of local_node"""
+)
 _ROW = f"""json_object({", ".join(f"'{name}', message.{name}" for name in _PLAIN.split())},
     'created', created, 'updated', updated, 'due', due, 'held', iif(open, held, 0),
     'deleted', json(iif(deleted, 'true', 'false')), 'whole', json(iif(whole, 'true', 'false')),

@@ -27,6 +27,7 @@ class Changes:
         self._queues = queues
         self._objects = objects
         self._waits = waits
+        self._local_node = queues.local_node
 
     def register(self, changes: Iterable[Change], again: bool = False) -> dict[Ref, int]:
         """Returns the objects' rows. With `again`, an object is sent even if it is unchanged.
@@ -43,7 +44,7 @@ class Changes:
                     """SELECT object, id FROM message
                     WHERE lane IN (SELECT value FROM json_each(?)) AND open
                         AND +state != 'processing' ORDER BY +place""",
-                    (each(map(_lane, latest)),),
+                    (each(map(self._lane, latest)),),
                 )
             )
             new, folded = [], {}
@@ -74,8 +75,14 @@ class Changes:
         """Registers one change, as safely as `register` and sooner; `take_up` queues it."""
         with self._database.write():
             count = self._database.value(
-                "INSERT INTO jotted VALUES (?, ?, ?, ?) RETURNING rowid",
-                (change.type, change.id, change.deleted, int(self._clock.now() * 1000)),
+                "INSERT INTO jotted VALUES (?, ?, ?, ?, ?) RETURNING rowid",
+                (
+                    change.type,
+                    change.id,
+                    change.deleted,
+                    int(self._clock.now() * 1000),
+                    self._local_node,
+                ),
             )
         if count >= MOST_JOTTED:
             with suppress(Trouble):  # the change is safe, whatever becomes of this
@@ -84,11 +91,13 @@ class Changes:
 
     def take_up(self) -> None:
         """Whoever works on the queue, or reports on it, calls this first."""
-        database = self._database
-        if database.value("SELECT 1 FROM jotted LIMIT 1"):
+        database, own = self._database, "FROM jotted WHERE local_node = ?"
+        if database.value(f"SELECT 1 {own} LIMIT 1", [self._local_node]):
             with database.write():
-                rows = database.rows("SELECT * FROM jotted ORDER BY rowid")
-                database.run("DELETE FROM jotted")
+                rows = database.rows(
+                    f"SELECT type, id, deleted, edited {own} ORDER BY rowid", [self._local_node]
+                )
+                database.run(f"DELETE {own}", [self._local_node])
                 self.register(Change(type, id, gone, edited=at) for type, id, gone, at in rows)
 
     def unsent(self, objects: Collection[Known]) -> dict[Ref, int]:
@@ -97,7 +106,7 @@ class Changes:
             """SELECT type, subject, max(CAST(version AS INTEGER)) FROM message
             WHERE lane IN (SELECT value FROM json_each(?)) AND open AND version IS NOT NULL
             GROUP BY lane""",
-            (each(_lane(known.ref) for known in objects),),
+            (each(self._lane(known.ref) for known in objects),),
         )
         return {(type, id): edited for type, id, edited in rows}
 
@@ -108,7 +117,7 @@ class Changes:
             waiting = database.rows(
                 """SELECT id FROM message WHERE lane = ? AND open AND +state != 'processing'
                 AND NOT unchecked""",
-                (_lane(known.ref),),
+                (self._lane(known.ref),),
             )
             lanes.supersede(database, [id for (id,) in waiting], now)
             loser = New(
@@ -122,7 +131,10 @@ class Changes:
                 problem=problem,
             )
             self._queues.add([loser])
-            lanes.advance(database, [loser.lane])
+            lanes.advance(database, [self._lane(known.ref)])
+
+    def _lane(self, ref: Ref) -> int:
+        return lane_of(self._local_node, Queue.CHANGES, "", f"{ref[0]}/{ref[1]}")
 
     def _fold(self, changes: dict[int, Change], again: bool, now: float) -> None:
         database, ids = self._database, each(changes)
@@ -148,7 +160,3 @@ class Changes:
 
 def _version(change: Change, now: float) -> str:
     return str(change.edited or int(now * 1000))
-
-
-def _lane(ref: Ref) -> int:
-    return lane_of(Queue.CHANGES, "", f"{ref[0]}/{ref[1]}")

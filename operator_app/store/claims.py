@@ -59,13 +59,14 @@ class Claims:
         self._locks = locks
         self._notes = notes
         self._metrics = metrics
+        self._prefix = f"{queues.local_node}:"
 
     def outlook(self, line: str) -> Outlook:
         """Whether a claim is worth a transaction."""
         ((ready, due),) = self._database.rows(
             f"""SELECT EXISTS (SELECT 1 {_READY}),
                 (SELECT min(due) FROM message WHERE line = ?1 AND due IS NOT NULL)""",
-            (line,),
+            (self._prefix + line,),
         )
         wait = None if due is None else due - self._clock.now()
         return Outlook(bool(ready) or (wait is not None and wait <= 0), wait)
@@ -78,7 +79,7 @@ class Claims:
                     OR EXISTS (SELECT 1 FROM message WHERE state = 'processing' AND +line = ?1)
                     OR EXISTS (SELECT 1 FROM message WHERE line = ?1 AND due IS NOT NULL
                         AND +state = 'pending')""",
-                (line,),
+                (self._prefix + line,),
             )
         )
 
@@ -89,7 +90,7 @@ class Claims:
             database.run(
                 """UPDATE message SET state = 'pending', due = NULL WHERE id IN
                 (SELECT id FROM message WHERE line = ? AND due <= ? LIMIT ?)""",
-                (line, now, limit // 2 + 1),
+                (self._prefix + line, now, limit // 2 + 1),
             )
             ids, solo = self._choose(line, limit, now)
             if not ids:
@@ -193,7 +194,7 @@ class Claims:
 
     def fail_waiting(self, line: str, problem: Problem) -> int:
         """Fails some of the messages that are next in a line which nobody serves; counts them."""
-        database = self._database
+        database, line = self._database, self._prefix + line
         with database.write():
             database.run(
                 "UPDATE message SET due = NULL WHERE line = ? AND due IS NOT NULL", (line,)
@@ -211,10 +212,12 @@ class Claims:
             ("message_ready", "state = 'pending' AND held = 0 AND due IS NULL"),
             ("message_due", "due IS NOT NULL"),
         ):
-            line = ""
+            line = self._prefix
             after = f"SELECT min(line) FROM message INDEXED BY {index} WHERE line > ?"
             while line := self._database.value(f"{after} AND {condition}", (line,)):
-                found.add(line)
+                if not line.startswith(self._prefix):
+                    break
+                found.add(line.removeprefix(self._prefix))
         return sorted(found)
 
     def _choose(self, line: str, limit: int, now: float) -> tuple[list[int], Solo]:
@@ -230,7 +233,7 @@ class Claims:
             count = 1 if solo else limit
             rows = database.rows(
                 f"SELECT id, lane, type, {_SIZE} {_READY} AND solo = ? ORDER BY id LIMIT ?",
-                (line, solo, max(count, 1000) if paused else count),
+                (self._prefix + line, solo, max(count, 1000) if paused else count),
             )
             if parked := [id for id, _, type, _ in rows if type in paused]:
                 database.run(

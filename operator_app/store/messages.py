@@ -52,9 +52,10 @@ class New(Struct, kw_only=True, gc=False):
     problem: Problem | None = None
     party: str = ""  # whose key it is: equal keys of two parties do not wait for each other
 
-    @property
-    def lane(self) -> int:
-        return lane_of(self.queue, self.party, self.key or f"{self.type}/{self.subject}")
+    def lane(self, local_node: str) -> int:
+        return lane_of(
+            local_node, self.queue, self.party, self.key or f"{self.type}/{self.subject}"
+        )
 
 
 class Message(Struct, gc=False):
@@ -93,8 +94,8 @@ class Verdict(Struct, gc=False):
     also_needs: list[Ref] = field(default_factory=list)
 
 
-def lane_of(queue: Queue, party: str, key: str) -> int:
-    digest = blake2b(f"{queue}\0{party}\0{key}".encode(), digest_size=8).digest()
+def lane_of(local_node: str, queue: Queue, party: str, key: str) -> int:
+    digest = blake2b(f"{local_node}{queue}\0{party}\0{key}".encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
 

@@ -16,7 +16,8 @@ _THESE = "id IN (SELECT value FROM json_each(?))"
 
 
 class Moves:
-    def __init__(self, database: Database, clock: Clock, notes: Notes) -> None:
+    def __init__(self, database: Database, clock: Clock, notes: Notes, local_node: str) -> None:
+        self._local_node = local_node
         self._database = database
         self._clock = clock
         self._notes = notes
@@ -34,25 +35,25 @@ class Moves:
 
     def replace(self, id: int, copy: New) -> int | None:
         """Puts an edited copy in a message's place; returns its id, or None if that is too late."""
-        database = self._database
+        database, lane = self._database, copy.lane(self._local_node)
         with database.write():
             if not self._move([id], State.SUPERSEDED, MOVES[Actor.OPERATOR][State.SUPERSEDED]):
                 return None
-            lanes.hold(database, [copy.lane])
+            lanes.hold(database, [lane])
             copy_id: int = database.value(
                 """INSERT INTO message (lane, node, type, subject, key, whole, deleted, version,
                     object, queue, channel, place, unchecked, state, open, held, copy_of,
-                    created, updated)
+                    created, updated, local_node)
                 SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, queue, channel, place, unchecked, 'pending', 1, 1,
-                    id, updated, updated
+                    id, updated, updated, local_node
                 FROM message WHERE id = ? RETURNING id""",
                 (
-                    *(copy.lane, copy.node, copy.type, copy.subject, copy.key),
+                    *(lane, copy.node, copy.type, copy.subject, copy.key),
                     *(copy.whole, copy.deleted, copy.version, copy.object, id),
                 ),
             )
             database.run("INSERT INTO body VALUES (?, ?, ?)", (copy_id, copy.meta, copy.body))
-            lanes.advance(database, [copy.lane])
+            lanes.advance(database, [lane])
         return copy_id
 
     def pause_type(self, type: str, paused: bool = True) -> None:
@@ -60,8 +61,9 @@ class Moves:
             self._notes.put(PAUSED_TYPES, {type: "" if paused else None})
             if not paused:
                 self._database.run(
-                    "UPDATE message SET held = 0 WHERE state = 'pending' AND held = 2 AND type = ?",
-                    (type,),
+                    """UPDATE message SET held = 0
+                    WHERE state = 'pending' AND held = 2 AND type = ? AND local_node = ?""",
+                    (type, self._local_node),
                 )
 
     def _move(self, ids: Collection[int], target: State, sources: Collection[State]) -> int:

@@ -21,6 +21,7 @@ class Known(Struct, gc=False):
     digest: bytes | None = None  # of its local content
     sent_digest: bytes | None = None  # of the data that went out; None after something came in
     sent_id: str | None = None
+    field_versions: str | None = None
     revision: int = 0  # counts registered changes
     row: int | None = None
 
@@ -34,20 +35,23 @@ class Known(Struct, gc=False):
 
 
 _COLUMNS = """object.type, local_id, present, attempted, deleted, promised, version, source,
-    digest, sent_digest, sent_id, revision, object.id"""
+    digest, sent_digest, sent_id, field_versions, revision, object.id"""
 # The id is the selective part, and a list of plain strings is much quicker to read than of pairs.
 _BY_IDS = "IN (SELECT value FROM json_each(?))"
+_OWN_BY_IDS = f"local_id {_BY_IDS} AND +local_node = ?"
+_ONE = "(SELECT id FROM object WHERE type = ? AND local_id = ? AND local_node = ?)"
 
 
 class Objects:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, local_node: str) -> None:
+        self._local_node = local_node
         self._database = database
 
     def find(self, refs: Iterable[Ref]) -> dict[Ref, Known]:
         """The known ones among these, and maybe others with the same ids."""
         rows = self._database.rows(
-            f"SELECT {_COLUMNS} FROM object WHERE local_id {_BY_IDS}",
-            (each([id for _, id in refs]),),
+            f"SELECT {_COLUMNS} FROM object WHERE {_OWN_BY_IDS}",
+            (each([id for _, id in refs]), self._local_node),
         )
         return {row[:2]: Known(*row) for row in rows}
 
@@ -58,8 +62,8 @@ class Objects:
             stored = {
                 (type, id): (row, revision)
                 for type, id, row, revision in database.rows(
-                    f"SELECT type, local_id, id, revision FROM object WHERE local_id {_BY_IDS}",
-                    (each([known.id for known in objects]),),
+                    f"SELECT type, local_id, id, revision FROM object WHERE {_OWN_BY_IDS}",
+                    (each([known.id for known in objects]), self._local_node),
                 )
             }
             last = database.value("SELECT coalesce(max(id), 0) FROM object")
@@ -76,12 +80,15 @@ class Objects:
                         *(known.row, known.type, known.id, known.present, known.attempted),
                         *(known.deleted, known.promised, known.version, known.source),
                         *(known.digest, known.sent_digest, known.sent_id),
+                        *(known.field_versions, self._local_node),
                     )
                 )
             database.run_values(
                 """INSERT OR FAIL INTO object (id, type, local_id, present, attempted, deleted,
-                    promised, version, source, digest, sent_digest, sent_id) {values}
+                    promised, version, source, digest, sent_digest, sent_id, field_versions,
+                    local_node) {values}
                 ON CONFLICT (id) DO UPDATE SET present = present OR excluded.present,
+                    field_versions = excluded.field_versions,
                     (attempted, deleted, promised, version, source, digest, sent_digest, sent_id) =
                     (excluded.attempted, excluded.deleted, excluded.promised, excluded.version,
                     excluded.source, excluded.digest, excluded.sent_digest, excluded.sent_id)""",
@@ -94,14 +101,15 @@ class Objects:
         database = self._database
         with database.write():
             database.run_values(
-                """INSERT OR FAIL INTO object (type, local_id, present, revision) {values}
+                """INSERT OR FAIL INTO object (type, local_id, present, revision, local_node)
+                {values}
                 ON CONFLICT DO UPDATE
                 SET present = 1, revision = revision + excluded.revision""",
-                [(*ref, True, edited) for ref in refs],
+                [(*ref, True, edited, self._local_node) for ref in refs],
             )
             rows = database.rows(
-                f"SELECT type, local_id, id FROM object WHERE local_id {_BY_IDS}",
-                (each([id for _, id in refs]),),
+                f"SELECT type, local_id, id FROM object WHERE {_OWN_BY_IDS}",
+                (each([id for _, id in refs]), self._local_node),
             )
         return {(type, id): row for type, id, row in rows}
 
@@ -113,8 +121,9 @@ class Objects:
         """Where the ID map leads for these, and maybe for others with the same ids."""
         rows = self._database.rows(
             f"""SELECT node, remote_type, remote_id, type, local_id
-            FROM link JOIN object ON object.id = link.object WHERE remote_id {_BY_IDS}""",
-            (each([id for _, _, id in aliases]),),
+            FROM link JOIN object ON object.id = link.object
+            WHERE remote_id {_BY_IDS} AND +link.local_node = ?""",
+            (each([id for _, _, id in aliases]), self._local_node),
         )
         return {row[:3]: row[3:] for row in rows}
 
@@ -131,25 +140,24 @@ class Objects:
         """Without `replace`, a link that is there stays: the operator may have just made it."""
         self._database.run_values(
             f"""INSERT OR {"REPLACE" if replace else "IGNORE"} INTO link
-            (node, remote_type, remote_id, object) {{values}}""",
-            [(*alias, row) for alias, row in links.items()],
+            (node, remote_type, remote_id, object, local_node) {{values}}""",
+            [(*alias, row, self._local_node) for alias, row in links.items()],
         )
 
     def unlink(self, alias: Alias) -> bool:
         return bool(
             self._database.run(
-                "DELETE FROM link WHERE node = ? AND remote_type = ? AND remote_id = ?", alias
+                "DELETE FROM link WHERE (node, remote_type, remote_id, local_node) = (?, ?, ?, ?)",
+                (*alias, self._local_node),
             )
         )
 
     def rename(self, reserved: Ref, row: int) -> None:
         """The system chose another id than the reserved one: all links lead to `row` now."""
-        old = "(SELECT id FROM object WHERE type = ? AND local_id = ?)"
+        old = (*reserved, self._local_node)
         for table in ("link", "message"):
-            self._database.run(
-                f"UPDATE {table} SET object = ? WHERE object = {old}", (row, *reserved)
-            )
-        self._database.run(f"DELETE FROM object WHERE id = {old}", reserved)
+            self._database.run(f"UPDATE {table} SET object = ? WHERE object = {_ONE}", (row, *old))
+        self._database.run(f"DELETE FROM object WHERE id = {_ONE}", old)
 
     def attach(self, message: int, row: int) -> None:
         self._database.run("UPDATE message SET object = ? WHERE id = ?", (row, message))
@@ -157,9 +165,9 @@ class Objects:
     def last_message(self, ref: Ref) -> tuple[int, str] | None:
         """The id and state of the latest inbox message that is about this object."""
         rows = self._database.rows(
-            """SELECT id, state FROM message WHERE +queue = 'inbox' AND object =
-            (SELECT id FROM object WHERE type = ? AND local_id = ?) ORDER BY id DESC LIMIT 1""",
-            ref,
+            f"""SELECT id, state FROM message WHERE +queue = 'inbox' AND object = {_ONE}
+            ORDER BY id DESC LIMIT 1""",
+            (*ref, self._local_node),
         )
         return rows[0] if rows else None
 

@@ -12,7 +12,8 @@ from operator_app.store.metrics import Metrics
 
 
 class Queues:
-    def __init__(self, database: Database, clock: Clock, metrics: Metrics) -> None:
+    def __init__(self, database: Database, clock: Clock, metrics: Metrics, local_node: str) -> None:
+        self.local_node = local_node
         self._database = database
         self._clock = clock
         self._metrics = metrics
@@ -22,7 +23,7 @@ class Queues:
         if not messages:
             return range(0)
         database, now = self._database, self._clock.now()
-        their_lanes = [message.lane for message in messages]
+        their_lanes = [message.lane(self.local_node) for message in messages]
         with database.write():
             last = database.value("SELECT seq FROM sqlite_sequence WHERE name = 'message'") or 0
             ids = range(last + 1, last + 1 + len(messages))
@@ -36,7 +37,7 @@ class Queues:
                         *(id, id, lane, lane in taken, now, now),
                         *(new.queue, new.channel, new.node, new.type, new.subject, new.key),
                         *(new.whole, new.deleted, new.unchecked, new.version, new.object),
-                        *(new.state, *pack(new.problem), is_open),
+                        *(new.state, *pack(new.problem), is_open, self.local_node),
                     )
                 )
                 if is_open:
@@ -49,7 +50,7 @@ class Queues:
             database.run_values(
                 """INSERT OR FAIL INTO message (id, place, lane, held, created, updated,
                     queue, channel, node, type, subject, key, whole, deleted, unchecked, version,
-                    object, state, problem, cause, open) {values}""",
+                    object, state, problem, cause, open, local_node) {values}""",
                 rows,
             )
             database.run_values("INSERT OR FAIL INTO body {values}", bodies)

@@ -11,15 +11,16 @@ PAGE = 500
 
 
 class Records:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, local_node: str) -> None:
+        self._local_node = local_node
         self._database = database
         self._indexes: set[str] = set()
 
     def read(self, refs: Collection[Ref]) -> dict[Ref, bytes]:
         rows = self._database.rows(
             """SELECT object.type, local_id, content FROM object JOIN record ON object = object.id
-            WHERE local_id IN (SELECT value FROM json_each(?))""",
-            (each([id for _, id in refs]),),
+            WHERE local_id IN (SELECT value FROM json_each(?)) AND +local_node = ?""",
+            (each([id for _, id in refs]), self._local_node),
         )
         wanted = set(refs)
         return {(type, id): content for type, id, content in rows if (type, id) in wanted}
@@ -45,7 +46,8 @@ class Records:
                 """SELECT type, local_id, (SELECT content FROM record WHERE object = listed.id)
                 FROM (SELECT object.id, object.type, local_id
                     FROM record INDEXED BY record_type JOIN object ON object = object.id
-                    ORDER BY object.type, local_id LIMIT -1) AS listed"""
+                    WHERE local_node = ? ORDER BY object.type, local_id LIMIT -1) AS listed""",
+                (self._local_node,),
             )
             try:
                 yield from cursor
@@ -56,8 +58,8 @@ class Records:
         last = 0
         while rows := self._database.rows(
             """SELECT object, local_id FROM record JOIN object ON object = object.id
-            WHERE record.type = ? AND object > ? ORDER BY object LIMIT ?""",
-            (type, last, PAGE),
+            WHERE record.type = ? AND object > ? AND +local_node = ? ORDER BY object LIMIT ?""",
+            (type, last, self._local_node, PAGE),
         ):
             yield from (id for _, id in rows)
             last = rows[-1][0]
@@ -76,8 +78,8 @@ class Records:
         ]
         return self._database.rows(
             f"""SELECT local_id, content FROM record JOIN object ON object = object.id
-            WHERE {of_type} AND {" AND ".join(equal)}""",
-            (codec.encode_text(fields),),
+            WHERE {of_type} AND +local_node = ?2 AND {" AND ".join(equal)}""",
+            (codec.encode_text(fields), self._local_node),
         )
 
 

@@ -6,7 +6,8 @@ from operator_app.store.database import Database, each
 
 
 class Seen:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, local_node: str) -> None:
+        self._prefix = local_node.encode()  # two nodes may both get one message
         self._database = database
 
     def find(self, keys: Collection[bytes]) -> dict[bytes, dict[bytes, int]]:
@@ -15,11 +16,13 @@ class Seen:
         for key, digest, message in self._database.rows(
             """SELECT key, digest, message FROM seen
             WHERE key IN (SELECT unhex(value) FROM json_each(?))""",
-            (each(map(bytes.hex, sorted(keys))),),
+            (each((self._prefix + key).hex() for key in sorted(keys)),),
         ):
-            found.setdefault(key, {})[digest] = message
+            found.setdefault(key.removeprefix(self._prefix), {})[digest] = message
         return found
 
     def add(self, rows: Sequence[tuple[bytes, bytes, int]]) -> None:
         """Takes (key, digest, message). In the table's own order, each page is visited once."""
+        if self._prefix:
+            rows = [(self._prefix + key, digest, message) for key, digest, message in rows]
         self._database.run_values("INSERT OR IGNORE INTO seen {values}", sorted(rows))

@@ -10,7 +10,8 @@ from operator_app.store.database import Database, each
 
 
 class Waits:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, local_node: str) -> None:
+        self._local_node = local_node
         self._database = database
         self._clock = clock
 
@@ -24,8 +25,9 @@ class Waits:
                 id
                 for (id,) in database.rows(
                     """SELECT message FROM json_each(?) CROSS JOIN wait
-                    ON wait.type = value ->> 0 AND wait.id = value ->> 1 WHERE wakes""",
-                    (each(came),),
+                    ON wait.type = value ->> 0 AND wait.id = value ->> 1 WHERE wakes
+                    AND (SELECT local_node FROM message WHERE id = wait.message) = ?""",
+                    (each(came), self._local_node),
                 )
             }
             if not ids:
@@ -46,13 +48,15 @@ class Waits:
         """(who waits, the message that brings the object, the first of that one's lane)."""
         about_it = """SELECT id FROM message INDEXED BY message_subject
             WHERE subject = wait.id COLLATE BINARY AND type = wait.type
-                AND queue = 'inbox' AND open"""
+                AND queue = 'inbox' AND open AND local_node = ?1"""
         return self._database.rows(
             f"""SELECT wait.message, bringer.id,
                 (SELECT id FROM message WHERE lane = bringer.lane AND open ORDER BY place LIMIT 1)
             FROM wait CROSS JOIN message AS waiter ON waiter.id = wait.message
             CROSS JOIN message AS bringer ON bringer.id = coalesce(
-                ({about_it} AND node = waiter.node LIMIT 1), ({about_it} LIMIT 1))"""
+                ({about_it} AND node = waiter.node LIMIT 1), ({about_it} LIMIT 1))
+            WHERE +waiter.local_node = ?1""",
+            (self._local_node,),
         )
 
     def drop_outdated(self, versions: Mapping[int, str]) -> None:

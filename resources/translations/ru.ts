@@ -5749,5 +5749,37 @@ Telegram: tgram://bot-token/chat-id
             <numerusform>{n} байт</numerusform>
         </translation>
     </message>
+    <message>
+        <source>Choose one with --node.</source>
+        <translation>Укажите один из них параметром --node.</translation>
+    </message>
+    <message>
+        <source>Further systems in this home. They exchange with each other directly.</source>
+        <translation>Другие системы в этом каталоге данных. Они обмениваются между собой напрямую.</translation>
+    </message>
+    <message>
+        <source>Systems</source>
+        <translation>Системы</translation>
+    </message>
+    <message>
+        <source>There is no node “{node}”, only: {nodes}</source>
+        <translation>Узла «{node}» нет. Есть узлы: {nodes}</translation>
+    </message>
+    <message>
+        <source>This home has several nodes: {nodes}</source>
+        <translation>В этом каталоге данных несколько узлов: {nodes}</translation>
+    </message>
+    <message>
+        <source>two {0} have one name</source>
+        <translation>у двух {0} одно имя</translation>
+    </message>
+    <message>
+        <source>{0} cannot be a node&apos;s name</source>
+        <translation>{0} не может быть именем узла</translation>
+    </message>
+    <message>
+        <source>{0} needs a name once there are other nodes</source>
+        <translation>{0}: укажите имя, раз есть другие узлы</translation>
+    </message>
 </context>
 </TS>

@@ -86,6 +86,9 @@ class SqlSystem(System):
         # With no usable table any id will do: the write will say what is wrong.
         return objects is None or objects.layout.accepts(id)
 
+    def stores(self, type: str) -> bool:
+        return type in self._tables
+
     def exchanges(self, type: str) -> bool:
         return type in self._tables
 

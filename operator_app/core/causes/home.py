@@ -11,6 +11,10 @@ NO_RECORD_STORE = Cause(
     "This node's objects live in another local system, not in the record store",
     "Make the change there.",
 )
+WHICH_NODE = Cause(
+    "which_node", Kind.REFUSAL, "This home has several nodes: {nodes}", "Choose one with --node."
+)
+NO_SUCH_NODE = Cause("no_such_node", Kind.REFUSAL, "There is no node “{node}”, only: {nodes}")
 NO_SUCH_CHANNEL = Cause("no_such_channel", Kind.REFUSAL, "There is no channel “{channel}”")
 NO_SUCH_SECRET = Cause(
     "no_such_secret", Kind.REFUSAL, "“{name}” is not a channel's name, nor one of: {reserved}"

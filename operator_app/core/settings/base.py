@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
+TOP = ""  # stands for the top-level node where a named node has its name
+
 Direction = Literal["both", "send", "receive"]
 ThreadCount = Annotated[int, Meta(ge=1, le=64)]
 ADVANCED = {"advanced": True}  # Meta(extra=ADVANCED): forms fold the field away

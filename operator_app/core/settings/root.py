@@ -7,13 +7,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from msgspec import Meta, field
+from msgspec.structs import asdict
 
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.connectors.sql.settings import TableSettings
-from operator_app.core.causes.home import BAD_SETTINGS
+from operator_app.core.causes.home import BAD_SETTINGS, NO_SUCH_NODE, WHICH_NODE
 from operator_app.core.registry import CHANNELS, SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
-from operator_app.core.settings.base import ChannelSettings, Section, SystemSettings, ThreadCount
+from operator_app.core.settings.base import (
+    TOP,
+    ChannelSettings,
+    Section,
+    SystemSettings,
+    ThreadCount,
+)
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.settings.upkeep import UpkeepSettings
 
@@ -25,7 +32,7 @@ else:  # msgspec picks a union's member by `kind`
     AnySystemSettings = reduce(or_, SYSTEMS)
 
 RESERVED_NAMES = frozenset({"system", "storefront", "upload", "alerts"})
-_CHANNEL_NAME = re.compile(r"\w[\w.-]{0,63}")
+_NAME = re.compile(r"\w[\w.-]{0,63}")
 _DEFAULT_TYPE = TypeSettings()
 _MONTH = 30 * 86400
 
@@ -52,24 +59,16 @@ class HandlerSettings(Section, frozen=True, kw_only=True):
     files: Annotated[tuple[str, ...], Meta(title="Handler files")] = ()
 
 
-class Settings(Section, frozen=True, kw_only=True):
-    node: Annotated[
-        str, Meta(max_length=200, title="Node", description="This installation's name")
-    ] = ""
+class NodeSettings(Section, frozen=True, kw_only=True):
+    """What each node of a home has for itself."""
+
     threads: ThreadSettings = field(default_factory=ThreadSettings)
-    retry: RetrySettings = field(default_factory=RetrySettings)
     handlers: HandlerSettings = field(default_factory=HandlerSettings)
     system: AnySystemSettings = field(default_factory=next(iter(SYSTEMS)))
     types: dict[str, TypeSettings] = field(default_factory=dict)
     channels: dict[str, AnyChannelSettings] = field(default_factory=dict)
-    exports: ExportSettings = field(default_factory=ExportSettings)
-    storefront: StorefrontSettings = field(default_factory=StorefrontSettings)
-    alerts: AlertSettings = field(default_factory=AlertSettings)
-    upkeep: UpkeepSettings = field(default_factory=UpkeepSettings)
 
     def __post_init__(self) -> None:
-        if self.channels and not self.node.strip():
-            raise ValueError("`node` needs a name once there is a channel")
         for name in self.channels:
             if not is_channel_name(name):
                 raise ValueError(f"`channels.{name}` cannot be a channel's name")
@@ -79,16 +78,104 @@ class Settings(Section, frozen=True, kw_only=True):
         if len(set(remote_names)) < len(remote_names):
             raise ValueError("two `types` have one `remote_name`")
 
-    @property
-    def sends(self) -> bool:
-        return any(channel.sends for channel in self.channels.values())
-
     def of_type(self, local_type: str) -> TypeSettings:
         return self.types.get(local_type, _DEFAULT_TYPE)
 
 
+class Settings(NodeSettings, frozen=True, kw_only=True):
+    """The settings of a home, with those of its top-level node."""
+
+    node: Annotated[
+        str, Meta(max_length=200, title="Node", description="This installation's name")
+    ] = ""
+    retry: RetrySettings = field(default_factory=RetrySettings)
+    nodes: Annotated[dict[str, NodeSettings], Meta(title="Systems")] = field(default_factory=dict)
+    exports: ExportSettings = field(default_factory=ExportSettings)
+    storefront: StorefrontSettings = field(default_factory=StorefrontSettings)
+    alerts: AlertSettings = field(default_factory=AlertSettings)
+    upkeep: UpkeepSettings = field(default_factory=UpkeepSettings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.channels and not self.node.strip():
+            raise ValueError("`node` needs a name once there is a channel")
+        if not self.nodes:
+            return
+        if not self.node.strip() and (self.system != _NO_NODE.system or self.handlers.files):
+            raise ValueError("`node` needs a name once there are other nodes")
+        for name in self.nodes:
+            if not _NAME.fullmatch(name):
+                raise ValueError(f"`nodes.{name}` cannot be a node's name")
+        if len({name.lower() for name in (self.node, *self.nodes)}) <= len(self.nodes):
+            raise ValueError("two `nodes` have one name")
+        secrets = [*RESERVED_NAMES, *self.channels]
+        for name, node in self.nodes.items():
+            secrets += [f"{name}.{part}" for part in (*RESERVED_NAMES, *node.channels)]
+        if len(set(map(secret_key, secrets))) < len(secrets):
+            raise ValueError("two `nodes` have names so alike that they would share a secret")
+
+    @property
+    def home(self) -> "Settings":
+        """The whole home's settings, also where these are a named node's."""
+        return self
+
+    @property
+    def local_node(self) -> str:
+        """What the home keeps this node's data under: its name, or TOP."""
+        return TOP
+
+    @property
+    def local_nodes(self) -> list[str]:
+        """All of the home's nodes. Beside named ones, a top level with no name is no node."""
+        home = self.home
+        return [TOP, *home.nodes] if home.node or not home.nodes else [*home.nodes]
+
+    @property
+    def siblings(self) -> list[str]:
+        """The home's other nodes, with which this one exchanges directly."""
+        nodes = self.local_nodes
+        return [name for name in nodes if name != self.local_node and self.local_node in nodes]
+
+    @property
+    def sends(self) -> bool:
+        return bool(self.siblings) or any(channel.sends for channel in self.channels.values())
+
+    def of_node(self, local_node: str) -> "Settings":
+        """The settings as one node sees them. One that has been removed has the defaults."""
+        home = self.home
+        if local_node == TOP:
+            return home
+        values = asdict(home) | asdict(home.nodes.get(local_node, _NO_NODE))
+        values.update(node=local_node, nodes={}, whole=home)
+        return _NamedNodeView(**values)
+
+    def choose_node(self, name: str | None) -> str:
+        """The local node with this name or, with no name, the only one. Raises Trouble."""
+        nodes = {each or self.home.node: each for each in self.local_nodes}
+        if name is None and len(nodes) > 1:
+            raise WHICH_NODE(nodes=", ".join(nodes))
+        if name is not None and name not in nodes:
+            raise NO_SUCH_NODE(node=name, nodes=", ".join(nodes))
+        return self.local_nodes[0] if name is None else nodes[name]
+
+
+class _NamedNodeView(Settings, frozen=True, kw_only=True):
+    whole: Settings
+
+    @property
+    def home(self) -> Settings:
+        return self.whole
+
+    @property
+    def local_node(self) -> str:
+        return self.node
+
+
+_NO_NODE = NodeSettings()
+
+
 def is_channel_name(name: str) -> bool:
-    return name.lower() not in RESERVED_NAMES and bool(_CHANNEL_NAME.fullmatch(name))
+    return name.lower() not in RESERVED_NAMES and bool(_NAME.fullmatch(name))
 
 
 def secret_key(name: str) -> str:

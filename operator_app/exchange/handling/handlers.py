@@ -112,3 +112,13 @@ class Handlers:
             if handler.inbound == inbound and fnmatchcase(type, handler.pattern)
         ]
         return min(fitting, key=lambda handler: handler.pattern != type, default=None)
+
+
+class UnknownHandlers(Handlers):
+    """Stands for handlers whose files cannot be loaded."""
+
+    def __init__(self) -> None:
+        self.inbound = self.outbound = cache(lambda type: None)
+
+    def takes_whole_state(self, type: str) -> bool:
+        return False

@@ -19,6 +19,7 @@ class Types:
     def __init__(self, settings: Settings, system: System) -> None:
         self._settings = settings
         self._system = system
+        self._siblings = settings.siblings
         self._local_names = {
             rules.remote_name: name for name, rules in settings.types.items() if rules.remote_name
         }
@@ -35,10 +36,14 @@ class Types:
         return self.rules(local).direction in ("both", "receive")
 
     def is_sent(self, local: str) -> bool:
-        return bool(self.channels_for(local)) and self._system.exchanges(local)
+        goes_direct = bool(self._siblings) and self.may_send(local)
+        return (goes_direct or bool(self.channels_for(local))) and self._system.exchanges(local)
+
+    def may_send(self, local: str) -> bool:
+        return self.rules(local).direction in ("both", "send")
 
     def _channels_for(self, local: str) -> list[str]:
-        if self.rules(local).direction not in ("both", "send"):
+        if not self.may_send(local):
             return []
         return [name for name, channel in self._settings.channels.items() if channel.takes(local)]
 

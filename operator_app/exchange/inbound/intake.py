@@ -7,7 +7,7 @@ from msgspec import Struct
 from operator_app.core import codec
 from operator_app.core.causes.exchange import FOR_ANOTHER_NODE, OWN_NAME, REPEAT_DIFFERS
 from operator_app.core.channel import Channel, Delivery, Received
-from operator_app.core.envelope import Envelope, is_older
+from operator_app.core.envelope import Envelope, is_older, parse
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.states import Queue, State
 from operator_app.exchange.inbound import idempotency
@@ -26,11 +26,12 @@ class _Arrival(Struct, gc=False):
 
 
 class Intake:
-    def __init__(self, store: Store, setup: Setup, name: str, channel: Channel) -> None:
+    def __init__(self, store: Store, setup: Setup, name: str, channel: Channel | None) -> None:
+        """With no channel, the deliveries are envelopes from another node of the home."""
         self._store = store
         self._setup = setup
         self._name = name
-        self._channel = channel
+        self._parse = channel.read if channel else lambda body, meta: parse(body)
 
     def take(self, received: Received, positions: Mapping[str, str]) -> bool:
         """Commits the batch with its positions. False if the operator moved those meanwhile."""
@@ -66,7 +67,7 @@ class Intake:
             meta=delivery.meta,
         )
         try:
-            envelope = self._channel.read(delivery.body, delivery.meta)
+            envelope = self._parse(delivery.body, delivery.meta)
             return self._describe(new, envelope, delivery)
         except Trouble as trouble:
             if trouble.problem.kind is Kind.OUTAGE:
@@ -147,7 +148,7 @@ class Intake:
         others = [other.envelope for other in batch[-1:] if other.envelope]
         try:
             for message in self._store.queues.read(sorted(stored.values())[-1:]):
-                others.append(self._channel.read(message.body or b"", message.meta))
+                others.append(self._parse(message.body or b"", message.meta))
             return any(idempotency.say_the_same(arrival.envelope, other) for other in others)
         except Trouble:  # what cannot be compared is kept
             return False

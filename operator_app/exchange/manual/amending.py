@@ -108,7 +108,7 @@ def _incoming(runtime: Runtime, original: Message, body: bytes) -> New:
     stated = channel.read(body, original.meta)
     # The transport's own key, such as a partition, orders the copy as it did the original.
     by_transport = original.key != codec.digest(original.body or b"").hex() and (
-        original.lane == lane_of(Queue.INBOX, name, original.key or "")
+        original.lane == lane_of(runtime.store.local_node, Queue.INBOX, name, original.key or "")
     )
     key = original.key if by_transport else None
     delivery = Delivery(body, original.meta, key, f"{name}/copy of {original.id}")

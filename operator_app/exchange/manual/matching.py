@@ -55,7 +55,7 @@ class Match(Struct, gc=False):
 def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], bool]) -> list[Match]:
     """Changes nothing. `progress` hears how many objects are done, and of how many."""
     setup = runtime.setup()
-    waiting = Backlog(runtime.store.database).objects(type)
+    waiting = Backlog(runtime.store.database, runtime.store.local_node).objects(type)
     pages = list(batched(waiting, PAGE))
     matches: list[Match] = []
     pool = ThreadPoolExecutor(1 if setup.system.in_home else setup.settings.threads.inbox)

@@ -126,7 +126,7 @@ def try_outbound(runtime: Runtime, message: Message) -> Trial:
     if isinstance(result, Problem):
         trial.problem = result
     else:
-        trial.envelope, trial.sends = _decoded(result.outbox[0].body), result.sent_along
+        trial.envelope, trial.sends = _decoded(result.body), result.sent_along
     return trial
 
 

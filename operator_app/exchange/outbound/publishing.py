@@ -31,6 +31,7 @@ from operator_app.core.system import Change, content_of
 from operator_app.exchange import versions
 from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
+from operator_app.exchange.outbound.direct import Siblings
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.exchange.workers.worker import QueueWorker
@@ -44,7 +45,9 @@ from operator_app.store.objects import Known
 
 class Published(Struct, gc=False):
     known: Known
+    body: bytes
     outbox: list[New]
+    local_nodes: list[str]  # that get it directly
     sent_along: list[Ref]
 
 
@@ -62,6 +65,7 @@ class _Draft(Struct, gc=False):
 class ChangeWorker(QueueWorker[Published]):
     def __init__(self, runtime: Runtime, thread: str) -> None:
         super().__init__(runtime, thread, Queue.CHANGES, runtime.breaker(SYSTEM, Role.READ))
+        self._siblings: Siblings | None = None
 
     def step(self) -> float:
         self.store.changes.take_up()
@@ -73,6 +77,7 @@ class ChangeWorker(QueueWorker[Published]):
     def work(self, group: Group[Published]) -> None:
         busy = group.lock({each.id: [(each.type, each.subject)] for each in group.messages})
         publisher = Publisher(self.runtime, self.runtime.setup(), group.messages)
+        self._siblings = publisher.siblings
         for message in group:
             if (message.type, message.subject) in busy or publisher.is_being_written(message):
                 self.put_off(group, message)
@@ -92,6 +97,10 @@ class ChangeWorker(QueueWorker[Published]):
         objects = {effect.known.ref: effect.known for effect in effects}
         store.objects.save(objects.values())
         store.queues.add([new for effect in effects for new in effect.outbox])
+        for local_node in {name for effect in effects for name in effect.local_nodes}:
+            assert self._siblings is not None
+            bodies = [effect.body for effect in effects if local_node in effect.local_nodes]
+            self._siblings.deliver(local_node, bodies)
         along = {ref for effect in effects for ref in effect.sent_along} - objects.keys()
         if along:
             # Another thread may have sent them since they were looked up.
@@ -101,6 +110,8 @@ class ChangeWorker(QueueWorker[Published]):
 
     def committed(self, group: Group[Published]) -> None:
         wakeups = self.runtime.wakeups
+        if self._siblings:
+            self._siblings.wake()
         for name, channel in self.runtime.settings.channels.items():
             # A scheduled run ends only when each of its threads has seen that nothing is left.
             wake = wakeups.wake_one if channel.schedule == "continuous" else wakeups.wake
@@ -113,6 +124,7 @@ class Publisher:
     def __init__(self, runtime: Runtime, setup: Setup, messages: list[Message]) -> None:
         self._store = runtime.store
         self._setup = setup
+        self.siblings = Siblings(runtime)
         self._node = setup.settings.node
         self._now = runtime.clock.now()
         self._time = datetime.fromtimestamp(self._now, UTC).isoformat(timespec="milliseconds")
@@ -129,7 +141,7 @@ class Publisher:
     def publish(self, message: Message) -> Published | Problem:
         """A Problem says why there is nothing to send."""
         channels = self._setup.types.channels_for(message.type)
-        if not channels:
+        if not self._has_route(message.type):
             return NO_ROUTE.problem()
         known = self._objects[message.type, message.subject]
         content = (
@@ -202,7 +214,18 @@ class Publisher:
             )
             for channel in channels
         ]
-        return Published(known, outbox, sent_along)
+        return Published(
+            known, body, outbox, self._local_nodes(message.type, draft.recipient), sent_along
+        )
+
+    def _has_route(self, type: str) -> bool:
+        return bool(self._setup.types.channels_for(type) or self._local_nodes(type))
+
+    def _local_nodes(self, type: str, recipient: str | None = None) -> list[str]:
+        types = self._setup.types
+        return (
+            self.siblings.taking(types.remote_name(type), recipient) if types.may_send(type) else []
+        )
 
     def _read_contents(self, messages: list[Message]) -> Mapping[Ref, bytes | Problem | None]:
         wanted = set()
@@ -213,7 +236,7 @@ class Publisher:
                 not (message.body or message.deleted)
                 or known.source not in ("", self._node)
                 or envelope.is_older(message.version, known.version)
-            ) and self._setup.types.channels_for(message.type):
+            ) and self._has_route(message.type):
                 wanted.add(known.ref)
         return dict.fromkeys(wanted) | dict(self._setup.system.read(wanted)) if wanted else {}
 

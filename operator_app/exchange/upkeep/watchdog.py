@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from operator_app.core.causes.exchange import CHANNEL_REMOVED
 from operator_app.core.cycle import Cycle
+from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import Queue, State
 from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
@@ -110,6 +111,10 @@ class Watchdog(Cycle):
         if now < self._next_sample:
             return
         self._next_sample = now + SAMPLE_EVERY
+        for breaker in self._runtime.breakers().values():
+            breaker.flush()
+        if self._store.local_node != TOP:  # the backlog is the whole home's
+            return
         backlogs = {
             queue: counts[State.PENDING] + counts[State.PROCESSING] + counts[State.POSTPONED]
             for queue, counts in self._store.queues.counts().items()
@@ -117,5 +122,3 @@ class Watchdog(Cycle):
         if any(backlogs.values()) or backlogs != self._backlogs:
             self._store.metrics.sample(backlogs)
             self._backlogs = backlogs
-        for breaker in self._runtime.breakers().values():
-            breaker.flush()

@@ -1,4 +1,4 @@
-"""What the cycles of one engine share, kept in step with the settings."""
+"""What the cycles of one node share, kept in step with the settings."""
 
 import math
 import threading
@@ -13,7 +13,7 @@ from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Problem, Translate
 from operator_app.core.settings.root import Settings
 from operator_app.core.system import System
-from operator_app.exchange.handling.handlers import Handlers
+from operator_app.exchange.handling.handlers import Handlers, UnknownHandlers
 from operator_app.exchange.handling.mapping import Types
 from operator_app.exchange.opening import open_channel, open_system
 from operator_app.exchange.workers.breaker import Breaker
@@ -45,8 +45,19 @@ class Setup(NamedTuple):
     types: Types
     handlers: Handlers
 
+    def takes(self, type: str) -> bool:
+        """Whether this node has any use for objects of a type, given by its local name."""
+        return self.types.is_taken(type) and bool(
+            self.system.stores(type) or self.handlers.inbound(type)
+        )
+
 
 class Runtime:
+    """One node's settings, system, channels and threads' meeting points.
+
+    The top-level node's runtime also serves the cycles that work for the whole home.
+    """
+
     def __init__(self, store: Store, secrets: Secrets, until_idle: bool = False) -> None:
         self.store = store
         self.home = store.home
@@ -64,6 +75,7 @@ class Runtime:
         self.settings = store.notes.settings()
         self.paused_channels = store.notes.paused_channels()
 
+        self._runtimes = {store.local_node: self}  # shared by all the nodes of the home
         self._mutex = threading.RLock()
         self._loading = threading.Lock()
         self._parts: dict[object, tuple[object, Any]] = {}
@@ -71,17 +83,34 @@ class Runtime:
         self._breakers: dict[tuple[str, Role], Breaker] = {}
         self._handlers: tuple[object, Handlers] | None = None
 
+    def of_node(self, local_node: str) -> "Runtime":
+        """The runtime of another node of the home."""
+        if local_node not in self._runtimes:
+            store, secrets = self.store.of_node(local_node), self.secrets.of_node(local_node)
+            other = Runtime(store, secrets, self.until_idle)
+            other.run, other.translator, other._runtimes = self.run, self.translator, self._runtimes
+            self._runtimes.setdefault(local_node, other)
+        return self._runtimes[local_node]
+
+    def all_nodes(self) -> list["Runtime"]:
+        """Every runtime of the home that is in use, those of removed nodes too."""
+        return list(self._runtimes.copy().values())
+
     def refresh(self) -> None:
         before, self.settings = self.settings, self.store.notes.settings()
         self.paused_channels = self.store.notes.paused_channels()
         if self.settings is not before:
             self.try_now()
 
-    def change_secret(self, name: str, in_memory: str | None) -> None:
+    def change_secret(self, full_name: str, in_memory: str | None) -> None:
+        """Passes over the secrets of other nodes."""
+        if not full_name.startswith(prefix := self.secrets.full_name("")):
+            return
+        name = full_name.removeprefix(prefix)
         if in_memory:
             self.secrets.keep_in_memory(name, in_memory)
         else:
-            self.secrets.in_memory.pop(name, None)
+            self.secrets.in_memory.pop(full_name, None)
         self.secret_changes[name] += 1
         self.try_now(name)
 
@@ -90,10 +119,18 @@ class Runtime:
 
     def setup(self) -> Setup:
         """Raises Trouble while the handlers cannot be loaded."""
+        settings, system, types = self._mapped()
+        return Setup(settings, system, types, self._load_handlers(settings))
+
+    def setup_without_handlers(self) -> Setup:
+        """For taking messages in while the handlers are broken: none passes for a whole state."""
+        return Setup(*self._mapped(), UnknownHandlers())
+
+    def _mapped(self) -> tuple[Settings, System, Types]:
         with self._mutex:
             settings, system = self.settings, self.system()
             types: Types = self._part("types", (settings, system), lambda: Types(settings, system))
-        return Setup(settings, system, types, self._load_handlers(settings))
+        return settings, system, types
 
     def system(self) -> System:
         settings = self.settings
@@ -161,6 +198,11 @@ class Runtime:
             self._retired.pop(0)[1].close()
 
     def close(self) -> None:
+        """Closes what any node of the home has opened."""
+        for runtime in self.all_nodes():
+            runtime._close_parts()
+
+    def _close_parts(self) -> None:
         for _, part in (*self._retired, *self._parts.values()):
             if isinstance(part, Channel | System):
                 part.close()

@@ -4,8 +4,9 @@ A released step never changes: add one.
 """
 
 from operator_app.store.database import Migration
-from operator_app.store.migrations import exchange, exports
+from operator_app.store.migrations import exchange, exports, nodes
 
 MIGRATIONS: list[Migration] = [
     (*exchange.STATEMENTS, *exports.STATEMENTS),
+    nodes.STATEMENTS,
 ]

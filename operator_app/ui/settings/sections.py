@@ -33,6 +33,11 @@ SECTIONS = {
             "How objects of a type are recognised and mapped. Other types are copied as they are."
         ),
     ),
+    "nodes": Section(
+        later("Systems"),
+        "lan",
+        later("Further systems in this home. They exchange with each other directly."),
+    ),
     "exports": Section(
         later("Exports"),
         "package-variant-closed",
@@ -54,4 +59,4 @@ SECTIONS = {
         later("How long finished work is kept, and when backups are made."),
     ),
 }
-LISTS = ("channels", "types")
+LISTS = ("channels", "types", "nodes")

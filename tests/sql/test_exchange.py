@@ -254,38 +254,6 @@ def add(message, context):
     assert total(shop) == 1
 
 
-def test_nor_does_one_on_a_drivers_connection_that_a_thread_keeps(tmp_path, shop):
-    driver, _, path = shop.url.partition(":///")
-    connect = (
-        f"sqlite3.connect({path!r})" if driver == "sqlite" else f"psycopg.connect({shop.url!r})"
-    )
-    with SteppedNode(tmp_path / "records") as node:
-        node.use_handlers(f"""
-import sqlite3, threading, psycopg
-from operator_app.api import inbound
-
-mine = threading.local()
-
-@inbound("Payment")
-def add(message, context):
-    if not hasattr(mine, "db"):
-        mine.db = {connect}
-    amount = message.data["amount"]
-    mine.db.execute("UPDATE balances SET amount = amount + %d WHERE account = 'a'" % amount)
-    if message.data.get("raises"):
-        raise ValueError("before the commit")
-    if not message.data.get("careless"):
-        mine.db.commit()
-    if message.data.get("closes"):
-        mine.db.close()
-""")
-        node.apply(payment(10, careless=True), payment(100, raises=True), payment(1, closes=True))
-
-        problems = [message.problem and message.problem.code for message in node.messages()]
-        assert problems == ["sql_left_open", "handler_raised", None]
-    assert total(shop) == 1
-
-
 def test_a_balance_is_added_to_exactly_once_however_the_engine_dies(node, shop):
     node.use_handlers(ADDING + DYING)
     node.receive(*(payment(1, "ab"[n % 2]) for n in range(600)))

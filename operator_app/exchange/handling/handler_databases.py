@@ -1,39 +1,79 @@
-"""Databases that handlers open themselves: no transaction there outlives its message either.
+"""Rolls back a transaction that a handler has left open in a database of its own.
 
-Only a thread's own connections can be watched: peewee's, and a driver's in a `threading.local`.
-On a shared connection an open transaction may be another message's.
+Only a thread's own connections are watched: on a shared one, the open transaction may be another
+message's. `context.database` is not among them, as the SQL system looks after it.
 """
 
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from importlib import import_module
-from types import ModuleType
-from typing import Any
+import weakref
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-_DRIVERS = ("sqlite3", "psycopg")
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
-
-def databases_of(function: Callable[..., Any]) -> tuple[Any, ...]:
-    """Those that the function's file names: itself, through a model, or in a module it imports."""
-    named = list(getattr(function, "__globals__", {}).values())
-    named += [it for module in named if type(module) is ModuleType for it in vars(module).values()]
-    kinds: list[type] = [threading.local]
-    if "peewee" in sys.modules:
-        peewee = import_module("peewee")  # waits, if another thread is half-way through loading it
-        named += [it._meta.database for it in named if isinstance(it, peewee.ModelBase)]
-        kinds.append(peewee.Database)
-    return tuple({id(it): it for it in named if isinstance(it, tuple(kinds))}.values())
+    import peewee
 
 
-def roll_back_open(databases: Iterable[Any]) -> bool:
-    """Whether this thread had a transaction open in any of them."""
-    left_open = [
-        _roll_back_held(each) if isinstance(each, threading.local) else _roll_back_peewee(each)
-        for each in databases
-    ]
-    return any(left_open)
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self.in_handler = False
+        self.connections: list[Connection] = []  # that handlers have opened in this thread
+
+
+_thread = _ThreadState()
+_databases: "list[weakref.ref[peewee.Database]]" = []  # that handlers' files have made
+
+
+@contextmanager
+def noting_databases() -> Iterator[None]:
+    """Notes the peewee databases that this thread makes while it loads handlers' files."""
+    import peewee
+
+    _listen_to_sqlite3()
+    loader, initialise = threading.get_ident(), peewee.Database.__init__
+
+    def initialise_and_note(self: peewee.Database, *arguments: Any, **options: Any) -> None:
+        initialise(self, *arguments, **options)
+        if threading.get_ident() == loader:
+            _databases.append(weakref.ref(self))
+
+    # Peewee has no hook for this, so its constructor is wrapped for as long as the load takes.
+    peewee.Database.__init__ = initialise_and_note  # type: ignore[method-assign]
+    try:
+        yield
+    finally:
+        peewee.Database.__init__ = initialise  # type: ignore[method-assign]
+
+
+def enter_handler() -> None:
+    _thread.in_handler = True
+
+
+def leave_handler() -> bool:
+    """Rolls back this thread's open transactions, and returns whether there were any."""
+    _thread.in_handler = False
+    left_open = False
+    for reference in _databases:
+        if (database := reference()) is not None:
+            left_open |= _roll_back_peewee(database)
+    if _thread.connections:
+        left_open |= any([_roll_back_sqlite3(each) for each in _thread.connections])  # noqa: C419
+        _thread.connections = _still_used(_thread.connections)
+    return left_open
+
+
+@cache
+def _listen_to_sqlite3() -> None:
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "sqlite3.connect/handle" and _thread.in_handler:
+            _thread.connections.append(arguments[0])
+
+    sys.addaudithook(note)
 
 
 def _roll_back_peewee(database: Any) -> bool:
@@ -46,13 +86,15 @@ def _roll_back_peewee(database: Any) -> bool:
     return True
 
 
-def _roll_back_held(holder: threading.local) -> bool:
-    kinds = tuple(import_module(name).Connection for name in _DRIVERS if name in sys.modules)
-    left_open = [it for it in vars(holder).values() if isinstance(it, kinds) and _is_open(it)]
-    for connection in left_open:
+def _roll_back_sqlite3(connection: "Connection") -> bool:
+    if not _is_open(connection):
+        return False
+    with ThreadPoolExecutor(1) as other_thread:
+        is_shared = other_thread.submit(connection.cursor).exception() is None
+    if not is_shared:
         with suppress(connection.Error):  # a broken connection has lost its transaction
             connection.rollback()
-    return bool(left_open)
+    return not is_shared
 
 
 def _is_open(connection: Any) -> bool:
@@ -61,3 +103,23 @@ def _is_open(connection: Any) -> bool:
             return not connection.closed and bool(info.transaction_status)
         return bool(connection.in_transaction)
     return False
+
+
+def _still_used(connections: "list[Connection]") -> "list[Connection]":
+    """Those that something else refers to. `sqlite3` allows no weak reference to a connection."""
+    counts = zip(connections, _count_references(connections), strict=True)
+    return [connection for connection, count in counts if count > _references_of_unused()]
+
+
+@cache
+def _references_of_unused() -> int:
+    import sqlite3
+
+    connections = [sqlite3.connect(":memory:")]
+    (count,) = _count_references(connections)
+    connections[0].close()
+    return count
+
+
+def _count_references(connections: "list[Connection]") -> list[int]:
+    return [sys.getrefcount(connection) for connection in connections]

@@ -1,4 +1,4 @@
-"""Users' handlers: how they are declared, loaded and chosen."""
+"""Declares, loads, chooses and runs users' handlers."""
 
 import sys
 import threading
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from operator_app.connectors.sql.causes import SQL_LEFT_OPEN
 from operator_app.core.causes.exchange import HANDLER_RAISED, HANDLER_REFUSED
 from operator_app.core.problems import Trouble
-from operator_app.exchange.handling.handler_databases import databases_of, roll_back_open
+from operator_app.exchange.handling import handler_databases
 from operator_app.host.home import Home
 from operator_app.host.scripts import load_script, summary_of
 
@@ -27,14 +27,14 @@ class Handler(NamedTuple):
     pattern: str
     function: Callable[..., Any]
     whole_state: bool
-    databases: tuple[Any, ...] = ()  # of its own
 
     def __call__(self, type: str, *arguments: object) -> Any:
-        """Whatever goes wrong comes out as Trouble."""
+        """Runs the function. Whatever goes wrong is raised as Trouble."""
+        handler_databases.enter_handler()
         try:
             result = self._run(type, *arguments)
         finally:
-            left_open = self.databases and roll_back_open(self.databases)
+            left_open = handler_databases.leave_handler()
         if left_open:
             raise SQL_LEFT_OPEN()
         return result
@@ -82,17 +82,25 @@ def _declaring(inbound: bool, pattern: str, whole_state: bool) -> Callable[[_Fun
     return declare
 
 
+def _load(home: Home, file: str) -> str:
+    """Runs a handlers file, and returns the name of its module."""
+    with handler_databases.noting_databases():
+        return load_script(home, file).__name__
+
+
 class Handlers:
-    """An exact name wins over a pattern, and a longer pattern over a shorter one."""
+    """Loads handlers' files, and chooses the handler for a type.
+
+    An exact name wins over a pattern, and a longer pattern over a shorter one.
+    """
 
     def __init__(self, home: Home, files: Sequence[str]) -> None:
         """Raises Trouble if a file cannot be loaded."""
         with _loading:
             imported_before = set(sys.modules)
             try:
-                scripts = {load_script(home, file).__name__ for file in files}
-                declared = [it._replace(databases=databases_of(it.function)) for it in _declared]
-                self._all = sorted(declared, key=lambda handler: -len(handler.pattern.strip("*")))
+                scripts = {_load(home, file) for file in files}
+                self._all = sorted(_declared, key=lambda handler: -len(handler.pattern.strip("*")))
             finally:
                 declaring = {handler.function.__module__ for handler in _declared}
                 _declared.clear()

@@ -7,6 +7,10 @@ from types import ModuleType
 from operator_app.core import codec
 from operator_app.core.causes.exchange import HANDLERS_BROKEN
 from operator_app.host.home import Home
+from operator_app.host.sqlite_locks import share_with_sqlite3
+
+# On import, so that it also covers a program that imports `operator_app.api`.
+share_with_sqlite3()
 
 
 def load_script(home: Home, file: str) -> ModuleType:

@@ -5,11 +5,13 @@ from pathlib import Path
 import charset_normalizer
 
 from operator_app.core.causes.home import BAD_FILE, NOT_TEXT
+from operator_app.host.sqlite_locks import reading
 
 
 def read_text(path: Path) -> str:
     try:
-        content = path.read_bytes()
+        with reading(path) as file:
+            content = file.read()
     except OSError as error:
         raise BAD_FILE(file=path, reason=error.strerror) from None
     # Nearly any bytes pass for windows-1251, so UTF-8 that is short or damaged would be misread.

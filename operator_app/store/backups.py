@@ -12,6 +12,7 @@ import apsw
 from operator_app.core.causes.home import DAMAGED_HOME
 from operator_app.core.causes.upkeep import BACKUP_FAILED, NO_ROOM_FOR_BACKUP, WOULD_OVERWRITE
 from operator_app.host.machine import free_bytes
+from operator_app.host.sqlite_locks import reading
 from operator_app.store.database import DAMAGE, Database, damage_in
 
 FOLDER = "backups"  # in the home
@@ -99,9 +100,8 @@ def scratch(target: Path) -> Iterator[Path]:
 def _refuse_to_overwrite(database: Database, target: Path) -> None:
     if not target.exists():
         return
-    # Closing one of the database's own files would cancel this process's locks on it.
     if target.is_file() and not str(target.resolve()).startswith(str(database.path)):
-        with target.open("rb") as file:
+        with reading(target) as file:
             head = file.read(_MARK_OFFSET + len(_MARK))
         if not head or head[_MARK_OFFSET:] == _MARK:
             return

@@ -70,7 +70,6 @@ class Shop:
         """Another connection of the shop's application, in autocommit mode."""
         if self.kind == "postgres":
             return psycopg.connect(self.url, autocommit=True)
-        # Not sqlite3: two SQLite libraries in one process do not see each other's locks.
         connection = apsw.Connection(self.url.removeprefix("sqlite:///"))
         connection.set_busy_timeout(30_000)
         connection.execute("PRAGMA foreign_keys = on")

@@ -5781,5 +5781,89 @@ Telegram: tgram://bot-token/chat-id
         <source>{0} needs a name once there are other nodes</source>
         <translation>{0}: укажите имя, раз есть другие узлы</translation>
     </message>
+    <message>
+        <source>Check the clock of the computer where 1C runs.</source>
+        <translation>Проверьте часы на компьютере, где работает 1С.</translation>
+    </message>
+    <message>
+        <source>Install the newer version. The storefront was left as it was.</source>
+        <translation>Установите новую версию. Витрина не изменена.</translation>
+    </message>
+    <message>
+        <source>It is not queued again unless it changes, and is removed once that is possible.</source>
+        <translation>Повторно он будет принят, только если изменится, и будет удалён при первой возможности.</translation>
+    </message>
+    <message>
+        <source>Its database was lost, replaced or restored from an older copy. Have 1C send a full export with pictures, and this goes away by itself. Drop this entry if the storefront is right.</source>
+        <translation>База витрины утеряна, заменена или восстановлена из старой копии. Выполните в 1С полную выгрузку с картинками, и ошибка исчезнет сама. Если с витриной всё в порядке, отбросьте эту запись.</translation>
+    </message>
+    <message>
+        <source>Put the folder back, or have 1C send a full export with pictures.</source>
+        <translation>Верните папку на место или выполните в 1С полную выгрузку с картинками.</translation>
+    </message>
+    <message>
+        <source>The file is dated {date}, in the future; the order of arrival stands for its date</source>
+        <translation>Файл датирован будущим числом ({date}); он учтён в порядке поступления</translation>
+    </message>
+    <message>
+        <source>The offer has several prices of type {type}; the last one counts</source>
+        <translation>У предложения несколько цен типа {type}; принята последняя</translation>
+    </message>
+    <message>
+        <source>The offer has several quantities for warehouse “{warehouse}”; the last one counts</source>
+        <translation>У предложения несколько остатков по складу «{warehouse}»; принят последний</translation>
+    </message>
+    <message>
+        <source>The process that reads this export ended abruptly {count} times in a row</source>
+        <translation>Процесс чтения этой выгрузки аварийно завершился несколько раз подряд: {count}</translation>
+    </message>
+    <message>
+        <source>The storefront answers</source>
+        <translation>Витрина отвечает</translation>
+    </message>
+    <message>
+        <source>The storefront lacks exports that were applied to it, and their files are no longer kept</source>
+        <translation>В витрине нет данных из загруженных ранее выгрузок, а их файлы уже не хранятся</translation>
+    </message>
+    <message>
+        <source>The storefront was found empty or behind. Exports queued to be applied again: {count}</source>
+        <translation>Витрина оказалась пустой или устаревшей. Выгрузок поставлено на повторную загрузку: {count}</translation>
+    </message>
+    <message>
+        <source>The storefront was left as it was. Check the computer&apos;s free memory, then retry.</source>
+        <translation>Витрина не изменена. Проверьте, хватает ли компьютеру памяти, и повторите.</translation>
+    </message>
+    <message>
+        <source>The storefront was written by a newer version of Exchange Operator</source>
+        <translation>Витрина записана более новой версией Exchange Operator</translation>
+    </message>
+    <message>
+        <source>The storefront&apos;s pictures are not in {folder}</source>
+        <translation>В папке {folder} нет картинок витрины</translation>
+    </message>
+    <message>
+        <source>The upload from 1C is set up</source>
+        <translation>Приём выгрузок из 1С настроен</translation>
+    </message>
+    <message>
+        <source>The watched folder can be read</source>
+        <translation>Папка обмена доступна</translation>
+    </message>
+    <message>
+        <source>{file} holds a record of more than {limit} elements</source>
+        <translation>В файле {file} есть запись, в которой больше {limit} элементов</translation>
+    </message>
+    <message>
+        <source>{file} holds more than {limit} catalogues and packages of offers</source>
+        <translation>В файле {file} больше {limit} каталогов и пакетов предложений</translation>
+    </message>
+    <message>
+        <source>{file} was queued, but cannot be removed from the watched folder: {reason}</source>
+        <translation>Файл {file} поставлен в очередь, но не удаляется из папки обмена: {reason}</translation>
+    </message>
+    <message>
+        <source>“{name}” is not a valid file name; the picture was stored under another</source>
+        <translation>«{name}» — недопустимое имя файла; картинка сохранена под другим</translation>
+    </message>
 </context>
 </TS>

@@ -7,6 +7,7 @@ from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import (
     catalog_file,
+    document,
     offer,
     offers_file,
     orders_file,
@@ -131,3 +132,16 @@ def test_a_database_with_other_tables_of_our_names_is_left_alone(shop):
     with pytest.raises(Trouble, match="tables cannot be made"):
         shop.work()
     assert (shop.states(), shop.sql("SELECT * FROM products")) == (["pending"], [])
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (catalog_file([product("p1", extra="<a/>" * 600_000)]), "record_of_too_many_elements"),
+        (document("<Каталог/>" * 2000), "too_many_export_sections"),
+    ],
+    ids=["elements", "sections"],
+)
+def test_a_small_file_that_would_take_much_memory_is_refused(local_shop, content, code):
+    id = local_shop.add(catalog=content)
+    assert local_shop.export(id).parts[0].problem.code == code

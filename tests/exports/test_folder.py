@@ -1,6 +1,9 @@
 """The watched folder, and how files without an end mark become whole exports."""
 
 import json
+import os
+import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -241,7 +244,9 @@ def test_a_zip_past_the_limit_is_shown_as_failed(shop):
     assert left_in_folder(shop) == set()
 
 
-@pytest.mark.parametrize(("name", "code"), [("gone", "away"), (".", "holds_home")])
+@pytest.mark.parametrize(
+    ("name", "code"), [("gone", "away"), ("a\0b", "away"), (".", "holds_home")]
+)
 def test_a_folder_that_cannot_be_watched_is_an_outage(shop, tmp_path, name, code):
     shop.configure(exports={"folder": str(tmp_path / name)})
     with pytest.raises(Trouble) as raised:
@@ -298,3 +303,57 @@ def test_a_run_that_grows_for_a_day_and_is_never_whole_is_overdue(shop):
         shop.clock.advance(wholeness.LONGEST_SILENCE / 2)
     (export,) = shop.exports()
     assert wholeness.is_overdue(export, shop.clock.now())
+
+
+def test_a_file_that_cannot_be_removed_is_queued_once_and_stops_no_other(shop, monkeypatch):
+    unlink = Path.unlink
+
+    def unlink_unless_open(path, **options):
+        if path.name == "import.xml":
+            raise PermissionError(13, "Used by another process")
+        unlink(path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", unlink_unless_open)
+        shop.drop({"import.xml": catalog_file(products([1])), "offers.xml": offers_file([])})
+        shop.wait_quietly()
+        shop.configure()  # as after a restart
+        shop.drop({"prices.xml": offers_file([offer("p1", 5)])})
+        shop.wait_quietly()
+        assert left_in_folder(shop) == {"import.xml"}
+    shop.watched.look()
+    assert [each.file_names for each in shop.exports()] == ["import.xml, offers.xml", "prices.xml"]
+    assert left_in_folder(shop) == set()
+
+
+def test_a_read_only_file_is_removed_as_windows_allows(shop, monkeypatch):
+    unlink = Path.unlink
+
+    def unlink_unless_read_only(path, **options):
+        if not path.stat().st_mode & stat.S_IWRITE:
+            raise PermissionError(13, "Access is denied")
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink_unless_read_only)
+    shop.write({"import.xml": catalog_file([])}, shop.drop_folder)
+    (shop.drop_folder / "import.xml").chmod(0o444)
+    shop.drop({})
+    assert (shop.states(), left_in_folder(shop)) == (["waiting"], set())
+
+
+def test_a_file_that_never_stops_changing_holds_up_the_others_for_a_while_only(shop):
+    shop.drop({"import.xml": catalog_file(products([1]))})
+    for minute in range(int(folder.LONGEST_WRITING + 2 * QUIET) // 60):
+        shop.write({"log.xml": b"<log>" * minute}, shop.drop_folder)
+        shop.watched.look()
+        shop.clock.advance(60)
+    shop.work()
+    assert shop.active() == {"p1"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_names_in_another_encoding_stop_nothing(shop):
+    odd = os.fsdecode("ёж".encode("cp1251"))
+    shop.drop({f"{odd}.xml": catalog_file(products([1])), f"import_files/{odd}.jpg": b"picture"})
+    shop.wait_quietly()
+    assert (shop.active(), left_in_folder(shop)) == ({"p1"}, set())

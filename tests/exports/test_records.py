@@ -142,7 +142,7 @@ def test_of_two_records_with_one_id_the_later_wins(shop):
     assert [(p.name, p.sku) for p in shop.products().values()] == [("Второй", "A")]
 
 
-def test_one_bad_record_goes_to_the_protocol_and_stops_nothing(shop):
+def test_one_bad_record_is_a_remark_and_stops_nothing(shop):
     stocked(shop)
     goods = [product(None), product("p2"), product("p3", None), product("x" * 300)]
     offers = [offer("p1", "дорого", 6), offer("p2", "7", "много"), offer("p2#s", "-1")]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from operator_app.connectors.commerceml import queue
 from operator_app.connectors.commerceml.exports import Action
 from tests.support.commerceml import (
     RETAIL,
@@ -178,13 +179,44 @@ def test_an_older_update_does_not_revive_what_a_snapshot_deactivated(shop):
     assert shop.active() == ids(range(9))
 
 
-def test_the_operator_can_put_an_export_over_data_from_a_wrong_clock(shop):
-    shop.apply(catalog=catalog_file(products([1], "Из будущего"), full=True, date="2099-01-01"))
+def test_the_operator_can_put_an_export_over_newer_data(shop):
+    shop.apply(catalog=snapshot([1], 20, "Вечером"))
     skipped = shop.apply(catalog=snapshot([1], 10, "Сегодня"))
     assert skipped.state == "superseded"
     assert shop.act(skipped.id, Action.FORCE).state == "done"
     shop.apply(catalog=catalog_file(products([1], "Час спустя"), hour=11))
     assert names(shop) == {"Час спустя"}
+
+
+@pytest.mark.parametrize("backlog", [False, True])
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("date", ["2099-01-01", "", "вчера"])
+def test_an_export_with_no_believable_date_counts_by_its_arrival(shop, date, full, backlog):
+    add = shop.add if backlog else shop.apply
+    add(catalog=snapshot([1, 2], 9, "Раньше"))
+    add(catalog=catalog_file(products([1, 2], "Без даты"), full=full, date=date))
+    add(catalog=catalog_file(products([2], "Позже"), hour=10))
+    add(catalog=catalog_file(products([1], "Давно"), hour=8))
+    shop.work()
+    assert [product.name for product in shop.products().values()] == ["Без даты", "Позже"]
+    assert shop.exports()[1].remarks == bool(date)
+
+
+def test_an_undated_export_applies_after_the_dated_ones_were_purged(shop):
+    shop.apply(catalog=catalog_file(products([1], "Раньше")))
+    queue.purge(shop.store, shop.clock.now() + 1)
+    shop.apply(catalog=catalog_file(products([1], "Без даты"), date=""))
+    assert names(shop) == {"Без даты"}
+
+
+def test_dates_from_the_future_that_the_storefront_already_holds_give_way(shop):
+    year = 366 * 86400
+    shop.clock.wall += year
+    shop.apply(catalog=catalog_file(products([1], "Из будущего"), full=True, date="2028-01-01"))
+    shop.clock.wall -= year
+    assert shop.apply(catalog=snapshot([1], 10, "Сегодня")).state == "done"
+    shop.apply(catalog=catalog_file(products([1], "Давно"), hour=9))
+    assert names(shop) == {"Сегодня"}
 
 
 def test_what_a_snapshot_lacks_is_deactivated_and_comes_back_with_the_next(shop):

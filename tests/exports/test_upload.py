@@ -1,5 +1,6 @@
 """The four senders, over HTTP."""
 
+import random
 import socket
 from contextlib import contextmanager
 from xml.etree import ElementTree
@@ -325,3 +326,29 @@ def test_uploads_are_off_by_default_and_the_network_needs_a_certificate(local_sh
     assert not local_shop.settings.exports.upload.enabled
     with pytest.raises(Trouble, match="certificate"):
         local_shop.configure(exports={"upload": {"enabled": True, "host": "0.0.0.0"}})
+
+
+NOISE = random.Random(0).randbytes(250)
+
+
+@pytest.mark.parametrize(
+    ("content", "order"),
+    [
+        pytest.param(NOISE[:70], [0, 0], id="the only chunk twice"),
+        pytest.param(bytes(70), [0, 0], id="a plain one twice"),
+        pytest.param(NOISE, [0, 0, 1, 1, 2, 2], id="each chunk twice"),
+        pytest.param(NOISE, [0, 1, 2, 0, 1, 2], id="the file twice"),
+        pytest.param(b"BM" + bytes(448), range(5), id="equal chunks of a plain picture"),
+    ],
+)
+def test_a_picture_comes_whole_though_chunks_repeat(local_shop, content, order):
+    name = "import_files/x."
+    with serving(local_shop, chunk_bytes=100) as server:
+        sender = Sender(server.http.url)
+        sender.begin()
+        for index in order:
+            assert sender.call("file", content[index * 100 :][:100], filename=name) == SUCCESS
+        sender.upload("import.xml", catalog_file([product("p1", extra=tag("Картинка", name))]))
+        assert sender.call("import", filename="import.xml") == SUCCESS
+    local_shop.wait_quietly()
+    assert local_shop.shown("p1") == [content]

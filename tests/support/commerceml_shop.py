@@ -5,8 +5,7 @@ import os
 
 import msgspec
 
-from operator_app.connectors.commerceml import browsing, folder, queue
-from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml import browsing, folder, queue, remarks
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.processor import Processor
 from operator_app.connectors.commerceml.storefront import Storefront
@@ -91,8 +90,8 @@ class Shop:
         return [export.state for export in self.exports()]
 
     def remarks(self, export):
-        remarks = protocol.read(self.home, export.id)
-        return [(r.file, r.line, r.id, r.problem.code) for r in remarks]
+        found = remarks.read(self.home, export.id)
+        return [(r.file, r.line, r.id, r.problem.code) for r in found]
 
     def ask(self, question, *arguments):
         storefront = Storefront(self.settings.storefront, self.home, self.secrets)
@@ -124,6 +123,11 @@ class Shop:
 
     def offers(self):
         return {o.id: o for product in self.products().values() for o in product.offers}
+
+    def shown(self, id):
+        """The content of each of a product's pictures."""
+        folder = self.home.path / self.settings.storefront.pictures
+        return [(folder / picture.file).read_bytes() for picture in self.products()[id].pictures]
 
     def active(self):
         return {id for id, product in self.products().items() if product.active}

@@ -13,13 +13,19 @@ from operator_app.connectors.commerceml import (
     files,
     pictures,
     reader,
+    remarks,
     schema,
     snapshots,
+    values,
     wholeness,
     workers,
 )
-from operator_app.connectors.commerceml import remarks as protocol
-from operator_app.connectors.commerceml.contents import Contents, may_yet_say_full, stamp_of
+from operator_app.connectors.commerceml.contents import (
+    Contents,
+    impossible_stamp,
+    may_yet_say_full,
+    stamp_of,
+)
 from operator_app.connectors.commerceml.exports import (
     Data,
     Export,
@@ -31,6 +37,7 @@ from operator_app.connectors.commerceml.exports import (
     listing,
 )
 from operator_app.connectors.commerceml.merge import Merge, Origin
+from operator_app.connectors.commerceml.remarks import RemarkWriter
 from operator_app.connectors.commerceml.snapshots import Count, Lacking, Scope
 from operator_app.connectors.commerceml.spool import REMARKS, Spooled
 from operator_app.connectors.commerceml.storefront import Storefront
@@ -42,7 +49,7 @@ READING_SHARE = 0.5  # of the progress
 
 
 class Application:
-    """Leaves its outcome in the export. Raises Trouble if the storefront stays as it was."""
+    """Applies an export and notes the outcome in it. After Trouble the storefront is unchanged."""
 
     def __init__(
         self,
@@ -50,12 +57,14 @@ class Application:
         storefront: Storefront,
         home: Home,
         settings: Settings,
+        now: float,
         report: Callable[[float], None],
     ) -> None:
         self._export = export
         self._storefront = storefront
         self._home = home
         self._settings = settings
+        self._now = now
         self._report = report
         self._spool_folder = files.exports_folder(home, "spool")
         self._size = sum(part.size for part in export.parts) or 1
@@ -66,36 +75,41 @@ class Application:
         export = self._export
         try:
             self._note_flaws()
-            newer = {} if export.forced else snapshots.applied_snapshots(self._storefront)
+            applied = {} if export.forced else snapshots.applied_snapshots(self._storefront)
+            impossible = impossible_stamp(max(self._now, export.touched))
+            newer = {scope: stamp for scope, stamp in applied.items() if stamp < impossible}
             stale = self._stale_parts(newer)
             spooled = self._read([part for part in self._usable() if part not in stale], True)
             contents = Contents(export)
+            notes = _dates_ahead(export)
             picture_rows = [
                 rows
                 for part in export.having(Role.PICTURES)
                 for rows in pictures.store_all(
                     self._kept_pictures(part),
-                    self._home.path / self._settings.storefront.pictures,
+                    files.chosen_folder(self._home, self._settings.storefront.pictures),
                     self._advance,
+                    notes,
                 )
             ]
             superseded = stale and not any(contents.has_goods(part) for part, _ in spooled)
             export.state = ExportState.SUPERSEDED if superseded else ExportState.DONE
             export.problem = None
-            with protocol.writing(self._home, export.id) as remarks, self._storefront.writing():
-                merge = Merge(self._storefront)
-                if export.forced:
-                    merge.forget_dates_from(contents.first_stamp)
-                remarks.add(self._flaws)
-                self._write(merge, contents, spooled, remarks)
+            with remarks.writing(self._home, export.id) as writer, self._storefront.writing():
+                merge, first = Merge(self._storefront, self._now), contents.first_stamp
+                merge.backdate(since=first if export.forced else impossible, before=first)
+                writer.add([*self._flaws, *notes])
+                self._write(merge, contents, spooled, writer)
                 for rows in picture_rows:  # 1C sends a picture once, be its export stale or not
                     merge.write(schema.PICTURES, [rows], Origin("", export.arrival))
                 export.deactivated = snapshots.deactivate_overtaken(
-                    self._storefront, contents.catalogs if spooled else set(), contents.first_stamp
+                    self._storefront, contents.catalogs if spooled else set(), first
                 )
                 if not self._flaws and not superseded:
                     self._finish_snapshots(contents, newer)
-            export.changed, export.remarks, export.forced = merge.changed, remarks.count, False
+                revision = self._storefront.next_revision()
+            export.written_as.append(revision)
+            export.changed, export.remarks, export.forced = merge.changed, writer.count, False
         finally:
             files.remove_tree(self._spool_folder)
 
@@ -112,7 +126,7 @@ class Application:
     def _note_flaws(self) -> None:
         export = self._export
         left_out = export.parts if export.taken else export.having(Role.REFUSED)
-        self._flaws = protocol.of_files(left_out)
+        self._flaws = remarks.of_files(left_out)
         missing = wholeness.missing_files(export)
         if missing and (export.taken or Contents(export, hopeful=True).snapshots()):
             problem = causes.PARTS_MISSING.problem(files=listing(missing))
@@ -127,7 +141,7 @@ class Application:
         return [part for part in likely if contents.is_covered(part, newer)]
 
     def _may_hold_more(self, part: Part, newer: dict[Scope, int]) -> bool:
-        """Than its head shows, and the newer snapshots cover."""
+        """Whether the file may hold more than its head shows and the newer snapshots cover."""
         if part.outline.whole:
             return False
         stamp = stamp_of(self._export, part)
@@ -165,21 +179,21 @@ class Application:
         merge: Merge,
         contents: Contents,
         spooled: list[tuple[Part, Spooled]],
-        remarks: protocol.Protocol,
+        writer: RemarkWriter,
     ) -> None:
         spooled = sorted(spooled, key=lambda pair: stamp_of(self._export, pair[0]))
         total = sum(len(file.batches) for _, file in spooled)
         done = 0
         for _, file in spooled:
             for _, (lines,) in file.load(REMARKS):
-                remarks.add_lines(lines)
+                writer.add_lines(lines)
         for table in schema.TABLES:
             for part, file in spooled:
                 for batch, blocks in file.load(table.name):
                     origin = contents.origin(part, batch.section, intact=not self._flaws)
                     for cause, records in merge.write(table, blocks, origin):
                         problem = cause.problem()
-                        remarks.add(Remark(part.name, line, id, problem) for line, id in records)
+                        writer.add(Remark(part.name, line, id, problem) for line, id in records)
                     done += 1
                     self._report(READING_SHARE + (1 - READING_SHARE) * done / total)
 
@@ -210,6 +224,14 @@ class Application:
             export.state, export.problem = ExportState.HELD, _mass_deactivation(counts)
         for records in lacking.values():
             records.note_missed()
+
+
+def _dates_ahead(export: Export) -> list[Remark]:
+    return [
+        Remark(part.name, None, "", causes.DATE_AHEAD.problem(date=values.day_of(formed)))
+        for part in export.having(Role.DATA)
+        if (formed := part.outline.formed) and part.date is None
+    ]
 
 
 def _deactivates(scope: Scope, scopes: dict[Scope, int]) -> bool:

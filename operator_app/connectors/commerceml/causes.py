@@ -19,6 +19,18 @@ XML_ENTITIES = Cause(
 RECORD_TOO_LARGE = Cause(
     "record_too_large", Kind.REFUSAL, "{file} holds a record larger than {limit} MB", _SEND_AGAIN
 )
+TOO_MANY_ELEMENTS = Cause(
+    "record_of_too_many_elements",
+    Kind.REFUSAL,
+    "{file} holds a record of more than {limit} elements",
+    _SEND_AGAIN,
+)
+TOO_MANY_SECTIONS = Cause(
+    "too_many_export_sections",
+    Kind.REFUSAL,
+    "{file} holds more than {limit} catalogues and packages of offers",
+    _SEND_AGAIN,
+)
 BROKEN_ZIP = Cause(
     "broken_zip", Kind.REFUSAL, "{file} cannot be unpacked: {reason}", "Have it sent again."
 )
@@ -112,6 +124,32 @@ NOT_OUR_STOREFRONT = Cause(
     "Give the storefront an empty database or schema of its own, and the right to make tables.",
     may_blame=False,
 )
+NEWER_STOREFRONT = Cause(
+    "newer_storefront",
+    Kind.OUTAGE,
+    "The storefront was written by a newer version of Exchange Operator",
+    "Install the newer version. The storefront was left as it was.",
+    may_blame=False,
+)
+STOREFRONT_BEHIND = Cause(
+    "storefront_behind",
+    Kind.FAULT,
+    "The storefront lacks exports that were applied to it, and their files are no longer kept",
+    "Its database was lost, replaced or restored from an older copy. Have 1C send a full export "
+    "with pictures, and this goes away by itself. Drop this entry if the storefront is right.",
+)
+PICTURES_GONE = Cause(
+    "storefront_pictures_gone",
+    Kind.FAULT,
+    "The storefront's pictures are not in {folder}",
+    "Put the folder back, or have 1C send a full export with pictures.",
+)
+READER_KEEPS_DYING = Cause(
+    "export_reader_keeps_dying",
+    Kind.FAULT,
+    "The process that reads this export ended abruptly {count} times in a row",
+    "The storefront was left as it was. Check the computer's free memory, then retry.",
+)
 
 # What an export waits for
 
@@ -159,6 +197,25 @@ NO_NAME = Cause("product_without_name", Kind.REFUSAL, "A new product has no name
 BAD_PRICE = Cause("bad_price", Kind.REFUSAL, "“{value}” is no price; the old one stays")
 NO_PRICE_TYPE = Cause("no_price_type", Kind.REFUSAL, "A price has no price type, and was left out")
 BAD_QUANTITY = Cause("bad_quantity", Kind.REFUSAL, "“{value}” is no quantity; the old stock stays")
+SECOND_PRICE = Cause(
+    "second_price", Kind.NOTICE, "The offer has several prices of type {type}; the last one counts"
+)
+SECOND_QUANTITY = Cause(
+    "second_quantity",
+    Kind.NOTICE,
+    "The offer has several quantities for warehouse “{warehouse}”; the last one counts",
+)
+ODD_PICTURE_NAME = Cause(
+    "odd_picture_name",
+    Kind.NOTICE,
+    "“{name}” is not a valid file name; the picture was stored under another",
+)
+DATE_AHEAD = Cause(
+    "export_date_ahead",
+    Kind.NOTICE,
+    "The file is dated {date}, in the future; the order of arrival stands for its date",
+    "Check the clock of the computer where 1C runs.",
+)
 BAD_DATE = Cause(
     "bad_export_date", Kind.NOTICE, "“{value}” is no date; the time of arrival stands for it"
 )
@@ -182,6 +239,20 @@ EXPORT_APPLIED = Cause(
 EXPORT_SUPERSEDED = Cause(
     "export_superseded", Kind.NOTICE, "Export {id} was skipped: a newer snapshot is applied"
 )
+STOREFRONT_REFILLED = Cause(
+    "storefront_refilled",
+    Kind.NOTICE,
+    "The storefront was found empty or behind. Exports queued to be applied again: {count}",
+)
+FILE_STAYS = Cause(
+    "export_file_stays",
+    Kind.NOTICE,
+    "{file} was queued, but cannot be removed from the watched folder: {reason}",
+    "It is not queued again unless it changes, and is removed once that is possible.",
+)
+STOREFRONT_ANSWERS = Cause("storefront_answers", Kind.NOTICE, "The storefront answers")
+UPLOAD_READY = Cause("upload_ready", Kind.NOTICE, "The upload from 1C is set up")
+FOLDER_READY = Cause("export_folder_ready", Kind.NOTICE, "The watched folder can be read")
 NO_SUCH_EXPORT = Cause("no_such_export", Kind.REFUSAL, "There is no export {id}")
 EXPORT_STATE_FORBIDS = Cause(
     "export_state_forbids", Kind.REFUSAL, "This cannot be done to export {id} in its present state"

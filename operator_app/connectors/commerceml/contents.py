@@ -2,10 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
 
-from operator_app.connectors.commerceml import names, values
-from operator_app.connectors.commerceml.exports import Data, Export, Part, Role, SectionKind
+from operator_app.connectors.commerceml import names
+from operator_app.connectors.commerceml.exports import (
+    Data,
+    Export,
+    Part,
+    Role,
+    SectionKind,
+    latest_date,
+)
 from operator_app.connectors.commerceml.merge import Origin
 from operator_app.connectors.commerceml.snapshots import Scope
 
@@ -25,7 +31,7 @@ class Piece:
 
 
 class Contents:
-    """Goes by the outlines that the parts have now, which may be only of their heads."""
+    """Sums up an export by the outlines that its parts have now, maybe only of their heads."""
 
     def __init__(self, export: Export, hopeful: bool = False) -> None:
         """`hopeful` counts a file as full if its flag may be still to come."""
@@ -91,10 +97,23 @@ class Contents:
 
 
 def stamp_of(export: Export, part: Part) -> int:
-    formed = part.outline.formed
-    if formed is None:
-        formed = values.seconds_of(datetime.fromtimestamp(part.received))
-    return formed << ARRIVAL_BITS | export.arrival
+    date = part.date
+    return ((export.assumed_date or 0) if date is None else date) << ARRIVAL_BITS | export.arrival
+
+
+def assumed_date(export: Export, newest_queued: int, newest_stamp: int) -> int:
+    """The date that puts an undated export after all that came before it, and before the rest.
+
+    The time of its arrival would not do: the sender's clock may be behind this one.
+    """
+    date, arrival = divmod(newest_stamp, 2**ARRIVAL_BITS)
+    is_earlier = arrival <= export.arrival and newest_stamp < impossible_stamp(export.touched)
+    return max(newest_queued, date if is_earlier else 0)
+
+
+def impossible_stamp(now: float) -> int:
+    """Stamps from this one on were made by a wrong clock."""
+    return (latest_date(now) + 1) << ARRIVAL_BITS
 
 
 def may_yet_say_full(part: Part) -> bool:

@@ -17,6 +17,7 @@ ARRIVALS_FROM = 1_577_836_800  # 2020, so that an arrival fits 31 bits
 PURGED = (ExportState.DONE, ExportState.SUPERSEDED, ExportState.DISCARDED)
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _decode_export = msgspec.json.Decoder(Export).decode
+_decode_part = msgspec.json.Decoder(Part).decode
 _decode_parts = msgspec.json.Decoder(list[Part]).decode
 
 
@@ -99,6 +100,17 @@ class Exports:
         """The newest exports with a file of this date."""
         having = "id IN (SELECT export FROM export_part WHERE formed = ?)"
         return self._select(f"source = ? AND {having}", (source, formed), limit)
+
+    def newest_date(self, up_to: int) -> int:
+        """The newest believable date in this export and those that came before it, or 0."""
+        query = "SELECT body FROM export_part WHERE export <= ? AND formed < ? ORDER BY formed DESC"
+        below = 2**62
+        while rows := self._database.rows(f"{query} LIMIT 1", (up_to, below)):
+            part = _decode_part(rows[0][0])
+            if part.date is not None:
+                return part.date
+            below = part.outline.formed or 0
+        return 0
 
     def counts(self) -> dict[ExportState, int]:
         found = dict(self._database.rows("SELECT state, count(*) FROM export GROUP BY state"))

@@ -1,12 +1,15 @@
 """An export: one catalogue run from 1C, in one or many files."""
 
+from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct, field
 
+from operator_app.connectors.commerceml import values
 from operator_app.core.problems import Problem
 
 FILES_NAMED = 5
+WIDEST_ZONE_GAP = 14 * 3600
 
 
 class ExportState(StrEnum):
@@ -97,6 +100,12 @@ class Part(Struct, omit_defaults=True):
     listed: list[str] = field(default_factory=list)  # by a manifest
     problem: Problem | None = None
 
+    @property
+    def date(self) -> int | None:
+        """The file's date, unless it lies further ahead of its arrival than a time zone can."""
+        formed = self.outline.formed
+        return formed if formed is not None and formed <= latest_date(self.received) else None
+
 
 class Export(Struct, kw_only=True, omit_defaults=True):
     id: int = 0
@@ -113,6 +122,8 @@ class Export(Struct, kw_only=True, omit_defaults=True):
     taken: bool = False  # as it is, on the operator's word
     forced: bool = False  # over newer data, on the operator's word
     deactivate: bool | None = None  # the operator's word on a mass deactivation
+    assumed_date: int | None = None  # stands for a date that is missing or cannot be right
+    written_as: list[int] = field(default_factory=list)  # the storefront's revisions that it made
     progress: float = 0.0
     remarks: int = 0
     changed: int = 0  # rows written
@@ -128,12 +139,17 @@ class Export(Struct, kw_only=True, omit_defaults=True):
         return [part for part in self.parts if part.role is role]
 
 
+def latest_date(now: float) -> int:
+    """The latest date that a sender with a right clock can give an export at this time."""
+    return values.seconds_of(datetime.fromtimestamp(now)) + WIDEST_ZONE_GAP
+
+
 def listing(files: list[str]) -> str:
     return ", ".join(files[:FILES_NAMED]) + (", …" if len(files) > FILES_NAMED else "")
 
 
 class Remark(Struct, gc=False):
-    """One line of an export's protocol."""
+    """Says what was wrong with one record or file of an export."""
 
     file: str
     line: int | None

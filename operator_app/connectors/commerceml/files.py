@@ -1,5 +1,6 @@
 """Where the files of exports lie, and how they are put on disk for good."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from operator_app.connectors.commerceml.causes import DISK_TROUBLE, FILE_AWAY
+from operator_app.connectors.commerceml.names import printable
 from operator_app.host.home import Home
 
 COPY_BYTES = 2**20
@@ -34,12 +36,20 @@ def disk_troubles() -> Iterator[None]:
         raise DISK_TROUBLE(reason=error.strerror or error) from None
 
 
+def chosen_folder(home: Home, setting: str) -> Path:
+    """The folder that a setting names. Raises OSError for a name that no folder can have."""
+    try:
+        return (home.path / setting).resolve()
+    except (ValueError, RuntimeError) as error:  # a NUL, or a loop of links
+        raise OSError(errno.EINVAL, str(error)) from None
+
+
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each file with its relative name. Links are not followed."""
+    """Each file with its relative name. Links, and files that cannot be looked at, are left out."""
     for root, _, names in os.walk(folder):
         for name in names:
             path = Path(root, name)
-            if not path.is_symlink() and path.is_file():
+            if not os.path.islink(path) and os.path.isfile(path):  # noqa: PTH113, PTH114
                 yield path.relative_to(folder).as_posix(), path
 
 
@@ -47,7 +57,7 @@ def opened(name: str, path: Path) -> IO[bytes]:
     try:
         return path.open("rb")
     except OSError as error:
-        raise FILE_AWAY(file=name, reason=error.strerror) from None
+        raise FILE_AWAY(file=printable(name), reason=error.strerror) from None
 
 
 def write_durably(source: IO[bytes], target: Path, mode: str = "wb") -> None:

@@ -1,7 +1,7 @@
-"""The watched folder. A file is moved into the queue once nobody writes to it any more."""
+"""Watches a folder, and moves each file into the queue once nobody writes to it any more."""
 
-import errno
 import os
+import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,29 +11,36 @@ from operator_app.connectors.commerceml.exports import Part, Source
 from operator_app.connectors.commerceml.runs import Runs
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings.root import Settings
+from operator_app.host.home import Home
 from operator_app.store import Store
 
 SETTLING = 1.0  # seconds for which a file must stay the same
 GROWTH_TIMEOUT = 300.0  # seconds after which one that breaks off counts as broken, at the least
+LONGEST_WRITING = 3600.0  # seconds after which a file that keeps changing holds up no other
 
-Signature = tuple[int, int]
+# A topic of notes: the signature of each file that is queued, until the file is removed.
+_QUEUED = "queued export files"
 
 
 @dataclass
 class _Sighting:
     path: Path
-    signature: Signature
-    since: float
+    signature: str  # its size and time
+    since: float  # when it last changed
+    first_seen: float
     breaks_off: bool = False
     locked: bool = False  # as by its writer on Windows
     taken: bool = False  # but not yet removed
+    stays: bool = False  # it could not be removed, and the journal says so
 
 
 class WatchedFolder:
+    """Takes the files of exports out of one folder, a look at a time."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._path = (store.home.path / Path(settings.exports.folder).expanduser()).resolve()
+        self._name = names.printable(settings.exports.folder)
         self._runs = Runs(store, Source.FOLDER, settings.exports.quiet_period)
         self._seen: dict[str, _Sighting] = {}
         self._left_behind: Trouble | None = None  # why this look could not take a file
@@ -41,7 +48,7 @@ class WatchedFolder:
     @property
     def is_settling(self) -> bool:
         """Whether a file is there that may be ready at the next look."""
-        return any(not (seen.breaks_off or seen.taken) for seen in self._seen.values())
+        return any(not seen.breaks_off for seen in self._awaited())
 
     def look(self) -> bool:
         """Whether anything was taken. Raises Trouble if the folder cannot be used."""
@@ -49,63 +56,94 @@ class WatchedFolder:
         try:
             self._scan()
             since = self._store.clock.steady() - GROWTH_TIMEOUT
-            if any(not seen.taken and seen.since > since for seen in self._seen.values()):
+            if any(seen.since > since for seen in self._awaited()):
                 self._runs.note_sender_heard()
-            self._take_settled()
-            taken = {name: seen for name, seen in self._seen.items() if seen.taken}
-            for name, seen in taken.items():
-                if _signature(seen.path) == seen.signature:  # else the next one is there
-                    seen.path.unlink()
-                del self._seen[name]
+            taken = self._take_settled()
         except OSError as error:
-            raise causes.FOLDER_AWAY(folder=self._path, reason=error.strerror) from None
+            raise causes.FOLDER_AWAY(folder=self._name, reason=error.strerror) from None
+        self._remove_taken()
         if self._left_behind and not taken:
-            raise causes.FOLDER_AWAY(folder=self._path, reason=self._left_behind)
-        return bool(taken)
+            raise causes.FOLDER_AWAY(folder=self._name, reason=self._left_behind)
+        return taken
+
+    def _awaited(self) -> list[_Sighting]:
+        since = self._store.clock.steady() - LONGEST_WRITING
+        return [seen for seen in self._seen.values() if not seen.taken and seen.first_seen > since]
 
     def _scan(self) -> None:
-        home = self._store.home
-        for own in (
-            home.path / "exports",
-            (home.path / self._settings.storefront.pictures).resolve(),
-        ):
-            if own.is_relative_to(self._path) or self._path.is_relative_to(own):
-                raise causes.FOLDER_HOLDS_HOME(folder=self._path)
-        os.scandir(self._path).close()  # a walk passes over a folder that is not there
+        folder = checked_folder(self._store.home, self._settings)
+        queued = self._store.notes.topic(_QUEUED)
         known, self._seen = self._seen, {}
         now = self._store.clock.steady()  # the same for all, so that they are taken together
-        for name, path in files.files_under(self._path):
-            wanted = names.is_document(name) or (names.is_attachment(name) and names.is_safe(name))
+        for file, path in files.files_under(folder):
+            name = names.printable(file)
+            wanted = names.is_document(name) or names.is_attachment(name)
             if wanted and not names.is_hidden(name) and (signature := _signature(path)):
                 seen = known.get(name)
                 if seen is None or seen.signature != signature:
-                    seen = _Sighting(path, signature, now)
+                    first_seen = seen.first_seen if seen and not seen.taken else now
+                    seen = _Sighting(path, signature, now, first_seen)
+                    seen.taken = seen.stays = queued.get(name) == signature
                 self._seen[name] = seen
+        if gone := [name for name in queued if not (name in self._seen and self._seen[name].taken)]:
+            self._store.notes.put(_QUEUED, dict.fromkeys(gone))
 
-    def _take_settled(self) -> None:
+    def _take_settled(self) -> bool:
         now = self._store.clock.steady()
         fresh = {name: seen for name, seen in self._seen.items() if not seen.taken}
         settled = {name: seen for name, seen in fresh.items() if now - seen.since >= SETTLING}
-        for folder in {seen.path.parent for seen in settled.values()}:
-            if not os.access(folder, os.W_OK):  # or its files would be taken again and again
-                raise causes.FOLDER_AWAY(folder=folder, reason=os.strerror(errno.EACCES))
+        groups = []
         # Nothing in a picture shows that it is whole, so pictures wait until all is still.
-        pictures = [name for name in settled if names.is_attachment(name)]
-        groups = [pictures] if pictures and len(settled) == len(fresh) else []
+        is_still = all(now - seen.since >= SETTLING for seen in self._awaited())
+        pictures = filter(names.is_attachment, settled if is_still else ())
+        if readable := list(filter(self._can_be_read, pictures)):
+            groups.append(readable)
         for name in sorted(filter(names.is_document, settled), key=names.in_order):
             if self._is_due(name, settled[name], now):
                 groups.append([name])
 
-        taken = []
+        taken: dict[str, str] = {}
         with packet.unless_queued(self._store) as parts:
             for group in groups:
                 if kept := self._keep(group):
                     parts += kept
-                    taken += group
+                    taken |= {name: settled[name].signature for name in group}
             if parts:
-                self._runs.take(parts)
+                with self._store.write():
+                    self._runs.take(parts)
+                    self._store.notes.put(_QUEUED, taken)
         for name in taken:
             self._seen[name].taken = True
+        return bool(taken)
+
+    def _remove_taken(self) -> None:
+        """A file that is open elsewhere, or in a read-only folder, is tried again at each look."""
+        removed, refusal = [], None
+        for name, seen in self._seen.items():
+            if not seen.taken:
+                continue
+            try:
+                if _signature(seen.path) == seen.signature:  # else the next one is there
+                    _remove(seen.path)
+                removed.append(name)
+            except OSError as error:
+                if not seen.stays:
+                    refusal = causes.FILE_STAYS.problem(file=name, reason=error.strerror)
+                seen.stays = True
+        if refusal:
+            self._store.journal.write(refusal, "exports")
+        if removed:
+            self._store.notes.put(_QUEUED, dict.fromkeys(removed))
+        for name in removed:
+            del self._seen[name]
+
+    def _can_be_read(self, name: str) -> bool:
+        try:
+            files.opened(name, self._seen[name].path).close()
+        except Trouble as trouble:
+            self._left_behind = trouble
+            return False
+        return True
 
     def _is_due(self, name: str, seen: _Sighting, now: float) -> bool:
         if not seen.breaks_off or seen.locked:
@@ -133,8 +171,31 @@ class WatchedFolder:
         return parts
 
 
-def _signature(path: Path) -> Signature | None:
-    with suppress(FileNotFoundError):
+def checked_folder(home: Home, settings: Settings) -> Path:
+    """The watched folder. Raises Trouble unless it can be read and is apart from our own files."""
+    name = settings.exports.folder
+    try:
+        folder = files.chosen_folder(home, os.path.expanduser(name))  # noqa: PTH111
+        for own in (home.path / "exports", files.chosen_folder(home, settings.storefront.pictures)):
+            if own.is_relative_to(folder) or folder.is_relative_to(own):
+                raise causes.FOLDER_HOLDS_HOME(folder=folder)
+        os.scandir(folder).close()  # a walk passes over a folder that is not there
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise causes.FOLDER_AWAY(folder=names.printable(name), reason=reason) from None
+    return folder
+
+
+def _remove(path: Path) -> None:
+    try:
+        path.unlink()
+    except PermissionError:  # Windows removes no file that is marked read-only
+        path.chmod(path.stat().st_mode | stat.S_IWRITE)
+        path.unlink()
+
+
+def _signature(path: Path) -> str | None:
+    with suppress(OSError):
         status = path.stat()
-        return status.st_size, status.st_mtime_ns
+        return f"{status.st_size} {status.st_mtime_ns}"
     return None

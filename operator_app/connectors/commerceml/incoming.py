@@ -10,8 +10,9 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import IO
 
-from operator_app.connectors.commerceml import causes, files, names, packet
+from operator_app.connectors.commerceml import causes, chunks, files, names, packet
 from operator_app.connectors.commerceml.exports import Part, Role, Source
+from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.runs import Runs
 from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.problems import Kind, Problem, Trouble
@@ -25,7 +26,7 @@ _SESSION = ("exports", "upload session")
 
 
 class Incoming:
-    """Of one type of exchange: "catalog" or "sale". Any thread may call it."""
+    """Gathers the uploads of one type of exchange, "catalog" or "sale". Any thread may call it."""
 
     def __init__(self, store: Store, settings: ExportSettings, type: str) -> None:
         self.runs = Runs(store, Source.UPLOAD, settings.quiet_period)
@@ -36,7 +37,8 @@ class Incoming:
         self._chunks = self._folder.with_name(f"{type}-chunks")
         self._lock = threading.RLock()
         self._heard = store.clock.steady()
-        self._sizes = {name: path.stat().st_size for name, path in files.files_under(self._folder)}
+        self._files = NamedFiles(self._folder)
+        self._sizes = {name: path.stat().st_size for name, path in self._files.paths.items()}
         self._bytes = sum(self._sizes.values())
         self._breaks_off = False
         self._outcomes: OrderedDict[str, Problem | None] = OrderedDict()
@@ -51,7 +53,9 @@ class Incoming:
 
     def append(self, name: str, chunk: IO[bytes], size: int) -> None:
         """Returns once the chunk is on disk. One that is cut off leaves no trace."""
-        name = names.safe(name)
+        name = names.relative(name)
+        if not (names.is_valid(name) or names.is_picture(name)):
+            raise causes.UNSAFE_NAME(name=name[:200])
         self._check_room(name, size)
         self._note_heard()
         whole_chunk = self._chunks / uuid.uuid4().hex
@@ -82,7 +86,9 @@ class Incoming:
             if key not in self._outcomes:
                 # It may have been inside an archive that was refused.
                 refusal = next(filter(None, self._outcomes.values()), None)
-                raise Trouble(refusal or causes.NOT_UPLOADED.problem(file=name[:200]))
+                raise Trouble(
+                    refusal or causes.NOT_UPLOADED.problem(file=names.printable(name)[:200])
+                )
             if problem := self._outcomes[key]:
                 raise Trouble(problem)
 
@@ -118,26 +124,23 @@ class Incoming:
             raise causes.TOO_MANY_FILES(file=name, limit=packet.MOST_FILES)
 
     def _add_chunk(self, name: str, chunk: Path) -> None:
-        size, target = chunk.stat().st_size, self._folder / name
-        self._check_room(name, size)
+        self._check_room(name, chunk.stat().st_size)
+        target = self._files.place(name)
         if name in self._sizes:
-            with chunk.open("rb") as file:
-                files.write_durably(file, target, "ab")
+            chunks.add(chunk, target, self._settings.upload.chunk_bytes)
         else:
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                chunk.replace(target)
-            except (FileExistsError, IsADirectoryError, NotADirectoryError):
-                raise causes.UNSAFE_NAME(name=name) from None
-            for folder in target.parents[: name.count("/") + 2]:
-                files.sync_folder(folder)
-        self._sizes[name] = self._sizes.get(name, 0) + size
-        self._bytes += size
+            self._files.save_names()
+            chunk.replace(target)
+            files.sync_folder(self._folder)
+            files.sync_folder(self._folder.parent)
+        size = target.stat().st_size
+        self._bytes += size - self._sizes.get(name, 0)
+        self._sizes[name] = size
 
     def _is_half(self, name: str) -> bool:
         if names.is_picture(name):
             return False
-        defect = packet.defect_of(name, self._folder / name)
+        defect = packet.defect_of(name, self._files.paths[name])
         return defect is not None and defect.at_end
 
     def _queue(self, dropping: bool = False) -> None:
@@ -145,7 +148,7 @@ class Incoming:
             return
         outcomes = {}
         documents = sorted((n for n in self._sizes if not names.is_picture(n)), key=names.in_order)
-        pictures = [(n, self._folder / n) for n in self._sizes if names.is_picture(n)]
+        pictures = [(n, self._files.paths[n]) for n in self._sizes if names.is_picture(n)]
         with packet.unless_queued(self._store) as parts:
             for name in documents:
                 kept = self._keep(name, dropping)
@@ -158,6 +161,7 @@ class Incoming:
                 parts += packet.keep(self._store, pictures, limit, digests=False)
             self._commit(parts)
         files.remove_tree(self._folder)
+        self._files = NamedFiles(self._folder)
         self._sizes, self._bytes, self._breaks_off = {}, 0, False
         self._outcomes.update(outcomes)
         while len(self._outcomes) > OUTCOMES_KEPT:
@@ -178,7 +182,7 @@ class Incoming:
 
     def _keep(self, name: str, dropping: bool) -> list[Part]:
         """A part without a file stands for one that was dropped."""
-        path, store = self._folder / name, self._store
+        path, store = self._files.paths[name], self._store
         if dropping and self._is_half(name):
             problem = causes.HALF_RECEIVED.problem(file=name)
             return [Part(name, Role.REFUSED, "", 0, store.clock.now(), problem=problem)]

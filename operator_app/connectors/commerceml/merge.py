@@ -1,13 +1,13 @@
 """Writes batches of records into the storefront: only what differs, and never over newer data.
 
-A stamp is a file's date and its export's arrival in one number. The ledger holds the stamp at
-which each record, and each offer's whole list of prices or of stock, was last heard of. A price
-or a stock figure that came by itself carries its stamp in its own row.
+A stamp is a file's date and its export's arrival in one number. The table `sync_ledger` holds the
+stamp at which each record, and each offer's whole list of prices or of stock, was last heard of.
+A price or a stock figure that came by itself carries its stamp in its own row.
 """
 
 from dataclasses import dataclass
 
-from operator_app.connectors.commerceml import causes, schema
+from operator_app.connectors.commerceml import causes, old_pictures, schema
 from operator_app.connectors.commerceml.schema import ALL, SOME, UNSTATED, Child, Table
 from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.core import codec
@@ -30,26 +30,33 @@ def catalog_number(catalog: str) -> int:
 
 
 class Merge:
-    """Within one transaction. Give it each table's batches in the order of their stamps."""
+    """Writes one export in one transaction. Give it each table's batches by their stamps."""
 
-    def __init__(self, storefront: Storefront) -> None:
+    def __init__(self, storefront: Storefront, now: float) -> None:
         self.changed = 0
+        self._now = now
         self._storefront = storefront
         self._run = storefront.run
         self._newest: int = storefront.value("SELECT newest FROM sync_state")
 
-    def forget_dates_from(self, stamp: int) -> None:
-        """Makes all that the storefront holds count as older than the stamp."""
+    def backdate(self, since: int, before: int) -> None:
+        """Makes all that is stamped `since` or later count as just older than `before`."""
+        if self._newest < since:
+            return
         dated = [
-            *(("sync_ledger", column) for column in schema.LEDGER_DATES),
+            *(("sync_ledger", column) for column in schema.RECORD_DATES),
             *((child.name, "sync_stamp") for child in schema.OFFERS.children),
             ("sync_snapshots", "stamp"),
             ("sync_snapshots", "certain_stamp"),
-            ("sync_state", "newest"),
         ]
         for table, column in dated:
-            self._run(f"UPDATE {table} SET {column} = {stamp - 1} WHERE {column} >= {stamp}")
-        self._newest = min(self._newest, stamp - 1)
+            self._run(f"UPDATE {table} SET {column} = {before - 1} WHERE {column} >= {since}")
+        self._newest = self._storefront.value(
+            "SELECT max(stamp) FROM ("
+            + " UNION ALL ".join(f"SELECT max({c}) AS stamp FROM {table}" for table, c in dated)
+            + ") newest"
+        )
+        self._run(f"UPDATE sync_state SET newest = {self._newest}")
 
     def write(self, table: Table, blocks: list[bytes], origin: Origin) -> list[Finding]:
         count, *_ = self._load(table, blocks)
@@ -60,10 +67,12 @@ class Merge:
                 findings.append((causes.OLDER_DATA, older))
         if table is schema.PRODUCTS:
             findings.append((causes.NO_NAME, self._drop_nameless()))
+            self._name_units("new_products")
         if table is schema.OFFERS:
             findings.append((causes.UNKNOWN_PRODUCT, self._link_offers()))
         some_known = self._insert_records(table) < count
         if some_known:
+            old_pictures.note_replaced(self._storefront, table, self._now)
             self._update_records(table)
         for child in table.children:
             if some_known:
@@ -71,7 +80,9 @@ class Merge:
             self._insert_children(child, origin)
         if table is schema.PRODUCTS:
             self._adopt_offers()
-        self._write_ledger(table, origin)
+        if table is schema.UNITS:  # its products may have come first
+            self.changed += self._name_units("products")
+        self._note_dates(table, origin)
         self._run(f"UPDATE sync_state SET newest = {origin.stamp} WHERE newest < {origin.stamp}")
         return findings
 
@@ -140,6 +151,13 @@ class Merge:
             )
         return sorted(nameless)
 
+    def _name_units(self, products: str) -> int:
+        """CommerceML 3 gives a product's unit by its code, and the name in the classifier."""
+        return self._run(
+            f"UPDATE {products} SET unit = (SELECT name FROM sync_units u WHERE u.id = unit) "
+            "WHERE unit IN (SELECT id FROM sync_units WHERE id <> name)"
+        )
+
     def _link_offers(self) -> list[Place]:
         """Old senders put the `#` into a product's own id. Returns the offers with no product."""
         self._run(
@@ -177,10 +195,19 @@ class Merge:
     def _insert_children(self, child: Child, origin: Origin) -> None:
         columns = ", ".join(child.all_columns)
         column, stamp = (", sync_stamp", f", {origin.stamp}") if child.data else ("", "")
+        values = ", ".join(
+            f"COALESCE({c}, {child.blanks[c]})" if c in child.blanks else c
+            for c in child.all_columns
+        )
         self._change(
-            f"INSERT INTO {child.name} ({columns}{column}) SELECT {columns}{stamp} "
+            f"INSERT INTO {child.name} ({columns}{column}) SELECT {values}{stamp} "
             f"FROM new_{child.name} WHERE TRUE ON CONFLICT DO NOTHING"
         )
+        if child.data:
+            self._run(
+                f"INSERT INTO sync_sent_keys SELECT DISTINCT '{child.name}', {child.key} "
+                f"FROM new_{child.name} WHERE TRUE ON CONFLICT DO NOTHING"
+            )
 
     def _update_children(self, table: Table, child: Child, origin: Origin) -> None:
         name, parent, key, stamp = child.name, child.parent, child.key, origin.stamp
@@ -197,11 +224,11 @@ class Merge:
             f"(SELECT id FROM new_{table.name} n WHERE {stated} <> {UNSTATED}) "
             f"AND NOT EXISTS (SELECT 1 FROM new_{name} c "
             f"WHERE c.{parent} = {name}.{parent} AND c.{key} = {name}.{key}) "
-            f"AND {child.live} AND {not_newer} "
+            f"AND {child.live} AND {not_newer} AND {child.sent_by_1c} "
             f"AND EXISTS (SELECT 1 FROM new_{table.name} n WHERE n.id = {name}.{parent} "
             f"AND ({whole} OR {stated} = {SOME} AND {name}.{key} = ''))"
         )
-        sets = [f"{column} = c.{column}" for column in child.columns]
+        sets = [f"{column} = COALESCE(c.{column}, {name}.{column})" for column in child.columns]
         differs = [f"{name}.{column} <> c.{column}" for column in child.columns]
         if child.data:
             sets.append(f"sync_stamp = {stamp}")
@@ -218,7 +245,7 @@ class Merge:
         self.changed += rows
         return rows
 
-    def _write_ledger(self, table: Table, origin: Origin) -> None:
+    def _note_dates(self, table: Table, origin: Origin) -> None:
         heard = {"": "active IS NOT NULL"} | {
             child.prefix: f"{child.name}_stated "
             + (f"<> {UNSTATED}" if origin.whole_lists else f"= {ALL}")

@@ -1,4 +1,4 @@
-"""What the name of a file says: whether it is safe, what it is for, and which portion it is."""
+"""What the name of a file says: whether it is valid, what it is for, and which portion it is."""
 
 import re
 from functools import lru_cache
@@ -12,13 +12,14 @@ ATTACHMENTS = "import_files"
 PICTURE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 )
-LONGEST_NAME = 500  # bytes
-LONGEST_STEP = 240
+LONGEST_NAME = 500
 
 _PORTION = re.compile(r"((?:import|offers|prices|rests)(\d{1,4}_)?)(\d{0,5})\.xml")
 _WITH_GUID = re.compile(r".*_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.xml")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)", re.IGNORECASE)
-_FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]|[. ](/|$)')  # on Windows, so everywhere
+_FORBIDDEN = re.compile(r'[\\<>:"|?*]|[. ](/|$)')
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
+_DRIVE = re.compile(r"[A-Za-z]:")
 
 
 class Portion(NamedTuple):
@@ -32,23 +33,22 @@ class Portion(NamedTuple):
         )
 
 
-def safe(name: str) -> str:
-    """A relative name with forward slashes that cannot leave its folder. Raises Trouble."""
-    if not is_safe(name):
-        raise UNSAFE_NAME(name=name[:200] if name.isprintable() else ascii(name[:200])[1:-1])
-    return str(PurePosixPath(name.replace("\\", "/")))
-
-
-def is_safe(name: str) -> bool:
+def relative(name: str) -> str:
+    """The name with forward slashes. Raises Trouble if it is meant to leave its folder."""
     path = PurePosixPath(name.replace("\\", "/"))
-    return (
-        bool(path.parts)
-        and not path.is_absolute()
-        and not _FORBIDDEN.search(str(path))
-        and len(name.encode()) <= LONGEST_NAME
-        and all(len(step.encode()) <= LONGEST_STEP for step in path.parts)
-        and not any(_DEVICE.match(step) for step in path.parts)
-    )
+    if not path.parts or path.is_absolute() or ".." in path.parts or _DRIVE.match(name):
+        raise UNSAFE_NAME(name=printable(name)[:200])
+    return printable(str(path))
+
+
+def printable(name: str) -> str:
+    """The name as a database can store it. Control characters and stray bytes are spelt out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], name)[:LONGEST_NAME]
+
+
+def is_valid(name: str) -> bool:
+    """Whether Windows would allow a relative, printable name."""
+    return not (_FORBIDDEN.search(name) or any(map(_DEVICE.match, name.split("/"))))
 
 
 @lru_cache(maxsize=2**14)

@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from operator_app.connectors.commerceml import causes, files, names, reader
 from operator_app.connectors.commerceml.exports import Part, Role
+from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.core.problems import Problem, Trouble
 from operator_app.store import Store
 
@@ -40,7 +41,7 @@ def keep(
         packet = _Packet(store, size_limit, digests)
         try:
             for name, path in named:
-                packet.add(name, path)
+                packet.add(names.printable(name), path)
             return packet.seal()
         except BaseException:
             files.remove_tree(packet.folder)
@@ -52,7 +53,7 @@ def keep_refused(store: Store, name: str, path: Path, problem: Problem) -> Part:
     with files.disk_troubles():
         packet = _Packet(store, 0, digests=False)
         with files.opened(name, path) as file:
-            part = packet.copy_document(name, file)
+            part = packet.copy_document(names.printable(name), file)
         part.role, part.problem = Role.REFUSED, problem
         return packet.seal()[0]
 
@@ -75,6 +76,7 @@ def discard(store: Store, parts: list[Part]) -> None:
 
 def defect_of(name: str, path: Path) -> reader.Defect | None:
     """What keeps a document from being read to its end."""
+    name = names.printable(name)
     try:
         if names.base(name) == names.MANIFEST:
             _listed(name, path)
@@ -88,24 +90,35 @@ def defect_of(name: str, path: Path) -> reader.Defect | None:
     return None
 
 
-class _SmallReads(io.BufferedReader):
-    """`zipfile` reads an archive's whole directory at once, before its files can be counted."""
+class _HugeDirectory(Exception):
+    pass
+
+
+class _ZipSource(io.BufferedReader):
+    """Guards `zipfile` against the sizes and offsets that an archive declares."""
 
     def read(self, size: int | None = -1) -> bytes:
+        # It reads the whole directory at once, before the files in it can be counted.
         if size and size > LARGEST_ZIP_DIRECTORY:
-            raise OverflowError
+            raise _HugeDirectory
         return super().read(size)
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        # The system's own error would pass for trouble with the disk, which holds up all files.
+        if whence == os.SEEK_SET and not 0 <= offset <= os.fstat(self.fileno()).st_size:
+            raise zipfile.BadZipFile("An offset lies outside the archive")
+        return super().seek(offset, whence)
 
 
 @contextmanager
 def _unpacking(name: str, path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with (
-            _SmallReads(io.FileIO(path)) as file,
+            _ZipSource(io.FileIO(path)) as file,
             zipfile.ZipFile(file, metadata_encoding=_ZIP_NAMES) as archive,
         ):
             yield archive
-    except OverflowError:
+    except _HugeDirectory:
         raise causes.TOO_MANY_FILES(file=name, limit=MOST_FILES) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise causes.BROKEN_ZIP(file=name, reason=error) from None
@@ -126,6 +139,8 @@ def _listed(name: str, path: Path) -> list[str]:
 
 
 class _Packet:
+    """Gathers the files of one packet in its folder, and makes a part of each."""
+
     def __init__(self, store: Store, size_limit: int, digests: bool) -> None:
         self.folder = files.kept_path(store.home, uuid.uuid4().hex)
         self._size_limit = size_limit
@@ -133,7 +148,7 @@ class _Packet:
         self._now = store.clock.now()
         self._documents: list[Part] = []
         self._pictures = self._part(names.ATTACHMENTS, Role.PICTURES, PICTURES, 0)
-        self._pictures.count = 0
+        self._picture_files = NamedFiles(self.folder / PICTURES)
         self._unpacked_bytes = self._unpacked_files = 0
 
     def add(self, name: str, path: Path) -> None:
@@ -144,6 +159,8 @@ class _Packet:
                 self._copy(name, file)
 
     def seal(self) -> list[Part]:
+        self._picture_files.save_names()
+        self._pictures.count = len(self._picture_files.paths)
         for root, _, _ in os.walk(self.folder):
             files.sync_folder(Path(root))
         files.sync_folder(self.folder.parent)
@@ -154,7 +171,7 @@ class _Packet:
         with _unpacking(name, path) as archive:
             members = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
             self._count(name, members)
-            for inner, member in [(names.safe(m.filename), m) for m in members]:
+            for inner, member in [(names.relative(m.filename), m) for m in members]:
                 wanted = names.is_document(inner) or names.is_picture(inner)
                 if wanted and not names.is_hidden(inner):
                     with archive.open(member) as file:
@@ -175,12 +192,8 @@ class _Packet:
 
     def _copy(self, name: str, source: IO[bytes]) -> None:
         if names.is_picture(name):
-            target = self.folder / PICTURES / names.safe(names.picture_key(name))
-            try:
-                files.write_durably(source, target)
-            except (FileExistsError, IsADirectoryError, NotADirectoryError):
-                raise causes.UNSAFE_NAME(name=name) from None
-            self._pictures.count += 1
+            target = self._picture_files.place(names.picture_key(name))
+            files.write_durably(source, target)
             self._pictures.size += target.stat().st_size
             return
         part = self.copy_document(name, source)

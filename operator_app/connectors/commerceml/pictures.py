@@ -1,27 +1,39 @@
-"""Pictures are stored under the digest of their content.
+"""Stores pictures under the digest of their content.
 
 So a file never changes under a reader, and a new picture shows only with its export's commit.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from operator_app.connectors.commerceml import files, names
+from operator_app.connectors.commerceml import causes, files, names
+from operator_app.connectors.commerceml.exports import Remark
+from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.spool import BATCH_ROWS
 from operator_app.core import codec
 
 # Nothing that a web server would run or a browser would trust keeps its suffix.
 _KEPT_SUFFIXES = names.PICTURE_SUFFIXES | {".pdf", ".txt", ".doc", ".docx", ".xls", ".xlsx"}
+_STORED_NAME = re.compile(r"[0-9a-f]{2}/[0-9a-f]{32}\.[a-z]+")
 
 
-def store_all(source: Path, folder: Path, progress: Callable[[int], None]) -> Iterator[bytes]:
-    """Copies a packet's pictures, and gives their rows in batches."""
-    found = files.files_under(source)
+def is_stored_name(file: str) -> bool:
+    return bool(_STORED_NAME.fullmatch(file))
+
+
+def store_all(
+    source: Path, folder: Path, progress: Callable[[int], None], remarks: list[Remark]
+) -> Iterator[bytes]:
+    """Copies a packet's pictures, and gives their rows in batches. Adds to the remarks."""
+    found = iter(NamedFiles(source).paths.items())
     while batch := list(islice(found, BATCH_ROWS)):
         rows = []
         for name, path in batch:
             rows.append((name, 0, _store(name, path, folder), True))
+            if not names.is_valid(name):
+                remarks.append(Remark(name, None, "", causes.ODD_PICTURE_NAME.problem(name=name)))
             progress(path.stat().st_size)
         for touched in {folder, *((folder / row[2]).parent for row in rows)}:
             files.sync_folder(touched)

@@ -1,12 +1,22 @@
 """Decides which export is next, and sees it through."""
 
 import traceback
+from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 
-from operator_app.connectors.commerceml import causes, files, snapshots, wholeness, workers
-from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml import (
+    causes,
+    files,
+    old_pictures,
+    remarks,
+    revisions,
+    snapshots,
+    wholeness,
+    workers,
+)
 from operator_app.connectors.commerceml.application import Application
-from operator_app.connectors.commerceml.contents import Contents, may_yet_say_full
+from operator_app.connectors.commerceml.contents import Contents, assumed_date, may_yet_say_full
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, Export, ExportState, Role
 from operator_app.connectors.commerceml.snapshots import Scope
@@ -20,6 +30,8 @@ from operator_app.store.locks import Owner
 
 JOB = "exports"
 REPORT_EVERY = 0.5  # seconds
+MOST_DEATHS = 3  # of an export's reading process, after which the export gives way to the others
+DAY = 86400.0
 
 
 class _Interrupted(Exception):
@@ -27,6 +39,8 @@ class _Interrupted(Exception):
 
 
 class Processor:
+    """Applies whole exports one at a time, and looks after the storefront between them."""
+
     def __init__(
         self,
         store: Store,
@@ -43,6 +57,7 @@ class Processor:
         self._owner = owner
         self._is_interrupted = is_interrupted
         self._order: list[int] = []
+        self._deaths: Counter[int] = Counter()
         self._quiet_until: dict[tuple[int, float], float] = {}
 
     def work(self) -> bool:
@@ -53,15 +68,27 @@ class Processor:
         self._admit_whole()
         if not self._exports.ids(READY):
             return False
-        with self._store.locks.job(JOB, self._owner) as ours:
-            if not ours or not (export := self._next()):
+        with self._store.locks.job(JOB, self._owner) as ours, self._opened() as storefront:
+            if not ours:
                 return False
-            storefront = Storefront(self._settings.storefront, self._store.home, self._secrets)
-            try:
-                self._process(export, storefront)
-            finally:
-                storefront.close()
+            revisions.refill(self._store, storefront.revision())
+            if not (export := self._next()):
+                return False
+            self._process(export, storefront)
         return True
+
+    def tend_storefront(self) -> None:
+        """Refills a storefront that is behind, and purges replaced pictures. Raises Trouble."""
+        settings, store = self._settings, self._store
+        with store.locks.job(JOB, self._owner) as ours, self._opened() as storefront:
+            if ours:
+                revisions.refill(store, storefront.revision())
+                before = store.clock.now() - settings.upkeep.keep_days * DAY
+                folder = store.home.path / settings.storefront.pictures
+                old_pictures.purge(storefront, folder, before)
+
+    def _opened(self) -> closing[Storefront]:
+        return closing(Storefront(self._settings.storefront, self._store.home, self._secrets))
 
     def _admit_whole(self) -> None:
         clock, period = self._store.clock, self._settings.exports.quiet_period
@@ -94,6 +121,9 @@ class Processor:
                 self._find_late_flags(backlog if len(backlog) > 1 else [])
             except _Interrupted:
                 return None
+            for each in backlog:
+                if each.assumed_date is None:
+                    each.assumed_date = self._exports.newest_date(up_to=each.id)
             self._order = [export.id for export in _in_order(backlog)]
         self._order = [id for id in self._order if id in ready]
         export = self._exports.get(self._order.pop(0)) if self._order else None
@@ -104,7 +134,10 @@ class Processor:
         for export in ready:
             parts = [part for part in export.having(Role.DATA) if may_yet_say_full(part)]
             readings = workers.readings_of(self._store.home, parts)
-            outcomes = workers.read_all(readings, lambda _: self._check_interrupt())
+            try:
+                outcomes = workers.read_all(readings, lambda _: self._check_interrupt())
+            except (Trouble, OSError):
+                continue  # it shows again when this export is applied, and holds up no other
             for part, outcome in zip(parts, outcomes, strict=True):
                 if isinstance(outcome, Problem):
                     part.problem = outcome
@@ -119,20 +152,26 @@ class Processor:
 
     def _process(self, export: Export, storefront: Storefront) -> None:
         export.state, export.progress = ExportState.PROCESSING, 0.0
+        if export.assumed_date is None:
+            queued = self._exports.newest_date(up_to=export.id)
+            export.assumed_date = assumed_date(export, queued, storefront.newest_stamp())
+        writes = len(export.written_as)
         if not self._exports.save_unless_changed(export):
             return
         try:
             with files.disk_troubles():
                 home, report = self._store.home, self._reporter(export)
-                Application(export, storefront, home, self._settings, report).run()
+                now = self._store.clock.now()
+                Application(export, storefront, home, self._settings, now, report).run()
         except _Interrupted:
             self._put_back(export)
             return
         except Trouble as trouble:
-            if trouble.problem.kind is Kind.OUTAGE:
+            problem = self._unless_it_repeats(export, trouble.problem)
+            if problem.kind is Kind.OUTAGE:
                 self._put_back(export)
                 raise
-            self._fail(export, trouble.problem)
+            self._fail(export, problem)
         except Exception as error:
             detail = traceback.format_exc()
             self._fail(
@@ -146,7 +185,16 @@ class Processor:
             # If a late portion joined meanwhile, the export is taken again with it.
             if self._exports.save_unless_changed(export):
                 self._store.journal.write(_event_of(export), JOB)
+            if len(export.written_as) > writes:
+                revisions.note_written(self._store, export)
             self._requeue_covered(applied)
+
+    def _unless_it_repeats(self, export: Export, problem: Problem) -> Problem:
+        if problem.code == causes.READER_DIED.code:
+            self._deaths[export.id] += 1
+            if self._deaths[export.id] >= MOST_DEATHS:
+                return causes.READER_KEEPS_DYING.problem(count=self._deaths.pop(export.id))
+        return problem
 
     def _reporter(self, export: Export) -> Callable[[float], None]:
         clock = self._store.clock
@@ -167,7 +215,7 @@ class Processor:
 
     def _fail(self, export: Export, problem: Problem) -> None:
         export.state, export.problem = ExportState.FAILED, problem
-        export.remarks = len(protocol.of_files(export.parts))
+        export.remarks = len(remarks.of_files(export.parts))
 
     def _requeue_covered(self, applied: dict[Scope, int]) -> None:
         """A held or incomplete snapshot needs nobody's word once a newer one is applied."""

@@ -13,13 +13,15 @@ from lxml import etree
 
 from operator_app.connectors.commerceml import causes, values
 from operator_app.connectors.commerceml.exports import Data, Outline, Section, SectionKind
-from operator_app.connectors.commerceml.records import Element, Records, text_of
+from operator_app.connectors.commerceml.records import LONGEST_ID, Element, Records, text_of
 from operator_app.connectors.commerceml.spool import Spool
 from operator_app.core.problems import Problem, Trouble
 
 CHUNK = 32 * 2**10  # so that its part of the tree fits a processor's cache
 LONGEST_PROLOGUE = 64 * 2**10
 LARGEST_RECORD = 32 * 2**20
+MOST_NODES = 500_000  # elements and attributes in a record; each takes up to 400 bytes of memory
+MOST_SECTIONS = 1000
 
 _ROOT = "КоммерческаяИнформация"
 _ONLY_CHANGES = "СодержитТолькоИзменения"
@@ -29,7 +31,9 @@ _SECTIONS = {
     "ПакетПредложений": SectionKind.OFFERS,
     "ИзмененияПакетаПредложений": SectionKind.CHANGES,
 }
-_LISTS = frozenset({"Товары", "Предложения", "Группы", "Свойства", "ТипыЦен", "Склады"})
+_LISTS = frozenset(
+    {"Товары", "Предложения", "Группы", "Свойства", "ТипыЦен", "Склады", "ЕдиницыИзмерения"}
+)
 _SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 
 Progress = Callable[[int], None]  # told the size of each chunk that was read
@@ -114,7 +118,7 @@ class _Walk:
         self._records = Records(self._remark)
         self._names = self._records.names
         self._open: Element | None = None  # the section that the last entry of the outline is for
-        self._uncut = 0  # bytes since anything was cut off the tree
+        self._uncut_bytes = self._uncut_nodes = 0  # since anything was cut off the tree
 
     def through(self, path: Path) -> Iterator[int]:
         parser = etree.XMLPullParser(
@@ -129,6 +133,7 @@ class _Walk:
         root = None
         with _reading(self._name), path.open("rb") as file:
             while chunk := file.read(CHUNK):
+                self._check_size(chunk)
                 try:
                     parser.feed(chunk)
                 finally:  # a document type is the better reason for what it went on to break
@@ -138,12 +143,12 @@ class _Walk:
                 if root is None and file.tell() > LONGEST_PROLOGUE:
                     raise causes.NOT_COMMERCEML(file=self._name)
                 if file.peek(1) and root is not None:
-                    self._take(root, len(chunk), finished=False)
+                    self._take(root, finished=False)
                     yield len(chunk)
             parser.close()
         if root is None:
             raise causes.NOT_COMMERCEML(file=self._name)
-        self._take(root, 0, finished=True)
+        self._take(root, finished=True)
         self.outline.whole = True
 
     def _begin(self, root: Element) -> Element:
@@ -157,16 +162,23 @@ class _Walk:
                 self._remark(root.sourceline, "", causes.BAD_DATE.problem(value=date[:50]))
         return root
 
-    def _take(self, root: Element, size: int, finished: bool) -> None:
-        self._uncut += size
+    def _check_size(self, chunk: bytes) -> None:
+        """Refuses a record before its tree has filled the memory."""
+        if self._uncut_bytes:  # records that fit a chunk, as nearly all do, are not counted
+            self._uncut_nodes += chunk.count(b"<") - chunk.count(b"</") + chunk.count(b"=")
+        self._uncut_bytes += len(chunk)
+        if self._uncut_bytes > LARGEST_RECORD:
+            raise causes.RECORD_TOO_LARGE(file=self._name, limit=LARGEST_RECORD // 2**20)
+        if self._uncut_nodes > MOST_NODES:
+            raise causes.TOO_MANY_ELEMENTS(file=self._name, limit=MOST_NODES)
+
+    def _take(self, root: Element, finished: bool) -> None:
         for element, whole in self._children(root, finished):
             name = self._names[element.tag]
             if name in _SECTIONS:
                 self._take_section(element, _SECTIONS[name], whole)
             elif whole and name in ("Документ", "Контейнер"):
                 self.outline.orders += 1
-        if self._uncut > LARGEST_RECORD:
-            raise causes.RECORD_TOO_LARGE(file=self._name, limit=LARGEST_RECORD // 2**20)
 
     def _children(self, parent: Element, finished: bool) -> Iterator[tuple[Element, bool]]:
         """Each child and whether it is whole. The whole ones are cut off afterwards."""
@@ -175,10 +187,12 @@ class _Walk:
             yield child, index < whole
         if whole > 0:
             del parent[:whole]
-            self._uncut = 0
+            self._uncut_bytes = self._uncut_nodes = 0
 
     def _take_section(self, element: Element, kind: SectionKind, finished: bool) -> None:
         if element is not self._open:
+            if len(self.outline.sections) >= MOST_SECTIONS:
+                raise causes.TOO_MANY_SECTIONS(file=self._name, limit=MOST_SECTIONS)
             self._open = element
             self.outline.sections.append(Section(kind))
             self._note_flag(element.get(_ONLY_CHANGES))
@@ -192,7 +206,7 @@ class _Walk:
             elif whole and name == _ONLY_CHANGES:
                 self._note_flag(child.text)
             elif whole and (name == "ИдКаталога" or (name == "Ид" and not section.catalog)):
-                section.catalog = (text_of(child) or "").strip("#") or section.catalog
+                section.catalog = (text_of(child) or "").strip("#")[:LONGEST_ID] or section.catalog
 
     def _note_flag(self, text: str | None) -> None:
         if (only_changes := values.flag(text)) is not None:
@@ -223,6 +237,9 @@ class _Walk:
                 self._keep("price_types", records.price_type, element)
             case "Склад":
                 self._keep("warehouses", records.warehouse, element)
+            case "ЕдиницаИзмерения" if self._spool is not None:
+                for unit in records.units(element):
+                    self._spool.add("sync_units", len(self.outline.sections) - 1, unit)
 
     def _keep(self, table: str, how: Callable[[Element], Any], element: Element) -> Any:
         record = self._records.read(how, element)

@@ -1,6 +1,7 @@
 """CommerceML records as rows, in the column order of `schema`.
 
-None stands for a field that the record lacks, which leaves the stored value as it is.
+None stands for a field that the record lacks, which leaves the stored value as it is. An empty
+field clears it: an empty price is withdrawn, and an empty quantity is 0.
 Children are taken as `element[:]`, which lxml does in half the time of an iterator.
 """
 
@@ -20,6 +21,7 @@ Fields = dict[str, Element]
 _PRICES_AND_STOCK = frozenset(
     {"Ид", "ИдХарактеристики", "НомерВерсии", "Цены", "Количество", "Склад", "Склады", "Остатки"}
 )
+_STOCK_LISTS = ("Остатки", "Склады")
 
 
 class LocalNames(dict[str, str]):
@@ -39,6 +41,10 @@ class _LeftOut(Exception):
 
 def text_of(element: Element | None) -> str | None:
     return None if element is None else (element.text or "").strip()
+
+
+def _is_empty(element: Element | None) -> bool:
+    return element is not None and not (len(element) or element.attrib or text_of(element))
 
 
 def _id_of(text: str | None) -> str:
@@ -162,6 +168,13 @@ class Records:
         fields = self.fields(element)
         return (self._entry(element, fields, self._named(fields.get("Адрес"), "Представление")),)
 
+    def units(self, element: Element) -> list[Any]:
+        """A record for the unit's id and one for its code, as products may refer to either."""
+        field = self.fields(element).get
+        name = text_of(field("НаименованиеКраткое")) or text_of(field("НаименованиеПолное"))
+        keys = {text_of(field(tag)) or "" for tag in ("Ид", "Код")} - {""} if name else ()
+        return [((key[:LONGEST_ID], element.sourceline, name, True),) for key in keys]
+
     def _entry(self, element: Element, fields: Fields, extra: str | None) -> Row:
         id, name = _id_of(text_of(fields.get("Ид"))), text_of(fields.get("Наименование"))
         return id, element.sourceline, name, extra, _is_active(element, fields)
@@ -174,7 +187,8 @@ class Records:
     def _unit(self, element: Element | None) -> str | None:
         if element is None:
             return None
-        return text_of(element) or (element.get("НаименованиеПолное") or "").strip()
+        attribute = element.get
+        return text_of(element) or (attribute("НаименованиеПолное") or attribute("Код", "")).strip()
 
     def _description(self, element: Element | None) -> str | None:
         if element is None or not len(element):
@@ -219,7 +233,10 @@ class Records:
     def _prices(self, offer: str, prices: Element | None) -> tuple[int, list[Row]]:
         if prices is None:
             return UNSTATED, []
-        names, stated, rows = self.names, SOME, {}
+        if not len(prices):
+            return ALL, []
+        names, stated = self.names, SOME
+        rows: dict[str, Row] = {}
         for price in prices[:]:
             type = text = currency = ""
             for child in price[:]:
@@ -232,39 +249,56 @@ class Records:
                     currency = values.currency(child.text or "")
             amount = values.number(text)
             if type and amount and amount[0] != "-":
-                rows[type] = (offer, _id_of(type), amount, currency, True)
+                row: Row = (offer, _id_of(type), amount, currency, True)
+            elif type and not text.strip():
+                row = (offer, _id_of(type), None, None, False)
             else:
                 cause = causes.BAD_PRICE if type else causes.NO_PRICE_TYPE
                 self._remark(price.sourceline, offer, cause.problem(value=text.strip()[:50]))
                 stated = SPOILT
+                continue
+            if type in rows and rows[type] != row:
+                self._remark(price.sourceline, offer, causes.SECOND_PRICE.problem(type=type))
+            rows[type] = row
         return stated, list(rows.values())
 
     def _stock(self, offer: str, element: Element, fields: Fields) -> tuple[int, list[Row]]:
         """Stock without a warehouse has the warehouse "", and counts only where it is alone."""
-        found: dict[str, str] = {}
-        for name in ("Склад", "Склады"):
-            if (last := fields.get(name)) is not None:
-                for place in self._all_like(last) + last[:]:
-                    if warehouse := place.get("ИдСклада"):
-                        found[warehouse.strip()] = place.get("КоличествоНаСкладе", "")
-        for rest in fields["Остатки"][:] if "Остатки" in fields else ():
-            own = self.fields(rest)
-            for place in self._all_like(own["Склад"]) if "Склад" in own else (rest,):
-                field = self.fields(place).get
-                quantity = text_of(field("Количество", own.get("Количество")))
-                if quantity is not None:
-                    found[text_of(field("Ид")) or ""] = quantity
+        figures = self._stock_figures(fields)
+        found = dict(figures)
+        if len(found) < len(figures):
+            for warehouse in sorted({place for place, text in figures if found[place] != text}):
+                problem = causes.SECOND_QUANTITY.problem(warehouse=warehouse[:LONGEST_ID])
+                self._remark(element.sourceline, offer, problem)
         total = found.pop("", text_of(fields.get("Количество")))
         if not found:
-            if total is None:
+            if total is None and not any(_is_empty(fields.get(tag)) for tag in _STOCK_LISTS):
                 return UNSTATED, []
-            found[""] = total
+            found[""] = total = total or ""
         stated, rows = SOME if total is None else ALL, []
         for warehouse, text in found.items():
-            if quantity := values.number(text):
+            if quantity := values.number(text or "0"):
                 rows.append((offer, warehouse and _id_of(warehouse), quantity))
             else:
                 problem = causes.BAD_QUANTITY.problem(value=text[:50])
                 self._remark(element.sourceline, offer, problem)
                 stated = SPOILT
         return stated, rows
+
+    def _stock_figures(self, fields: Fields) -> list[tuple[str, str]]:
+        """Each warehouse with its quantity, in any of the forms that senders use."""
+        figures = []
+        for name in ("Склад", "Склады"):
+            if (last := fields.get(name)) is not None:
+                for place in self._all_like(last) + last[:]:
+                    if warehouse := place.get("ИдСклада"):
+                        quantity = place.get("КоличествоНаСкладе", "")
+                        figures.append((warehouse.strip(), quantity.strip()))
+        for rest in fields["Остатки"][:] if "Остатки" in fields else ():
+            own = self.fields(rest)
+            for place in self._all_like(own["Склад"]) if "Склад" in own else (rest,):
+                field = self.fields(place).get
+                quantity = text_of(field("Количество", own.get("Количество")))
+                if quantity is not None:
+                    figures.append((text_of(field("Ид")) or "", quantity))
+        return figures

@@ -1,4 +1,4 @@
-"""An export's protocol: a file of remarks, one JSON line each."""
+"""Keeps an export's remarks in a file, one JSON line each."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -41,7 +41,7 @@ def lines_of(remarks: Iterable[Remark]) -> bytes:
     return b"".join(codec.encode(remark) + b"\n" for remark in remarks)
 
 
-class Protocol:
+class RemarkWriter:
     def __init__(self, file: BinaryIO) -> None:
         self.count = 0
         self._file = file
@@ -55,14 +55,14 @@ class Protocol:
 
 
 @contextmanager
-def writing(home: Home, export: int) -> Iterator[Protocol]:
+def writing(home: Home, export: int) -> Iterator[RemarkWriter]:
     """Replaces what an earlier try wrote."""
     path = path_of(home, export)
     with path.open("wb") as file:
-        protocol = Protocol(file)
-        yield protocol
-        if protocol.count:
+        writer = RemarkWriter(file)
+        yield writer
+        if writer.count:
             file.flush()
             os.fsync(file.fileno())
-    if not protocol.count:
+    if not writer.count:
         path.unlink()

@@ -1,11 +1,11 @@
 """The storefront's tables, declared once for SQLite and PostgreSQL."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from operator_app.connectors.commerceml.exports import Data
 
-VERSION = 1
+VERSION = 2
 
 # How much of a child table a record states. SPOILT is SOME with a bad value among them.
 UNSTATED, SOME, ALL, SPOILT = range(4)
@@ -65,14 +65,21 @@ class Child:
     data: Data | None = None  # if it is a kind of data with dates of its own
     live: str = "TRUE"
     retire: str | None = None  # what becomes of a row that a whole list lacks; None deletes it
+    blanks: dict[str, str] = field(default_factory=dict)  # for the columns that a new row lacks
 
     @property
     def all_columns(self) -> dict[str, str]:
         return {self.parent: "TEXT", self.key: "TEXT", **self.columns}
 
     @property
+    def sent_by_1c(self) -> str:
+        """The condition that leaves out the rows of a price type or warehouse of the site's own."""
+        keys = f"SELECT id FROM sync_sent_keys WHERE child = '{self.name}'"
+        return f"{self.name}.{self.key} || '' IN ({keys})" if self.data else "TRUE"
+
+    @property
     def prefix(self) -> str:
-        """Of its columns in the ledger."""
+        """Of its columns in the table of dates, `sync_ledger`."""
         return f"{self.data}_" if self.data else ""
 
 
@@ -81,7 +88,7 @@ class Table:
     """Records with an id. An incoming row: id, line, the columns, how each child is stated."""
 
     name: str
-    book: int  # stands for the table in the ledger
+    book: int  # stands for the table in `sync_ledger`
     columns: dict[str, str]
     children: tuple[Child, ...] = ()
 
@@ -102,6 +109,7 @@ PRICES = Child(
     Data.PRICES,
     live="prices.active",
     retire="active = FALSE",
+    blanks={"amount": "'0'", "currency": "''"},
 )
 STOCK = Child(
     "stock",
@@ -137,25 +145,26 @@ OFFERS = Table(
     _columns("product_id name sku barcode", "pictures properties characteristics"),
     (PRICES, STOCK),
 )
-TABLES = (GROUPS, PROPERTIES, PRICE_TYPES, WAREHOUSES, PICTURES, PRODUCTS, OFFERS)  # as written
+UNITS = Table("sync_units", 8, _columns("name"))
+# In the order in which they are written.
+TABLES = (GROUPS, PROPERTIES, PRICE_TYPES, WAREHOUSES, UNITS, PICTURES, PRODUCTS, OFFERS)
 
 
-def statements(dialect: Dialect) -> Iterator[str]:
+def statements(dialect: Dialect, version: int) -> Iterator[str]:
+    """What brings a storefront of that version up to date. An empty one has version 0."""
+    for step in (_first_version, _second_version)[version:]:
+        yield from step(dialect)
+
+
+def _first_version(dialect: Dialect) -> Iterator[str]:
     for table in TABLES:
-        columns = _declared(dialect, table.columns)
-        yield f"CREATE TABLE {table.name} (id TEXT PRIMARY KEY, {columns} NOT NULL)"
-        for child in table.children:
-            dated = {"sync_stamp": "BIGINT"} if child.data else {}
-            columns = _declared(dialect, child.all_columns | dated, " NOT NULL")
-            yield (
-                f"CREATE TABLE {child.name} ({columns}, "
-                f"PRIMARY KEY ({child.parent}, {child.key})) {dialect.table_options}"
-            )
+        if table is not UNITS:
+            yield from _creation(dialect, table)
     for owner in ("product", "offer"):
         yield from _views(dialect, owner)
     # When each record was last heard of stays apart, so that an unchanged one is not rewritten.
     dates = ", ".join(
-        f"{column} BIGINT NOT NULL DEFAULT 0" for column in ("catalog", *LEDGER_DATES)
+        f"{column} BIGINT NOT NULL DEFAULT 0" for column in ("catalog", *RECORD_DATES)
     )
     yield (
         f"CREATE TABLE sync_ledger (book SMALLINT NOT NULL, id TEXT NOT NULL, {dates}, "
@@ -166,14 +175,44 @@ def statements(dialect: Dialect) -> Iterator[str]:
         "stamp BIGINT NOT NULL, certain_stamp BIGINT NOT NULL, PRIMARY KEY (catalog, data))"
     )
     yield "CREATE TABLE sync_state (version INTEGER NOT NULL, newest BIGINT NOT NULL)"
-    yield f"INSERT INTO sync_state VALUES ({VERSION}, 0)"
+    yield "INSERT INTO sync_state VALUES (1, 0)"
+
+
+def _second_version(dialect: Dialect) -> Iterator[str]:
+    yield from _creation(dialect, UNITS)
+    # The price types and warehouses that 1C has sent figures for. Others are the site's own.
+    yield "CREATE TABLE sync_sent_keys (child TEXT, id TEXT, PRIMARY KEY (child, id))"
+    for child in OFFERS.children:
+        yield (
+            f"INSERT INTO sync_sent_keys SELECT DISTINCT '{child.name}', {child.key} "
+            f"FROM {child.name} WHERE sync_stamp > 0"
+        )
+    # Names that a record stopped listing, and files that a name stopped standing for.
+    yield (
+        "CREATE TABLE sync_old_pictures (kind TEXT, id TEXT, since BIGINT NOT NULL, "
+        "PRIMARY KEY (kind, id))"
+    )
+    yield "ALTER TABLE sync_state ADD COLUMN revision BIGINT NOT NULL DEFAULT 0"
+    yield "UPDATE sync_state SET version = 2, revision = CASE WHEN newest > 0 THEN 1 ELSE 0 END"
+
+
+def _creation(dialect: Dialect, table: Table) -> Iterator[str]:
+    columns = _declared(dialect, table.columns)
+    yield f"CREATE TABLE {table.name} (id TEXT PRIMARY KEY, {columns} NOT NULL)"
+    for child in table.children:
+        dated = {"sync_stamp": "BIGINT DEFAULT 0"} if child.data else {}
+        columns = _declared(dialect, child.all_columns | dated, " NOT NULL")
+        yield (
+            f"CREATE TABLE {child.name} ({columns}, "
+            f"PRIMARY KEY ({child.parent}, {child.key})) {dialect.table_options}"
+        )
 
 
 INDEXES = (
     "CREATE INDEX offers_by_product ON offers (product_id)",
     "CREATE INDEX products_by_group ON product_groups (group_id)",
 )
-LEDGER_DATES = (
+RECORD_DATES = (
     "born",
     *(f"{child}{date}" for child in ("", "prices_", "stock_") for date in ("stamp", "missed")),
 )

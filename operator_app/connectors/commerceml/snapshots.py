@@ -68,7 +68,7 @@ class Lacking:
         if child := _CHILDREN.get(self.data):
             book, prefix = schema.OFFERS.book, child.prefix
             self._retire = f"UPDATE {child.name} SET {child.retire} WHERE {child.parent}"
-            live = child.live
+            live = f"{child.live} AND {child.sent_by_1c}"
             self._lapsed = f"{live} AND {child.name}.sync_stamp < {since}"
             rows = f"{child.name} WHERE {child.parent}"
         else:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from msgspec import Struct
 
-from operator_app.connectors.commerceml import remarks as protocol
+from operator_app.connectors.commerceml import remarks
 from operator_app.connectors.commerceml.exports import Outline, Remark
 from operator_app.core import codec
 from operator_app.core.problems import Problem
@@ -95,7 +95,7 @@ class Spool:
 
     def _flush_remarks(self) -> None:
         if self._remarks:
-            self._write(REMARKS, 0, [protocol.lines_of(self._remarks)])
+            self._write(REMARKS, 0, [remarks.lines_of(self._remarks)])
             self._remarks = []
 
     def _write(self, table: str, section: int, blocks: list[bytes]) -> None:

@@ -1,4 +1,4 @@
-"""The door to the storefront's database."""
+"""Connects to the storefront's database, and keeps its tables up to date."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ class Storefront:
         """One consistent view. Gives False if nothing was ever written here."""
         mode = "REPEATABLE READ" if self._is_postgres else "DEFERRED"
         with self._troubles(), self._database.atomic(mode):
-            yield self._has_tables()
+            yield self.version() > 0
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -58,13 +58,33 @@ class Storefront:
             with self._database.atomic():
                 if self._is_postgres:
                     self._tune_postgres()
-                if is_new := not self._has_tables():
-                    self._make_tables()
+                version = self.version()
+                self._upgrade(version)
                 for statement in schema.temporary(self.dialect):
                     self.run(statement)
                 yield
-                for statement in schema.INDEXES if is_new else ():  # quicker once the rows are in
+                for statement in () if version else schema.INDEXES:  # quicker once the rows are in
                     self.run(statement)
+
+    def version(self) -> int:
+        """Of the tables; 0 if there are none. Call it in a transaction."""
+        version = int(self.value("SELECT version FROM sync_state")) if self._has_tables() else 0
+        if version > schema.VERSION:
+            raise causes.NEWER_STOREFRONT()
+        return version
+
+    def revision(self) -> int:
+        """How many times exports were written here. All that version 1 wrote counts as once."""
+        with self.reading():
+            version = self.version()
+            return version if version < 2 else int(self.value("SELECT revision FROM sync_state"))
+
+    def next_revision(self) -> int:
+        return int(self.value("UPDATE sync_state SET revision = revision + 1 RETURNING revision"))
+
+    def newest_stamp(self) -> int:
+        with self.reading() as has_tables:
+            return int(self.value("SELECT newest FROM sync_state")) if has_tables else 0
 
     def clear(self, temporary_table: str) -> None:
         self.run(f"{'TRUNCATE' if self._is_postgres else 'DELETE FROM'} {temporary_table}")
@@ -94,9 +114,9 @@ class Storefront:
             return self.value("SELECT to_regclass('sync_state')") is not None
         return bool(self._database.table_exists("sync_state"))
 
-    def _make_tables(self) -> None:
+    def _upgrade(self, version: int) -> None:
         try:
-            for statement in schema.statements(self.dialect):
+            for statement in schema.statements(self.dialect, version):
                 self.run(statement)
         except Exception as error:
             refusal = causes.NOT_OUR_STOREFRONT(reason=sql_url.reason_of(error))

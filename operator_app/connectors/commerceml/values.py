@@ -51,6 +51,10 @@ def seconds_of(when: datetime) -> int:
     return (when.replace(tzinfo=None) - EPOCH) // timedelta(seconds=1)
 
 
+def day_of(seconds: int) -> str:
+    return f"{EPOCH + timedelta(seconds=seconds):%Y-%m-%d}"
+
+
 def flag(text: str | None) -> bool | None:
     return _FLAGS.get((text or "").strip().lower())
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from operator_app.connectors.commerceml import files, names, queue, wholeness
-from operator_app.connectors.commerceml import remarks as protocol
 from operator_app.connectors.commerceml.causes import EXPORT_ADDED
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Remark, Role
+from operator_app.connectors.commerceml.named_files import NamedFiles
+from operator_app.connectors.commerceml.remarks import of_files, read
 from operator_app.core.problems import Problem, Translate
 from operator_app.operations.files import saving
 from operator_app.operations.id_files import guarded
@@ -59,11 +60,10 @@ def export_counts(node: Node) -> dict[ExportState, int]:
 
 
 def remarks(node: Node, id: int) -> Iterator[Remark]:
-    """The export's protocol."""
     export = queue.get(node.store, id)
     if export.state is ExportState.FAILED:
-        return iter(protocol.of_files(export.parts))
-    return protocol.read(node.home, id) if export.remarks else iter(())
+        return iter(of_files(export.parts))
+    return read(node.home, id) if export.remarks else iter(())
 
 
 def save_protocol(node: Node, id: int, path: Path, translate: Translate = str) -> int:
@@ -87,7 +87,7 @@ def save_files(node: Node, id: int, path: Path) -> None:
             continue
         source = files.kept_path(node.home, part.file)
         if part.role is Role.PICTURES:
-            kept.update(files.files_under(source))
+            kept.update(NamedFiles(source).paths)
         else:
             name = names.base(part.name)
             kept[f"{len(kept)}/{name}" if name in kept else name] = source

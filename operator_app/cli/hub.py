@@ -3,6 +3,7 @@
 import _thread
 import signal
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,8 +14,10 @@ from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, yes_op
 from operator_app.cli.session import chosen_home
 from operator_app.connectors.hub.settings import HubService
 from operator_app.operations import hub
+from operator_app.operations.hub import Patterns
 
 PORT = 8765
+NO_TYPE = "none"
 _DEFAULTS = HubService()
 
 
@@ -63,26 +66,85 @@ def serve_command(with_parent: bool, **service: Any) -> None:
             time.sleep(0.2)  # on Windows, Ctrl+C ends a sleep but no other wait
 
 
+def _patterns(context: object, option: object, values: tuple[str, ...]) -> Patterns | None:
+    """The patterns of a repeated option, or None if it was not given."""
+    patterns = [pattern.strip() for value in values for pattern in value.split(",")]
+    return tuple(pattern for pattern in patterns if pattern != NO_TYPE) if values else None
+
+
+def _types_option(name: str, verb: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        name,
+        multiple=True,
+        metavar="TYPES",
+        callback=_patterns,
+        help=f"The types that it may {verb}: names or patterns such as Catalog.*, with commas "
+        f"between them. * is every type, and {NO_TYPE} is no type.",
+    )
+
+
+def _confirm_dropping(name: str, receives: Patterns | None, yes: bool) -> None:
+    if (
+        receives is not None
+        and not yes
+        and (count := hub.count_unwanted(chosen_home(), name, receives))
+    ):
+        question = f"Drop the {count} messages of other types that wait for it?"
+        click.confirm(question, abort=True, err=True)
+
+
 @hub_command.command("add-client")
 @click.argument("name")
 @click.option("--new-secret", is_flag=True, help="Replace the secret of an existing client.")
-def add_client_command(name: str, new_secret: bool) -> None:
+@_types_option("--sends", "send")
+@_types_option("--receives", "receive")
+@yes_option
+def add_client_command(
+    name: str, new_secret: bool, sends: Patterns | None, receives: Patterns | None, yes: bool
+) -> None:
     """Lets the node NAME use the hub. Prints its secret, once."""
-    issue = hub.replace_secret if new_secret else hub.add_client
-    click.echo(issue(chosen_home(), name))
+    limits = {"sends": sends, "receives": receives}
+    given = {direction: types for direction, types in limits.items() if types is not None}
+    if new_secret and given:
+        raise click.UsageError("Change the types of an existing client with `hub limit-client`.")
+    _confirm_dropping(name, receives, yes)
+    home = chosen_home()
+    click.echo(
+        hub.replace_secret(home, name) if new_secret else hub.add_client(home, name, **given)
+    )
+
+
+@hub_command.command("limit-client")
+@click.argument("name")
+@_types_option("--sends", "send")
+@_types_option("--receives", "receive")
+@yes_option
+def limit_client_command(
+    name: str, sends: Patterns | None, receives: Patterns | None, yes: bool
+) -> None:
+    """Sets the types that the client NAME may send and receive."""
+    if sends is None and receives is None:
+        raise click.UsageError("Give --sends, --receives or both.")
+    _confirm_dropping(name, receives, yes)
+    hub.limit_client(chosen_home(), name, sends, receives)
 
 
 @hub_command.command("list-clients")
 @json_lines_option
 def list_clients_command(as_json: bool) -> None:
-    """Lists the clients, and how many messages wait for each."""
+    """Lists the clients, how many messages wait for each, and its limits."""
     clients = hub.clients(chosen_home())
     if as_json:
         print_json_lines(clients)
         return
     for client in clients:
         name = client.name if client.added else f"{client.name!r} (not added)"
-        click.echo(f"{name}: {client.waiting} waiting")
+        limits = "".join(
+            f"; {verb} {', '.join(types) or NO_TYPE}"
+            for verb, types in (("sends", client.sends), ("receives", client.receives))
+            if types != hub.EVERY_TYPE
+        )
+        click.echo(f"{name}: {client.waiting} waiting{limits}")
 
 
 @hub_command.command("remove-client")

@@ -81,6 +81,10 @@ class Channel(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def check_source(self, node: str) -> None:
+        """Raises Trouble if the other side is known to refuse messages from a node of this name."""
+        return
+
     def has_work_for(self, slot: int) -> bool:
         """False for a receiving thread that need not run, as far as slot 0 has found out."""
         return True

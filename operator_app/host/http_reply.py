@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
 from urllib.parse import unquote
 
 from operator_app.core.causes import http as causes
-from operator_app.core.problems import Trouble
+from operator_app.core.problems import Cause, Kind, Problem, Trouble
 from operator_app.host.secrets import scrub
 
 REASON_CHARACTERS = 200
@@ -66,3 +66,16 @@ class Reply:
             if date := parsedate_tz(value):
                 return max(0.0, mktime_tz(date) - time.time())
         return None
+
+
+@contextmanager
+def as_outage(cause: Cause, path: str) -> Iterator[None]:
+    """Turns a refusal or a fault into this outage, for a call that carries no message to blame."""
+    try:
+        yield
+    except Trouble as trouble:
+        problem = trouble.problem
+        if problem.kind is Kind.OUTAGE:
+            raise
+        params = problem.params | {"path": path}
+        raise Trouble(Problem(Kind.OUTAGE, cause.code, params, problem.detail)) from None

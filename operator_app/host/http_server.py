@@ -1,36 +1,134 @@
-"""The one HTTP server: a Flask application on cheroot, in threads of its own."""
+"""The one HTTP server: an aiohttp application, on an event loop in a thread of its own.
 
+A client that stalls costs a socket and no thread. Handlers keep it so: they check the login first,
+take a body through `receive_body`, and do whatever blocks in a worker thread.
+"""
+
+import asyncio
+import base64
 import logging
-import select
+import os
 import socket
 import ssl
-import sys
 import threading
+import time
+from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import Future
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, Self
 
-import flask
-from cheroot import server, wsgi
-from cheroot.ssl.builtin import BuiltinSSLAdapter
-from werkzeug.exceptions import HTTPException
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
 
 from operator_app.core.causes.http import BAD_SERVER_CERTIFICATE, CANNOT_LISTEN
 
 LOOPBACK = "127.0.0.1"
-HEADER_BYTES = 2**16
+CONNECTIONS = 400  # one more closes the one that has been quiet for longest
+HEADERS = 64  # of a request, each of at most 8 KB
 SILENCE_SECONDS = 120  # after which a client's connection is closed
-LINGER_SECONDS = 0.1
 STOP_SECONDS = 2
-CHUNK_BYTES = 2**18
+CHUNK_BYTES = 2**18  # also the most of one body that waits in memory
 
-_CONNECTION = "operator_app.connection"
 _log = logging.getLogger(__name__)
+# A malformed request is the client's fault, and aiohttp would quote it, secrets and all.
+_log.addFilter(lambda entry: not (entry.exc_info and _is_malformed_request(entry.exc_info[1])))
 
 
-def client_has_left() -> bool:
-    """Within a request whose body has been read: whether its client has hung up."""
-    connection: _Connection = flask.request.environ[_CONNECTION]
-    return connection.is_readable(0)
+def _is_malformed_request(error: BaseException | None) -> bool:
+    return isinstance(error, HttpProcessingError | web.RequestPayloadError)
+
+
+def basic_login(request: web.Request) -> tuple[str, str] | None:
+    """The name and the password of HTTP Basic, in UTF-8."""
+    try:
+        login = base64.b64decode(_authorization(request, "basic")).decode()
+    except ValueError:
+        return None
+    name, _, password = login.partition(":")
+    return (name, password) if login else None
+
+
+def bearer_token(request: web.Request) -> str:
+    """Empty if there is none."""
+    return _authorization(request, "bearer")
+
+
+def _authorization(request: web.Request, scheme: str) -> str:
+    given_scheme, _, value = request.headers.get("Authorization", "").partition(" ")
+    return value.strip() if given_scheme.lower() == scheme else ""
+
+
+def body_file(folder: Path) -> IO[bytes]:
+    """An empty file for a body: in memory while it is small, and then nameless in the folder."""
+    return SpooledTemporaryFile(CHUNK_BYTES, dir=str(folder))
+
+
+@asynccontextmanager
+async def receive_body(
+    request: web.Request, max_bytes: int, folder: Path
+) -> AsyncIterator[tuple[IO[bytes], int]]:
+    """Gives the whole body as a file, and its size. Raises 413 or 400, or OSError for the disk."""
+    if (request.content_length or 0) > max_bytes:
+        raise web.HTTPRequestEntityTooLarge(max_bytes, request.content_length or 0)
+    with body_file(folder) as file:
+        size = 0
+        while chunk := await _next_chunk(request):
+            size += len(chunk)
+            if size > max_bytes:
+                raise web.HTTPRequestEntityTooLarge(max_bytes, size)
+            file.write(chunk)
+        file.seek(0)
+        yield file, size
+
+
+async def _next_chunk(request: web.Request) -> bytes:
+    content = request.content
+    try:
+        if content.is_eof():  # all of it has come, so a timer would be wasted
+            return content.read_nowait()
+        async with asyncio.timeout(SILENCE_SECONDS):
+            return await content.readany()
+    except (OSError, HttpProcessingError, web.RequestPayloadError):
+        raise web.HTTPBadRequest(text="The body broke off.") from None
+
+
+async def send_body(
+    request: web.Request, file: IO[bytes], headers: Mapping[str, str]
+) -> web.StreamResponse:
+    """Answers with the file's content, a part at a time, and drops a client that stops reading."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    if size <= CHUNK_BYTES:
+        return web.Response(body=file.read(), headers=headers)
+    response = web.StreamResponse(headers=headers)
+    response.content_length = size
+    try:
+        await response.prepare(request)
+        while chunk := file.read(CHUNK_BYTES):
+            async with asyncio.timeout(SILENCE_SECONDS):
+                await response.write(chunk)
+    except OSError:
+        if request.transport:
+            request.transport.abort()
+    return response
+
+
+@dataclass
+class _Connection:
+    sock: socket.socket
+    opening: "asyncio.Task[Any]"  # gives the transport, after the TLS handshake if there is one
+    is_in_request: bool = False
+    heard_at: float = field(default_factory=time.monotonic)
+
+    def abort(self) -> None:
+        if not self.opening.done():
+            self.opening.cancel()
+        elif transport := self.opening.result():
+            transport.abort()
 
 
 class HttpServer:
@@ -38,54 +136,45 @@ class HttpServer:
 
     def __init__(
         self,
-        app: flask.Flask,
+        app: web.Application,
         host: str = LOOPBACK,
         port: int = 0,
         *,
-        max_body: int,
-        threads: int = 8,
         certificate: Path | None = None,
         key: Path | None = None,  # unless it is in the certificate's file
     ) -> None:
-        app.config["MAX_CONTENT_LENGTH"] = max_body
-        app.register_error_handler(HTTPException, _as_plain_text)
+        app.middlewares.insert(0, self._track_request)
+        self._app = app
         self._host, self.port = host, port
-        self._server = _Server((host, port), app, threads, "exchange-operator")
-        self._server.gateway = _Gateway
-        self._server.max_request_body_size = max_body
-        self._server.max_request_header_size = HEADER_BYTES
-        self._server.request_queue_size = socket.SOMAXCONN
-        self._server.timeout = SILENCE_SECONDS
-        self._server.shutdown_timeout = STOP_SECONDS
-        if certificate:
-            try:
-                self._server.ssl_adapter = _Tls(
-                    str(certificate), str(key or certificate), private_key_password=""
-                )
-            except OSError as error:
-                raise BAD_SERVER_CERTIFICATE(file=certificate, reason=error.strerror) from None
-        self._thread = threading.Thread(target=self._server.serve, name="http-server", daemon=True)
+        self._tls = _tls_context(certificate, key) if certificate else None
+        self._connections: dict[object, _Connection] = {}  # by aiohttp's protocol object
+        self._stopping: Future[None] = Future()
+        self._thread: threading.Thread | None = None
 
     @property
     def url(self) -> str:
         host = f"[{self._host}]" if ":" in self._host else self._host
-        return f"{'https' if self._server.ssl_adapter else 'http'}://{host}:{self.port}"
+        return f"{'https' if self._tls else 'http'}://{host}:{self.port}"
 
     def start(self) -> None:
         """Returns once it listens, or raises Trouble."""
         try:
-            self._server.prepare()
+            listener = _listen(self._host, self.port)
         except (OSError, ValueError) as error:
-            reason = str(error).rpartition("] ")[2].removesuffix(")")
+            reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
             raise CANNOT_LISTEN(host=self._host, port=self.port, reason=reason) from None
-        self.port = int(self._server.bind_addr[1])
+        self.port = listener.getsockname()[1]
+        self._thread = threading.Thread(
+            target=asyncio.run, args=[self._serve(listener)], name="http-server", daemon=True
+        )
         self._thread.start()
 
     def stop(self) -> None:
         """Lets running requests finish. Safe to call twice, or without `start`."""
-        self._server.stop()
-        if self._thread.is_alive():
-            self._thread.join()
+        if thread := self._thread:
+            self._thread = None
+            self._stopping.set_result(None)
+            thread.join()
 
     def __enter__(self) -> Self:
         self.start()
@@ -94,74 +183,97 @@ class HttpServer:
     def __exit__(self, *error: object) -> None:
         self.stop()
 
+    async def _serve(self, listener: socket.socket) -> None:
+        runner = web.AppRunner(
+            self._app,
+            shutdown_timeout=STOP_SECONDS,
+            keepalive_timeout=SILENCE_SECONDS,
+            lingering_time=SILENCE_SECONDS,  # a refused client reads the reply after its body
+            max_headers=HEADERS,
+            auto_decompress=False,
+            logger=_log,
+            access_log=None,
+        )
+        with listener:
+            await runner.setup()
+            assert runner.server
+            accepting = asyncio.create_task(self._accept(listener, runner.server))
+            await asyncio.wrap_future(self._stopping)
+            accepting.cancel()
+            await asyncio.wait([accepting])
+        self._abort_connections(also_in_request=False)
+        await runner.cleanup()
+        self._abort_connections(also_in_request=True)
 
-def _as_plain_text(error: HTTPException) -> flask.Response:
-    return flask.Response(error.description, error.code, error.get_headers(), mimetype="text/plain")
-
-
-class _Tls(BuiltinSSLAdapter):
-    def wrap(self, sock: socket.socket) -> tuple[ssl.SSLSocket, dict[str, str]]:
-        """Leaves the handshake to a worker: here, one silent client would hold up all others."""
-        wrapped = self.context.wrap_socket(sock, server_side=True, do_handshake_on_connect=False)
-        return wrapped, {"wsgi.url_scheme": "https"}
-
-
-class _Connection(server.HTTPConnection):
-    def communicate(self) -> bool:
-        """Stays with a busy client: a connection handed back waits up to 50 ms on Windows."""
-        while self.rfile.has_data() or self.is_readable(LINGER_SECONDS):
-            if not (self._shake_hands() and super().communicate()):  # type: ignore[no-untyped-call]
-                return False
-            if self.server.requests.qsize or not self.server.ready:
-                break
-        return True
-
-    def is_readable(self, seconds: float) -> bool:
-        if isinstance(self.socket, ssl.SSLSocket) and self.socket.pending():
-            return True
-        if not hasattr(select, "poll"):  # Windows, where `select` takes any descriptor
-            return bool(select.select([self.socket], [], [], seconds)[0])
-        poll = select.poll()
-        poll.register(self.socket, select.POLLIN)
-        return bool(poll.poll(seconds * 1000))
-
-    def _shake_hands(self) -> bool:
-        if isinstance(self.socket, ssl.SSLSocket) and self.socket.version() is None:
+    async def _accept(self, listener: socket.socket, server: web.Server) -> None:
+        """Takes connections itself, so that those still in their TLS handshake count too."""
+        loop = asyncio.get_running_loop()
+        while True:
             try:
-                self.socket.do_handshake()
-            except OSError as error:
-                _log.info("No TLS with %s: %s", self.remote_addr, error)
-                return False
-        return True
+                sock, _ = await loop.sock_accept(listener)
+            except ConnectionError:  # the client has left already
+                continue
+            except OSError as error:  # most likely the process has no descriptor left
+                _log.warning("Cannot accept a connection: %s", error)
+                self._make_room(len(self._connections) // 2)
+                await asyncio.sleep(0.1)
+                continue
+            self._make_room(CONNECTIONS - 1)
+            protocol = server()
+            opening = asyncio.create_task(self._open(sock, protocol))
+            self._connections[protocol] = _Connection(sock, opening)
+            await asyncio.sleep(0)  # a flood of connections must not starve the requests
+
+    async def _open(self, sock: socket.socket, protocol: asyncio.Protocol) -> Any:
+        with suppress(OSError):  # a failed handshake; asyncio has closed the socket
+            transport, _ = await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: protocol, sock, ssl=self._tls
+            )
+            return transport
+        return None
+
+    def _make_room(self, most: int) -> None:
+        connections = self._connections
+        for closed in [key for key, each in connections.items() if each.sock.fileno() < 0]:
+            del connections[closed]
+        while len(connections) > most:
+            quietest, _ = min(
+                connections.items(), key=lambda item: (item[1].is_in_request, item[1].heard_at)
+            )
+            connections.pop(quietest).abort()
+
+    def _abort_connections(self, also_in_request: bool) -> None:
+        for key, connection in list(self._connections.items()):
+            if also_in_request or not connection.is_in_request:
+                self._connections.pop(key).abort()
+
+    @web.middleware
+    async def _track_request(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        connection = self._connections.get(request.protocol)
+        if connection is None:  # it has just been closed
+            raise web.HTTPServiceUnavailable
+        connection.is_in_request, connection.heard_at = True, time.monotonic()
+        try:
+            return await handler(request)
+        finally:
+            connection.is_in_request, connection.heard_at = False, time.monotonic()
 
 
-class _Gateway(wsgi.Gateway_10):
-    def get_environ(self) -> Any:
-        environ: Any = super().get_environ()  # type: ignore[no-untyped-call]
-        environ[_CONNECTION] = self.req.conn
-        return environ
-
-    def start_response(self, status: str, headers: Any, exc_info: Any = None) -> Any:
-        """Disposes of a body left unread, which cheroot would take into memory whole."""
-        if self.req.chunked_read:
-            self.req.close_connection |= not self.req.rfile.closed
-        else:
-            while self.req.rfile.read(CHUNK_BYTES):
-                pass
-        return super().start_response(status, headers, exc_info)
+def _listen(host: str, port: int) -> socket.socket:
+    found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    both_kinds = host == "::" and socket.has_dualstack_ipv6()
+    listener = socket.create_server(
+        address[:2], family=family, backlog=socket.SOMAXCONN, dualstack_ipv6=both_kinds
+    )
+    listener.setblocking(False)
+    return listener
 
 
-class _Server(wsgi.Server):
-    ConnectionClass = _Connection
-    keep_alive_conn_limit = 500  # Windows can watch 512 sockets
-    expiration_interval = 0.2  # also how long `stop` takes to be noticed
-
-    @staticmethod
-    def bind_socket(socket_: socket.socket, bind_addr: Any) -> socket.socket:
-        socket_.bind(bind_addr)
-        if sys.platform != "win32":  # so that a port chosen by the system can be taken again
-            socket_.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        return socket_
-
-    def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
-        _log.log(level, "%s", msg, exc_info=traceback)
+def _tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, password="")
+    except OSError as error:
+        raise BAD_SERVER_CERTIFICATE(file=certificate, reason=error.strerror) from None
+    return context

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from operator_app.core import limits
 from operator_app.core.clock import Clock
+from operator_app.hub_server.clients import sql_allows
 from operator_app.store.database import Database, each
 
 LOOK_AHEAD = 10_000  # how far a receiver looks past messages whose keys other receivers hold
@@ -16,6 +17,7 @@ PURGE_ROWS = 1000
 class Posted(NamedTuple):
     source: str
     recipient: str | None
+    type: str
     key: str
     body: bytes
 
@@ -27,6 +29,8 @@ class Batch(NamedTuple):
 
 
 class Messages:
+    """Stores messages, and finds those that wait for a client. Any thread may call it."""
+
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
@@ -41,6 +45,10 @@ class Messages:
             if not stored.done():
                 self._commit_arrivals()
         stored.result()
+
+    def any_waits_for(self, client: str) -> bool:
+        query = "SELECT 1 FROM waiting WHERE client = ? LIMIT 1"
+        return bool(self._database.value(query, (client,)))
 
     def oldest(self, client: str, count: int, held_keys: Collection[str]) -> Batch:
         """The first messages that wait for the client, leaving out those of the held keys."""
@@ -115,13 +123,14 @@ class Messages:
         with database.write():
             last = database.value("SELECT coalesce(max(seq), 0) FROM messages")
             database.run_values(
-                "INSERT INTO messages (stored_at, source, recipient, key, body) {values}",
+                "INSERT INTO messages (stored_at, source, recipient, type, key, body) {values}",
                 [(now, *message) for message in messages],
             )
             database.run(
                 "INSERT INTO waiting "
                 "SELECT recipient, seq FROM messages WHERE seq > ?1 AND recipient IS NOT NULL "
                 "UNION ALL SELECT name, seq FROM messages CROSS JOIN clients "
-                "WHERE seq > ?1 AND recipient IS NULL AND name != source",
+                "WHERE seq > ?1 AND recipient IS NULL AND name != source "
+                f"AND {sql_allows('receives')}",
                 (last,),
             )

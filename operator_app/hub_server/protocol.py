@@ -1,32 +1,46 @@
-"""The hub's four requests."""
+"""The hub's four requests. They run on the server's event loop, and use the disk from threads."""
 
 import codecs
 import logging
-from typing import Annotated, TypeVar
+from itertools import takewhile
+from pathlib import Path
+from typing import IO, Annotated, TypeVar
+from urllib.parse import parse_qsl
 
 import msgspec
-from flask import Flask, Response, abort, jsonify, request
+from aiohttp import web
+from aiohttp.typedefs import Handler
 from msgspec import Meta, Raw, Struct
-from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Unauthorized
 
-from operator_app.core import envelope
+from operator_app.core import envelope, limits
 from operator_app.core.problems import Trouble
-from operator_app.host.http_server import client_has_left
-from operator_app.host.logins import LoginLimiter
-from operator_app.hub_server.deliveries import Deliveries
-from operator_app.hub_server.messages import Posted
+from operator_app.host.http_server import (
+    basic_login,
+    bearer_token,
+    body_file,
+    receive_body,
+    send_body,
+)
+from operator_app.host.login_limiter import LoginLimiter, TooManyLogins
+from operator_app.hub_server.clients import Clients, allows
+from operator_app.hub_server.deliveries import MAX_BATCH, Deliveries, Poll
+from operator_app.hub_server.messages import Messages, Posted
 from operator_app.hub_server.tokens import Tokens
+from operator_app.hub_server.workers import Workers
 
-MAX_BATCH = 1000
 LONGEST_POLL = 600
 SMALL_BODY = 4096  # of any request but /send
 _T = TypeVar("_T")
 
+# An array with room for one envelope too many. Further items are skipped, and take no memory.
+_Batch = msgspec.defstruct(
+    "Batch", [(f"item{index}", Raw, Raw()) for index in range(MAX_BATCH + 1)], array_like=True
+)
+
 _log = logging.getLogger(__name__)
 
 
-class _Poll(Struct):
+class _ReceiveQuery(Struct):
     timeout: Annotated[float, Meta(ge=0)] = 25.0
     max: Annotated[int, Meta(ge=1)] | None = None
 
@@ -35,20 +49,43 @@ class _Ack(Struct):
     delivery_id: str
 
 
-class _Endpoints:
-    def __init__(self, tokens: Tokens, deliveries: Deliveries, logins: LoginLimiter) -> None:
-        self._tokens = tokens
-        self._deliveries = deliveries
-        self._logins = logins
+class Endpoints:
+    """Answers /token, /send, /receive and /ack."""
 
-    def token(self) -> Response:
-        request.max_content_length = SMALL_BODY
-        login = request.authorization
-        name, secret = (login.username or "", login.password or "") if login else ("", "")
-        address = request.remote_addr or ""
+    def __init__(
+        self,
+        clients: Clients,
+        tokens: Tokens,
+        messages: Messages,
+        deliveries: Deliveries,
+        workers: Workers,
+        logins: LoginLimiter,
+        folder: Path,  # for large bodies on their way
+    ) -> None:
+        self._clients = clients
+        self._tokens = tokens
+        self._messages = messages
+        self._deliveries = deliveries
+        self._workers = workers
+        self._logins = logins
+        self._folder = folder
+
+    def app(self) -> web.Application:
+        app = web.Application(middlewares=[_explain_failure])
+        app.router.add_post("/token", self._token)
+        app.router.add_post("/send", self._send)
+        app.router.add_get("/receive", self._receive, allow_head=False)
+        app.router.add_post("/ack", self._ack)
+        app.on_shutdown.append(self._end_polls)
+        return app
+
+    async def _token(self, request: web.Request) -> web.Response:
+        name, secret = basic_login(request) or ("", "")
+        address = request.remote or ""
         if not self._logins.attempt(address, name, lambda: self._tokens.accepts(name, secret)):
             return _oauth(401, error="invalid_client")
-        if request.form.get("grant_type", "client_credentials") != "client_credentials":
+        form = dict(parse_qsl((await self._small_body(request)).decode(errors="replace")))
+        if form.get("grant_type", "client_credentials") != "client_credentials":
             return _oauth(400, error="unsupported_grant_type")
         return _oauth(
             200,
@@ -56,98 +93,122 @@ class _Endpoints:
             token_type="Bearer",
             expires_in=self._tokens.seconds,
             max_batch=MAX_BATCH,
+            allowed_source=name,
         )
 
-    def send(self) -> Response:
-        client = self._client()
-        body = request.get_data().removeprefix(codecs.BOM_UTF8)
-        bodies = [body]
-        if request.mimetype == envelope.BATCH_MEDIA_TYPE:
-            batch = _decode(body, list[Raw])
-            if len(batch) > MAX_BATCH:
-                abort(413, f"A batch holds at most {MAX_BATCH} envelopes.")
-            bodies = [bytes(each) for each in batch]
-        self._deliveries.post([_posted(client, body) for body in bodies])
-        return Response(status=204)
+    async def _send(self, request: web.Request) -> web.Response:
+        client = self._client(request)
+        is_batch = request.content_type == envelope.BATCH_MEDIA_TYPE
+        async with receive_body(request, limits.MESSAGE_BYTES, self._folder) as (file, size):
+            recipients = await self._workers.write(size, self._store, client, file, is_batch)
+        self._deliveries.wake(client, recipients)
+        return web.Response(status=204)
 
-    def receive(self) -> Response:
-        client = self._client()
+    def _store(self, client: str, file: IO[bytes], is_batch: bool) -> set[str | None]:
+        """Stores all of the body's envelopes or none, and returns their recipients."""
+        body = file.read().removeprefix(codecs.BOM_UTF8)
+        posted = [_posted(client, each) for each in (_split(body) if is_batch else [body])]
+        routes = {(message.type, message.recipient) for message in posted}
+        self._check_types(client, routes)
+        self._messages.store(posted)
+        return {recipient for _, recipient in routes}
+
+    def _check_types(self, client: str, routes: set[tuple[str, str | None]]) -> None:
+        """Refuses with 422, which fails one message at its sender; 403 would stop them all."""
+        sends = self._clients.limits(client).sends
+        for type, recipient in routes:
+            if not allows(sends, type):
+                raise web.HTTPUnprocessableEntity(
+                    text=f"The client “{client}” may not send {type}. See `hub limit-client`."
+                )
+            if recipient and not allows(self._clients.limits(recipient).receives, type):
+                raise web.HTTPUnprocessableEntity(
+                    text=f"The client “{recipient}” may not receive {type}. See `hub limit-client`."
+                )
+
+    async def _receive(self, request: web.Request) -> web.StreamResponse:
+        client = self._client(request)
         try:
-            poll = msgspec.convert(request.args.to_dict(), _Poll, strict=False)
-        except msgspec.ValidationError as error:
-            abort(400, str(error))
-        delivery = self._deliveries.poll(
-            client,
-            request.headers.get("Receiver-Id", ""),
-            min(poll.max or 1, MAX_BATCH),
-            min(poll.timeout, LONGEST_POLL),
-            lambda: not client_has_left() and self._client_or_none() == client,
-        )
-        if delivery is None:
-            return Response(status=204)
-        headers = {"Delivery-Id": delivery.id, "Cache-Control": "no-store"}
-        if poll.max is None:
-            return Response(delivery.bodies[0], 200, headers, content_type=envelope.MEDIA_TYPE)
-        batch = b"[%b]" % b",".join(delivery.bodies)
-        return Response(batch, 200, headers, content_type=envelope.BATCH_MEDIA_TYPE)
+            query = msgspec.convert(dict(request.query), _ReceiveQuery, strict=False)
+        except ValueError as error:
+            raise web.HTTPBadRequest(text=str(error)) from None
+        with body_file(self._folder) as file:
+            poll = Poll(client, request.headers.get("Receiver-Id", ""), query.max, file)
+            delivery_id = await self._deliveries.wait_for(
+                poll,
+                min(query.timeout, LONGEST_POLL),
+                lambda: bool(request.transport and self._tokens.client_of(bearer_token(request))),
+            )
+            if delivery_id is None:
+                return web.Response(status=204)
+            headers = {
+                "Delivery-Id": delivery_id,
+                "Cache-Control": "no-store",
+                "Content-Type": envelope.BATCH_MEDIA_TYPE if query.max else envelope.MEDIA_TYPE,
+            }
+            return await send_body(request, file, headers)
 
-    def ack(self) -> Response:
-        request.max_content_length = SMALL_BODY
-        client = self._client()
-        self._deliveries.acknowledge(client, _decode(request.get_data(), _Ack).delivery_id)
-        return Response(status=204)
+    async def _ack(self, request: web.Request) -> web.Response:
+        client = self._client(request)
+        ack = _decode(await self._small_body(request), _Ack)
+        await self._deliveries.acknowledge(client, ack.delivery_id)
+        return web.Response(status=204)
 
-    def _client_or_none(self) -> str | None:
-        login = request.authorization
-        return self._tokens.client_of(login.token) if login and login.token else None
+    async def _end_polls(self, app: web.Application) -> None:
+        self._deliveries.close()
 
-    def _client(self) -> str:
-        if client := self._client_or_none():
+    async def _small_body(self, request: web.Request) -> bytes:
+        async with receive_body(request, SMALL_BODY, self._folder) as (file, _):
+            return file.read()
+
+    def _client(self, request: web.Request) -> str:
+        if client := self._tokens.client_of(bearer_token(request)):
             return client
-        raise Unauthorized("Ask for a new token.", www_authenticate=WWWAuthenticate("bearer"))
+        headers = {"WWW-Authenticate": "Bearer"}
+        raise web.HTTPUnauthorized(text="Ask for a new token.", headers=headers)
 
 
-def make_app(tokens: Tokens, deliveries: Deliveries, logins: LoginLimiter) -> Flask:
-    app = Flask(__name__, static_folder=None)
-    endpoints = _Endpoints(tokens, deliveries, logins)
-    app.post("/token")(endpoints.token)
-    app.post("/send")(endpoints.send)
-    app.get("/receive")(endpoints.receive)
-    app.post("/ack")(endpoints.ack)
-    app.register_error_handler(Trouble, _out_of_service)
-    return app
+def _split(batch: bytes) -> list[bytes]:
+    items = msgspec.structs.astuple(_decode(batch, _Batch))
+    if items[-1]:
+        text = f"A batch holds at most {MAX_BATCH} envelopes."
+        raise web.HTTPRequestEntityTooLarge(MAX_BATCH, len(items), text=text)
+    return [bytes(item) for item in takewhile(len, items)]
 
 
 def _posted(client: str, body: bytes) -> Posted:
     try:
         event = envelope.parse(body)
     except Trouble as trouble:
-        abort(400, str(trouble))
+        raise web.HTTPBadRequest(text=str(trouble)) from None
     if event.source != client:
-        abort(
-            403,
-            f"The client “{client}” cannot send as “{event.source}”. "
-            "Add a client with the node's name to the hub, and use that one.",
+        raise web.HTTPForbidden(
+            text=f"The client “{client}” cannot send as “{event.source}”. "
+            "Add a client with the node's name to the hub, and use that one."
         )
-    return Posted(client, event.recipient or None, event.key, body)
+    return Posted(client, event.recipient or None, event.type, event.key, body)
 
 
 def _decode(body: bytes, shape: type[_T]) -> _T:
     try:
         return msgspec.json.decode(body, type=shape)
     except (ValueError, RecursionError) as error:
-        abort(400, str(error))
+        raise web.HTTPBadRequest(text=str(error)) from None
 
 
-def _oauth(status: int, **fields: object) -> Response:
-    response = jsonify(fields)
-    response.status_code = status
-    response.headers["Cache-Control"] = "no-store"
-    if status == Unauthorized.code:
-        response.headers["WWW-Authenticate"] = 'Basic realm="hub", charset="UTF-8"'
-    return response
+def _oauth(status: int, **fields: object) -> web.Response:
+    headers = {"Cache-Control": "no-store"}
+    if status == web.HTTPUnauthorized.status_code:
+        headers["WWW-Authenticate"] = 'Basic realm="hub", charset="UTF-8"'
+    return web.json_response(fields, status=status, headers=headers)
 
 
-def _out_of_service(trouble: Trouble) -> Response:
-    _log.error("%s", trouble)
-    return Response("The hub cannot use its database.", 503, mimetype="text/plain")
+@web.middleware
+async def _explain_failure(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except TooManyLogins as refusal:
+        return web.Response(status=429, text=str(refusal), headers=refusal.headers)
+    except (Trouble, OSError) as error:
+        _log.error("%s", error)
+        return web.Response(status=503, text="The hub cannot use its database or its disk.")

@@ -21,6 +21,14 @@ _MIGRATIONS = [
             PRIMARY KEY (client, seq)
         ) WITHOUT ROWID""",
     ],
+    [
+        # JSON arrays of patterns: the types that the client may send, and those that it receives.
+        """ALTER TABLE clients ADD sends TEXT NOT NULL DEFAULT '["*"]'""",
+        """ALTER TABLE clients ADD receives TEXT NOT NULL DEFAULT '["*"]'""",
+        "ALTER TABLE messages ADD type TEXT NOT NULL DEFAULT ''",
+        """UPDATE messages SET type = coalesce(CAST(body AS TEXT) ->> 'type', '')
+            WHERE json_valid(CAST(body AS TEXT))""",
+    ],
 ]
 
 

@@ -8,21 +8,20 @@ from contextlib import ExitStack, closing, contextmanager
 import filelock
 
 from operator_app.connectors.hub.settings import HubService
-from operator_app.core import limits
 from operator_app.core.causes.http import HUB_RUNS
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
 from operator_app.host.home import Home
 from operator_app.host.http_server import HttpServer
-from operator_app.host.logins import LoginLimiter
+from operator_app.host.login_limiter import LoginLimiter
 from operator_app.hub_server.clients import Clients
-from operator_app.hub_server.deliveries import WAITING_POLLS, Deliveries
+from operator_app.hub_server.deliveries import Deliveries
 from operator_app.hub_server.messages import Messages
-from operator_app.hub_server.protocol import make_app
+from operator_app.hub_server.protocol import Endpoints
 from operator_app.hub_server.schema import open_database
 from operator_app.hub_server.tokens import Tokens
+from operator_app.hub_server.workers import Workers
 
-WORKING_THREADS = 40
 PURGE_SECONDS = 600
 DAY_SECONDS = 86400
 
@@ -39,19 +38,25 @@ def serve(home: Home, service: HubService, clock: Clock) -> Iterator[str]:
             raise HUB_RUNS() from None
         database = stack.enter_context(closing(open_database(home)))
         messages = Messages(database, clock)
-        deliveries = Deliveries(messages, clock)
-        tokens = Tokens(Clients(database), service.token_seconds, clock)
+        clients = Clients(database)
+        workers = stack.enter_context(closing(Workers()))
+        endpoints = Endpoints(
+            clients,
+            Tokens(clients, service.token_seconds, clock),
+            messages,
+            Deliveries(messages, workers, clock),
+            workers,
+            LoginLimiter(clock),
+            home.path,
+        )
         server = HttpServer(
-            make_app(tokens, deliveries, LoginLimiter(clock)),
+            endpoints.app(),
             service.host,
             service.port,
-            max_body=limits.MESSAGE_BYTES,
-            threads=WAITING_POLLS + WORKING_THREADS,
             certificate=service.certificate,
             key=service.key,
         )
         stack.enter_context(server)
-        stack.callback(deliveries.close)
         stack.enter_context(_purging(messages, service.keep_days * DAY_SECONDS))
         yield server.url
 

@@ -2,7 +2,6 @@
 
 import hmac
 import secrets
-import threading
 from collections import defaultdict, deque
 from typing import NamedTuple
 
@@ -19,11 +18,12 @@ class _Token(NamedTuple):
 
 
 class Tokens:
+    """Issues tokens and knows whose they are. Only the server's event loop may call it."""
+
     def __init__(self, clients: Clients, seconds: int, clock: Clock) -> None:
         self.seconds = seconds
         self._clients = clients
         self._clock = clock
-        self._lock = threading.Lock()
         self._tokens: dict[str, _Token] = {}
         self._issued: defaultdict[str, deque[str]] = defaultdict(deque)
 
@@ -32,14 +32,11 @@ class Tokens:
 
     def issue(self, client: str, secret: str) -> str:
         token = secrets.token_urlsafe()
-        with self._lock:
-            self._tokens[token] = _Token(
-                client, hash_of(secret), self._clock.steady() + self.seconds
-            )
-            issued = self._issued[client]
-            issued.append(token)
-            if len(issued) > TOKENS_A_CLIENT:
-                del self._tokens[issued.popleft()]
+        self._tokens[token] = _Token(client, hash_of(secret), self._clock.steady() + self.seconds)
+        issued = self._issued[client]
+        issued.append(token)
+        if len(issued) > TOKENS_A_CLIENT:
+            del self._tokens[issued.popleft()]
         return token
 
     def client_of(self, token: str) -> str | None:

@@ -9,7 +9,9 @@ from operator_app.connectors.hub.settings import HubService
 from operator_app.core.clock import Clock
 from operator_app.host.home import Home
 from operator_app.host.parent import when_parent_ends as when_parent_ends
+from operator_app.hub_server.clients import EVERY_TYPE as EVERY_TYPE
 from operator_app.hub_server.clients import Client, Clients
+from operator_app.hub_server.clients import Patterns as Patterns
 from operator_app.hub_server.schema import open_database
 
 
@@ -20,10 +22,26 @@ def serving(home: Path | None, **service: Any) -> AbstractContextManager[str]:
     return serve(Home.at(home), HubService(**service), Clock())
 
 
-def add_client(home: Path | None, name: str) -> str:
+def add_client(
+    home: Path | None, name: str, sends: Patterns = EVERY_TYPE, receives: Patterns = EVERY_TYPE
+) -> str:
     """Returns the client's secret, which cannot be read again. `name` is the node's name."""
     with _clients(home) as known:
-        return known.add(name)
+        return known.add(name, sends, receives)
+
+
+def limit_client(
+    home: Path | None, name: str, sends: Patterns | None = None, receives: Patterns | None = None
+) -> None:
+    """Sets the types that the client may send and receive. None leaves a list as it is."""
+    with _clients(home) as known:
+        known.limit(name, sends, receives)
+
+
+def count_unwanted(home: Path | None, name: str, receives: Patterns) -> int:
+    """How many waiting messages would be dropped if the client received only these types."""
+    with _clients(home) as known:
+        return known.count_unwanted(name, receives)
 
 
 def replace_secret(home: Path | None, name: str) -> str:

@@ -89,6 +89,8 @@ def check_channel(node: Node, name: str, channel: AnyChannelSettings, secret: st
     """Raises Trouble unless it works. Neither the settings nor the secret need be saved yet."""
     with closing(open_channel(name, channel, node.home, with_secret(node, name, secret))) as opened:
         opened.check()
+        if channel.sends and node.settings.node:
+            opened.check_source(node.settings.node)
 
 
 def check_system(node: Node, settings: Settings, secret: str = "") -> None:

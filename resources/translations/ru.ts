@@ -5865,5 +5865,33 @@ Telegram: tgram://bot-token/chat-id
         <source>“{name}” is not a valid file name; the picture was stored under another</source>
         <translation>«{name}» — недопустимое имя файла; картинка сохранена под другим</translation>
     </message>
+    <message>
+        <source>Give a type&apos;s name, or a pattern with * or ?, such as Catalog.*</source>
+        <translation>Укажите имя типа или шаблон со знаками * и ?, например Catalog.*</translation>
+    </message>
+    <message>
+        <source>Show the details to whoever runs the server. Work goes on by itself afterwards.</source>
+        <translation>Покажите подробности администратору сервера. После исправления работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>The hub {address} will not take messages from the node “{node}” under the client “{client}”</source>
+        <translation>Хаб {address} не примет сообщения узла «{node}» от клиента «{client}»</translation>
+    </message>
+    <message>
+        <source>The node and its client must have the same name. Add the client “{node}” to the hub, and enter that name and its secret here.</source>
+        <translation>Имена узла и его клиента должны совпадать. Добавьте на хабе клиента «{node}» и укажите здесь это имя и его секрет.</translation>
+    </message>
+    <message>
+        <source>{address} answers at {path}, but gives no token</source>
+        <translation>{address} отвечает по пути {path}, но токена в ответе нет</translation>
+    </message>
+    <message>
+        <source>{address} fails to give a token at {path} (HTTP {status}): {reason}</source>
+        <translation>{address} не выдаёт токен по пути {path} (HTTP {status}): {reason}</translation>
+    </message>
+    <message>
+        <source>“{pattern}” is neither a type nor a pattern</source>
+        <translation>«{pattern}» — не имя типа и не шаблон</translation>
+    </message>
 </context>
 </TS>

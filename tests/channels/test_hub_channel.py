@@ -104,9 +104,9 @@ def test_paths_and_a_separate_token_server_come_from_the_settings(foreign_hub, f
 @pytest.mark.parametrize(
     ("path", "answer", "code"),
     [
-        ("/token", Answer(500, b"boom"), "hub_fails"),
+        ("/token", Answer(500, b"boom"), "token_server_fails"),
         ("/token", Answer.of_json({"error": "invalid_client"}, 400), "wrong_credentials"),
-        ("/token", LOGIN_PAGE, "not_a_hub"),
+        ("/token", LOGIN_PAGE, "no_token"),
         ("/send", LOGIN_PAGE, "not_a_hub"),
         ("/send", Answer(302, headers={"Location": "/login"}), "redirected"),
         ("/send", Answer(307, headers={"Location": "/login"}), "not_a_hub"),

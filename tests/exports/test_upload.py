@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from operator_app.connectors.commerceml import incoming, wholeness
 from operator_app.connectors.commerceml.upload import UploadServer
 from operator_app.core.problems import Trouble
-from operator_app.host.logins import FAILURES_A_NAME
+from operator_app.host.login_limiter import FAILURES_A_NAME
 from tests.support.commerceml import (
     RETAIL,
     catalog_file,

@@ -12,7 +12,7 @@ from operator_app.connectors.hub.settings import HubService
 from operator_app.core import envelope, limits
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
-from operator_app.host import logins
+from operator_app.host import login_limiter
 from operator_app.host.home import Home
 from operator_app.hub_server import deliveries, protocol
 from operator_app.hub_server.messages import Messages, Posted
@@ -20,7 +20,6 @@ from operator_app.hub_server.schema import open_database
 from operator_app.hub_server.server import DAY_SECONDS, serve
 from operator_app.operations import hub as operations
 from tests.support.channels import outgoing
-from tests.support.waiting import until
 
 
 class ShiftedClock(Clock):
@@ -221,13 +220,13 @@ def test_nothing_is_open_without_a_token(join):
 
 def test_guessing_is_stopped(join):
     a = join("a")
-    for _ in range(logins.FAILURES_A_NAME):
+    for _ in range(login_limiter.FAILURES_A_NAME):
         assert a.log_in("guess").json() == {"error": "invalid_client"}
 
     reply = a.log_in("guess")
 
     assert reply.status_code == 429
-    assert 0 < int(reply.headers["Retry-After"]) <= logins.WINDOW_SECONDS
+    assert 0 < int(reply.headers["Retry-After"]) <= login_limiter.WINDOW_SECONDS
 
 
 def test_no_secret_or_token_is_on_disk(join, tmp_path):
@@ -241,15 +240,15 @@ def test_no_secret_or_token_is_on_disk(join, tmp_path):
     assert a.token.encode() not in on_disk
 
 
-def test_waiting_polls_cannot_take_all_threads(tmp_path, clock, monkeypatch):
-    monkeypatch.setattr(deliveries, "WAITING_POLLS", 1)
+def test_stopping_ends_a_waiting_poll(tmp_path, clock, monkeypatch):
+    looked = threading.Event()
+    monkeypatch.setattr(Messages, "any_waits_for", lambda *_: looked.set())
     with ThreadPoolExecutor() as pool, serve(Home.at(tmp_path), HubService(), clock) as url:
         a = Client(url, "a", operations.add_client(tmp_path, "a"))
-        polls = [pool.submit(a.receive, receiver, timeout=600) for receiver in "01"]
-        until(lambda: any(poll.done() for poll in polls))
-        assert not all(poll.done() for poll in polls)
+        poll = pool.submit(a.receive, timeout=600)
+        assert looked.wait(20)
 
-    assert [poll.result() for poll in polls] == [([], None)] * 2  # stopping ended the other
+    assert poll.result() == ([], None)
 
 
 def test_a_second_hub_in_one_home_is_refused(join, tmp_path):
@@ -259,7 +258,7 @@ def test_a_second_hub_in_one_home_is_refused(join, tmp_path):
 
 def test_the_purge_takes_only_what_is_old_and_waits_for_nobody(messages, tmp_path, clock):
     def post(body, recipient=None):
-        messages.store([Posted("a", recipient, "key", json.dumps(body).encode())])
+        messages.store([Posted("a", recipient, "Goods", "key", json.dumps(body).encode())])
 
     def waiting(client):
         return [json.loads(body) for body in messages.oldest(client, 10, ()).bodies]

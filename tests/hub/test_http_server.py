@@ -1,25 +1,29 @@
 import socket
 import sys
+import tempfile
 import tracemalloc
 from contextlib import closing
 
-import flask
 import pytest
 import requests
 import trustme
-from werkzeug.exceptions import TooManyRequests
+from aiohttp import web
 
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
-from operator_app.host import logins
+from operator_app.host import login_limiter
 from operator_app.host.http_client import HttpClient
-from operator_app.host.http_server import HttpServer
+from operator_app.host.http_server import HttpServer, receive_body, send_body
 
 
 def echo_server(max_body=1000, **options):
-    app = flask.Flask(__name__)
-    app.add_url_rule("/", "echo", lambda: flask.request.get_data(), methods=["POST"])
-    return HttpServer(app, max_body=max_body, **options)
+    async def echo(request):
+        async with receive_body(request, max_body, tempfile.gettempdir()) as (file, _):
+            return await send_body(request, file, {})
+
+    app = web.Application()
+    app.router.add_post("/", echo)
+    return HttpServer(app, **options)
 
 
 def post(url, body=b"hello", **options):
@@ -116,22 +120,22 @@ class SetClock(Clock):
 
 def test_failed_logins_lock_one_name_at_one_address_for_a_while():
     clock = SetClock()
-    limiter = logins.LoginLimiter(clock)
-    for _ in range(logins.FAILURES_A_NAME):
+    limiter = login_limiter.LoginLimiter(clock)
+    for _ in range(login_limiter.FAILURES_A_NAME):
         assert not limiter.attempt("here", "shop", lambda: False)
 
-    with pytest.raises(TooManyRequests):
+    with pytest.raises(login_limiter.TooManyLogins):
         limiter.attempt("here", "shop", lambda: True)
     assert limiter.attempt("here", "office", lambda: True)
     assert limiter.attempt("there", "shop", lambda: True)
-    clock.seconds += logins.WINDOW_SECONDS
+    clock.seconds += login_limiter.WINDOW_SECONDS
     assert limiter.attempt("here", "shop", lambda: True)
 
 
 def test_changing_the_name_does_not_escape_the_limit():
-    limiter = logins.LoginLimiter(SetClock())
-    for number in range(logins.FAILURES_AN_ADDRESS):
+    limiter = login_limiter.LoginLimiter(SetClock())
+    for number in range(login_limiter.FAILURES_AN_ADDRESS):
         limiter.attempt("here", str(number), lambda: False)
 
-    with pytest.raises(TooManyRequests):
+    with pytest.raises(login_limiter.TooManyLogins):
         limiter.attempt("here", "another", lambda: False)

@@ -1,21 +1,22 @@
 """1C's protocol for exchange with a web site: one address, and replies in lines of plain text."""
 
+import asyncio
 import hmac
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 
-import flask
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, TooManyRequests
+from aiohttp import web
 
 from operator_app.connectors.commerceml import causes
+from operator_app.connectors.commerceml.files import disk_troubles
 from operator_app.connectors.commerceml.incoming import Incoming
 from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.problems import Problem, Trouble
-from operator_app.host.http_server import HttpServer
-from operator_app.host.logins import LoginLimiter
+from operator_app.host.http_server import HttpServer, basic_login, receive_body
+from operator_app.host.login_limiter import LoginLimiter, TooManyLogins
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 
@@ -23,6 +24,8 @@ SECRET = "upload"
 COOKIE = "exchange_session"
 SESSION_SECONDS = 12 * 3600
 SESSIONS_KEPT = 1000
+
+Query = Mapping[str, str]
 
 _NO_ORDERS = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -40,16 +43,14 @@ class UploadServer:
         self._sessions: OrderedDict[str, float] = OrderedDict()  # when each cookie ends
         self._sessions_lock = threading.Lock()
 
-        app = flask.Flask(__name__, static_folder=None)
-        for rule in ("/", "/<path:path>"):  # 1C's presets each have a path of their own
-            app.add_url_rule(rule, view_func=self._answer, methods=["GET", "POST"])
+        app = web.Application()
+        for route in (web.get, web.post):  # 1C's presets each have a path of their own
+            app.add_routes([route("/{path:.*}", self._answer)])
         upload, home = settings.upload, store.home.path
         self.http = HttpServer(
             app,
             upload.host,
             upload.port,
-            max_body=settings.size_limit * 2**20 + 1,  # Flask refuses a body of just this size
-            threads=4,
             certificate=home / upload.certificate if upload.certificate else None,
             key=home / upload.key if upload.key else None,
         )
@@ -58,63 +59,54 @@ class UploadServer:
         for incoming in self._incoming.values():
             incoming.sweep()
 
-    def _answer(self, path: str = "") -> flask.Response:
-        type, mode = (flask.request.args.get(name, "")[:50] for name in ("type", "mode"))
+    async def _answer(self, request: web.Request) -> web.Response:
+        """Runs on the server's event loop, and so leaves the keyring and the disk to threads."""
+        type, mode = (request.query.get(name, "")[:50] for name in ("type", "mode"))
         try:
-            if not self._is_known(by_cookie=mode != "checkauth"):
-                return self._refuse_login(causes.WRONG_LOGIN.problem(), 401)
-            call = self._calls().get(mode)
-            if call is None or type not in self._incoming:
+            if mode == "checkauth" or not self._has_session(request):
+                login, address = basic_login(request), request.remote or ""
+                if login is None or not await asyncio.to_thread(self._accepts, address, *login):
+                    return _refuse_login(causes.WRONG_LOGIN.problem(), 401)
+            call, incoming = self._calls().get(mode), self._incoming.get(type)
+            if incoming and mode == "file":
+                return await self._file(incoming, request)
+            if not (incoming and call):
                 raise causes.UNKNOWN_CALL(type=type, mode=mode)
-            return call(self._incoming[type])
-        except TooManyRequests as error:
-            reply = self._refuse_login(causes.TOO_MANY_LOGINS.problem(), 429)
-            reply.headers.extend((h, v) for h, v in error.get_headers() if h == "Retry-After")
+            return await asyncio.to_thread(call, incoming, request.query)
+        except TooManyLogins as refusal:
+            reply = _refuse_login(causes.TOO_MANY_LOGINS.problem(), 429)
+            reply.headers.update(refusal.headers)
             return reply
-        except RequestEntityTooLarge:
-            name, limit = _file_name()[:200], self._settings.size_limit
-            return _failure(causes.EXPORT_TOO_LARGE.problem(file=name, limit=limit))
-        except HTTPException as error:
-            return _lines("failure", error.name, status=error.code or 400)
         except Trouble as trouble:
             # With status 200, or 1C's log would show the status and not the reason.
             return _failure(trouble.problem)
 
-    def _calls(self) -> dict[str, Callable[[Incoming], flask.Response]]:
+    def _calls(self) -> dict[str, Callable[[Incoming, Query], web.Response]]:
         return {
             "checkauth": self._checkauth,
             "init": self._init,
-            "file": self._file,
             "import": self._import,
             "deactivate": self._deactivate,
             "complete": self._complete,
-            "query": lambda _: flask.Response(
-                _NO_ORDERS.format(now=datetime.now()), mimetype="text/xml"
+            "query": lambda *_: web.Response(
+                text=_NO_ORDERS.format(now=datetime.now()), content_type="text/xml"
             ),
-            "success": lambda _: _lines("success"),
+            "success": lambda *_: _lines("success"),
         }
 
-    def _is_known(self, by_cookie: bool) -> bool:
-        request = flask.request
+    def _has_session(self, request: web.Request) -> bool:
         ends = self._sessions.get(request.cookies.get(COOKIE, ""))
-        if by_cookie and ends is not None and self._store.clock.steady() < ends:
-            return True
-        login = request.authorization
-        if login is None or login.type != "basic":
-            return False
-        given = f"{login.username}:{login.password}".encode()
+        return ends is not None and self._store.clock.steady() < ends
+
+    def _accepts(self, address: str, name: str, password: str) -> bool:
+        given = f"{name}:{password}".encode()
         right = f"{self._settings.upload.user}:{self._secrets.get(SECRET)}".encode()
-        address, name = request.remote_addr or "", login.username or ""
-        return self._logins.attempt(address, name, lambda: hmac.compare_digest(given, right))
+        if self._logins.attempt(address, name, lambda: hmac.compare_digest(given, right)):
+            return True
+        self._store.journal.write(causes.WRONG_LOGIN.problem(), "exports")
+        return False
 
-    def _refuse_login(self, problem: Problem, status: int) -> flask.Response:
-        if status == 401 and flask.request.authorization is not None:  # so within the limit
-            self._store.journal.write(problem, "exports")
-        reply = _failure(problem, status)
-        reply.headers["WWW-Authenticate"] = 'Basic realm="Exchange Operator", charset="UTF-8"'
-        return reply
-
-    def _checkauth(self, incoming: Incoming) -> flask.Response:
+    def _checkauth(self, incoming: Incoming, query: Query) -> web.Response:
         timestamp = incoming.open_session()
         cookie = secrets.token_hex(24)
         with self._sessions_lock:
@@ -124,38 +116,50 @@ class UploadServer:
         # `sessid` comes back in addresses, which get logged, so it opens nothing.
         return _lines("success", COOKIE, cookie, f"sessid={timestamp:x}", f"timestamp={timestamp}")
 
-    def _init(self, incoming: Incoming) -> flask.Response:
+    def _init(self, incoming: Incoming, query: Query) -> web.Response:
         incoming.begin_packet()
         upload = self._settings.upload
         return _lines(f"zip={'yes' if upload.zip else 'no'}", f"file_limit={upload.chunk_bytes}")
 
-    def _file(self, incoming: Incoming) -> flask.Response:
-        incoming.append(_file_name(), flask.request.stream, flask.request.content_length or 0)
+    async def _file(self, incoming: Incoming, request: web.Request) -> web.Response:
+        name, limit = request.query.get("filename", ""), self._settings.size_limit
+        try:
+            with disk_troubles():
+                async with receive_body(request, limit * 2**20, self._store.home.path) as body:
+                    await asyncio.to_thread(incoming.append, name, *body)
+        except web.HTTPRequestEntityTooLarge:
+            raise causes.EXPORT_TOO_LARGE(file=name[:200], limit=limit) from None
+        except web.HTTPBadRequest:
+            raise causes.CHUNK_CUT_OFF(file=name[:200]) from None
         return _lines("success")
 
-    def _import(self, incoming: Incoming) -> flask.Response:
-        incoming.import_file(_file_name())
+    def _import(self, incoming: Incoming, query: Query) -> web.Response:
+        incoming.import_file(query.get("filename", ""))
         return _lines("success")
 
-    def _deactivate(self, incoming: Incoming) -> flask.Response:
+    def _deactivate(self, incoming: Incoming, query: Query) -> web.Response:
         incoming.finish_packet()
-        incoming.runs.mark_full(flask.request.args.get("timestamp", type=int))
+        timestamp = query.get("timestamp", "")[:18]
+        incoming.runs.mark_full(int(timestamp) if timestamp.isdecimal() else None)
         return _lines("success")
 
-    def _complete(self, incoming: Incoming) -> flask.Response:
+    def _complete(self, incoming: Incoming, query: Query) -> web.Response:
         incoming.finish_packet()
         if incoming is self._incoming["catalog"]:
             incoming.runs.mark_end()
         return _lines("success")
 
 
-def _file_name() -> str:
-    return flask.request.args.get("filename", "")
+def _refuse_login(problem: Problem, status: int) -> web.Response:
+    reply = _failure(problem, status)
+    reply.headers["WWW-Authenticate"] = 'Basic realm="Exchange Operator", charset="UTF-8"'
+    return reply
 
 
-def _failure(problem: Problem, status: int = 200) -> flask.Response:
+def _failure(problem: Problem, status: int = 200) -> web.Response:
     return _lines("failure", " ".join(problem.title().splitlines()), status=status)
 
 
-def _lines(*lines: str, status: int = 200) -> flask.Response:
-    return flask.Response("\n".join(lines), status, mimetype="text/plain")
+def _lines(*lines: str, status: int = 200) -> web.Response:
+    body = "\n".join(lines).encode(errors="replace")
+    return web.Response(body=body, status=status, content_type="text/plain", charset="utf-8")

@@ -1,4 +1,4 @@
-"""Long polls, and acknowledgements."""
+"""Takes messages from a hub by long polls, and acknowledges them."""
 
 import time
 from codecs import BOM_UTF8
@@ -9,23 +9,24 @@ from contextlib import suppress
 import msgspec
 from msgspec import Raw
 
-from operator_app.connectors.hub.access import Access, as_outage
+from operator_app.connectors.hub.client import HubClient
 from operator_app.connectors.hub.dialect import JSON, Delivered, Dialect
 from operator_app.connectors.hub.settings import HubSettings
 from operator_app.core import codec, limits
-from operator_app.core.causes.http import CONNECTION_LOST, NO_DELIVERY_ID
+from operator_app.core.causes.http import CONNECTION_LOST, HUB_FAILS, NO_DELIVERY_ID
 from operator_app.core.channel import Delivery, Received, Receiver
 from operator_app.core.problems import Trouble
-from operator_app.host.http_reply import Reply
+from operator_app.host.http_reply import Reply, as_outage
 
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
 ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
-# Messages in a row that the hub had ready: more are needed each time that gathering is in vain.
-FEWEST_BACKLOG_SIGNS, MOST_BACKLOG_SIGNS = 4, 64
+# So many messages in a row, each ready when asked for, are taken for a backlog worth gathering.
+# The number doubles each time that gathering finds nothing more.
+MIN_BACKLOG_THRESHOLD, MAX_BACKLOG_THRESHOLD = 4, 64
 GATHER_SECONDS = 0.1
 HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
-DOUBTS_KEPT = 1000
+CUT_OFF_KEPT = 1000  # digests of replies that may have been cut off
 
 _split = msgspec.json.Decoder(list[Raw]).decode
 
@@ -35,8 +36,8 @@ class HubReceiver(Receiver):
         self,
         slot: int,
         settings: HubSettings,
-        polls: Access,
-        acks: Access,  # the channel's, which an interrupt leaves alone
+        polls: HubClient,
+        acks: HubClient,  # the channel's, which an interrupt leaves alone
         dialect: Callable[[], Dialect],
     ) -> None:
         self._settings = settings
@@ -45,9 +46,9 @@ class HubReceiver(Receiver):
         self._dialect = dialect
         self._headers = {"Receiver-Id": str(slot)}
         self._ready_in_a_row = 0
-        self._backlog_signs = FEWEST_BACKLOG_SIGNS
+        self._backlog_threshold = MIN_BACKLOG_THRESHOLD
         self._answers_at_once = True
-        self._doubted: deque[bytes] = deque(maxlen=DOUBTS_KEPT)
+        self._maybe_cut_off: deque[bytes] = deque(maxlen=CUT_OFF_KEPT)
 
     def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
         dialect = self._dialect()
@@ -55,7 +56,7 @@ class HubReceiver(Receiver):
             count = 1 if dialect.decodes else min(self._polls.max_batch(), LARGEST_BATCH)
             first = self._poll(self._settings.long_poll if wait else 0, count)
         except Trouble:
-            if self._polls.interrupted.is_set():
+            if self._polls.is_interrupted:
                 return Received()
             raise
         if first is None:
@@ -63,7 +64,7 @@ class HubReceiver(Receiver):
         if count > 1:
             deliveries = [Delivery(body) for body in _bodies(first.body)]
             return Received(deliveries, [first]) if deliveries else Received(drained=True)
-        in_backlog = self._answers_at_once and self._ready_in_a_row >= self._backlog_signs
+        in_backlog = self._answers_at_once and self._ready_in_a_row >= self._backlog_threshold
         replies = self._gather(first) if in_backlog else [first]
         return Received([Delivery(r.body, dialect.meta(r.headers)) for r in replies], replies)
 
@@ -71,7 +72,7 @@ class HubReceiver(Receiver):
         # A hub that gave out one of them twice may have forgotten the first delivery.
         accept = ACKNOWLEDGED if len(receipt) == 1 else (*ACKNOWLEDGED, 400, 404)
         path, headers = self._settings.ack_path, {"Content-Type": JSON}
-        with as_outage(path):
+        with as_outage(HUB_FAILS, path):
             for body in map(self._acknowledgement, receipt):
                 self._acks.call("POST", path, headers=headers, body=body, accept=accept)
 
@@ -84,7 +85,7 @@ class HubReceiver(Receiver):
     def _poll(self, seconds: int, count: int = 1) -> Delivered | None:
         settings, started = self._settings, time.monotonic()
         ready_before, self._ready_in_a_row = self._ready_in_a_row, 0
-        with as_outage(settings.receive_path):
+        with as_outage(HUB_FAILS, settings.receive_path):
             reply = self._polls.call(
                 "GET",
                 settings.receive_path,
@@ -107,7 +108,8 @@ class HubReceiver(Receiver):
     def _may_be_cut_off(self, reply: Reply) -> bool:
         """A reply of no stated length, or one cut within its headers, ends as a whole one does.
 
-        Acknowledging it would lose the message. What is no JSON is believed when it comes again.
+        Acknowledging it would lose the message. A body that is no JSON counts as whole only when
+        the same one comes again.
         """
         headers = reply.headers
         if headers.get("Content-Length", "").isdigit() or "Transfer-Encoding" in headers:
@@ -117,8 +119,8 @@ class HubReceiver(Receiver):
         with suppress(msgspec.DecodeError, RecursionError):
             msgspec.json.decode(reply.body.removeprefix(BOM_UTF8), type=Raw)
             return False
-        self._doubted.append(digest := codec.digest(reply.body))
-        return self._doubted.count(digest) == 1
+        self._maybe_cut_off.append(digest := codec.digest(reply.body))
+        return self._maybe_cut_off.count(digest) == 1
 
     def _gather(self, first: Delivered) -> list[Delivered]:
         """Takes what else a hub without batches has ready, so that they share one commit."""
@@ -134,8 +136,8 @@ class HubReceiver(Receiver):
                     break
                 bodies.add(reply.body)
                 size += len(reply.body)
-        doubled = min(2 * self._backlog_signs, MOST_BACKLOG_SIGNS)
-        self._backlog_signs = FEWEST_BACKLOG_SIGNS if len(bodies) > 1 else doubled
+        doubled = min(2 * self._backlog_threshold, MAX_BACKLOG_THRESHOLD)
+        self._backlog_threshold = MIN_BACKLOG_THRESHOLD if len(bodies) > 1 else doubled
         return replies
 
     def _acknowledgement(self, delivered: Delivered) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from operator_app.connectors.hub.access import Access
+from operator_app.connectors.hub.client import HubClient
 from operator_app.connectors.hub.dialect import Dialect
 from operator_app.core import envelope, limits
 from operator_app.core.channel import UNTRIED, Outcome, Outgoing
@@ -11,14 +11,14 @@ from operator_app.core.problems import Kind, Trouble
 STORED = (200, 201, 202, 204)
 
 
-class Sending:
-    """One call of `Channel.send`."""
+class BatchSender:
+    """Sends one batch, and keeps the outcome of each of its messages."""
 
     def __init__(
-        self, batch: Sequence[Outgoing], access: Access, path: str, dialect: Dialect
+        self, batch: Sequence[Outgoing], client: HubClient, path: str, dialect: Dialect
     ) -> None:
         self._batch = batch
-        self._access = access
+        self._client = client
         self._path = path
         self._dialect = dialect
         self._outcomes: list[Outcome] = [UNTRIED] * len(batch)
@@ -66,4 +66,4 @@ class Sending:
         else:
             body, content_type = b"[%b]" % b",".join(bodies), envelope.BATCH_MEDIA_TYPE
         headers = {"Content-Type": content_type}
-        self._access.call("POST", self._path, headers=headers, body=body, accept=STORED)
+        self._client.call("POST", self._path, headers=headers, body=body, accept=STORED)

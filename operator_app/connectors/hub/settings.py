@@ -1,3 +1,5 @@
+"""The settings of a hub channel, and the options of the bundled hub."""
+
 from pathlib import Path
 from typing import Annotated, Literal
 

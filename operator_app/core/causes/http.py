@@ -150,6 +150,20 @@ BAD_SERVER_CERTIFICATE = Cause(
     "The certificate {file} or its key cannot be used: {reason}",
     "Both must be PEM files, and the key must have no password.",
 )
+TOKEN_SERVER_FAILS = Cause(
+    "token_server_fails",
+    Kind.OUTAGE,
+    "{address} fails to give a token at {path} (HTTP {status}): {reason}",
+    "Show the details to whoever runs the server. Work goes on by itself afterwards.",
+    may_blame=False,
+)
+NO_TOKEN = Cause(
+    "no_token",
+    Kind.OUTAGE,
+    "{address} answers at {path}, but gives no token",
+    "Check the address and the paths in the settings. A proxy's login page can also cause this.",
+    may_blame=False,
+)
 
 NOT_A_HUB = Cause(
     "not_a_hub",
@@ -191,6 +205,20 @@ BAD_CLIENT_NAME = Cause(
     Kind.REFUSAL,
     "“{name}” cannot be a client's name",
     "Use the node's name: up to {limit} characters, with no colon and no space at either end.",
+)
+BAD_TYPE_PATTERN = Cause(
+    "bad_type_pattern",
+    Kind.REFUSAL,
+    "“{pattern}” is neither a type nor a pattern",
+    "Give a type's name, or a pattern with * or ?, such as Catalog.*",
+)
+NODE_NAME_REFUSED = Cause(
+    "node_name_refused",
+    Kind.OUTAGE,
+    "The hub {address} will not take messages from the node “{node}” under the client “{client}”",
+    "The node and its client must have the same name. Add the client “{node}” to the hub, and "
+    "enter that name and its secret here.",
+    may_blame=False,
 )
 CLIENT_EXISTS = Cause(
     "client_exists",

@@ -5,14 +5,18 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 
-from werkzeug.exceptions import TooManyRequests
-
 from operator_app.core.clock import Clock
 
 WINDOW_SECONDS = 60
 FAILURES_A_NAME = 30  # from one address, so that a node with an old secret locks no other out
 FAILURES_AN_ADDRESS = 300
 COUNTERS = 100_000
+
+
+class TooManyLogins(Exception):
+    def __init__(self, seconds: int) -> None:
+        super().__init__("Too many failed logins.")
+        self.headers = {"Retry-After": str(seconds)}  # for a reply with status 429
 
 
 class LoginLimiter:
@@ -23,7 +27,7 @@ class LoginLimiter:
         self._window_ends = 0.0
 
     def attempt(self, address: str, name: str, is_right: Callable[[], bool]) -> bool:
-        """What `is_right` says. After too many failures it is not asked: the reply is a 429."""
+        """What `is_right` says. After too many failures, raises TooManyLogins without asking."""
         login = (address, hash(name))
         with self._lock:
             now = self._clock.steady()
@@ -35,8 +39,7 @@ class LoginLimiter:
                 or self._failures[address] >= FAILURES_AN_ADDRESS
                 or len(self._failures) >= COUNTERS
             ):
-                pause = math.ceil(self._window_ends - now)
-                raise TooManyRequests("Too many failed logins.", retry_after=pause)
+                raise TooManyLogins(math.ceil(self._window_ends - now))
             if is_right():
                 return True
             self._failures.update((login, address))

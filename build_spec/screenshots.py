@@ -18,8 +18,8 @@ from operator_app.operations.engine import EngineKeeper
 from operator_app.ui import theme
 from operator_app.ui.pages import PLACES
 from operator_app.ui.settings.sections import SECTIONS
-from operator_app.ui.shell import Shell
 from operator_app.ui.text import set_language
+from operator_app.ui.window import MainWindow
 
 README_PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
 
@@ -45,7 +45,7 @@ def settle(shell):
 
 
 def shoot(node, folder, suffix, wanted):
-    shell = Shell(node, EngineKeeper(node))
+    shell = MainWindow(node, EngineKeeper(node))
     shell.resize(1280, 720)
     shell.show()
     for name, page, argument in scenes(node):

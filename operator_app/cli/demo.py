@@ -6,10 +6,10 @@ from contextlib import ExitStack
 import click
 
 from operator_app.cli.output import Exit, print_table
-from operator_app.connectors.commerceml.operations import exports
 from operator_app.core.filters import Filter
+from operator_app.core.registry import QUEUES
 from operator_app.core.states import Queue, State
-from operator_app.operations import bulk, demo, desktop, errors
+from operator_app.operations import bulk, demo, desktop, errors, status
 
 _FAILED = Filter(states=frozenset({State.FAILED}))
 
@@ -46,8 +46,11 @@ def _play_to_the_end(running: demo.Demo) -> Exit:
         f"\nThe operator retries {retried} and discards the {discarded} that fail again; "
         "the office voids those, and sends a product that an order waited for:",
     )
-    by_state = ", ".join(f"{n} {state}" for state, n in exports.export_counts(shop).items() if n)
-    click.echo(f"\nCatalogue exports: {by_state}.")
+    click.echo()
+    own_queues = status.read(shop).own_queues
+    for queue in QUEUES:
+        by_state = ", ".join(f"{n} {state}" for state, n in own_queues[queue.name].items() if n)
+        click.echo(f"{queue.title}: {by_state}.")
     objects, different = running.compare()
     click.echo(f"Objects at the shop: {objects}. Different at the office: {different}.")
     return Exit.TROUBLE if different else Exit.FINE

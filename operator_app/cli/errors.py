@@ -20,8 +20,8 @@ def list_command(as_json: bool) -> None:
     """Lists the groups, the largest first."""
     node = current_node()
     groups = errors.groups(node)
-    if count := errors.failed_exports(node):
-        click.echo(f"Catalogue exports that failed: {count}. See “exports list”.", err=True)
+    for queue, count in errors.failed_elsewhere(node).items():
+        click.echo(f"{queue.title} that failed: {count}. See “{queue.name} list”.", err=True)
     if as_json:
         print_json_lines(
             {

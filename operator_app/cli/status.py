@@ -42,8 +42,7 @@ def status_command(as_json: bool, prometheus: bool, expect_running: bool) -> Non
 
 def summary(found: status.Status) -> str:
     lines = [f"{queue}: {_tally(counts)}" for queue, counts in found.counts.items()]
-    if any(found.exports.values()):
-        lines.append(f"exports: {_tally(found.exports)}")
+    lines += [f"{name}: {_tally(n)}" for name, n in found.own_queues.items() if any(n.values())]
     if found.oldest:
         lines.append(f"longest wait: message {found.oldest[0]}, {found.longest_wait:.0f} s")
     if found.paused_types:
@@ -75,7 +74,7 @@ def _as_json(found: status.Status) -> dict[str, object]:
         "changes": found.changes,
         "outbox": found.counts[Queue.OUTBOX],
         "inbox": found.counts[Queue.INBOX],
-        "exports": found.exports,
+        **found.own_queues,
         "node": found.settings.node,
         "running": found.running,
         "fine": found.is_fine,
@@ -114,11 +113,9 @@ def _metrics(found: status.Status) -> Iterator[str]:
             for state, count in counts.items()
         ),
     )
-    yield from gauge(
-        "exports",
-        "Exports by state.",
-        *((count, {"state": state}) for state, count in found.exports.items()),
-    )
+    for name, by_state in found.own_queues.items():
+        samples = ((count, {"state": state}) for state, count in by_state.items())
+        yield from gauge(name, f"{name.capitalize()} by state.", *samples)
     yield from gauge(
         "failed_without_note", "Failed messages whose cause has no note.", (found.unnoted, {})
     )

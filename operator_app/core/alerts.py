@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from operator_app.core.causes.alerts import NO_LONGER, TROUBLE_BEGAN, TROUBLE_ENDED
-from operator_app.core.problems import Problem, Translate
+from operator_app.core.problems import Cause, Problem, Translate
 
 
 class Alert(Struct, frozen=True):
@@ -17,6 +17,16 @@ class Alert(Struct, frozen=True):
 
     def line(self, translate: Translate = str) -> str:
         return f"{self.about}: " * bool(self.about) + self.problem.title(translate)
+
+
+class Source(NamedTuple):
+    """Something that is expected to deliver, so that its silence is trouble."""
+
+    name: str
+    cause: Cause  # it takes `hours`
+    hours: float
+    last: float | None  # when it last delivered
+    about: str = ""
 
 
 class Notice(NamedTuple):

@@ -5,13 +5,13 @@ all other code as "module:attribute" under `operator_app`, to be imported when i
 """
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from operator_app.core.settings.base import ChannelSettings, Section, SystemSettings
+from operator_app.core.problems import Cause
 
 
 def load(name: str) -> Any:
@@ -19,20 +19,61 @@ def load(name: str) -> Any:
     return pkgutil.resolve_name(f"operator_app.{name}")
 
 
+def load_all(names: Iterable[str]) -> list[Any]:
+    """Skips the empty names, which stand for what a connector does not have."""
+    return [load(name) for name in names if name]
+
+
 class SystemKind(Struct, frozen=True):
     """A kind of system. The tag of its settings class is the `kind` in a settings file."""
 
-    settings: type[SystemSettings]
-    open: str  # takes the node's settings, its store and its secrets; returns a System
+    settings: type[Any]  # a subclass of SystemSettings
+    open: str  # (the node's settings, store, secrets) -> System
 
 
 class ChannelKind(Struct, frozen=True):
     """A kind of channel. The tag of its settings class is the `kind` in a settings file."""
 
-    settings: type[ChannelSettings]
-    open: str  # takes its name, its settings, the home and the secrets; returns a Channel
+    settings: type[Any]  # a subclass of ChannelSettings
+    open: str  # (its name, its settings, home, secrets) -> Channel
     address: str = ""  # the setting that says where it leads
     page: str = ""  # the key of a page that shows one such channel, given its name
+
+
+class HomeSection(Struct, frozen=True):
+    """A top-level section of the settings, which a home has once."""
+
+    key: str
+    settings: type[Any]
+    title: str
+    icon: str
+    about: str
+    invitation: str = ""  # the button that leads to it from a new home's first page
+
+
+class Secret(Struct, frozen=True):
+    """The secret that is typed in the form of a settings class."""
+
+    settings: type[Any]
+    title: str
+    name: str = ""  # by default, that of the system or the channel
+
+
+class Component(Struct, frozen=True):
+    """A part of the engine that reports its health under a name of its own."""
+
+    name: str
+    title: str
+    section: str  # of the settings, where the operator mends it
+
+
+class OwnQueue(Struct, frozen=True):
+    """A queue of something other than messages, kept in the home."""
+
+    name: str  # in `status`, and the command that has `list`
+    title: str
+    counts: str  # (store) -> how many are in each state, "failed" among them
+    purge: str  # (store, before) -> whether it purged any; called until it has not
 
 
 class Place(Struct, frozen=True):
@@ -46,19 +87,28 @@ class Place(Struct, frozen=True):
 
 
 class Panel(Struct, frozen=True):
-    """A widget under a form of the settings, shown once that form has been saved."""
+    """A widget under a saved form of the settings, or at the top of the Errors page."""
 
-    section: str  # "channels", "system", "types"…
-    make: str  # a function that takes the shell and the entry's name, and returns the widget
+    section: str  # "channels", "system", "types"…, or "errors"
+    make: str  # (shell, the entry's name) -> QWidget
 
 
 class MenuItem(Struct, frozen=True):
-    """A connector's items are shown while the settings use its system or its channel."""
+    """A menu item. A connector's are shown only while it is in use."""
 
     menu: Literal["file", "exchange", "help"]
     title: str
     icon: str
-    call: str  # a function that takes the shell
+    call: str  # (shell)
+
+
+class Remedy(Struct, frozen=True):
+    """The page on which the operator deals with a cause. It is offered in place of a retry."""
+
+    cause: Cause
+    page: str
+    title: str
+    icon: str = ""
 
 
 class Connector(Struct, frozen=True, kw_only=True):
@@ -70,16 +120,30 @@ class Connector(Struct, frozen=True, kw_only=True):
     channel: ChannelKind | None = None
     causes: ModuleType | None = None  # a module of Cause constants
 
-    # The words for the choices in its settings: a field's name, then a value.
-    choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    # A command's words, such as "system sql", and the module that has `sql_command`.
-    commands: Mapping[str, str] = field(default_factory=dict)
+    # Settings
+    sections: tuple[HomeSection, ...] = ()
+    secrets: tuple[Secret, ...] = ()
+    choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # field, value: words
+
+    # The engine
+    home_threads: str = ""  # (runtime) -> {name: Planned}, once for the home
+    node_threads: str = ""  # the same, for each node that uses the connector
+    components: tuple[Component, ...] = ()
+    queue: OwnQueue | None = None
+    alerts: str = ""  # (store) -> Alerts
+    sources: str = ""  # (store) -> the Sources whose silence is trouble
+    checks: str = ""  # (node) -> {a component's name: a function that checks it}, for `doctor`
+    demo: str = ""  # (node), which it fills with something to look at
+
+    # The command line and the window
+    commands: Mapping[str, str] = field(default_factory=dict)  # "system sql": has `sql_command`
     pages: tuple[Place, ...] = ()
     panels: tuple[Panel, ...] = ()
     menu_items: tuple[MenuItem, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
 
     @property
-    def kinds(self) -> dict[str, type[Section]]:
-        """The settings class of its system and of its channel, under their tags."""
-        classes = [kind.settings for kind in (self.system, self.channel) if kind]
-        return {str(cls.__struct_config__.tag): cls for cls in classes}
+    def kinds(self) -> list[str]:
+        """The `kind` of its system and that of its channel."""
+        kinds = (self.system, self.channel)
+        return [str(kind.settings.__struct_config__.tag) for kind in kinds if kind]

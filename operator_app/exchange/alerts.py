@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from operator_app.connectors.commerceml import wholeness
-from operator_app.connectors.commerceml.export_store import Exports
-from operator_app.connectors.commerceml.exports import ExportState
-from operator_app.core.alerts import Alert
+from operator_app.core.alerts import Alert, Source
 from operator_app.core.causes import alerts as causes
+from operator_app.core.connector import load_all
+from operator_app.core.registry import CONNECTORS
 from operator_app.core.settings.root import Settings
 from operator_app.store import Store
 from operator_app.store.failures import Failures
@@ -14,7 +13,6 @@ from operator_app.store.health import Health, Role
 from operator_app.store.locks import OVERDUE
 
 EXPECTED_SINCE = "expected since"  # a topic of notes: when the wait for each source began
-EXPORTS = "/exports"  # among the sources; no channel can have this name
 
 
 def find(store: Store, running: bool) -> list[Alert]:
@@ -26,25 +24,23 @@ def find(store: Store, running: bool) -> list[Alert]:
             found.setdefault(key, Alert(key, health.problem, health.name, health.since))
     if failed := Failures(store.database).unnoted():
         found["failed"] = Alert("failed", causes.MESSAGES_FAILED.problem(count=failed))
-    if stuck := _stuck_exports(store):
-        found["exports"] = Alert("exports", causes.EXPORTS_STUCK.problem(count=stuck))
+    for alerts in load_all(connector.alerts for connector in CONNECTORS):
+        found |= {alert.key: alert for alert in alerts(store)}
     started = [lock.started for lock in store.locks.all() if lock.messages] if running else []
     if started and store.clock.now() - min(started) > OVERDUE:
         found["overdue"] = Alert("overdue", causes.WORK_OVERDUE.problem(), since=min(started))
-    return [*found.values(), *_silences(store, settings, paused)]
+    return [*found.values(), *_silences(store)]
 
 
-def expected(settings: Settings, paused: set[str]) -> set[str]:
+def expected(store: Store) -> Iterator[Source]:
     """The sources whose silence is trouble."""
-    receiving = {name for name, channel in settings.channels.items() if channel.receives}
-    sources = receiving - paused if settings.alerts.silence_hours else set()
-    return sources | {EXPORTS} if settings.alerts.export_silence_hours else sources
-
-
-def _stuck_exports(store: Store) -> int:
-    exports, now = Exports(store), store.clock.now()
-    overdue = sum(wholeness.is_overdue(each, now) for each in exports.newest([ExportState.WAITING]))
-    return overdue + len(exports.ids([ExportState.FAILED, ExportState.HELD]))
+    settings, paused = store.notes.settings(), store.notes.paused_channels()
+    for name, channel in sorted(settings.channels.items()):
+        if (hours := settings.alerts.silence_hours) and channel.receives and name not in paused:
+            last = store.health.get(name, Role.RECEIVE).last_data
+            yield Source(name, causes.NOTHING_RECEIVED, hours, last, about=name)
+    for sources in load_all(connector.sources for connector in CONNECTORS):
+        yield from sources(store)
 
 
 def _counts(health: Health, settings: Settings, paused: set[str]) -> bool:
@@ -54,15 +50,10 @@ def _counts(health: Health, settings: Settings, paused: set[str]) -> bool:
     return health.name in settings.channels and health.name not in paused
 
 
-def _silences(store: Store, settings: Settings, paused: set[str]) -> Iterator[Alert]:
+def _silences(store: Store) -> Iterator[Alert]:
     began = store.notes.topic(EXPECTED_SINCE)
-    for source in sorted(expected(settings, paused) & began.keys()):
-        if source == EXPORTS:
-            cause, about, hours = causes.NO_EXPORT_CAME, "", settings.alerts.export_silence_hours
-            last = next((export.created for export in Exports(store).newest(limit=1)), None)
-        else:
-            cause, about, hours = causes.NOTHING_RECEIVED, source, settings.alerts.silence_hours
-            last = store.health.get(source, Role.RECEIVE).last_data
-        since = max(last or 0.0, float(began[source]))
-        if store.clock.now() - since > hours * 3600:
-            yield Alert(f"silent/{source}", cause.problem(hours=f"{hours:g}"), about, since)
+    for name, cause, hours, last, about in expected(store):
+        if name in began:
+            since = max(last or 0.0, float(began[name]))
+            if store.clock.now() - since > hours * 3600:
+                yield Alert(f"silent/{name}", cause.problem(hours=f"{hours:g}"), about, since)

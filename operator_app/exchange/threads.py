@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from operator_app.connectors.commerceml import cycles as exports
+from operator_app.core.connector import load_all
 from operator_app.core.problems import Trouble
+from operator_app.core.registry import CONNECTORS
 from operator_app.core.settings.base import OutsideSystemSettings
 from operator_app.exchange.inbound.receiving import ReceiveWorker
 from operator_app.exchange.inbound.worker import InboxWorker
@@ -29,7 +30,9 @@ def plan_home(runtime: Runtime) -> dict[str, Planned]:
         "backup": Planned(partial(BackupWorker, runtime)),
         "alerts": Planned(partial(Notifier, runtime), runtime.secret_changes["alerts"]),
     }
-    return threads | exports.plan(runtime)
+    for plan in load_all(connector.home_threads for connector in CONNECTORS):
+        threads |= plan(runtime)
+    return threads
 
 
 def plan_node(runtime: Runtime) -> dict[str, Planned]:
@@ -49,6 +52,8 @@ def plan_node(runtime: Runtime) -> dict[str, Planned]:
             threads["pull"] = Planned(partial(PullWorker, runtime, system.interval), signature)
     for channel_name in settings.channels.keys() - runtime.paused_channels:
         threads |= _plan_channel(runtime, channel_name)
+    for plan in load_all(connector.node_threads for connector in settings.connectors):
+        threads |= plan(runtime)
     return threads
 
 

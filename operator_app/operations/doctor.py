@@ -10,7 +10,9 @@ from msgspec import Struct
 
 from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
+from operator_app.core.connector import load_all
 from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.registry import CONNECTORS
 from operator_app.exchange.handling.handlers import Handlers
 from operator_app.exchange.upkeep.backups import BACKUP, last_backup
 from operator_app.exchange.upkeep.disk_watch import shortage
@@ -22,13 +24,15 @@ from operator_app.operations.node import Node
 from operator_app.store.health import Role
 from operator_app.store.messages import cleaned
 
-Part = Literal["database", "home", "disk", "backup", "keyring", "handlers", "system", "channel"]
+Part = Literal[
+    "database", "home", "disk", "backup", "keyring", "handlers", "system", "channel", "component"
+]
 _Probe = Callable[[], Problem | None]  # raises Trouble, or says what it found, if anything
 
 
 class Finding(Struct, frozen=True):
     part: Part
-    name: str  # a channel's
+    name: str  # a channel's, or that of a connector's component
     outcome: Problem
 
     @property
@@ -62,6 +66,8 @@ def _probes(node: Node, runs_handlers: bool) -> dict[tuple[Part, str], _Probe]:
         ("handlers", ""): partial(_handlers, node.home, handlers),
         ("system", ""): partial(_system, node),
     }
+    for checks in load_all(connector.checks for connector in CONNECTORS):
+        probes |= {("component", name): probe for name, probe in checks(node).items()}
     return probes | {
         ("channel", name): partial(_channel, node, name) for name in node.settings.channels
     }

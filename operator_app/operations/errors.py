@@ -3,12 +3,12 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from operator_app.connectors.commerceml.export_store import Exports
-from operator_app.connectors.commerceml.exports import ExportState
 from operator_app.core import codec
 from operator_app.core.causes.console import NO_SUCH_GROUP, NOTE_PUT, NOTE_REMOVED
+from operator_app.core.connector import OwnQueue, load
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
+from operator_app.core.registry import QUEUES
 from operator_app.core.states import Queue, State
 from operator_app.operations.node import Node
 from operator_app.store.failures import ERROR_NOTES, Failure, Failures
@@ -71,9 +71,10 @@ def unnoted(node: Node) -> int:
     return Failures(node.store.database).unnoted()
 
 
-def failed_exports(node: Node) -> int:
-    """They are whole files, not messages, and each is explained on its own."""
-    return Exports(node.store).counts()[ExportState.FAILED]
+def failed_elsewhere(node: Node) -> dict[OwnQueue, int]:
+    """What failed in the connectors' own queues. It is no message, and so in no group."""
+    counts = {queue: load(queue.counts)(node.store)[State.FAILED] for queue in QUEUES}
+    return {queue: count for queue, count in counts.items() if count}
 
 
 def set_note(node: Node, signature: str, note: str) -> None:

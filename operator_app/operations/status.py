@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from operator_app.connectors.commerceml.export_store import Exports
-from operator_app.connectors.commerceml.exports import ExportState
 from operator_app.core.alerts import Alert
-from operator_app.core.causes.alerts import EXPORTS_STUCK, MESSAGES_FAILED
+from operator_app.core.causes.alerts import MESSAGES_FAILED
+from operator_app.core.connector import load
 from operator_app.core.problems import Trouble
+from operator_app.core.registry import QUEUES
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.exchange import alerts
@@ -22,7 +22,7 @@ class Status(Struct, kw_only=True):
     settings: Settings
     running: bool
     counts: dict[Queue, dict[State, int]]
-    exports: dict[ExportState, int]
+    own_queues: dict[str, dict[str, int]]  # the connectors': how many are in each state
     channels: list[Part]
     system: Part
     paused_types: list[str]
@@ -40,15 +40,8 @@ class Status(Struct, kw_only=True):
     @property
     def unnoted(self) -> int:
         """Failed messages on whose cause the operator has put no note."""
-        return self._count_in(MESSAGES_FAILED.code)
-
-    @property
-    def stuck_exports(self) -> int:
-        return self._count_in(EXPORTS_STUCK.code)
-
-    def _count_in(self, code: str) -> int:
         problems = (alert.problem for alert in self.alerts)
-        return sum(int(p.params["count"]) for p in problems if p.code == code)
+        return sum(int(p.params["count"]) for p in problems if p.code == MESSAGES_FAILED.code)
 
     @property
     def longest_wait(self) -> float:
@@ -70,7 +63,7 @@ def read(node: Node) -> Status:
         settings=node.settings,
         running=running,
         counts=store.queues.counts(),
-        exports=Exports(store).counts(),
+        own_queues={queue.name: load(queue.counts)(store) for queue in QUEUES},
         channels=their_channels,
         system=system,
         paused_types=sorted(store.notes.paused_types()),

@@ -20,9 +20,9 @@ from operator_app.ui import theme
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.instance import Doorbell, raise_other_window
 from operator_app.ui.preferences import Preferences
-from operator_app.ui.shell import Shell
 from operator_app.ui.tasks import Tasks
 from operator_app.ui.text import set_language
+from operator_app.ui.window import MainWindow
 
 _NO_DISPLAY = "There is no display for the window. “exchange-operator run” needs none."
 _INTERRUPTED = 130
@@ -80,7 +80,7 @@ def _work_in(node: Node) -> tuple[int, Path | None]:
     start, page, is_free = preferences.starts_on_launch(node.home.path), "overview", True
     with closing(EngineKeeper(node)) as keeper:
         while True:  # another language needs another window, while the engine goes on
-            shell = Shell(node, keeper, page)
+            shell = MainWindow(node, keeper, page)
             doorbell = Doorbell(node.home.path, shell.come_forward, shell)
             shell.ended.connect(lambda: QApplication.exit())
             shell.show()
@@ -110,5 +110,7 @@ class CrashReporter:
         problem = desktop.problem_of(error)
         if problem.title() not in self._shown:
             self._shown.add(problem.title())
-            windows = (each for each in QApplication.topLevelWidgets() if isinstance(each, Shell))
+            windows = (
+                each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow)
+            )
             show_problem(next(windows, None), problem)

@@ -27,7 +27,6 @@ def panels_of(section: str, kind: str | None) -> list[Panel]:
 
 
 def hidden_items(settings: Settings) -> set[MenuItem]:
-    """The menu items of the connectors whose systems and channels the settings do not use."""
-    used = {part.kind for part in (settings.system, *settings.channels.values())}
-    unused = [each for each in CONNECTORS if each.kinds and used.isdisjoint(each.kinds)]
-    return {item for each in unused for item in each.menu_items}
+    """The menu items of the connectors that the settings do not use."""
+    used = [each for name in settings.local_nodes for each in settings.of_node(name).connectors]
+    return {item for each in CONNECTORS if each not in used for item in each.menu_items}

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
@@ -19,13 +18,11 @@ from operator_app.ui.dialogs import Dialog, ask_folder, confirm
 from operator_app.ui.extensions import MENU_ITEMS, hidden_items
 from operator_app.ui.formats import Look
 from operator_app.ui.preferences import Preferences
+from operator_app.ui.shell import Shell
 from operator_app.ui.sidebar import LISTED
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Label, plain_caption
-
-if TYPE_CHECKING:
-    from operator_app.ui.shell import Shell
 
 
 def add(
@@ -41,7 +38,7 @@ def add(
 
 
 class Menus(QObject):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell = shell
         self._preferences = Preferences()

@@ -1,47 +1,28 @@
 """What every page of the window is built on."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
-from PySide6.QtWidgets import QWidget
-
+from operator_app.ui.shell import BasePage, Shell
 from operator_app.ui.tasks import Failed, Progress
-from operator_app.ui.widgets import STRETCH, Banner, ElidedLabel, column, row
-
-if TYPE_CHECKING:
-    from operator_app.ui.shell import Shell
+from operator_app.ui.widgets import Banner, column
 
 T = TypeVar("T")
 
 
-class Page(QWidget):
+class Page(BasePage):
     """Built when it is first shown. Buttons go into `head`, beside the title; all else `body`."""
 
-    refresh_every = 1.0  # seconds
-
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
         self.node = shell.node
-        self.title = ElidedLabel(role="title")
-        self.title.setMinimumHeight(32)
-        self.head = row(self.title, STRETCH)
         self.body = column(spacing=12)
         self._trouble = Banner()
         layout = column(self.head, self._trouble, self.body, spacing=12)
         layout.setStretch(2, 1)
         layout.setContentsMargins(24, 16, 24, 18)
         self.setLayout(layout)
-
-    def open(self, argument: Any) -> None:
-        """Someone came here by `shell.go(key, argument)`. A refresh follows."""
-
-    def refresh(self) -> None:
-        """Called when the page is shown, then on a timer while it is, and after each `act`."""
-
-    def may_leave(self, leave: Callable[[], object]) -> bool:
-        """A page with unsaved work asks the operator, answers False, and calls `leave` later."""
-        return True
 
     def read(self, work: Callable[[], T], show: Callable[[T], object], name: str = "") -> None:
         """For `refresh`: reads of one name never pile up, and a Trouble is a banner."""

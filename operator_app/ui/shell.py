@@ -1,18 +1,19 @@
-"""The main window: a sidebar, and the page that is chosen in it."""
+"""The frame that pages, menus and panels work with: a sidebar, and the page chosen in it."""
 
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from operator_app.core.connector import load
+from operator_app.core.registry import REMEDIES
 from operator_app.operations.engine import EngineKeeper, EngineState, Phase
 from operator_app.operations.node import Node
 from operator_app.ui.engine_panel import EnginePanel
 from operator_app.ui.leaving import Leaving
-from operator_app.ui.menus import Menus
-from operator_app.ui.page import Page
 from operator_app.ui.pages import BY_KEY
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.pulse import Pulse
@@ -21,23 +22,44 @@ from operator_app.ui.tasks import Tasks
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.toast import Toast
-from operator_app.ui.tray import Tray
-from operator_app.ui.widgets import SearchBox, boxed, button, row
+from operator_app.ui.widgets import STRETCH, ElidedLabel, SearchBox, boxed, button, row
 
 _LONGEST_TRAIL = 50
+
+
+class BasePage(QWidget):
+    """What the shell needs of a page. Pages are built on `Page`, which also knows the shell."""
+
+    refresh_every = 1.0  # seconds
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = ElidedLabel(role="title")
+        self.title.setMinimumHeight(32)
+        self.head = row(self.title, STRETCH)
+
+    def open(self, argument: Any) -> None:
+        """Someone came here by `shell.go(key, argument)`. A refresh follows."""
+
+    def refresh(self) -> None:
+        """Called when the page is shown, then on a timer while it is, and after each `act`."""
+
+    def may_leave(self, leave: Callable[[], object]) -> bool:
+        """A page with unsaved work asks the operator, answers False, and calls `leave` later."""
+        return True
 
 
 class Shell(QMainWindow):
     ended = Signal()
 
-    def __init__(self, node: Node, keeper: EngineKeeper, first_page: str = "overview") -> None:
+    def __init__(self, node: Node, keeper: EngineKeeper) -> None:
         super().__init__()
         self.node = node
         self.next_home: Path | None = None  # to be opened when this window has ended
         self.tasks = Tasks(self)
         self.pulse = Pulse(node, keeper, self.tasks, self)
         self.pulse.beat.connect(self._update)
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, BasePage] = {}
         self._trail: list[tuple[str, object]] = []
         self._stack = QStackedWidget()
         self._toast = Toast(self._stack)
@@ -45,18 +67,14 @@ class Shell(QMainWindow):
         self._timer.timeout.connect(self._refresh_page)
         self.sidebar = Sidebar(self.go, EnginePanel(self.pulse))
         self.setCentralWidget(boxed(row(self.sidebar, self._stack, spacing=0)))
-        self.tray = Tray(self, Menus(self))
-        self.tray.setVisible(Tray.isSystemTrayAvailable())
         self.setMinimumSize(1024, 600)  # or the widest page, shown or not, would set it
         if not self.restoreGeometry(Preferences().state("layout/window")):
             room = self.screen().availableSize()
             self.resize(min(room.width(), 1280), min(room.height() - 40, 800))
         self._stack.setFocus()  # or the first button would wear a focus ring
-        self.pulse.read()
-        self.go(first_page)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> BasePage:
         return self._pages[self._trail[-1][0]]
 
     @property
@@ -127,23 +145,10 @@ class Shell(QMainWindow):
         else:
             self._end(home)
 
-    def closeEvent(self, event: QCloseEvent) -> None:
-        application = QGuiApplication.instance()
-        if isinstance(application, QGuiApplication) and application.isSavingSession():
-            self._end(None)  # the user logs out, and the engine ends with this process
-            return
-        event.ignore()
-        if self._would_stop_engine and self.tray.isVisible():
-            self.hide()
-            self.tray.tell(tr("The exchange goes on"), tr("Click this icon to open the window."))
-        else:
-            self.leave_for(None)
-
     def release(self) -> bool:
         """Ends all that the window runs. Says whether the node is free to be closed."""
         Preferences().setValue("layout/window", self.saveGeometry())
         self._timer.stop()
-        self.tray.hide()
         self.hide()
         return self.tasks.close(patience=3.0)
 
@@ -185,5 +190,9 @@ class Shell(QMainWindow):
             name = status.settings.node or tr("New node")
             self.sidebar.node_name.setText(name)
             self.setWindowTitle(f"{name} — {tr('Exchange Operator')}")
-            self.sidebar.count("errors", status.unnoted)
-            self.sidebar.count("exports", status.stuck_exports)
+            counts = Counter(errors=status.unnoted)
+            for problem in (alert.problem for alert in status.alerts):
+                if remedy := REMEDIES.get(problem.code):
+                    counts[remedy.page] += int(problem.params.get("count", 0))
+            for place in LISTED:
+                self.sidebar.count(place.key, counts[place.key])

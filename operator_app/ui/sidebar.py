@@ -48,7 +48,7 @@ class Sidebar(QFrame):
 
     def count(self, key: str, count: int) -> None:
         """Shows beside a page how many things there need the operator."""
-        if key not in self._badges and key in self._buttons:
+        if count and key not in self._badges:
             self._badges[key] = Label(role="pill", tone=Tone.BAD)
             layout = row(STRETCH, self._badges[key])
             layout.setContentsMargins(0, 0, 8, 0)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
-from operator_app.core.causes.home import BAD_SETTINGS
 from operator_app.core.problems import Problem
+from operator_app.core.settings.mistakes import mistake_in
 from operator_app.operations import settings
 from operator_app.operations.files import saving
 from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file, show_problem
@@ -42,10 +42,10 @@ def import_settings(shell: "Shell") -> None:
         shell.tasks.run(shell, work, done, refused)
 
     def refused(problem: Problem) -> None:
-        if problem.code != BAD_SETTINGS.code:
+        if (mistake := mistake_in(problem)) is None:
             show_problem(shell, problem)
             return
-        title, text = tr("The settings were not changed"), explain_file(problem.params["reason"])
+        title, text = tr("The settings were not changed"), explain_file(mistake)
         dialog = Dialog(shell, title, text, KIND_LOOKS[problem.kind])
         dialog.add_close()
         dialog.open()

@@ -2,7 +2,6 @@
 
 import time
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QIcon, QPainter, QPen
@@ -10,19 +9,17 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from operator_app.core.alerts import Alert, AlertState, mark_told, news_for, notice_of
 from operator_app.ui.menus import Menus, add
+from operator_app.ui.shell import Shell
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone, app_icon, colour
 from operator_app.ui.verdict import verdict_on
-
-if TYPE_CHECKING:
-    from operator_app.ui.shell import Shell
 
 # Some desktops find markup in a tray's texts and some do not, so escaping would show on those.
 _NO_MARKUP = str.maketrans("<>", "‹›")
 
 
 class Tray(QSystemTrayIcon):
-    def __init__(self, shell: "Shell", menus: Menus) -> None:
+    def __init__(self, shell: Shell, menus: Menus) -> None:
         super().__init__(app_icon(), shell)
         self._shell = shell
         self._alert_state = AlertState()

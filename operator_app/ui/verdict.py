@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from operator_app.core.alerts import Alert
+from operator_app.core.registry import COMPONENTS
 from operator_app.operations.channels import Condition
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import Status
@@ -16,10 +17,7 @@ _PARTS = {
     "alerts": later("Notices"),
     "disk": later("Disk"),
     "backup": later("Backup"),
-    "exports": later("Exports"),
-    "watched folder": later("Watched folder"),
-    "storefront": later("Storefront"),
-    "upload": later("Upload from 1C"),
+    **{name: component.title for name, component in COMPONENTS.items()},
 }
 
 

@@ -5542,10 +5542,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>«Применить снова» нужно для базы 1С или SQL, восстановленной из собственной резервной копии.</translation>
     </message>
     <message>
-        <source>“{field}” is not filled in correctly</source>
-        <translation>Поле «{field}» заполнено неверно</translation>
-    </message>
-    <message>
         <source>“{name}” cannot be a client&apos;s name</source>
         <translation>«{name}» не может быть именем клиента</translation>
     </message>
@@ -5730,10 +5726,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Настройки не изменены</translation>
     </message>
     <message>
-        <source>There is no setting “{key}”</source>
-        <translation>Настройки «{key}» не существует</translation>
-    </message>
-    <message>
         <source>If the home was restored, its backup may have lacked this file. Have 1C send it again.</source>
         <translation>Если каталог данных восстанавливали, в резервной копии могло не быть этого файла. Повторите выгрузку из 1С.</translation>
     </message>
@@ -5892,6 +5884,70 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>“{pattern}” is neither a type nor a pattern</source>
         <translation>«{pattern}» — не имя типа и не шаблон</translation>
+    </message>
+    <message>
+        <source>there is no setting {0}</source>
+        <translation>Настройки {0} не существует</translation>
+    </message>
+    <message>
+        <source>there is no setting {0}: is it {1}?</source>
+        <translation>Настройки {0} нет. Может быть, {1}?</translation>
+    </message>
+    <message>
+        <source>{0} cannot have this value</source>
+        <translation>Недопустимое значение {0}</translation>
+    </message>
+    <message>
+        <source>{0} must be a list, in square brackets</source>
+        <translation>Значение {0} должно быть списком в квадратных скобках</translation>
+    </message>
+    <message>
+        <source>{0} must be a number, without quotes</source>
+        <translation>Значение {0} должно быть числом без кавычек</translation>
+    </message>
+    <message>
+        <source>{0} must be a table of settings</source>
+        <translation>{0} должно быть разделом настроек</translation>
+    </message>
+    <message>
+        <source>{0} must be a whole number</source>
+        <translation>Значение {0} должно быть целым числом</translation>
+    </message>
+    <message>
+        <source>{0} must be at least {1}</source>
+        <translation>Значение {0} должно быть не меньше {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be at most {1}</source>
+        <translation>Значение {0} должно быть не больше {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be less than {1}</source>
+        <translation>Значение {0} должно быть меньше {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be more than {1}</source>
+        <translation>Значение {0} должно быть больше {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be one of: {1}</source>
+        <translation>Допустимые значения {0}: {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be set</source>
+        <translation>Заполните поле {0}</translation>
+    </message>
+    <message>
+        <source>{0} must be text, in quotes</source>
+        <translation>Значение {0} должно быть текстом в кавычках</translation>
+    </message>
+    <message>
+        <source>{0} must be true or false</source>
+        <translation>Значение {0} должно быть true или false</translation>
+    </message>
+    <message>
+        <source>{0} must have no more than {1} characters</source>
+        <translation>Слишком длинное значение {0}. Допустимое число символов: {1}</translation>
     </message>
 </context>
 </TS>

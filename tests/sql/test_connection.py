@@ -131,7 +131,10 @@ def test_the_check_names_what_is_not_as_the_settings_say(shop, change, title):
     [
         ({"url": "postgresql://u:hunter2@host/db"}, "holds a password"),
         ({"url": "mysql://host/db"}, "must start with"),
-        ({"tables": {"A": {"table": "t", "colums": {}}}}, "`colums` - at `system.tables.A`"),
+        (
+            {"tables": {"A": {"table": "t", "colums": {}}}},
+            "`colums`: is it `columns`. - at `system.tables.A`",
+        ),
         ({"tables": {"A": {"table": "t"}, "B": {"table": "t"}}}, "`t` twice"),
         ({"tables": {"A": {"table": "t", "columns": {"a": "c", "b": "c"}}}}, "one column"),
         ({"tables": {"A": {"table": "t", "schema": "s"}}}, "PostgreSQL only"),

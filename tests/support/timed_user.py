@@ -136,12 +136,12 @@ def main(home, stored, launched):
             os._exit(1)
         shell.leave_for(None)
 
-    class Shell(app.Shell):
+    class Shell(app.MainWindow):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             QTimer.singleShot(0, lambda: play(self))
 
-    app.Shell = Shell
+    app.MainWindow = Shell
     app.open_window(Path(home))
 
 

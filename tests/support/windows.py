@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from operator_app.operations.engine import EngineKeeper
-from operator_app.ui.shell import Shell
+from operator_app.ui.window import MainWindow
 
 TIMEOUT_MS = 30_000
 
@@ -30,7 +30,7 @@ class User:
         self.qtbot = qtbot
         self.node = node
         self.keeper = EngineKeeper(node)
-        self.shell = Shell(node, self.keeper)
+        self.shell = MainWindow(node, self.keeper)
         self.shell.resize(1280, 720)
         self.shell.show()
         self.settle()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
-from operator_app.operations.demo.exports import add_demo_exports
+from operator_app.connectors.commerceml.demo import add_demo_exports
 from operator_app.operations.node import Node
 from tests.support.commerceml import catalog_file, offer, offers_file, product, products, tag
 from tests.support.commerceml_shop import Shop, ids

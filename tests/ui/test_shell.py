@@ -23,12 +23,12 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from operator_app.ui import app
 
-class Hanging(app.Shell):
+class Hanging(app.MainWindow):
     def show(self):
         self.tasks.run(self, threading.Event().wait)
         QTimer.singleShot(0, lambda: self.leave_for(None))
 
-app.Shell = Hanging
+app.MainWindow = Hanging
 app.open_window(Path(sys.argv[1]), lambda: print("tidied", flush=True))
 """
 
@@ -93,8 +93,11 @@ def test_exported_settings_can_be_imported_again(stepped, user, tmp_path):
     ("text", "words"),
     [
         ('[types.Item]\nreference = "fixed"', "заполните поле «fixed_id»\nВ файле: «types.Item»"),
-        ("[retry]\natempts = 3", "Настройки «atempts» не существует\nВ файле: «retry»"),
-        ("[retry]\nattempts = 0", "Expected `int` >= 1\nВ файле: «retry.attempts»"),
+        (
+            "[retry]\natempts = 3",
+            "Настройки «atempts» нет. Может быть, «attempts»?\nВ файле: «retry»",
+        ),
+        ("[retry]\nattempts = 0", "Значение «attempts» должно быть не меньше 1\nВ файле: «retry»"),
     ],
 )
 def test_a_refused_settings_file_is_explained_in_russian(stepped, window, tmp_path, text, words):

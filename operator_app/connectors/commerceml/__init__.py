@@ -1,7 +1,21 @@
 """The export queue: 1C's catalogue files become storefront data."""
 
 from operator_app.connectors.commerceml import causes
-from operator_app.core.connector import Connector, Place
+from operator_app.connectors.commerceml.settings import (
+    ExportSettings,
+    StorefrontSettings,
+    UploadSettings,
+)
+from operator_app.core.connector import (
+    Component,
+    Connector,
+    HomeSection,
+    OwnQueue,
+    Panel,
+    Place,
+    Remedy,
+    Secret,
+)
 from operator_app.core.languages import later
 
 _EXPORTS = later("Exports"), "package-variant-closed"
@@ -11,6 +25,41 @@ CONNECTOR = Connector(
     title="CommerceML",
     icon="package-variant-closed",
     causes=causes,
+    sections=(
+        HomeSection(
+            "exports",
+            ExportSettings,
+            *_EXPORTS,
+            about=later("Where catalogue exports from 1C come from."),
+            invitation=later("Take exports from 1C"),
+        ),
+        HomeSection(
+            "storefront",
+            StorefrontSettings,
+            *_STOREFRONT,
+            about=later("The database that catalogue exports are applied to."),
+        ),
+    ),
+    secrets=(
+        Secret(StorefrontSettings, later("Password"), "storefront"),
+        Secret(UploadSettings, later("Password"), "upload"),
+    ),
+    home_threads="connectors.commerceml.cycles:plan",
+    components=(
+        Component("exports", later("Exports"), "exports"),
+        Component("watched folder", later("Watched folder"), "exports"),
+        Component("upload", later("Upload from 1C"), "exports"),
+        Component("storefront", later("Storefront"), "storefront"),
+    ),
+    queue=OwnQueue(
+        "exports",
+        "Catalogue exports",
+        counts="connectors.commerceml.monitoring:counts",
+        purge="connectors.commerceml.queue:purge",
+    ),
+    alerts="connectors.commerceml.monitoring:alerts",
+    sources="connectors.commerceml.monitoring:sources",
+    demo="connectors.commerceml.demo:add_demo_exports",
     commands={
         "exports": "connectors.commerceml.commands",
         "storefront": "connectors.commerceml.commands",
@@ -18,5 +67,10 @@ CONNECTOR = Connector(
     pages=(
         Place("exports", *_EXPORTS, "connectors.commerceml.ui.page:ExportsPage"),
         Place("storefront", *_STOREFRONT, "connectors.commerceml.ui.browser:BrowserPage"),
+    ),
+    panels=(Panel("errors", "connectors.commerceml.ui.failures:FailedExports"),),
+    remedies=(
+        Remedy(causes.EXPORTS_STUCK, "exports", later("Show")),
+        Remedy(causes.NO_EXPORT_CAME, "exports", later("Show")),
     ),
 )

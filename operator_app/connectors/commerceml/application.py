@@ -38,6 +38,7 @@ from operator_app.connectors.commerceml.exports import (
 )
 from operator_app.connectors.commerceml.merge import Merge, Origin
 from operator_app.connectors.commerceml.remarks import RemarkWriter
+from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.connectors.commerceml.snapshots import Count, Lacking, Scope
 from operator_app.connectors.commerceml.spool import REMARKS, Spooled
 from operator_app.connectors.commerceml.storefront import Storefront
@@ -87,7 +88,9 @@ class Application:
                 for part in export.having(Role.PICTURES)
                 for rows in pictures.store_all(
                     self._kept_pictures(part),
-                    files.chosen_folder(self._home, self._settings.storefront.pictures),
+                    files.chosen_folder(
+                        self._home, self._settings.section(StorefrontSettings).pictures
+                    ),
                     self._advance,
                     notes,
                 )
@@ -207,7 +210,7 @@ class Application:
             if since >= newer.get(scope, 0) and _deactivates(scope, scopes)
         }
         counts = {scope: each.count(is_first=scope not in newer) for scope, each in lacking.items()}
-        limit = self._settings.exports.deactivation_limit
+        limit = self._settings.section(ExportSettings).deactivation_limit
         too_many = any(
             count.lacking * 100 > count.of * limit
             for (_, data), count in counts.items()

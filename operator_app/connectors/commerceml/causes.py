@@ -2,6 +2,19 @@
 
 from operator_app.core.problems import Cause, Kind
 
+EXPORTS_STUCK = Cause(
+    "exports_stuck",
+    Kind.FAULT,
+    "Exports that failed or wait for your decision: {count}",
+    "The Exports page says why.",
+)
+NO_EXPORT_CAME = Cause(
+    "no_export_came",
+    Kind.OUTAGE,
+    "No export has come for {hours} h",
+    "Check that the exchange with the site still runs in 1C.",
+)
+
 _SEND_AGAIN = "Nothing in this export was applied. Have 1C send it again."
 
 # Files

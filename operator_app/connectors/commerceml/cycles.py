@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from operator_app.connectors.commerceml import wholeness
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, ExportState
+from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
 from operator_app.exchange.workers.runtime import Planned, Runtime
@@ -28,7 +29,10 @@ WORTH_WAITING = 15.0  # seconds of a quiet period that `run --until-idle` sits o
 
 
 def plan(runtime: Runtime) -> dict[str, Planned]:
-    exports, storefront = runtime.settings.exports, runtime.settings.storefront
+    exports, storefront = (
+        runtime.settings.section(ExportSettings),
+        runtime.settings.section(StorefrontSettings),
+    )
     threads = {"exports": Planned(partial(Processing, runtime), (exports, storefront))}
     if exports.folder and not runtime.hold:
         threads["export folder"] = Planned(partial(FolderWatch, runtime), (exports, storefront))
@@ -42,7 +46,7 @@ class _ExportCycle(Cycle):
     def __init__(self, runtime: Runtime, name: str) -> None:
         self._runtime = runtime
         self._settings = runtime.settings
-        self._interval = self._settings.exports.interval
+        self._interval = self._settings.section(ExportSettings).interval
         self._breaker = runtime.breaker(name, Role.WORK)
 
     def step(self) -> float:
@@ -73,7 +77,7 @@ class Processing(_ExportCycle):
 
     @property
     def settled(self) -> bool:
-        now, period = self._runtime.clock.now(), self._settings.exports.quiet_period
+        now, period = self._runtime.clock.now(), self._settings.section(ExportSettings).quiet_period
         return self._breaker.stays_down or all(
             export.state is ExportState.WAITING
             and wholeness.awaited(export, wholeness.quiet_left(export, now, period) - WORTH_WAITING)
@@ -106,7 +110,7 @@ class Processing(_ExportCycle):
         )
 
     def _forget_sources_switched_off(self) -> None:
-        exports = self._settings.exports
+        exports = self._settings.section(ExportSettings)
         for name, is_on in ((FOLDER, exports.folder), (UPLOAD, exports.upload.enabled)):
             if not is_on and self._runtime.store.health.get(name, Role.WORK).problem:
                 self._runtime.forget_health(name, Role.WORK)
@@ -152,7 +156,9 @@ class Uploads(_ExportCycle):
 
             runtime = self._runtime
             runtime.secrets.get(UPLOAD)  # so that its absence is told before 1C calls
-            server = UploadServer(runtime.store, self._settings.exports, runtime.secrets)
+            server = UploadServer(
+                runtime.store, self._settings.section(ExportSettings), runtime.secrets
+            )
             server.http.start()
             self._server = server
         self._server.sweep()

@@ -9,6 +9,7 @@ from pathlib import Path
 from operator_app.connectors.commerceml import causes, files, names, packet
 from operator_app.connectors.commerceml.exports import Part, Source
 from operator_app.connectors.commerceml.runs import Runs
+from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings.root import Settings
 from operator_app.host.home import Home
@@ -40,8 +41,8 @@ class WatchedFolder:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._name = names.printable(settings.exports.folder)
-        self._runs = Runs(store, Source.FOLDER, settings.exports.quiet_period)
+        self._name = names.printable(settings.section(ExportSettings).folder)
+        self._runs = Runs(store, Source.FOLDER, settings.section(ExportSettings).quiet_period)
         self._seen: dict[str, _Sighting] = {}
         self._left_behind: Trouble | None = None  # why this look could not take a file
 
@@ -150,14 +151,16 @@ class WatchedFolder:
             defect = packet.defect_of(name, seen.path)
             seen.breaks_off = defect is not None and defect.at_end
             seen.locked = defect is not None and defect.problem.code == causes.FILE_AWAY.code
-        patience = max(GROWTH_TIMEOUT, self._settings.exports.quiet_period)
+        patience = max(GROWTH_TIMEOUT, self._settings.section(ExportSettings).quiet_period)
         return not seen.breaks_off or now - seen.since >= patience
 
     def _keep(self, group: list[str]) -> list[Part]:
         """No parts if the files changed meanwhile, or cannot be read."""
         store, named = self._store, [(name, self._seen[name].path) for name in group]
         try:
-            parts = packet.keep(store, named, self._settings.exports.size_limit, digests=True)
+            parts = packet.keep(
+                store, named, self._settings.section(ExportSettings).size_limit, digests=True
+            )
         except Trouble as trouble:
             if trouble.problem.kind is Kind.OUTAGE:
                 raise
@@ -173,10 +176,13 @@ class WatchedFolder:
 
 def checked_folder(home: Home, settings: Settings) -> Path:
     """The watched folder. Raises Trouble unless it can be read and is apart from our own files."""
-    name = settings.exports.folder
+    name = settings.section(ExportSettings).folder
     try:
         folder = files.chosen_folder(home, os.path.expanduser(name))  # noqa: PTH111
-        for own in (home.path / "exports", files.chosen_folder(home, settings.storefront.pictures)):
+        for own in (
+            home.path / "exports",
+            files.chosen_folder(home, settings.section(StorefrontSettings).pictures),
+        ):
             if own.is_relative_to(folder) or folder.is_relative_to(own):
                 raise causes.FOLDER_HOLDS_HOME(folder=folder)
         os.scandir(folder).close()  # a walk passes over a folder that is not there

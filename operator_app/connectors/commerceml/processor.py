@@ -19,6 +19,7 @@ from operator_app.connectors.commerceml.application import Application
 from operator_app.connectors.commerceml.contents import Contents, assumed_date, may_yet_say_full
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, Export, ExportState, Role
+from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.connectors.commerceml.snapshots import Scope
 from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.core.problems import Kind, Problem, Trouble
@@ -84,14 +85,16 @@ class Processor:
             if ours:
                 revisions.refill(store, storefront.revision())
                 before = store.clock.now() - settings.upkeep.keep_days * DAY
-                folder = store.home.path / settings.storefront.pictures
+                folder = store.home.path / settings.section(StorefrontSettings).pictures
                 old_pictures.purge(storefront, folder, before)
 
     def _opened(self) -> closing[Storefront]:
-        return closing(Storefront(self._settings.storefront, self._store.home, self._secrets))
+        return closing(
+            Storefront(self._settings.section(StorefrontSettings), self._store.home, self._secrets)
+        )
 
     def _admit_whole(self) -> None:
-        clock, period = self._store.clock, self._settings.exports.quiet_period
+        clock, period = self._store.clock, self._settings.section(ExportSettings).quiet_period
         known, self._quiet_until, self.next_whole = self._quiet_until, {}, None
         for export in self._exports.newest([ExportState.WAITING]):
             # From its first sight on, a quiet period runs on the clock that does not jump.

@@ -7,6 +7,7 @@ from pathlib import Path
 from operator_app.connectors.commerceml import causes, files, names, remarks, wholeness
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Role, Source
+from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.states import Actor
 from operator_app.store import Store
 
@@ -18,7 +19,7 @@ def add(store: Store, paths: Sequence[Path]) -> Export:
     """Queues files, folders and zips as one whole export."""
     from operator_app.connectors.commerceml import packet
 
-    limit = store.notes.settings().exports.size_limit
+    limit = store.notes.settings().section(ExportSettings).size_limit
     parts = packet.keep(store, _named(paths), limit, digests=False)
     if all(part.role is Role.MANIFEST for part in parts):
         raise causes.NOTHING_TO_ADD(file=", ".join(path.name for path in paths))

@@ -2,7 +2,7 @@
 
 from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.settings import OneCSettings
-from operator_app.core.connector import Connector, MenuItem, Panel, Place, SystemKind
+from operator_app.core.connector import Connector, MenuItem, Panel, Place, Remedy, SystemKind
 from operator_app.core.languages import later
 
 _TITLE, _ICON = later("1C base"), "database-outline"
@@ -22,5 +22,9 @@ CONNECTOR = Connector(
     },
     pages=(Place("onec", _TITLE, _ICON, "connectors.onec.ui.page:OneCPage", in_sidebar=False),),
     panels=(Panel("system", "connectors.onec.ui.panel:make"),),
+    remedies=(
+        Remedy(causes.ONEC_IN_DOUBT, "onec", later("Say whether it is in 1C"), "database-search"),
+        Remedy(causes.ONEC_RESTORED, "onec", later("Show")),
+    ),
     menu_items=(MenuItem("exchange", _TITLE, _ICON, "connectors.onec.ui.page:show"),),
 )

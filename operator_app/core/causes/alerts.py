@@ -8,12 +8,6 @@ MESSAGES_FAILED = Cause(
     "Failed messages: {count}",
     "The Errors page says why, and retries them.",
 )
-EXPORTS_STUCK = Cause(
-    "exports_stuck",
-    Kind.FAULT,
-    "Exports that failed or wait for your decision: {count}",
-    "The Exports page says why.",
-)
 WORK_OVERDUE = Cause(
     "work_overdue",
     Kind.FAULT,
@@ -25,12 +19,6 @@ NOTHING_RECEIVED = Cause(
     Kind.OUTAGE,
     "Nothing received for {hours} h",
     "Check that the other side is running and still sends.",
-)
-NO_EXPORT_CAME = Cause(
-    "no_export_came",
-    Kind.OUTAGE,
-    "No export has come for {hours} h",
-    "Check that the exchange with the site still runs in 1C.",
 )
 
 TROUBLE_BEGAN = Cause("trouble_began", Kind.NOTICE, "{node}: the exchange needs attention")

@@ -2,17 +2,16 @@
 
 import re
 from functools import reduce
-from operator import getitem, or_
-from typing import TYPE_CHECKING, Annotated, Any
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, field
 from msgspec.structs import asdict
 
-from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
-from operator_app.connectors.sql.settings import TableSettings
-from operator_app.core.causes.home import BAD_SETTINGS, NO_SUCH_NODE, WHICH_NODE
-from operator_app.core.registry import CHANNELS, SYSTEMS
+from operator_app.core.causes.home import NO_SUCH_NODE, WHICH_NODE
+from operator_app.core.connector import Connector
+from operator_app.core.registry import CHANNELS, CONNECTORS, HOME_SECTIONS, SECRETS, SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.core.settings.base import (
     TOP,
@@ -21,6 +20,7 @@ from operator_app.core.settings.base import (
     SystemSettings,
     ThreadCount,
 )
+from operator_app.core.settings.mistakes import find_mistake
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.settings.upkeep import UpkeepSettings
 
@@ -31,10 +31,12 @@ else:  # msgspec picks a union's member by `kind`
     AnyChannelSettings = reduce(or_, CHANNELS)
     AnySystemSettings = reduce(or_, SYSTEMS)
 
-RESERVED_NAMES = frozenset({"system", "storefront", "upload", "alerts"})
+RESERVED_NAMES = frozenset({"system", "alerts", *(each.name for each in SECRETS if each.name)})
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _DEFAULT_TYPE = TypeSettings()
 _MONTH = 30 * 86400
+_SECTION_KEYS = {section.settings: section.key for section in HOME_SECTIONS}
+_S = TypeVar("_S", bound=Section)
 
 
 class ThreadSettings(Section, frozen=True, kw_only=True):
@@ -78,11 +80,28 @@ class NodeSettings(Section, frozen=True, kw_only=True):
         if len(set(remote_names)) < len(remote_names):
             raise ValueError("two `types` have one `remote_name`")
 
+    @property
+    def connectors(self) -> list[Connector]:
+        """Those of its system and its channels, and those that work for the whole home."""
+        kinds = {part.kind for part in (self.system, *self.channels.values())}
+        return [each for each in CONNECTORS if each.sections or kinds.intersection(each.kinds)]
+
     def of_type(self, local_type: str) -> TypeSettings:
         return self.types.get(local_type, _DEFAULT_TYPE)
 
 
-class Settings(NodeSettings, frozen=True, kw_only=True):
+if TYPE_CHECKING:
+    _WithHomeSections = NodeSettings
+else:
+    _WithHomeSections = msgspec.defstruct(
+        "_WithHomeSections",
+        [(each.key, each.settings, field(default_factory=each.settings)) for each in HOME_SECTIONS],
+        bases=(NodeSettings,),
+        kw_only=True,
+    )
+
+
+class Settings(_WithHomeSections, frozen=True, kw_only=True):
     """The settings of a home, with those of its top-level node."""
 
     node: Annotated[
@@ -90,8 +109,6 @@ class Settings(NodeSettings, frozen=True, kw_only=True):
     ] = ""
     retry: RetrySettings = field(default_factory=RetrySettings)
     nodes: Annotated[dict[str, NodeSettings], Meta(title="Systems")] = field(default_factory=dict)
-    exports: ExportSettings = field(default_factory=ExportSettings)
-    storefront: StorefrontSettings = field(default_factory=StorefrontSettings)
     alerts: AlertSettings = field(default_factory=AlertSettings)
     upkeep: UpkeepSettings = field(default_factory=UpkeepSettings)
 
@@ -140,6 +157,11 @@ class Settings(NodeSettings, frozen=True, kw_only=True):
     def sends(self) -> bool:
         return bool(self.siblings) or any(channel.sends for channel in self.channels.values())
 
+    def section(self, cls: type[_S]) -> _S:
+        """A connector's top-level section, by its class."""
+        section: _S = getattr(self, _SECTION_KEYS[cls])
+        return section
+
     def of_node(self, local_node: str) -> "Settings":
         """The settings as one node sees them. One that has been removed has the defaults."""
         home = self.home
@@ -187,8 +209,10 @@ def from_tables(tables: dict[str, Any]) -> Settings:
     """Validates settings given as plain values; raises Trouble that names the wrong key."""
     try:
         return msgspec.convert(tables, Settings)
-    except msgspec.ValidationError as error:
-        raise BAD_SETTINGS(reason=_name_entry(tables, str(error))) from None
+    except msgspec.ValidationError:
+        mistake = find_mistake(tables, Settings)
+        assert mistake
+        raise mistake.trouble() from None
 
 
 def to_tables(settings: Settings) -> dict[str, Any]:
@@ -206,17 +230,3 @@ def merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
         else value
         for key, value in new.items()
     }
-
-
-def _name_entry(tables: dict[str, Any], reason: str) -> str:
-    """msgspec writes `channels[...]`; the operator needs to know which one."""
-    kinds = {"channels": AnyChannelSettings, "types": TypeSettings, "system.tables": TableSettings}
-    for section, kind in kinds.items():
-        if f"$.{section}[...]" in reason:
-            for name, entry in reduce(getitem, section.split("."), tables).items():
-                try:
-                    msgspec.convert(entry, kind)
-                except msgspec.ValidationError:
-                    reason = reason.replace("[...]", f".{name}", 1)
-                    break
-    return reason.replace("`$.", "`")

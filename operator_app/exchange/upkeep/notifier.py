@@ -108,7 +108,7 @@ class Notifier(Cycle):
 
     def _note_expectations(self) -> None:
         notes, runtime = self._store.notes, self._runtime
-        sources = alerts.expected(runtime.settings, runtime.paused_channels)
+        sources = {source.name for source in alerts.expected(self._store)}
         now = str(runtime.clock.now())
         if changed := sources ^ notes.topic(alerts.EXPECTED_SINCE).keys():
             began = {name: now if name in sources else None for name in changed}

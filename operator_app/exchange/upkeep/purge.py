@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from operator_app.connectors.commerceml import queue as exports
+from operator_app.core.connector import load_all
 from operator_app.core.cycle import Cycle
+from operator_app.core.registry import QUEUES
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store import purge
 from operator_app.store.ageing import STRETCHES, Ageing
@@ -42,5 +43,6 @@ class PurgeWorker(Cycle):
         before = self._ageing.horizon(self._retention)
         yield from purge.messages(self._store, before)
         yield from purge.journal(self._store, before)
-        while exports.purge(self._store, before):
-            yield
+        for purge_some in load_all(queue.purge for queue in QUEUES):
+            while purge_some(self._store, before):
+                yield

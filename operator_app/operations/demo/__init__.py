@@ -12,11 +12,12 @@ from pathlib import Path
 
 from operator_app.api import Exchange
 from operator_app.core.causes.home import DEMO_STALLED
+from operator_app.core.connector import load_all
+from operator_app.core.registry import CONNECTORS
 from operator_app.core.states import State
 from operator_app.host.program import spawn
 from operator_app.host.secrets import variable_of
 from operator_app.operations import backup, hub, settings
-from operator_app.operations.demo.exports import add_demo_exports
 from operator_app.operations.demo.trade import (
     GROUPS,
     HANDLERS,
@@ -61,7 +62,8 @@ class Demo:
         types = {GROUPS: {"natural_key": ["Наименование"]}}
         handlers = {"files": ["handlers.py"]}
         settings.update(shop, {"handlers": handlers, "retry": retry, "types": types})
-        add_demo_exports(shop)
+        for fill in load_all(connector.demo for connector in CONNECTORS):
+            fill(shop)
 
         catalogue = trade.catalogue()
         _save(shop, [trade.order() for _ in range(24)])

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from operator_app.connectors.onec.causes import ONEC_IN_DOUBT
+from operator_app.core.connector import load
 from operator_app.core.filters import Filter
+from operator_app.core.registry import REMEDIES
 from operator_app.core.states import State
 from operator_app.operations import errors
 from operator_app.operations.errors import ErrorGroup
@@ -11,10 +12,11 @@ from operator_app.ui.console import actions
 from operator_app.ui.console.parts import dotted, shortcut
 from operator_app.ui.console.wording import time_width
 from operator_app.ui.dialogs import ask_text, show_problem
+from operator_app.ui.extensions import panels_of
 from operator_app.ui.formats import KIND_LOOKS, Look, moment, number, queue_name
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
-from operator_app.ui.text import advice_of, plural, title_of, tr
+from operator_app.ui.text import advice_of, plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import (
     STRETCH,
@@ -49,23 +51,14 @@ class ErrorsPage(Page):
         self.table.opened.connect(lambda group: shell.go("messages", group.filter))
         self.card = _GroupCard(self)
         self.card.hide()
-        self._exports = Banner()
-        self._exports.buttons.addWidget(button(tr("Show exports"), lambda: shell.go("exports")))
-        self.body.addWidget(self._exports)
+        for panel in panels_of("errors", None):
+            self.body.addWidget(load(panel.make)(shell, ""))
         self.body.addWidget(self._summary)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.card)
 
     def refresh(self) -> None:
         self.read(lambda: errors.groups(self.node), self._show)
-        self.read(lambda: errors.failed_exports(self.node), self._show_exports, "exports")
-
-    def _show_exports(self, count: int) -> None:
-        title = plural("{n} catalogue export failed", "{n} catalogue exports failed", count)
-        if count:
-            self._exports.say(title, "", "alert-circle", Tone.BAD)
-        else:
-            self._exports.hide()
 
     def _show(self, groups: list[ErrorGroup]) -> None:
         is_new = not self.table.rows
@@ -108,12 +101,7 @@ class _GroupCard(Card):
         self.retry = button(
             "", lambda: actions.retry(page, self._group.filter), "refresh", "primary", "Ctrl+R"
         )
-        self._settle = button(
-            tr("Say whether it is in 1C"),
-            lambda: page.shell.go("onec"),
-            "database-search",
-            "primary",
-        )
+        self._remedy = button("", self._go_to_remedy, role="primary")
         show = button(
             tr("Show messages"),
             lambda: page.shell.go("messages", self._group.filter),
@@ -127,7 +115,7 @@ class _GroupCard(Card):
         self.body.addWidget(self._advice)
         self.body.addLayout(row(self._example, self._details, STRETCH))
         self.body.addWidget(self._note)
-        self.body.addLayout(row(self._settle, self.retry, show, self._write, STRETCH, discard))
+        self.body.addLayout(row(self._remedy, self.retry, show, self._write, STRETCH, discard))
         shortcut(self, "Ctrl+R", self.retry.click)
         shortcut(self, "Del", discard.click)
 
@@ -139,14 +127,18 @@ class _GroupCard(Card):
         self._example.setVisible(group.example.params != group.problem.params)
         self._details.setVisible(bool(group.example.detail))
         self.retry.setText(plural("Retry {n} message", "Retry {n} messages", group.count))
-        in_doubt = group.problem.code == ONEC_IN_DOUBT.code  # a retry would only fail again
-        self._settle.setVisible(in_doubt)
-        self.retry.setVisible(not in_doubt)
+        if remedy := REMEDIES.get(group.problem.code):  # a retry would only fail again
+            self._remedy.setText(translate(remedy.title))
+        self._remedy.setVisible(bool(remedy))
+        self.retry.setVisible(not remedy)
         self._write.setText(tr("Change the note…") if group.note else tr("Add a note…"))
         if group.note:
             self._note.say(tr("A known problem"), group.note, *_NOTED)
         else:
             self._note.hide()
+
+    def _go_to_remedy(self) -> None:
+        self._page.shell.go(REMEDIES[self._group.problem.code].page)
 
     def _ask_note(self) -> None:
         page, group = self._page, self._group

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget
 
-from operator_app.connectors.onec.causes import ONEC_IN_DOUBT
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
+from operator_app.core.registry import REMEDIES
 from operator_app.core.states import OPEN, Actor, State
 from operator_app.operations import editing, messages
 from operator_app.operations.messages import Detail, Row, Step
@@ -17,6 +17,7 @@ from operator_app.ui.console.code import CodeView
 from operator_app.ui.console.edit_dialog import edit_message
 from operator_app.ui.console.link_dialog import LinkDialog
 from operator_app.ui.console.parts import dotted
+from operator_app.ui.console.trial import TrialDialog
 from operator_app.ui.console.wording import (
     label_of,
     present_problem,
@@ -26,9 +27,8 @@ from operator_app.ui.console.wording import (
 )
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import STATE_LOOKS, Look, moment, number, queue_name, size, state_name
-from operator_app.ui.mapping.trial import TrialDialog
 from operator_app.ui.page import Page
-from operator_app.ui.text import plural, title_of, tr
+from operator_app.ui.text import plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import (
     STRETCH,
@@ -168,8 +168,8 @@ class MessagePanel(Card):
                 tr("Link to an existing object…"),
                 lambda: LinkDialog(page, awaited).open(),
             )
-        if own.state is State.FAILED and own.problem and own.problem.code == ONEC_IN_DOUBT.code:
-            yield "database-search", tr("Say whether it is in 1C"), lambda: page.shell.go("onec")
+        if own.state is State.FAILED and own.problem and (remedy := REMEDIES.get(own.problem.code)):
+            yield remedy.icon, translate(remedy.title), lambda: page.shell.go(remedy.page)
         if detail.paused:
             yield (
                 "play",

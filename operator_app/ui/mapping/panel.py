@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from operator_app.operations import types
-from operator_app.ui.mapping.trial import TrialDialog
+from operator_app.ui.console.trial import TrialDialog
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Card, Label, button, row

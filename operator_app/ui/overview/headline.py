@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame
 
-from operator_app.connectors.onec.causes import ONEC_RESTORED
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
+from operator_app.core.registry import COMPONENTS, REMEDIES
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import Status
 from operator_app.ui.dialogs import show_problem
-from operator_app.ui.text import advice_of, tr
+from operator_app.ui.text import advice_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.verdict import line_of, verdict_on
 from operator_app.ui.widgets import (
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 _PAGE_OF_CAUSE = {
     causes.MESSAGES_FAILED.code: "errors",
     causes.WORK_OVERDUE.code: "workers",
-    ONEC_RESTORED.code: "onec",
 }
 
 
@@ -99,12 +98,14 @@ class Headline(QFrame):
 
     def _way_to(self, alert: Alert, status: Status) -> tuple[str, Callable[[], object]]:
         go, part = self._shell.go, alert.about
+        if remedy := REMEDIES.get(alert.problem.code):
+            return translate(remedy.title), partial(go, remedy.page)
         if page := _PAGE_OF_CAUSE.get(alert.problem.code):
             return tr("Show"), partial(go, page)
         if part in status.settings.channels:
             return tr("Open the settings"), partial(go, "settings", ("channels", part))
-        if part in ("system", "alerts", "storefront"):
+        if part in ("system", "alerts"):
             return tr("Open the settings"), partial(go, "settings", (part,))
-        if part in ("watched folder", "upload"):
-            return tr("Open the settings"), partial(go, "settings", ("exports",))
-        return tr("Show"), partial(go, "upkeep" if part in ("disk", "backup") else "exports")
+        if component := COMPONENTS.get(part):
+            return tr("Open the settings"), partial(go, "settings", (component.section,))
+        return tr("Show"), partial(go, "upkeep" if part in ("disk", "backup") else "journal")

@@ -1,10 +1,11 @@
 """The Overview, or for a node that has nothing yet, the way to its first channel."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.connector import load
+from operator_app.core.registry import HOME_SECTIONS
 from operator_app.operations import overview
 from operator_app.operations.status import Status
 from operator_app.ui.overview.activity import Activity
@@ -12,7 +13,7 @@ from operator_app.ui.overview.channels import Channels
 from operator_app.ui.overview.flow import Flow
 from operator_app.ui.overview.headline import Headline
 from operator_app.ui.page import Page
-from operator_app.ui.text import tr
+from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Banner, EmptyState, button, column, restyle, scrolled
 
@@ -70,7 +71,11 @@ class OverviewPage(Page):
                 "address of a hub or of Kafka, and the secret that its administrator gave you."
             ),
             button(tr("Set up a channel"), add_channel, "plus", "primary"),
-            button(tr("Take exports from 1C"), partial(shell.go, "settings", ("exports",))),
+            *(
+                button(translate(section.invitation), partial(shell.go, "settings", (section.key,)))
+                for section in HOME_SECTIONS
+                if section.invitation
+            ),
             button(tr("Import settings…"), lambda: load("ui.transfers:import_settings")(shell)),
         )
         welcome.glyph.put("swap-horizontal-circle", Tone.ACCENT)
@@ -80,7 +85,11 @@ class OverviewPage(Page):
 
 
 def _is_new(status: Status) -> bool:
-    has_messages = any(any(states.values()) for states in status.counts.values())
-    has_work = has_messages or any(status.exports.values())
-    is_set_up = status.channels or status.settings.exports != ExportSettings()
+    queues: list[Mapping[Any, int]] = [*status.counts.values(), *status.own_queues.values()]
+    has_work = any(any(states.values()) for states in queues)
+    is_set_up = status.channels or any(
+        status.settings.section(section.settings) != section.settings()
+        for section in HOME_SECTIONS
+        if section.invitation
+    )
     return not (has_work or is_set_up or status.alerts)

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import inspect
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from operator_app.core.settings.mistakes import Mistake, find_mistake
 from operator_app.ui.dialogs import Dialog, ask_file, ask_folder
 from operator_app.ui.settings import editors
 from operator_app.ui.settings.editors import Editor
@@ -121,15 +121,12 @@ class Form(Editor):
                 return self._mark(field.name, tr("Fill in “{field}”", field=title))
             if isinstance(editor, editors.PairsEditor) and (name := editor.repeated()):
                 return self._mark(field.name, tr("“{name}” is listed twice", name=name))
-        try:
-            msgspec.convert(self.value(), self._kinds[self._tag].cls)
-        except msgspec.ValidationError as error:
-            return self.complain(str(error))
-        return ""
+        found = find_mistake(self.value(), self._kinds[self._tag].cls)
+        return self.complain(found) if found else ""
 
-    def complain(self, reason: str) -> str:
+    def complain(self, mistake: Mistake) -> str:
         titles = {name: line.title for name, line in self._lines.items()}
-        return self._mark(*explain(reason, titles))
+        return self._mark(*explain(mistake, titles))
 
     def _mark(self, name: str, text: str) -> str:
         if line := self._lines.get(name):

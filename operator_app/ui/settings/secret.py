@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from operator_app.connectors.commerceml.settings import StorefrontSettings, UploadSettings
-from operator_app.connectors.hub.settings import HubSettings
 from operator_app.core.causes.home import NO_KEYRING
+from operator_app.core.connector import Secret
 from operator_app.core.problems import Problem
+from operator_app.core.registry import SECRETS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.operations import desktop, settings
 from operator_app.ui.dialogs import Dialog, show_problem
@@ -21,12 +21,9 @@ from operator_app.ui.theme import Tone, icon
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
-RESERVED: dict[type, str] = {
-    AlertSettings: "alerts",
-    StorefrontSettings: "storefront",
-    UploadSettings: "upload",
-}
-_TITLES: dict[type, str] = {HubSettings: later("Secret"), AlertSettings: later("Addresses")}
+_SECRETS = [Secret(AlertSettings, later("Addresses"), "alerts"), *SECRETS]
+RESERVED: dict[type, str] = {secret.settings: secret.name for secret in _SECRETS}
+_TITLES: dict[type, str] = {secret.settings: secret.title for secret in _SECRETS}
 _PLACES: dict[desktop.SecretPlace, str] = {
     "environment": later("Set by an environment variable, which comes first"),
     "memory": later("Kept until the program closes. Type to replace"),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from operator_app.core.registry import HOME_SECTIONS
 from operator_app.ui.text import later
 
 Path = tuple[str, ...]  # (), ("system",), ("channels", "main"); "" names an entry that is new
@@ -38,16 +39,7 @@ SECTIONS = {
         "lan",
         later("Further systems in this home. They exchange with each other directly."),
     ),
-    "exports": Section(
-        later("Exports"),
-        "package-variant-closed",
-        later("Where catalogue exports from 1C come from."),
-    ),
-    "storefront": Section(
-        later("Storefront"),
-        "storefront-outline",
-        later("The database that catalogue exports are applied to."),
-    ),
+    **{each.key: Section(each.title, each.icon, each.about) for each in HOME_SECTIONS},
     "alerts": Section(
         later("Notices"),
         "bell-outline",

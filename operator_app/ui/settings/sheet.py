@@ -10,11 +10,11 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
 from shiboken6 import isValid
 
-from operator_app.core.causes.home import BAD_SETTINGS
 from operator_app.core.connector import load
 from operator_app.core.problems import Problem
 from operator_app.core.registry import SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
+from operator_app.core.settings.mistakes import mistake_in
 from operator_app.core.settings.root import AnyChannelSettings, from_tables
 from operator_app.operations import alerts, settings
 from operator_app.operations.node import Node
@@ -212,8 +212,8 @@ class Sheet(View):
 
     def _refused(self, problem: Problem) -> None:
         self._set_busy(False)
-        if problem.code == BAD_SETTINGS.code:
-            self._complain(self._form.complain(problem.params["reason"]))
+        if mistake := mistake_in(problem):
+            self._complain(self._form.complain(mistake))
         else:
             show_problem(self, problem)
 

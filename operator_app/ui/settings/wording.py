@@ -1,9 +1,9 @@
 """The words of the forms that the settings' own declarations have no place for."""
 
-import re
 from collections.abc import Mapping
 
 from operator_app.core.registry import BY_KIND, CHANNELS, CONNECTORS
+from operator_app.core.settings.mistakes import Mistake
 from operator_app.core.settings.root import AnyChannelSettings
 from operator_app.ui.text import later, tr, translate
 
@@ -42,10 +42,6 @@ TITLES = {
     "retry": later("Retries"),
     "handlers": later("Handlers"),
 }
-# What varies in a rule of the settings: a key or a value in backquotes, or the schemes of a URL.
-_VARIABLE = re.compile(r"`([^`]*)`|(\w+://(?: or \w+://)*)")
-_MSGSPEC_WORDS = ("Expected `", "Invalid ", "Object ")
-_UNKNOWN_KEY = "Object contains unknown field `"
 
 
 def choice_name(field: str, value: str) -> str:
@@ -56,33 +52,23 @@ def address_of(channel: AnyChannelSettings) -> str:
     return str(getattr(channel, CHANNELS[type(channel)].address, ""))
 
 
-def pattern_of(rule: str) -> str:
-    """The text under which a rule is translated: with {0}, {1}… for all that varies."""
-    places = iter(range(len(rule)))
-    return _VARIABLE.sub(lambda _: f"{{{next(places)}}}", rule)
+def explain(mistake: Mistake, titles: Mapping[str, str]) -> tuple[str, str]:
+    """Puts a mistake into the operator's words. Also gives the field that it is about."""
+    keys, values = [], []
+    for value in mistake.values:
+        if value.startswith("`"):
+            key = value.strip("`").partition(" = ")[0].removeprefix("channels.")
+            keys.append(field := key.partition("[")[0])
+            values.append(tr("“{text}”", text=titles.get(field, key)))
+        else:
+            values.append(value.replace(" or ", ", "))
+    text = translate(mistake.rule).format(*values)
+    field = next((key for key in (*keys, *mistake.path) if key in titles), "")
+    return field, text[:1].upper() + text[1:]
 
 
-def explain(reason: str, titles: Mapping[str, str]) -> tuple[str, str]:
-    """Puts a validation error into the operator's words. Also gives the field that it is about."""
-    rule, _, path = reason.partition(" - at `")
-    if rule.startswith(_MSGSPEC_WORDS):
-        field = re.split(r"[.\[`]", path.removeprefix("$."))[0]
-        return field, tr("“{field}” is not filled in correctly", field=titles.get(field, field))
-    found = _VARIABLE.findall(rule)
-    keys = [key.partition(" = ")[0].removeprefix("channels.") for key, _ in found]
-    values = [
-        schemes.replace(" or ", ", ") or tr("“{text}”", text=titles.get(key, key))
-        for key, (_, schemes) in zip(keys, found, strict=True)
-    ]
-    text = translate(pattern_of(rule)).format(*values)
-    return next((key for key in keys if key in titles), ""), text[:1].upper() + text[1:]
-
-
-def explain_file(reason: str) -> str:
+def explain_file(mistake: Mistake) -> str:
     """The same for a file, where a setting goes by its key."""
-    rule, _, path = reason.partition(" - at `")
-    if rule.startswith(_UNKNOWN_KEY):
-        rule = tr("There is no setting “{key}”", key=rule.removeprefix(_UNKNOWN_KEY)[:-1])
-    elif not rule.startswith(_MSGSPEC_WORDS):
-        _, rule = explain(rule, {})
-    return "\n".join([rule, tr("In the file, see “{key}”.", key=path[:-1])]) if path else rule
+    _, rule = explain(mistake, {})
+    place = tr("In the file, see “{key}”.", key=".".join(mistake.path))
+    return f"{rule}\n{place}" if mistake.path else rule

@@ -11,6 +11,7 @@ from operator_app.ui.dialogs import ask_new_file
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import advice_of, later, title_of, tr, translate
 from operator_app.ui.theme import Tone
+from operator_app.ui.verdict import part_name
 from operator_app.ui.widgets import Card, Glyph, Label, button, clear, column
 
 _PARTS: dict[doctor.Part, str] = {
@@ -67,7 +68,7 @@ class CheckUp(Card):
             words = column(Label(title_of(outcome), wrap=True, selectable=True), spacing=2)
             if advice := advice_of(outcome):
                 words.addWidget(Label(advice, tone=Tone.MUTED, wrap=True, selectable=True))
-            name = finding.name or translate(_PARTS[finding.part])
+            name = part_name(finding.name) or translate(_PARTS[finding.part])
             self._grid.addWidget(Glyph(*look), line, 0, top)
             self._grid.addWidget(Label(name, "strong"), line, 1, top)
             self._grid.addLayout(words, line, 2)

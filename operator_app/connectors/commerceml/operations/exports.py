@@ -15,6 +15,7 @@ from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Remark, Role
 from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.remarks import of_files, read
+from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.problems import Problem, Translate
 from operator_app.operations.files import saving
 from operator_app.operations.id_files import guarded
@@ -103,7 +104,7 @@ def save_files(node: Node, id: int, path: Path) -> None:
 def _listed(node: Node, export: Export) -> Listed:
     problem = export.problem
     if export.state is ExportState.WAITING:
-        period = node.settings.exports.quiet_period
+        period = node.settings.section(ExportSettings).quiet_period
         left = wholeness.quiet_left(export, node.store.clock.now(), period)
         problem = wholeness.awaited(export, left)
     return Listed(export, problem, queue.actions_on(export))

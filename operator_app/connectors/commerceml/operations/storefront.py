@@ -6,6 +6,7 @@ from pathlib import Path
 
 from operator_app.connectors.commerceml import browsing
 from operator_app.connectors.commerceml.listings import Classifier, Found, Product, Search
+from operator_app.connectors.commerceml.settings import StorefrontSettings
 from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.operations.node import Node
 
@@ -27,8 +28,8 @@ def classifier(node: Node) -> Classifier:
 
 
 def picture_path(node: Node, file: str) -> Path:
-    return node.home.path / node.settings.storefront.pictures / file
+    return node.home.path / node.settings.section(StorefrontSettings).pictures / file
 
 
 def _opened(node: Node) -> closing[Storefront]:
-    return closing(Storefront(node.settings.storefront, node.home, node.secrets))
+    return closing(Storefront(node.settings.section(StorefrontSettings), node.home, node.secrets))

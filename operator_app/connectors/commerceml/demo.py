@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from operator_app.connectors.commerceml import packet, queue
 from operator_app.connectors.commerceml.exports import Source
 from operator_app.connectors.commerceml.runs import Runs
+from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.operations.node import Node
 
 _GOODS = {
@@ -51,7 +52,7 @@ def add_demo_exports(node: Node) -> None:
             "import0_3.xml": _catalog(products[20:]),
         }
         named = [(path.name, path) for path in write(portions, 1)]
-        exports = node.settings.exports
+        exports = node.settings.section(ExportSettings)
         parts = packet.keep(node.store, named, exports.size_limit, digests=True)
         Runs(node.store, Source.UPLOAD, exports.quiet_period).take(parts)
 

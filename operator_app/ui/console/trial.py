@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from operator_app.operations import types
 from operator_app.operations.types import Trial
+from operator_app.ui.console.outcome import OutcomeView
 from operator_app.ui.dialogs import Dialog, ask_file
-from operator_app.ui.mapping.outcome import OutcomeView
 from operator_app.ui.settings.fields import type_at
 from operator_app.ui.settings.form import Form
 from operator_app.ui.text import tr

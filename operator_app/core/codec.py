@@ -1,13 +1,28 @@
 """The one JSON codec. Numbers keep every digit."""
 
-from decimal import Decimal
+import decimal
 from hashlib import blake2b
 from typing import Any
 
 import msgspec
 
-decode: Any = msgspec.json.Decoder(float_hook=Decimal).decode
+# Wide enough for PostgreSQL's `numeric`. A number past that could take any memory to write out.
+_NUMBERS = decimal.Context(
+    prec=150_000,
+    Emax=131_072,
+    Emin=-131_072,
+    traps=[decimal.Overflow, decimal.Subnormal, decimal.Rounded, decimal.Clamped],
+)
+_decode = msgspec.json.Decoder(float_hook=_NUMBERS.create_decimal).decode
 encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+def decode(json: bytes | str | msgspec.Raw) -> Any:
+    """Raises msgspec.DecodeError for what is not JSON, and for a number that nothing could hold."""
+    try:
+        return _decode(json)
+    except decimal.DecimalException:
+        raise msgspec.DecodeError("a number is out of range") from None
 
 
 def encode_text(value: object) -> str:

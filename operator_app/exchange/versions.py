@@ -1,4 +1,4 @@
-"""Versions and digests: which of two edits wins, and whether there was an edit at all."""
+"""Tells by versions which of two edits wins, and by digests whether there was an edit at all."""
 
 from operator_app.core import codec
 from operator_app.core.envelope import Version, parse_version
@@ -17,6 +17,6 @@ def following(known: Known, edited: int) -> int:
 
 
 def rank(version: str | int | None, source: str) -> tuple[Version, str] | None:
-    """The higher one wins."""
+    """The higher rank wins. A version that is no number has none, and neither wins nor loses."""
     number = parse_version(version)
     return None if number is None else (number, source)

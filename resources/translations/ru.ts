@@ -5949,5 +5949,13 @@ Telegram: tgram://bot-token/chat-id
         <source>{0} must have no more than {1} characters</source>
         <translation>Слишком длинное значение {0}. Допустимое число символов: {1}</translation>
     </message>
+    <message>
+        <source>Ask its sender to split the object.</source>
+        <translation>Попросите отправителя разделить объект на части.</translation>
+    </message>
+    <message>
+        <source>The data holds more than {limit} values</source>
+        <translation>В данных больше {limit} значений</translation>
+    </message>
 </context>
 </TS>

@@ -52,6 +52,8 @@ def pack(message: Outgoing, settings: KafkaSettings) -> Parcel:
         value = None
     elif event.data_base64 is not None:
         value, media_type = event.data_base64, event.datacontenttype or "application/octet-stream"
-    elif settings.value_serde in _TEXT_MEDIA_TYPES and isinstance(text := codec.decode(value), str):
+    elif settings.value_serde in _TEXT_MEDIA_TYPES and isinstance(
+        text := codec.decode(event.data), str
+    ):
         value, media_type = text.encode(), _TEXT_MEDIA_TYPES[settings.value_serde]
     return Parcel(topic, message.key, value, [*binding.headers_of(event, media_type), OUR_MARK])

@@ -22,6 +22,12 @@ TOO_DEEP = Cause(
     "The data is nested deeper than {limit} levels",
     "Ask its sender to check the object.",
 )
+TOO_MANY_VALUES = Cause(
+    "too_many_values",
+    Kind.REFUSAL,
+    "The data holds more than {limit} values",
+    "Ask its sender to split the object.",
+)
 NO_IDENTITY = Cause(
     "no_identity",
     Kind.REFUSAL,

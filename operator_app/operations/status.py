@@ -3,18 +3,22 @@
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from operator_app.core.alerts import Alert
 from operator_app.core.causes.alerts import MESSAGES_FAILED
+from operator_app.core.causes.home import DATABASE_TROUBLE
 from operator_app.core.connector import load
-from operator_app.core.problems import Trouble
+from operator_app.core.problems import Problem, Trouble
 from operator_app.core.registry import QUEUES
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.exchange import alerts
 from operator_app.operations import channels
-from operator_app.operations.channels import Part
+from operator_app.operations.channels import Condition, Part
 from operator_app.operations.node import Node
+
+ENGINE = "engine"  # the key of the alert for a problem that the engine reports itself
 
 
 class Status(Struct, kw_only=True):
@@ -54,10 +58,16 @@ class Status(Struct, kw_only=True):
 
 
 def read(node: Node) -> Status:
-    store, running = node.store, node.engine.report() is not None
+    store, report = node.store, node.engine.report()
+    running = report is not None
     with suppress(Trouble):  # a full disk must not keep the report away
         store.changes.take_up()
     their_channels, system = channels.parts(node, running)
+    found = alerts.find(store, running)
+    if problem := report and report.problem:  # the engine could not record it, as on a full disk
+        found.insert(0, Alert(ENGINE, problem))
+        if problem.code == DATABASE_TROUBLE.code:
+            their_channels = [_halted(part, problem) for part in their_channels]
     return Status(
         at=store.clock.now(),
         settings=node.settings,
@@ -68,5 +78,10 @@ def read(node: Node) -> Status:
         system=system,
         paused_types=sorted(store.notes.paused_types()),
         oldest=store.queues.oldest_waiting(),
-        alerts=alerts.find(store, running),
+        alerts=found,
     )
+
+
+def _halted(part: Part, problem: Problem) -> Part:
+    works = part.state in (Condition.WORKING, Condition.CONNECTING)
+    return replace(part, state=Condition.DOWN, problem=problem) if works else part

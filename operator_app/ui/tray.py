@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon, QPainter, QPen
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from operator_app.core.alerts import Alert, AlertState, mark_told, news_for, notice_of
+from operator_app.operations.status import ENGINE
 from operator_app.ui.menus import Menus, add
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import tr, translate
@@ -51,7 +52,7 @@ class Tray(QSystemTrayIcon):
         if verdict.look.tone is not self._tone:
             self._tone = verdict.look.tone
             self.setIcon(_with_light(self._tone))
-        own = [Alert("engine", engine.problem)] if engine.problem else []
+        own = [Alert(ENGINE, engine.problem)] if engine.problem else []
         now = time.monotonic()
         self._alert_state.follow([*own, *status.alerts], now)
         if news := news_for(0, self._alert_state.ripe(now, status.settings.alerts.after)):

@@ -1,6 +1,13 @@
 """A disk that runs low."""
 
+import psutil
+import pytest
+
 from operator_app.host.machine import MB, free_bytes
+from operator_app.operations import status
+from operator_app.operations.engine import EngineKeeper
+from operator_app.ui.theme import Tone
+from operator_app.ui.verdict import verdict_on
 from tests.support.stepped import envelope
 from tests.support.waiting import until
 
@@ -28,3 +35,21 @@ def test_a_running_engine_says_why_it_pauses_and_goes_on_by_itself(real, hub):
     real.configure(upkeep={"least_free_mb": 1})
     hub.put("shop", envelope("1", {}))
     until(lambda: real.records() and not problems(real))
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on file size")
+def test_a_disk_too_full_to_record_that_it_is_full_is_trouble_at_once(real, hub):
+    engine = psutil.Process(real.join(hub).start().pid)
+    until(lambda: status.read(real.node).channels[0].state == "working")
+    engine.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))  # every write fails
+    hub.put("shop", envelope("1", {}))
+
+    until(lambda: not status.read(real.node).is_fine, timeout=10)
+    printed = real.call("status", status=1).stdout
+    assert "channel main: down" in printed
+    assert "database cannot be written" in printed
+    in_window = verdict_on(EngineKeeper(real.node).look(), status.read(real.node))
+    assert (in_window.look.tone, "cannot be written" in in_window.title) == (Tone.BAD, True)
+
+    engine.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
+    until(lambda: real.records() and status.read(real.node).is_fine)

@@ -22,6 +22,8 @@ def shortage(home: Home, settings: Settings, margin: float = 1.0) -> Problem | N
 
 
 class DiskWatch(Cycle):
+    """On a disk too full to record the shortage `step` raises, and the engine reports that."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._looked = False

@@ -11,7 +11,7 @@ from operator_app.core.causes import alerts as causes
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
 from operator_app.core.registry import COMPONENTS, REMEDIES
 from operator_app.operations.engine import EngineState, Phase
-from operator_app.operations.status import Status
+from operator_app.operations.status import ENGINE, Status
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.text import advice_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -67,7 +67,8 @@ class Headline(QFrame):
         caption, self._action = self._offer(engine, status, verdict.alert)
         self._button.setText(caption)
         self._button.setVisible(bool(caption))
-        self._put_list([] if verdict.alert else status.alerts, status)
+        others = [alert for alert in status.alerts if alert.key != ENGINE]
+        self._put_list([] if verdict.alert else others, status)
 
     def _offer(
         self, engine: EngineState, status: Status, alert: Alert | None

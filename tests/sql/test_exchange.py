@@ -35,7 +35,7 @@ def add(message, context):
 # Dies at the worst moment: the database has committed, and the home has not.
 DYING = """
 import os
-from operator_app.exchange.running.group import Group
+from operator_app.exchange.workers.group import Group
 
 commit = Group.commit
 def commit_or_die(group):

@@ -5815,11 +5815,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The storefront lacks exports that were applied to it, and their files are no longer kept</source>
-        <translation>В витрине нет данных из загруженных ранее выгрузок, а их файлы уже не хранятся</translation>
+        <translation>В витрине нет данных из применённых ранее выгрузок, а их файлы уже не хранятся</translation>
     </message>
     <message>
         <source>The storefront was found empty or behind. Exports queued to be applied again: {count}</source>
-        <translation>Витрина оказалась пустой или устаревшей. Выгрузок поставлено на повторную загрузку: {count}</translation>
+        <translation>Витрина оказалась пустой или устаревшей. Выгрузок поставлено на повторное применение: {count}</translation>
     </message>
     <message>
         <source>The storefront was left as it was. Check the computer&apos;s free memory, then retry.</source>
@@ -5839,7 +5839,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The watched folder can be read</source>
-        <translation>Папка обмена доступна</translation>
+        <translation>Отслеживаемая папка доступна</translation>
     </message>
     <message>
         <source>{file} holds a record of more than {limit} elements</source>
@@ -5851,7 +5851,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{file} was queued, but cannot be removed from the watched folder: {reason}</source>
-        <translation>Файл {file} поставлен в очередь, но не удаляется из папки обмена: {reason}</translation>
+        <translation>Файл {file} поставлен в очередь, но не удаляется из отслеживаемой папки: {reason}</translation>
     </message>
     <message>
         <source>“{name}” is not a valid file name; the picture was stored under another</source>

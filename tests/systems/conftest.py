@@ -2,11 +2,14 @@ from contextlib import closing
 
 import pytest
 
-from operator_app.core.settings.root import from_tables
+from operator_app import connectors
+from operator_app.core.connector import load
+from operator_app.core.settings.root import Settings, from_tables
 from operator_app.exchange.opening import open_system
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
+from tests.support.example_connector import write_example
 from tests.support.onec import onec  # noqa: F401
 from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.shop import open_shop
@@ -75,6 +78,18 @@ def in_1c(request, opened):
     )
 
 
-@pytest.fixture(params=["records", "sqlite", "postgres", "1c"])
+@pytest.fixture
+def in_example(tmp_path, monkeypatch):
+    write_example(tmp_path)
+    folders = [*connectors.__path__, str(tmp_path / "operator_app/connectors")]
+    monkeypatch.setattr(connectors, "__path__", folders)
+    kind = load("connectors.folder:CONNECTOR").system
+    home = Home.at(tmp_path / "home")
+    settings = Settings(system=kind.settings(path=str(home.folder("objects"))))
+    with closing(Store(home)) as store:
+        yield Subject(load(kind.open)(settings, store, Secrets(home)))
+
+
+@pytest.fixture(params=["records", "sqlite", "postgres", "1c", "example"])
 def subject(request):
     return request.getfixturevalue(f"in_{request.param}")

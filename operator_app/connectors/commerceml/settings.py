@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from operator_app.core.hosts import is_loopback
-from operator_app.core.settings.base import ADVANCED, Section, check_url
+from operator_app.core.settings.base import ADVANCED, FILE, FOLDER, Section, check_url
 
 
 class UploadSettings(Section, frozen=True, kw_only=True):
@@ -23,10 +23,11 @@ class UploadSettings(Section, frozen=True, kw_only=True):
     port: Annotated[int, Meta(ge=1, le=65535, title="Port")] = 8766
     user: Annotated[str, Meta(pattern="^[^:]+$", title="User")] = "exchange"
     certificate: Annotated[
-        str, Meta(title="TLS certificate", description="A PEM file. Needed for the network")
+        str,
+        Meta(title="TLS certificate", description="A PEM file. Needed for the network", extra=FILE),
     ] = ""
     key: Annotated[
-        str, Meta(title="TLS key", description="Unless it is in the certificate's file")
+        str, Meta(title="TLS key", description="Unless it is in the certificate's file", extra=FILE)
     ] = ""
     allow_plain_http: Annotated[
         bool,
@@ -51,7 +52,9 @@ class ExportSettings(Section, frozen=True, kw_only=True):
     folder: Annotated[
         str,
         Meta(
-            title="Watched folder", description="Exports that appear there are moved to the queue"
+            title="Watched folder",
+            description="Exports that appear there are moved to the queue",
+            extra=FOLDER,
         ),
     ] = ""
     quiet_period: Annotated[
@@ -100,6 +103,7 @@ class StorefrontSettings(Section, frozen=True, kw_only=True):
             min_length=1,
             title="Folder for pictures",
             description="A relative name is in the data folder",
+            extra=FOLDER,
         ),
     ] = "pictures"
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from operator_app.core.settings.base import ADVANCED, ChannelSettings
+from operator_app.core.settings.base import ADVANCED, FILE, ChannelSettings
 from operator_app.core.settings.http import CaFile, PlainHttpHost, check_server_url
 
 
@@ -31,7 +31,7 @@ class HubSettings(ChannelSettings, frozen=True, kw_only=True, tag="hub"):
         Meta(
             title="Dialect file",
             description="Python that fits messages to a hub with a format of its own",
-            extra=ADVANCED,
+            extra=ADVANCED | FILE,
         ),
     ] = ""
     long_poll: Annotated[int, Meta(ge=1, le=600, title="Long poll, seconds", extra=ADVANCED)] = 25

@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from operator_app.core import limits
-from operator_app.core.settings.base import ADVANCED, ChannelSettings
+from operator_app.core.settings.base import ADVANCED, FILE, ChannelSettings, only_with
 
 Serde = Literal["string", "bytes", "uuid", "json", "xml", "ignore"]
 LONGEST_TOPIC = 249
 
+_RAW = only_with("format", "raw")
 _TOPIC = re.compile(rf"[\w.-]{{1,{LONGEST_TOPIC}}}", re.ASCII)
 _TOPIC_PREFIX = re.compile(r"[\w.-]{0,200}\*", re.ASCII)
 _BROKER = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(:(?P<port>\d{1,5}))?", re.IGNORECASE)
@@ -38,10 +39,11 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
             max_length=limits.NAME_LENGTH,
             title="Type of raw messages",
             description="If empty, the topic's name",
+            extra=_RAW,
         ),
     ] = ""
-    key_serde: Annotated[Serde, Meta(title="Raw keys are")] = "string"
-    value_serde: Annotated[Serde, Meta(title="Raw values are")] = "json"
+    key_serde: Annotated[Serde, Meta(title="Raw keys are", extra=_RAW)] = "string"
+    value_serde: Annotated[Serde, Meta(title="Raw values are", extra=_RAW)] = "json"
     tls: Annotated[bool, Meta(title="Encrypt with TLS")] = False
     sasl: Annotated[
         Literal["none", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], Meta(title="Sign in with SASL")
@@ -52,7 +54,7 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
         Meta(
             title="Company CA certificate",
             description="A PEM file, trusted instead of this computer's own certificates",
-            extra=ADVANCED,
+            extra=ADVANCED | FILE,
         ),
     ] = ""
     allow_unencrypted_password: Annotated[
@@ -75,7 +77,7 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
         Meta(
             title="Order raw messages by",
             description="A failed message holds back the later ones of the same",
-            extra=ADVANCED,
+            extra=ADVANCED | _RAW,
         ),
     ] = "partition"
     partitions: Annotated[
@@ -97,7 +99,7 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
         Meta(
             title="Hooks file",
             description="Python that runs before and after each partition",
-            extra=ADVANCED,
+            extra=ADVANCED | FILE,
         ),
     ] = ""
 

@@ -6,7 +6,7 @@ A field's Meta holds its range, and the title and description that forms show.
 import re
 from collections.abc import Collection
 from fnmatch import fnmatchcase
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
@@ -15,9 +15,17 @@ TOP = ""  # stands for the top-level node where a named node has its name
 
 Direction = Literal["both", "send", "receive"]
 ThreadCount = Annotated[int, Meta(ge=1, le=64)]
-ADVANCED = {"advanced": True}  # Meta(extra=ADVANCED): forms fold the field away
+# Hints for forms, given as Meta(extra=ADVANCED | FILE).
+ADVANCED: dict[str, Any] = {"advanced": True}  # the field is folded away
+FILE: dict[str, Any] = {"browse": "file"}
+FOLDER: dict[str, Any] = {"browse": "folder"}
 # Not by urlsplit, which overlooks a password that has an unescaped /, ? or # in it.
 _HOLDS_PASSWORD = re.compile(r"^[^/]*//[^/:\[]*:(?!\d+[/?#])[^@]*@|\?.*password=", re.IGNORECASE)
+
+
+def only_with(field: str, *values: object) -> dict[str, Any]:
+    """A hint for forms: show this field only while the other one has one of these values."""
+    return {"only_with": (field, values)}
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -41,7 +49,10 @@ class ChannelSettings(KindSettings, frozen=True, kw_only=True):
     schedule: Annotated[Literal["continuous", "interval", "manual"], Meta(title="Runs")] = (
         "continuous"
     )
-    interval: Annotated[float, Meta(ge=0.1, le=604800, title="Interval, seconds")] = 300.0
+    interval: Annotated[
+        float,
+        Meta(ge=0.1, le=604800, title="Interval, seconds", extra=only_with("schedule", "interval")),
+    ] = 300.0
     receivers: Annotated[ThreadCount, Meta(title="Receiving threads", extra=ADVANCED)] = 1
 
     @property

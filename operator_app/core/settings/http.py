@@ -5,14 +5,14 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from operator_app.core.settings.base import ADVANCED, check_url
+from operator_app.core.settings.base import ADVANCED, FILE, check_url
 
 CaFile = Annotated[
     str,
     Meta(
         title="Company CA certificate",
         description="A PEM file, trusted besides this computer's own certificates",
-        extra=ADVANCED,
+        extra=ADVANCED | FILE,
     ),
 ]
 # A host and not a switch, so that the permission does not pass to the next address entered.

@@ -14,6 +14,7 @@ from operator_app.core.connector import Connector
 from operator_app.core.registry import CHANNELS, CONNECTORS, HOME_SECTIONS, SECRETS, SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.core.settings.base import (
+    FILE,
     TOP,
     ChannelSettings,
     Section,
@@ -58,7 +59,7 @@ class RetrySettings(Section, frozen=True, kw_only=True):
 
 
 class HandlerSettings(Section, frozen=True, kw_only=True):
-    files: Annotated[tuple[str, ...], Meta(title="Handler files")] = ()
+    files: Annotated[tuple[str, ...], Meta(title="Handler files", extra=FILE)] = ()
 
 
 class NodeSettings(Section, frozen=True, kw_only=True):

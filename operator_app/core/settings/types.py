@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from operator_app.core.settings.base import ADVANCED, Direction, Section
+from operator_app.core.settings.base import ADVANCED, Direction, Section, only_with
 
 Fields = tuple[str, ...]
 
@@ -40,7 +40,9 @@ class TypeSettings(Section, frozen=True, kw_only=True):
             extra=ADVANCED,
         ),
     ] = "default"
-    fixed_id: Annotated[str, Meta(title="Fixed id", extra=ADVANCED)] = ""
+    fixed_id: Annotated[
+        str, Meta(title="Fixed id", extra=ADVANCED | only_with("reference", "fixed"))
+    ] = ""
 
     def __post_init__(self) -> None:
         if self.reference == "fixed" and not self.fixed_id:

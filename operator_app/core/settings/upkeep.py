@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from operator_app.core.settings.base import ADVANCED, Section
+from operator_app.core.settings.base import ADVANCED, FOLDER, Section
 
 
 class UpkeepSettings(Section, frozen=True, kw_only=True):
@@ -27,6 +27,7 @@ class UpkeepSettings(Section, frozen=True, kw_only=True):
             min_length=1,
             title="Folder for backups",
             description="Best on another disk. A relative name is in the data folder",
+            extra=FOLDER,
         ),
     ] = "backups"
     least_free_mb: Annotated[

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from operator_app.core.filters import Filter
+from operator_app.core.registry import BY_KIND
 from operator_app.core.states import Queue, State
 from operator_app.operations.channels import Condition
 from operator_app.operations.status import Status
 from operator_app.ui.formats import QUEUE_ICONS, STATE_LOOKS, number, queue_name, span, state_name
-from operator_app.ui.settings.wording import choice_name
-from operator_app.ui.text import tr
+from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import (
     STRETCH,
@@ -79,7 +79,8 @@ class Flow(Card):
         )
         self.oldest.setVisible(status.longest_wait >= _WAIT_WORTH_SHOWING)
         tone = Tone.BAD if status.system.state is Condition.DOWN else Tone.MUTED
-        self._system.put("database-outline", choice_name("kind", status.system.kind), tone)
+        connector = BY_KIND[status.system.kind]
+        self._system.put(connector.icon, translate(connector.title), tone)
         states = [part.state for part in status.channels]
         working = states.count(Condition.WORKING) + states.count(Condition.SCHEDULED)
         text = tr("{working} of {all} working", working=working, all=len(states))

@@ -16,6 +16,8 @@ class Field(NamedTuple):
     title: str  # this and the description are in English
     description: str
     advanced: bool
+    browse: str  # "file", "folder", or empty for a value that is neither
+    only_with: tuple[str, tuple[object, ...]] | None  # another field, and its values
     required: bool
     default: Any
 
@@ -57,7 +59,7 @@ def type_at(path: tuple[str, ...]) -> inspect.Type:
 
 def _field(field: inspect.Field) -> Field:
     meta = field.type if isinstance(field.type, inspect.Metadata) else inspect.Metadata(field.type)
-    words = meta.extra_json_schema or {}
+    words, hints = meta.extra_json_schema or {}, meta.extra or {}
     if field.required:
         default = ""
     else:
@@ -68,7 +70,9 @@ def _field(field: inspect.Field) -> Field:
         meta.type,
         words.get("title") or TITLES.get(field.name, ""),
         words.get("description", ""),
-        bool((meta.extra or {}).get("advanced")),
+        bool(hints.get("advanced")),
+        hints.get("browse", ""),
+        hints.get("only_with"),
         field.required,
         default,
     )

@@ -33,15 +33,7 @@ from operator_app.ui.widgets import (
 # Gives a line that is no setting, such as a password's, to follow a section's address and user.
 Extra = Callable[[type], "Line | None"]
 
-_FILES = {"ca_file", "certificate", "dialect", "files", "hooks", "key"}
-_FOLDERS = {"backup_folder", "folder", "pictures"}
 _BEFORE_EXTRA = {"enabled", "url", "client_id", "user"}
-# A field, and the field beside it that must have one of these values for it to matter.
-_MATTERS_IF: dict[str, tuple[str, Collection[object]]] = {
-    "interval": ("schedule", {"interval"}),
-    "fixed_id": ("reference", {"fixed"}),
-    **dict.fromkeys(("message_type", "key_serde", "value_serde", "order_by"), ("format", {"raw"})),
-}
 
 
 class Line(QWidget):
@@ -175,14 +167,14 @@ class Form(Editor):
             is_text = isinstance(type.value_type, inspect.StrType)
             right = editors.TextEditor if is_text else editors.ConstantEditor
             return editors.PairsEditor(lambda: editors.PairEditor(right()), title)
-        text = partial(editors.TextEditor, _browser(field.name, title))
+        text = partial(editors.TextEditor, _browser(field.browse, title))
         if not isinstance(type, inspect.VarTupleType):
             return text()
         if isinstance(bare(type.item_type), inspect.IntType):
             return editors.NumbersEditor()
         if isinstance(type.item_type, inspect.VarTupleType):
             return editors.ListEditor(editors.NamesEditor, title)
-        return editors.ListEditor(text, title) if field.name in _FILES else editors.NamesEditor()
+        return editors.ListEditor(text, title) if field.browse else editors.NamesEditor()
 
     def _change_kind(self) -> None:
         if (tag := self._kind.value()) != self._tag:
@@ -191,9 +183,10 @@ class Form(Editor):
             self.changed.emit()
 
     def _show_what_matters(self) -> None:
-        for name, (other, values) in _MATTERS_IF.items():
-            if name in self._lines and other in self._editors:
-                self._lines[name].setVisible(self._editors[other].value() in values)
+        for field in self._fields:
+            if field.only_with and field.name in self._lines:
+                other, values = field.only_with
+                self._lines[field.name].setVisible(self._editors[other].value() in values)
 
     def _toggle(self) -> None:
         unfold = self._folded.isHidden()
@@ -201,14 +194,14 @@ class Form(Editor):
         self._fold.setIcon(icon("chevron-down" if unfold else "chevron-right", Tone.ACCENT))
 
 
-def _browser(field: str, title: str) -> editors.Browse | None:
+def _browser(kind: str, title: str) -> editors.Browse | None:
     def browse(parent: QWidget, then: Callable[[Path], object]) -> None:
-        if field in _FOLDERS:
+        if kind == "folder":
             ask_folder(parent, title, then)
         else:
             ask_file(parent, title, "", then)
 
-    return browse if field in _FILES | _FOLDERS else None
+    return browse if kind else None
 
 
 class _Entries(Editor):

@@ -5,7 +5,7 @@ all other code as "module:attribute" under `operator_app`, to be imported when i
 """
 
 import pkgutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
 from typing import Any, Literal
 
@@ -57,6 +57,7 @@ class Secret(Struct, frozen=True):
     settings: type[Any]
     title: str
     name: str = ""  # by default, that of the system or the channel
+    is_needed: Callable[[Any], bool] = lambda _: False  # given the values of the whole form
 
 
 class Component(Struct, frozen=True):
@@ -74,6 +75,7 @@ class OwnQueue(Struct, frozen=True):
     title: str
     counts: str  # (store) -> how many are in each state, "failed" among them
     purge: str  # (store, before) -> whether it purged any; called until it has not
+    not_backed_up: str = ""  # (store) -> its files and folders that a backup can do without
 
 
 class Place(Struct, frozen=True):

@@ -47,3 +47,13 @@ def is_on_network(folder: Path) -> bool:
     kinds = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
     mounts = (kinds[path] for path in (folder, *folder.parents) if path in kinds)
     return next(mounts, "") in _NETWORK_FILE_SYSTEMS
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes the names in a folder outlast a power cut. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

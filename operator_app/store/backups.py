@@ -1,8 +1,8 @@
-"""Writing a backup: one SQLite file with the database, and the home's own files in a table."""
+"""Writes a backup: one SQLite file with the database, and the home's other files in a table."""
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -10,18 +10,28 @@ from pathlib import Path
 import apsw
 
 from operator_app.core.causes.home import DAMAGED_HOME
-from operator_app.core.causes.upkeep import BACKUP_FAILED, NO_ROOM_FOR_BACKUP, WOULD_OVERWRITE
-from operator_app.host.machine import free_bytes
+from operator_app.core.causes.upkeep import (
+    BACKUP_FAILED,
+    FILE_NOT_BACKED_UP,
+    NO_ROOM_FOR_BACKUP,
+    WOULD_OVERWRITE,
+)
+from operator_app.host.machine import free_bytes, sync_folder
 from operator_app.host.sqlite_locks import reading
-from operator_app.store.database import DAMAGE, Database, damage_in
+from operator_app.store.database import BUSY_TIMEOUT, DAMAGE, Database, damage_in
 
 FOLDER = "backups"  # in the home
 TOPIC = "backups"  # of the notes on when the "last" and the last "scheduled" one were made
 PAGES_A_STEP = 4096
 PIECE_BYTES = 4 * 2**20
+SQLITE_HEADER = b"SQLite format 3\0"
+SIDE_FILES = ("-journal", "-wal", "-shm", "-knock")  # what lies beside a database that is in use
+
+Listing = Callable[[], Mapping[str, Path]]  # the files as they are now, by their names in the home
 
 _MARK = b"ExOp"  # SQLite's application id, by which a backup is known
 _MARK_OFFSET = 68
+_SMALLEST_PAGE = 512
 _TABLES = """CREATE TABLE backup (taken REAL NOT NULL);
     CREATE TABLE backup_file (name TEXT NOT NULL, piece BLOB NOT NULL)"""
 
@@ -43,15 +53,16 @@ def write(
     database: Database,
     target: Path,
     now: float,
-    files: Callable[[], Iterable[Path]] = tuple,
+    files: Listing = dict,
     spare_bytes: int = 0,
     is_called_off: Callable[[], bool] = bool,
 ) -> None:
-    """The target appears whole and checked, or stays as it was. `files` lie in the home."""
+    """The target appears whole and checked, or stays as it was."""
     try:
         _refuse_to_overwrite(database, target)
         with scratch(target) as unfinished:
-            if free_bytes(target.parent) < database.size() + spare_bytes:
+            needed = database.size() + sum(map(_size_of, files().values())) + spare_bytes
+            if free_bytes(target.parent) < needed:
                 raise NO_ROOM_FOR_BACKUP(folder=target.parent)
             with closing(apsw.Connection(str(unfinished))) as copy:
                 with database.reader() as source:
@@ -63,10 +74,11 @@ def write(
                     copy.pragma("application_id", int.from_bytes(_MARK))
                     copy.execute(_TABLES)
                     copy.execute("INSERT INTO backup VALUES (?)", (now,))
-                    _pack(copy, database.path.parent, files(), is_called_off)
+                    _pack(copy, unfinished, files, is_called_off)
             if is_called_off():
                 raise Abandoned
             unfinished.replace(target)
+        sync_folder(target.parent)
     except DAMAGE as error:
         raise DAMAGED_HOME(file=database.path, detail=str(error)) from None
     except (OSError, apsw.Error) as error:
@@ -85,6 +97,17 @@ def copy_pages(
                     raise Abandoned
 
 
+def copy_database(source: Path, target: Path, is_called_off: Callable[[], bool] = bool) -> None:
+    """Copies a database that may be in use. A plain copy of its file would be torn."""
+    with (
+        closing(apsw.Connection(str(source), apsw.SQLITE_OPEN_READONLY)) as original,
+        closing(apsw.Connection(str(target))) as copy,
+    ):
+        original.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
+        copy.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
+        copy_pages(original, copy, is_called_off)
+
+
 @contextmanager
 def scratch(target: Path) -> Iterator[Path]:
     """An empty, private file beside the target, for SQLite to work in."""
@@ -93,7 +116,7 @@ def scratch(target: Path) -> Iterator[Path]:
     try:
         yield path
     finally:
-        for suffix in ("", "-journal", "-wal", "-shm", "-knock"):
+        for suffix in ("", *SIDE_FILES):
             Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
@@ -109,14 +132,62 @@ def _refuse_to_overwrite(database: Database, target: Path) -> None:
 
 
 def _pack(
-    copy: apsw.Connection, home: Path, files: Iterable[Path], is_called_off: Callable[[], bool]
+    copy: apsw.Connection, beside: Path, files: Listing, is_called_off: Callable[[], bool]
 ) -> None:
-    add = "INSERT INTO backup_file VALUES (?, ?)"
-    for path in files:
-        name = path.relative_to(home).as_posix()
-        with suppress(FileNotFoundError), path.open("rb") as file:
-            copy.execute(add, (name, file.read(PIECE_BYTES)))
+    """Adds the files to the backup. Databases go first, so that all files that they name follow."""
+
+    def add(name: str, path: Path) -> None:
+        with path.open("rb") as file:
+            insert = "INSERT INTO backup_file VALUES (?, ?)"
+            copy.execute(insert, (os.fsencode(name), file.read(PIECE_BYTES)))
             for piece in iter(partial(file.read, PIECE_BYTES), b""):
                 if is_called_off():
                     raise Abandoned
-                copy.execute(add, (name, piece))
+                copy.execute(insert, (os.fsencode(name), piece))
+
+    for name, path in files().items():
+        with _blaming(path):
+            header = _header_of(path)
+            if header.startswith(SQLITE_HEADER) and not header.startswith(_MARK, _MARK_OFFSET):
+                with scratch(beside) as snapshot:
+                    copy_database(path, snapshot, is_called_off)
+                    _check(snapshot, is_called_off)
+                    add(name, snapshot)
+    for name, path in files().items():
+        if is_called_off():
+            raise Abandoned
+        with _blaming(path):
+            if not _header_of(path).startswith(SQLITE_HEADER):
+                add(name, path)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """Names the file that cannot be read. One that was removed meanwhile is not missed."""
+    try:
+        yield
+    except (OSError, apsw.CantOpenError, apsw.BusyError, *DAMAGE) as error:
+        if path.exists():
+            reason = getattr(error, "strerror", error)
+            raise FILE_NOT_BACKED_UP(file=path, reason=reason) from None
+
+
+def _check(database: Path, is_called_off: Callable[[], bool]) -> None:
+    with closing(apsw.Connection(str(database))) as connection:
+        if damage := damage_in(connection, "quick_check", is_called_off):
+            raise apsw.CorruptError(damage)
+
+
+def _header_of(path: Path) -> bytes:
+    """Empty for a file that by its size is no database, which spares opening each picture."""
+    size = path.stat().st_size
+    if not size or size % _SMALLEST_PAGE:
+        return b""
+    with reading(path) as file:
+        return file.read(_MARK_OFFSET + len(_MARK))
+
+
+def _size_of(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0

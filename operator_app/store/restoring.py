@@ -1,6 +1,6 @@
-"""Putting a backup in the database's place.
+"""Puts a backup in the database's place, and brings back the files that the home has lost.
 
-Its pages go in through SQLite, as one transaction, so a process that has the home open simply
+The pages go in through SQLite, as one transaction, so a process that has the home open simply
 sees the new content. Swapping files under such a process would damage both databases.
 """
 
@@ -19,7 +19,7 @@ from operator_app.core.clock import Clock
 from operator_app.core.states import Actor
 from operator_app.host.home import Home
 from operator_app.store import backups
-from operator_app.store.database import BUSY_TIMEOUT, DAMAGE, Database, damage_in, require_local
+from operator_app.store.database import DAMAGE, Database, damage_in, require_local
 from operator_app.store.journal import Journal
 from operator_app.store.migrations import MIGRATIONS
 from operator_app.store.notes import Notes
@@ -34,7 +34,7 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
     home.keep_private()
     try:
         with backups.scratch(home.database) as staged:
-            taken = _stage(home, file, staged)
+            taken = _stage(home, file, staged, clock)
             with closing(Database(staged, MIGRATIONS)) as database:
                 notes = Notes(database)
                 notes.put(backups.TOPIC, {"last": str(taken)})
@@ -47,10 +47,10 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
     return kept
 
 
-def _stage(home: Home, file: Path, staged: Path) -> float:
+def _stage(home: Home, file: Path, staged: Path, clock: Clock) -> float:
     """Checks the backup, and copies it without its own tables; returns when it was taken."""
     try:
-        _copy_pages(file, staged)
+        backups.copy_database(file, staged)
         with closing(apsw.Connection(str(staged))) as copy:
             if copy.pragma("user_version") > len(MIGRATIONS):
                 raise NEWER_BACKUP(file=file)
@@ -63,27 +63,58 @@ def _stage(home: Home, file: Path, staged: Path) -> float:
             ).get
             if copy.table_exists("main", "backup"):
                 taken = copy.execute("SELECT taken FROM backup").get
-                _unpack(copy, home)
+                _unpack(copy, home, clock)
                 copy.execute("DROP TABLE backup; DROP TABLE backup_file; PRAGMA application_id = 0")
+                if copy.pragma("freelist_count") * 2 > copy.pragma("page_count"):
+                    copy.execute("VACUUM")  # or the database would stay as large as all the files
     except (*DAMAGE, apsw.SQLError, apsw.CantOpenError) as error:
         raise NOT_A_BACKUP(file=file, detail=str(error)) from None
     return taken
 
 
-def _unpack(copy: apsw.Connection, home: Home) -> None:
-    """Only what is missing: a handler that was edited since the backup stays as it is."""
+def _unpack(copy: apsw.Connection, home: Home, clock: Clock) -> None:
+    """Brings back only what is lost. A handler or a storefront that has moved on since stays."""
     rows = copy.execute("SELECT name, piece FROM backup_file ORDER BY rowid")
-    for name, pieces in groupby(rows, itemgetter(0)):
-        path = (home.path / name).resolve()
-        if path.exists() or not path.is_relative_to(home.path):
+    for name, group in groupby(rows, itemgetter(0)):
+        path = (home.path / os.fsdecode(name)).resolve()
+        if not path.is_relative_to(home.path):
             continue
+        pieces = (piece for _, piece in group)
+        first = next(pieces)
+        is_database = first.startswith(backups.SQLITE_HEADER)
+        if path.exists() and not (is_database and _is_lost(path)):
+            continue
+        if is_database:
+            _set_aside(home, path, clock)
         path.parent.mkdir(parents=True, exist_ok=True)
         with backups.scratch(path) as unfinished:
             with unfinished.open("wb") as file:
-                file.writelines(piece for _, piece in pieces)
+                file.write(first)
+                file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
             unfinished.replace(path)
+
+
+def _is_lost(database: Path) -> bool:
+    """Whether a database is damaged, or is the empty file that a mere look into it leaves."""
+    try:
+        with closing(apsw.Connection(str(database), apsw.SQLITE_OPEN_READONLY)) as connection:
+            is_empty = not connection.execute("SELECT count(*) FROM sqlite_schema").get
+            return is_empty or bool(damage_in(connection, "quick_check"))
+    except DAMAGE:
+        return True
+    except apsw.BusyError:  # someone is writing to it
+        return False
+
+
+def _set_aside(home: Home, database: Path, clock: Clock) -> None:
+    """Clears the place of a lost database. Its old log would damage the one that comes back."""
+    kept = backups.dated(home.folder(backups.FOLDER), f"replaced-{database.stem}", clock.now())
+    for suffix in ("", *backups.SIDE_FILES):
+        with suppress(FileNotFoundError):
+            if (file := Path(f"{database}{suffix}")).stat().st_size:
+                file.replace(f"{kept}{suffix}")
 
 
 def _keep_replaced(home: Home, clock: Clock) -> Path | None:
@@ -92,7 +123,7 @@ def _keep_replaced(home: Home, clock: Clock) -> Path | None:
     kept = backups.dated(home.folder(backups.FOLDER), "replaced", clock.now())
     with backups.scratch(kept) as unfinished:
         try:
-            _copy_pages(home.database, unfinished)
+            backups.copy_database(home.database, unfinished)
         except DAMAGE:
             _copy_bytes(home.database, unfinished)
             with suppress(FileNotFoundError):
@@ -114,20 +145,10 @@ def _replace(home: Home, staged: Path) -> None:
     if not home.database.exists():
         home.database.touch(0o600)
     try:
-        _copy_pages(staged, home.database)
+        backups.copy_database(staged, home.database)
     except DAMAGE:
         _blank_header(home.database)
-        _copy_pages(staged, home.database)
-
-
-def _copy_pages(source: Path, target: Path) -> None:
-    with (
-        closing(apsw.Connection(str(source), apsw.SQLITE_OPEN_READONLY)) as reading,
-        closing(apsw.Connection(str(target))) as writing,
-    ):
-        reading.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
-        writing.set_busy_timeout(int(BUSY_TIMEOUT * 1000))
-        backups.copy_pages(reading, writing)
+        backups.copy_database(staged, home.database)
 
 
 def _blank_header(database: Path) -> None:

@@ -3270,14 +3270,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Сохраните его содержимое, исправьте файл и выполните «exchange-operator messages edit {id} ФАЙЛ».</translation>
     </message>
     <message>
-        <source>Save protocol</source>
-        <translation>Сохранить протокол</translation>
-    </message>
-    <message>
-        <source>Save protocol…</source>
-        <translation>Сохранить протокол…</translation>
-    </message>
-    <message>
         <source>Save support file</source>
         <translation>Сохранить файл для поддержки</translation>
     </message>
@@ -3972,10 +3964,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The first one was taken. Retry to apply this one as well, or discard it.</source>
         <translation>Первое было принято. Повторите, чтобы применить и это, или отбросьте его.</translation>
-    </message>
-    <message>
-        <source>The first {count} are shown. Save the protocol to read all.</source>
-        <translation>Показаны первые {count}. Чтобы прочитать все, сохраните протокол.</translation>
     </message>
     <message>
         <source>The folder {folder} cannot be used as a home: {reason}</source>
@@ -5956,6 +5944,34 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The data holds more than {limit} values</source>
         <translation>В данных больше {limit} значений</translation>
+    </message>
+    <message>
+        <source>A backup holds all of the home&apos;s files. Repair this one, or move it out of the home. Earlier backups are intact.</source>
+        <translation>В резервную копию входят все файлы папки данных. Исправьте этот файл или уберите его из папки. Прежние копии целы.</translation>
+    </message>
+    <message>
+        <source>No backup was made, because {file} cannot be read: {reason}</source>
+        <translation>Резервная копия не создана: не читается файл {file}: {reason}</translation>
+    </message>
+    <message>
+        <source>Save remarks</source>
+        <translation>Сохранить замечания</translation>
+    </message>
+    <message>
+        <source>Save remarks…</source>
+        <translation>Сохранить замечания…</translation>
+    </message>
+    <message>
+        <source>Start the exchange: it applies again those whose files are kept, and says if that is not all.</source>
+        <translation>Запустите обмен: он снова применит выгрузки, файлы которых сохранились, и сообщит, если их не хватит.</translation>
+    </message>
+    <message>
+        <source>The first {count} are shown. Save them to read all.</source>
+        <translation>Показаны первые {count}. Чтобы прочитать все, сохраните замечания в файл.</translation>
+    </message>
+    <message>
+        <source>The storefront is empty, or older than the exports that were applied to it</source>
+        <translation>Витрина пуста или старее выгрузок, которые к ней применялись</translation>
     </message>
 </context>
 </TS>

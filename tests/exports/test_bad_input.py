@@ -145,3 +145,16 @@ def test_a_database_with_other_tables_of_our_names_is_left_alone(shop):
 def test_a_small_file_that_would_take_much_memory_is_refused(local_shop, content, code):
     id = local_shop.add(catalog=content)
     assert local_shop.export(id).parts[0].problem.code == code
+
+
+def test_a_damaged_zip_is_refused_as_such_and_never_passes_for_an_outage(local_shop):
+    """An outage would hold up every other file of the watched folder."""
+    archive = zipped({"import.xml": catalog_file([]), "import_files/a.jpg": b"picture"})
+    path, kinds = local_shop.drop_folder / "a.zip", set()
+    for place in range(archive.index(b"PK\1\2"), len(archive)):
+        path.write_bytes(archive[:place] + b"\xff" + archive[place + 1 :])
+        try:
+            packet.keep(local_shop.store, [("a.zip", path)], size_limit=1, digests=False)
+        except Trouble as trouble:
+            kinds.add(trouble.problem.kind)
+    assert kinds == {"refusal"}

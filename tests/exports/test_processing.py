@@ -2,11 +2,12 @@
 
 import os
 import threading
+from contextlib import suppress
 
 import psutil
 import pytest
 
-from operator_app.connectors.commerceml import files, queue, workers
+from operator_app.connectors.commerceml import causes, files, processor, queue, workers
 from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import catalog_file, offer, offers_file, orders_file, products
@@ -141,3 +142,20 @@ def test_an_export_whose_files_are_gone_as_after_a_restore_fails_saying_so(local
     export = shop.export(id)
     assert (export.state, shop.products()) == ("failed", {})
     assert (export.problem.code, export.problem.params["file"]) == ("export_file_away", lost)
+
+
+def test_an_export_whose_reader_dies_each_time_gives_way_to_the_others(local_shop, monkeypatch):
+    read_all = workers.read_all
+
+    def die_over_offers(readings, progress):
+        if any(reading.name == "offers.xml" for reading in readings):
+            raise causes.READER_DIED(status=-9)
+        return read_all(readings, progress)
+
+    monkeypatch.setattr(workers, "read_all", die_over_offers)
+    local_shop.add(offers=offers_file([offer("p1", 1)], hour=9))
+    local_shop.add(catalog=catalog_file(products([1])))
+    for _ in range(processor.MOST_DEATHS):
+        with suppress(Trouble):
+            local_shop.work()
+    assert local_shop.states() == ["failed", "done"]

@@ -26,7 +26,7 @@ class Shop:
         self.store = Store(self.home, self.clock)
         self.secrets = Secrets(self.home)
         self.drop_folder = path / "watched"
-        self.drop_folder.mkdir()
+        self.drop_folder.mkdir(exist_ok=True)
         self._outside = (path / f"files-{number}" for number in itertools.count())
         self.configure(storefront={"url": url}, exports={"folder": str(self.drop_folder)})
 

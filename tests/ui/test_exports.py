@@ -104,10 +104,10 @@ def test_dropping_an_export_asks_first(user, shop):
 def test_a_protocol_and_the_files_can_be_read_and_saved(user, tmp_path):
     page = user.go("exports")
     page.table.choose(3)
-    causes = user.until(lambda: [row[3] for row in cells(page.details.protocol)])
+    causes = user.until(lambda: [row[3] for row in cells(page.details.remarks)])
     assert causes[0] == "“по запросу” is no price; the old one stays"
     user.screenshot("exports-remarks")
-    user.click("Save protocol…")
+    user.click("Save remarks…")
     user.choose_file(tmp_path / "protocol.csv")
     user.sees(f"{len(causes)} remarks saved")
     assert len((tmp_path / "protocol.csv").read_text("utf-8-sig").splitlines()) == 1 + len(causes)

@@ -204,6 +204,15 @@ def test_with_no_keyring_a_secret_is_kept_in_memory_only_if_the_operator_agrees(
     user.until(lambda: user.node.secrets.in_memory == {"upload": "open sesame"})
 
 
+def test_uploads_cannot_be_switched_on_without_a_password(user):
+    open_form(user, "exports")
+    user.until(lambda: user.field("Password").placeholderText() == "Not saved yet")
+    user.click("Accept uploads from 1C")
+    user.click("Save")
+    user.sees("Fill in “Password”")
+    assert not user.node.settings.exports.upload.enabled
+
+
 def test_a_test_notice_goes_to_an_address_that_is_only_typed(user):
     bodies = []
     with WireServer(lambda request: bodies.append(request.body) or Answer(200)) as webhook:

@@ -1,6 +1,7 @@
 """Backups, by hand and on schedule, and the way back."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -12,14 +13,17 @@ import pytest
 from operator_app.connectors.commerceml import queue as exports
 from operator_app.exchange.upkeep.backups import BACKUP, HOUR, BackupWorker
 from operator_app.operations import backup, recovery
+from operator_app.operations import hub as hubs
 from operator_app.operations.node import Node
 from operator_app.store import backups
 from operator_app.store.health import Role
-from tests.support.commerceml import catalog_file, products
+from tests.support.commerceml import catalog_file, product, products, tag
+from tests.support.commerceml_shop import Shop
 from tests.support.nodes import RealNode
 from tests.support.stepped import envelope
 from tests.support.upkeep import refusal, tear
 from tests.support.waiting import until
+from tests.upkeep.fixture_home import FOLDER
 
 
 def ids_in(path):
@@ -234,3 +238,88 @@ def test_stop_calls_a_scheduled_backup_off_and_leaves_no_half(stepped):
     chore.interrupt()
     chore.step()
     assert list(stepped.store.home.folder("backups").iterdir()) == []
+
+
+def test_a_lost_home_comes_back_with_all_that_it_kept(tmp_path):
+    shop, saved = Shop(tmp_path), tmp_path / "saved.db"
+    goods = [product("p1", extra=tag("Картинка", "import_files/a.jpg"))]
+    done = shop.apply({"import_files/a.jpg": bytes(2**20)}, catalog=catalog_file(goods))
+    shop.add(catalog=catalog_file(products([2]), hour=11))
+    hubs.add_client(shop.home.path, "office")
+    own = {"lib/rates.py": b"RATE = 1", "ca.pem": b"certificate", "empty.txt": b""}
+    shop.write(own | {"logs/engine.log": b"log"}, shop.home.path)
+    outside = shop.write({"hooks.py": b"RATE = 2"}) / "hooks.py"
+    shop.configure(handlers={"files": [str(outside)]})
+    with closing(apsw.Connection(str(shop.home.path / "orders.db"))) as in_use:
+        in_use.execute("PRAGMA journal_mode = wal; CREATE TABLE sale (id)").fetchall()
+        in_use.execute("INSERT INTO sale VALUES (1); BEGIN; INSERT INTO sale VALUES (2)")
+        backup.make(Node(shop.store), shop.home.path / "earlier.db")
+        backup.make(Node(shop.store), saved)
+    shop.close()
+    shutil.rmtree(home := shop.home.path)
+
+    backup.restore(home, saved)
+    assert {name: (home / name).read_bytes() for name in own} == own
+    assert (home / "handler-copies" / "hooks.py").read_bytes() == b"RATE = 2"
+    assert [client.name for client in hubs.clients(home)] == ["office"]
+    with closing(apsw.Connection(str(home / "orders.db"))) as orders:
+        assert orders.execute("SELECT id FROM sale").fetchall() == [(1,)]
+    assert (home / "exchange.db").stat().st_size < 2**20
+    needless = ("logs/engine.log", "earlier.db", f"exports/packets/{done.parts[0].file}")
+    assert not any((home / name).exists() for name in needless)
+    with closing(Shop(tmp_path)) as shop:
+        shop.work()
+        assert (shop.states(), shop.active()) == (["done", "done"], {"p1", "p2"})
+        assert shop.shown("p1") == [bytes(2**20)]
+
+
+@pytest.mark.parametrize(
+    ("happening", "left"),
+    [
+        (lambda file: None, {"p1", "p2"}),
+        (lambda file: file.write_bytes(b""), {"p1"}),
+        (lambda file: os.truncate(file, 40_000), {"p1"}),
+    ],
+    ids=["sound", "empty", "damaged"],
+)
+def test_a_restore_replaces_a_storefront_only_if_it_is_lost(tmp_path, happening, left):
+    with closing(Shop(tmp_path)) as shop:
+        shop.apply(catalog=catalog_file(products([1])))
+        backup.make(Node(shop.store), tmp_path / "saved.db")
+        shop.apply(catalog=catalog_file(products([2])))
+        happening(shop.home.path / "storefront.db")
+        backup.restore(shop.home.path, tmp_path / "saved.db")
+        assert shop.active() == left
+
+
+def test_a_damaged_storefront_fails_the_backup_by_name(tmp_path):
+    with closing(Shop(tmp_path)) as shop:
+        shop.apply(catalog=catalog_file(products([1])))
+        with (shop.home.path / "storefront.db").open("r+b") as file:
+            file.seek(16384)
+            file.write(b"torn" * 4096)
+        assert "storefront.db" in refusal(backup.make, Node(shop.store), tmp_path / "b.db").title()
+
+
+def test_a_backup_of_the_first_release_restores(tmp_path):
+    shutil.unpack_archive(FOLDER / "backup-1.zip", tmp_path)
+    backup.restore(tmp_path / "home", tmp_path / "backup-1.db")
+    assert (tmp_path / "home" / "handlers.py").read_text() == "RATE = 1\n"
+    with closing(Shop(tmp_path)) as shop:
+        shop.work()
+        # It holds no storefront, so the export that was finished by then is missed.
+        assert [(each.state, each.problem and each.problem.code) for each in shop.exports()] == [
+            ("done", None),
+            ("done", None),
+            ("failed", "storefront_behind"),
+        ]
+        assert shop.shown("p2") == [b"second picture"]
+
+
+def test_a_backup_folder_with_an_impossible_name_is_shown_as_trouble(stepped):
+    stepped.configure(upkeep={"backup_folder": "a\0b"})
+    chore = BackupWorker(stepped.runtime)
+    chore.step()
+    stepped.clock.advance(25 * HOUR)
+    chore.step()
+    assert stepped.store.health.get(BACKUP, Role.WORK).problem.code == "backup_failed"

@@ -42,7 +42,7 @@ CONNECTOR = Connector(
     ),
     secrets=(
         Secret(StorefrontSettings, later("Password"), "storefront"),
-        Secret(UploadSettings, later("Password"), "upload"),
+        Secret(UploadSettings, later("Password"), "upload", lambda form: form["upload"]["enabled"]),
     ),
     home_threads="connectors.commerceml.cycles:plan",
     components=(
@@ -56,9 +56,11 @@ CONNECTOR = Connector(
         "Catalogue exports",
         counts="connectors.commerceml.monitoring:counts",
         purge="connectors.commerceml.queue:purge",
+        not_backed_up="connectors.commerceml.backup:needless_files",
     ),
     alerts="connectors.commerceml.monitoring:alerts",
     sources="connectors.commerceml.monitoring:sources",
+    checks="connectors.commerceml.operations.checks:checks",
     demo="connectors.commerceml.demo:add_demo_exports",
     commands={
         "exports": "connectors.commerceml.commands",

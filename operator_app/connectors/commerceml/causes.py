@@ -151,6 +151,12 @@ STOREFRONT_BEHIND = Cause(
     "Its database was lost, replaced or restored from an older copy. Have 1C send a full export "
     "with pictures, and this goes away by itself. Drop this entry if the storefront is right.",
 )
+STOREFRONT_OLDER = Cause(
+    "storefront_older",
+    Kind.FAULT,
+    "The storefront is empty, or older than the exports that were applied to it",
+    "Start the exchange: it applies again those whose files are kept, and says if that is not all.",
+)
 PICTURES_GONE = Cause(
     "storefront_pictures_gone",
     Kind.FAULT,

@@ -63,7 +63,7 @@ def list_command(states: tuple[str, ...], as_json: bool) -> None:
 @exports_command.command("show")
 @_id_argument
 def show_command(id: int) -> None:
-    """Shows an export, its files and the start of its protocol."""
+    """Shows an export, its files and its first remarks."""
     node = current_node()
     listed = exports.get(node, id)
     export = listed.export
@@ -84,7 +84,7 @@ def show_command(id: int) -> None:
 def protocol_command(id: int, file: Path | None) -> None:
     """Prints an export's remarks as JSON Lines. With FILE, saves them as CSV."""
     if file:
-        click.echo(f"Remarks saved: {exports.save_protocol(current_node(), id, file)}", err=True)
+        click.echo(f"Remarks saved: {exports.save_remarks(current_node(), id, file)}", err=True)
         return
     print_json_lines(
         {

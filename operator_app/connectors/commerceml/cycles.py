@@ -9,7 +9,7 @@ from abc import abstractmethod
 from functools import partial
 from typing import TYPE_CHECKING
 
-from operator_app.connectors.commerceml import wholeness
+from operator_app.connectors.commerceml import monitoring, wholeness
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, ExportState
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
@@ -23,17 +23,17 @@ if TYPE_CHECKING:
     from operator_app.connectors.commerceml.processor import Processor
     from operator_app.connectors.commerceml.upload import UploadServer
 
-BELL = "exports"
+WAKEUP = "exports"
 STOREFRONT, FOLDER, UPLOAD = "storefront", "watched folder", "upload"  # on the health board
+TEND_EVERY = 60.0  # seconds between looks at a storefront that no export comes for
 WORTH_WAITING = 15.0  # seconds of a quiet period that `run --until-idle` sits out
 
 
 def plan(runtime: Runtime) -> dict[str, Planned]:
-    exports, storefront = (
-        runtime.settings.section(ExportSettings),
-        runtime.settings.section(StorefrontSettings),
-    )
-    threads = {"exports": Planned(partial(Processing, runtime), (exports, storefront))}
+    exports = runtime.settings.section(ExportSettings)
+    storefront = runtime.settings.section(StorefrontSettings)
+    retention = runtime.settings.upkeep.keep_days
+    threads = {"exports": Planned(partial(Processing, runtime), (exports, storefront, retention))}
     if exports.folder and not runtime.hold:
         threads["export folder"] = Planned(partial(FolderWatch, runtime), (exports, storefront))
     if exports.upload.enabled and not runtime.hold:
@@ -43,6 +43,8 @@ def plan(runtime: Runtime) -> dict[str, Planned]:
 
 
 class _ExportCycle(Cycle):
+    """Does one part's work, and shows its outages under that part's name."""
+
     def __init__(self, runtime: Runtime, name: str) -> None:
         self._runtime = runtime
         self._settings = runtime.settings
@@ -66,7 +68,9 @@ class _ExportCycle(Cycle):
 
 
 class Processing(_ExportCycle):
-    wakes_on = BELL
+    """Applies the exports in the queue."""
+
+    wakes_on = WAKEUP
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime, STOREFRONT)
@@ -74,11 +78,14 @@ class Processing(_ExportCycle):
         self._stopping = threading.Event()
         self._processor: Processor | None = None
         self._is_first_step = True
+        self._next_tending: float | None = None
 
     @property
     def settled(self) -> bool:
         now, period = self._runtime.clock.now(), self._settings.section(ExportSettings).quiet_period
-        return self._breaker.stays_down or all(
+        if self._breaker.stays_down:
+            return True
+        return self._next_tending is not None and all(
             export.state is ExportState.WAITING
             and wholeness.awaited(export, wholeness.quiet_left(export, now, period) - WORTH_WAITING)
             for export in self._exports.newest([ExportState.WAITING, *READY])
@@ -91,12 +98,18 @@ class Processing(_ExportCycle):
         if self._is_first_step:
             self._forget_sources_switched_off()
             self._is_first_step = False
+        now = self._runtime.clock.steady()
         if self._processor is None:
-            if not self._exports.newest([ExportState.WAITING, *READY], limit=1):
+            if not monitoring.has_storefront(self._runtime.store):
+                self._next_tending = now
                 return self._interval
             self._processor = self._make_processor()
+        if self._next_tending is None or now >= self._next_tending:
+            self._processor.tend_storefront()
+            self._next_tending = now + TEND_EVERY
         if self._processor.work():
             self._runtime.progress += 1
+            self._next_tending = None  # the export may have brought pictures that were missed
             return 0.0
         return min(self._interval, self._processor.next_whole or math.inf)
 
@@ -117,6 +130,8 @@ class Processing(_ExportCycle):
 
 
 class FolderWatch(_ExportCycle):
+    """Looks into the watched folder."""
+
     def __init__(self, runtime: Runtime) -> None:
         from operator_app.connectors.commerceml.folder import SETTLING, WatchedFolder
 
@@ -132,12 +147,14 @@ class FolderWatch(_ExportCycle):
     def _work(self) -> float:
         if self._folder.look():
             self._runtime.progress += 1
-            self._runtime.wakeups.wake(BELL)
+            self._runtime.wakeups.wake(WAKEUP)
         self._is_drained = not self._folder.is_settling
         return self._interval if self._is_drained else self._while_settling
 
 
 class Uploads(_ExportCycle):
+    """Runs the upload server."""
+
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime, UPLOAD)
         self._server: UploadServer | None = None

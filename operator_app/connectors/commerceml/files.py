@@ -18,7 +18,7 @@ COPY_BYTES = 2**20
 
 
 def exports_folder(home: Home, name: str) -> Path:
-    """One of: packets, protocols, incoming, spool."""
+    """One of: packets, protocols (which holds the remarks), incoming, spool."""
     folder = home.folder("exports") / name
     folder.mkdir(exist_ok=True)
     return folder
@@ -70,16 +70,6 @@ def write_durably(source: IO[bytes], target: Path, mode: str = "wb") -> None:
 
 def digest_of(file: BufferedReader) -> str:
     return hashlib.file_digest(file, "sha256").hexdigest()[:32]
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes the names in it outlast a power cut. Windows has no such call."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def remove_tree(folder: Path) -> None:

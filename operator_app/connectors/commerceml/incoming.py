@@ -16,6 +16,7 @@ from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.runs import Runs
 from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.host.machine import sync_folder
 from operator_app.store import Store
 
 SILENCE_TIMEOUT = 300.0  # seconds of silence after which a file that breaks off counts as broken
@@ -131,8 +132,8 @@ class Incoming:
         else:
             self._files.save_names()
             chunk.replace(target)
-            files.sync_folder(self._folder)
-            files.sync_folder(self._folder.parent)
+            sync_folder(self._folder)
+            sync_folder(self._folder.parent)
         size = target.stat().st_size
         self._bytes += size - self._sizes.get(name, 0)
         self._sizes[name] = size

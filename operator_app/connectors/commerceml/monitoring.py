@@ -5,8 +5,25 @@ from collections.abc import Iterator
 from operator_app.connectors.commerceml import causes, wholeness
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import ExportState
+from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.core.alerts import Alert, Source
 from operator_app.store import Store
+
+TOPIC = "exports"  # of notes
+PICTURES_GONE = "pictures gone"  # a note that names their folder
+
+
+def has_storefront(store: Store) -> bool:
+    """Whether this home is set up for exports, or has ever had one."""
+    settings = store.notes.settings()
+    exports = settings.section(ExportSettings)
+    return bool(
+        exports.folder
+        or exports.upload.enabled
+        or settings.section(StorefrontSettings) != StorefrontSettings()
+        or store.notes.topic(TOPIC)
+        or Exports(store).newest(limit=1)
+    )
 
 
 def counts(store: Store) -> dict[ExportState, int]:
@@ -18,6 +35,8 @@ def alerts(store: Store) -> Iterator[Alert]:
     overdue = sum(wholeness.is_overdue(each, now) for each in exports.newest([ExportState.WAITING]))
     if stuck := overdue + len(exports.ids([ExportState.FAILED, ExportState.HELD])):
         yield Alert("exports", causes.EXPORTS_STUCK.problem(count=stuck))
+    if folder := store.notes.get(TOPIC, PICTURES_GONE):
+        yield Alert("pictures", causes.PICTURES_GONE.problem(folder=folder), "storefront")
 
 
 def sources(store: Store) -> Iterator[Source]:

@@ -18,6 +18,7 @@ from operator_app.connectors.commerceml import causes, files, names, reader
 from operator_app.connectors.commerceml.exports import Part, Role
 from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.core.problems import Problem, Trouble
+from operator_app.host.machine import sync_folder
 from operator_app.store import Store
 
 MOST_FILES = 200_000
@@ -162,8 +163,8 @@ class _Packet:
         self._picture_files.save_names()
         self._pictures.count = len(self._picture_files.paths)
         for root, _, _ in os.walk(self.folder):
-            files.sync_folder(Path(root))
-        files.sync_folder(self.folder.parent)
+            sync_folder(Path(root))
+        sync_folder(self.folder.parent)
         documents = sorted(self._documents, key=lambda part: names.in_order(part.name))
         return [*documents, self._pictures] if self._pictures.count else documents
 

@@ -12,7 +12,9 @@ from operator_app.connectors.commerceml import causes, files, names
 from operator_app.connectors.commerceml.exports import Remark
 from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.spool import BATCH_ROWS
+from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.core import codec
+from operator_app.host.machine import sync_folder
 
 # Nothing that a web server would run or a browser would trust keeps its suffix.
 _KEPT_SUFFIXES = names.PICTURE_SUFFIXES | {".pdf", ".txt", ".doc", ".docx", ".xls", ".xlsx"}
@@ -21,6 +23,13 @@ _STORED_NAME = re.compile(r"[0-9a-f]{2}/[0-9a-f]{32}\.[a-z]+")
 
 def is_stored_name(file: str) -> bool:
     return bool(_STORED_NAME.fullmatch(file))
+
+
+def are_gone(storefront: Storefront, folder: Path) -> bool:
+    """Whether the folder has none of a few of the pictures that the storefront names."""
+    with storefront.reading() as has_tables:
+        sample = storefront.rows("SELECT file FROM pictures LIMIT 20") if has_tables else []
+    return bool(sample) and not any((folder / file).exists() for (file,) in sample)
 
 
 def store_all(
@@ -36,7 +45,7 @@ def store_all(
                 remarks.append(Remark(name, None, "", causes.ODD_PICTURE_NAME.problem(name=name)))
             progress(path.stat().st_size)
         for touched in {folder, *((folder / row[2]).parent for row in rows)}:
-            files.sync_folder(touched)
+            sync_folder(touched)
         yield codec.encode(rows)
 
 

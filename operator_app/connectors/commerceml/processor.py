@@ -8,7 +8,9 @@ from contextlib import closing
 from operator_app.connectors.commerceml import (
     causes,
     files,
+    monitoring,
     old_pictures,
+    pictures,
     remarks,
     revisions,
     snapshots,
@@ -79,14 +81,25 @@ class Processor:
         return True
 
     def tend_storefront(self) -> None:
-        """Refills a storefront that is behind, and purges replaced pictures. Raises Trouble."""
-        settings, store = self._settings, self._store
-        with store.locks.job(JOB, self._owner) as ours, self._opened() as storefront:
+        """Refills a storefront that is behind, and looks after its pictures. Raises Trouble."""
+        with self._store.locks.job(JOB, self._owner) as ours, self._opened() as storefront:
             if ours:
-                revisions.refill(store, storefront.revision())
-                before = store.clock.now() - settings.upkeep.keep_days * DAY
-                folder = store.home.path / settings.section(StorefrontSettings).pictures
-                old_pictures.purge(storefront, folder, before)
+                revisions.refill(self._store, storefront.revision())
+                with files.disk_troubles():
+                    self._tend_pictures(storefront)
+
+    def _tend_pictures(self, storefront: Storefront) -> None:
+        store, name = self._store, self._settings.section(StorefrontSettings).pictures
+        folder = files.chosen_folder(store.home, name)
+        gone = str(folder) if pictures.are_gone(storefront, folder) else None
+        store.notes.put(monitoring.TOPIC, {monitoring.PICTURES_GONE: gone})
+        before = store.clock.now() - self._settings.upkeep.keep_days * DAY
+        try:
+            old_pictures.purge(storefront, folder, before)
+        except Trouble as trouble:
+            if trouble.problem.kind is Kind.OUTAGE:
+                raise
+            store.journal.write(trouble.problem, JOB)  # a refused purge holds up no export
 
     def _opened(self) -> closing[Storefront]:
         return closing(

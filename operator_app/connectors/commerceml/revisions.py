@@ -8,20 +8,21 @@ from operator_app.connectors.commerceml import causes, files
 from operator_app.connectors.commerceml.contents import Contents
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Data, Export, ExportState, Source
+from operator_app.connectors.commerceml.monitoring import TOPIC
 from operator_app.store import Store
 
-_TOPIC, _NAME = "exports", "storefront revision"
+_NAME = "storefront revision"
 _WRITTEN = (ExportState.DONE, ExportState.SUPERSEDED, ExportState.HELD)
 
 
 def expected(store: Store) -> int:
-    noted = store.notes.get(_TOPIC, _NAME)
+    noted = store.notes.get(TOPIC, _NAME)
     return int(noted) if noted else int(bool(Exports(store).ids(_WRITTEN)))
 
 
 def note_written(store: Store, export: Export) -> None:
     """Call it in the transaction that saves the export."""
-    store.notes.put(_TOPIC, {_NAME: str(export.written_as[-1])})
+    store.notes.put(TOPIC, {_NAME: str(export.written_as[-1])})
     if export.state is ExportState.DONE:
         _withdraw_warnings(store, export)
 
@@ -47,9 +48,9 @@ def refill(store: Store, revision: int) -> None:
                     export.state, export.finished, export.problem = ExportState.PENDING, None, None
                     count += 1
             exports.save(export)
-        store.notes.put(_TOPIC, {_NAME: str(revision)})
+        store.notes.put(TOPIC, {_NAME: str(revision)})
         if count:
-            store.journal.write(causes.STOREFRONT_REFILLED.problem(count=count), _TOPIC)
+            store.journal.write(causes.STOREFRONT_REFILLED.problem(count=count), TOPIC)
         if not found.issuperset(range(revision + 1, last + 1)):
             _warn(store, last_lost)
 
@@ -61,20 +62,20 @@ def _has_its_files(store: Store, export: Export) -> bool:
 def _warn(store: Store, last_lost: int) -> None:
     """As a failed export without files, which stands for the lost ones until it is dropped."""
     problem = causes.STOREFRONT_BEHIND.problem(last_lost=last_lost)
-    for earlier in _warnings(store):
+    for earlier in warnings(store):
         Exports(store).remove(earlier.id)
     state, now = ExportState.FAILED, store.clock.now()
     Exports(store).add(Source.OPERATOR, state, [], apart=True, problem=problem, finished=now)
-    store.journal.write(problem, _TOPIC)
+    store.journal.write(problem, TOPIC)
 
 
-def _warnings(store: Store) -> list[Export]:
+def warnings(store: Store) -> list[Export]:
     return [export for export in Exports(store).newest([ExportState.FAILED]) if not export.parts]
 
 
 def _withdraw_warnings(store: Store, applied: Export) -> None:
     """A full catalogue makes up for the lost exports, if it came after them."""
     if any(data is Data.PRODUCTS for _, data in Contents(applied).snapshots()):
-        for warning in _warnings(store):
+        for warning in warnings(store):
             if warning.problem and applied.id > int(warning.problem.params["last_lost"]):
                 Exports(store).remove(warning.id)

@@ -1,7 +1,7 @@
 """Connects to the storefront's database, and keeps its tables up to date."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import peewee
@@ -17,6 +17,10 @@ CACHE_KB = 8 * 2**10
 BATCH_CACHE_KB = 4 * 2**10
 WAL_KEPT_BYTES = 16 * 2**20
 _WRITERS_LOCK = 0x45584F50  # PostgreSQL's advisory lock, against a second home on one storefront
+
+
+class _RolledBack(Exception):
+    pass
 
 
 class Storefront:
@@ -65,6 +69,14 @@ class Storefront:
                 yield
                 for statement in () if version else schema.INDEXES:  # quicker once the rows are in
                     self.run(statement)
+
+    def check(self) -> None:
+        """Raises Trouble unless the tables are there or can be made. Changes nothing."""
+        with self.reading() as has_tables:
+            if has_tables:
+                return
+        with suppress(_RolledBack), self.writing():
+            raise _RolledBack
 
     def version(self) -> int:
         """Of the tables; 0 if there are none. Call it in a transaction."""

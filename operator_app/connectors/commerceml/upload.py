@@ -13,8 +13,9 @@ from aiohttp import web
 from operator_app.connectors.commerceml import causes
 from operator_app.connectors.commerceml.files import disk_troubles
 from operator_app.connectors.commerceml.incoming import Incoming
-from operator_app.connectors.commerceml.settings import ExportSettings
+from operator_app.connectors.commerceml.settings import ExportSettings, UploadSettings
 from operator_app.core.problems import Problem, Trouble
+from operator_app.host.home import Home
 from operator_app.host.http_server import HttpServer, basic_login, receive_body
 from operator_app.host.login_limiter import LoginLimiter, TooManyLogins
 from operator_app.host.secrets import Secrets
@@ -33,7 +34,19 @@ _NO_ORDERS = (
 )
 
 
+def http_server(app: web.Application, upload: UploadSettings, home: Home) -> HttpServer:
+    return HttpServer(
+        app,
+        upload.host,
+        upload.port,
+        certificate=home.path / upload.certificate if upload.certificate else None,
+        key=home.path / upload.key if upload.key else None,
+    )
+
+
 class UploadServer:
+    """Answers 1C's calls, and hands the files on to `Incoming`."""
+
     def __init__(self, store: Store, settings: ExportSettings, secrets: Secrets) -> None:
         self._store = store
         self._settings = settings
@@ -46,14 +59,7 @@ class UploadServer:
         app = web.Application()
         for route in (web.get, web.post):  # 1C's presets each have a path of their own
             app.add_routes([route("/{path:.*}", self._answer)])
-        upload, home = settings.upload, store.home.path
-        self.http = HttpServer(
-            app,
-            upload.host,
-            upload.port,
-            certificate=home / upload.certificate if upload.certificate else None,
-            key=home / upload.key if upload.key else None,
-        )
+        self.http = http_server(app, settings.upload, store.home)
 
     def sweep(self) -> None:
         for incoming in self._incoming.values():

@@ -17,6 +17,14 @@ BACKUP_FAILED = Cause(
     "Check that the folder is there, may be written to and has room. Earlier backups are intact.",
     may_blame=False,
 )
+FILE_NOT_BACKED_UP = Cause(
+    "file_not_backed_up",
+    Kind.OUTAGE,
+    "No backup was made, because {file} cannot be read: {reason}",
+    "A backup holds all of the home's files. Repair this one, or move it out of the home. "
+    "Earlier backups are intact.",
+    may_blame=False,
+)
 NO_ROOM_FOR_BACKUP = Cause(
     "no_room_for_backup",
     Kind.OUTAGE,

@@ -1,20 +1,21 @@
-"""What goes into a backup, and the chore that makes one on schedule."""
+"""Chooses the files that go into a backup, and makes one on schedule."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from operator_app.connectors.commerceml import files
-from operator_app.connectors.commerceml.export_store import PURGED, Exports
-from operator_app.connectors.commerceml.exports import ExportState
 from operator_app.core.causes.upkeep import BACKED_UP, BACKUP_FAILED
+from operator_app.core.connector import load_all
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
+from operator_app.core.registry import CONNECTORS
 from operator_app.exchange.workers.runtime import Runtime
+from operator_app.host.control import address_file
 from operator_app.host.machine import MB
 from operator_app.store import Store, backups
 from operator_app.store.health import Role
@@ -23,14 +24,18 @@ BACKUP = "backup"
 HOUR = 3600.0
 LONGEST_REST = 60.0
 AFTER_FAILURE = 600.0
+OUTSIDE_HANDLERS = "handler-copies"  # the folder of the home to which a restore brings them
+
+_PASSING = (".lock", ".partial", *backups.SIDE_FILES)  # the endings of files that a process makes
 
 
 def back_up(
     store: Store, target: Path, spare_bytes: int = 0, is_called_off: Callable[[], bool] = bool
 ) -> None:
     now = store.clock.now()
-    backups.write(store.database, target, now, partial(_files, store), spare_bytes, is_called_off)
-    files.sync_folder(target.parent)
+    # Asked before the database is copied: what was needless then is needless to the copy too.
+    files = partial(_files, store, _left_out(store))
+    backups.write(store.database, target, now, files, spare_bytes, is_called_off)
     store.notes.put(backups.TOPIC, {"last": str(now)})
 
 
@@ -48,20 +53,33 @@ def stem_of(store: Store) -> str:
     return re.sub(r"[^\w.-]", "_", store.notes.settings().node[:60]) or "home"
 
 
-def _files(store: Store) -> Iterator[Path]:
-    """What the database needs beside it: the user's scripts, and exports not yet applied."""
+def _left_out(store: Store) -> set[Path]:
     home = store.home
-    handlers = [(home.path / file).resolve() for file in store.notes.settings().handlers.files]
-    folders = {home.path, *(file.parent for file in handlers if file.is_relative_to(home.path))}
-    for folder in folders:
-        yield from filter(Path.is_file, folder.glob("*.py"))
-    unfinished = Exports(store).newest(set(ExportState) - set(PURGED))
-    for packet in {part.file.partition("/")[0] for each in unfinished for part in each.parts}:
-        if packet:
-            yield from (path for _, path in files.files_under(files.kept_path(home, packet)))
+    paths = {home.database, address_file(home), home.path / "logs", home.path / backups.FOLDER}
+    for needless in load_all(each.queue.not_backed_up for each in CONNECTORS if each.queue):
+        paths.update(needless(store))
+    return paths
+
+
+def _files(store: Store, left_out: set[Path]) -> dict[str, Path]:
+    """All the files in the home, and the handlers that lie outside it."""
+    home, found = store.home.path, {}
+    for root, folders, names in os.walk(home):
+        folders[:] = [f for f in folders if f != "__pycache__" and Path(root, f) not in left_out]
+        for path in (Path(root, name) for name in names if not name.endswith(_PASSING)):
+            if path not in left_out and path.is_file():
+                found[path.relative_to(home).as_posix()] = path
+    settings = store.notes.settings()
+    for node in settings.local_nodes:
+        for path in ((home / file).resolve() for file in settings.of_node(node).handlers.files):
+            if path.is_file() and not path.is_relative_to(home):
+                found[Path(OUTSIDE_HANDLERS, node, path.name).as_posix()] = path
+    return found
 
 
 class BackupWorker(Cycle):
+    """Makes a backup when one is due, and removes the oldest scheduled ones."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._store = runtime.store
@@ -111,17 +129,19 @@ class BackupWorker(Cycle):
 
     def _back_up(self) -> Path:
         store, settings = self._store, self._runtime.settings.upkeep
-        folder, stem = scheduled_folder(store), f"scheduled-{stem_of(store)}"
+        stem = f"scheduled-{stem_of(store)}"
         ours = f"{stem}-{'[0-9]' * 8}-{'[0-9]' * 6}Z.db"
         try:
+            folder = scheduled_folder(store)
             folder.mkdir(0o700, exist_ok=True)  # no parents: those may be a drive that is away
             for left_by_crash in folder.glob(f"{ours}.*.partial*"):
                 left_by_crash.unlink()
             earlier = sorted(folder.glob(ours), reverse=True)
             target = backups.dated(folder, stem, store.clock.now())
             back_up(store, target, 2 * settings.least_free_mb * MB, lambda: self._stopping)
-        except OSError as error:
-            raise BACKUP_FAILED(file=folder, reason=error.strerror) from None
+        except (OSError, ValueError, RuntimeError) as error:  # the last two for an impossible name
+            reason = getattr(error, "strerror", error)
+            raise BACKUP_FAILED(file=settings.backup_folder, reason=reason) from None
         for old in earlier[settings.backups_kept - 1 :]:
             with suppress(OSError):  # someone is reading it; it goes next time
                 old.unlink()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _SECRETS = [Secret(AlertSettings, later("Addresses"), "alerts"), *SECRETS]
 RESERVED: dict[type, str] = {secret.settings: secret.name for secret in _SECRETS}
 _TITLES: dict[type, str] = {secret.settings: secret.title for secret in _SECRETS}
+_IS_NEEDED = {secret.settings: secret.is_needed for secret in _SECRETS}
 _PLACES: dict[desktop.SecretPlace, str] = {
     "environment": later("Set by an environment variable, which comes first"),
     "memory": later("Kept until the program closes. Type to replace"),
@@ -46,6 +47,8 @@ class SecretLine(Line):
             )
         super().__init__(translate(_TITLES.get(section, later("Password"))), editor, about)
         self.name = name
+        self._is_needed = _IS_NEEDED.get(section, lambda _: False)
+        self._is_saved = True  # until the keyring has answered
         self._line = editor.line
         self._line.setEchoMode(QLineEdit.EchoMode.Password)
         eye = self._line.addAction(icon("eye-outline"), QLineEdit.ActionPosition.TrailingPosition)
@@ -58,7 +61,15 @@ class SecretLine(Line):
     def typed(self) -> str:
         return self._line.text()
 
+    def mistake(self, form: object) -> str:
+        """Says and marks that the secret is missing, if these values of the form need one."""
+        if self.typed or self._is_saved or not self._is_needed(form):
+            return ""
+        self.complain(mistake := tr("Fill in “{field}”", field=self.title))
+        return mistake
+
     def _say(self, place: desktop.SecretPlace) -> None:
+        self._is_saved = place != "nowhere"
         self._line.setPlaceholderText(translate(_PLACES[place]))
 
     def _toggle(self) -> None:

@@ -147,7 +147,10 @@ class Sheet(View):
                 line.complain(mistake := tr("Fill in “{field}”", field=line.title))
             elif key == "name" and name in self._taken:
                 line.complain(mistake := tr("“{name}” is listed twice", name=name))
-        if mistake := mistake or self._form.mistake():
+        mistake = mistake or self._form.mistake()
+        if self._secret and isValid(self._secret):
+            mistake = mistake or self._secret.mistake(self._form.value())
+        if mistake:
             self._complain(mistake)
             return None
         return path, self._form.value()

@@ -67,7 +67,7 @@ def remarks(node: Node, id: int) -> Iterator[Remark]:
     return read(node.home, id) if export.remarks else iter(())
 
 
-def save_protocol(node: Node, id: int, path: Path, translate: Translate = str) -> int:
+def save_remarks(node: Node, id: int, path: Path, translate: Translate = str) -> int:
     """As CSV that a spreadsheet opens. Counts the remarks."""
     found, count = remarks(node, id), 0
     with saving(path) as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as text:

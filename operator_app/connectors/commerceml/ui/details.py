@@ -1,4 +1,4 @@
-"""One export: what it waits for, what can be done about it, its files and its protocol."""
+"""One export: what it waits for, what can be done about it, its files and its remarks."""
 
 from functools import partial
 from itertools import islice
@@ -77,7 +77,7 @@ class Details(QWidget):
             ],
             key=lambda each: each[0].file,
         )
-        self.protocol: Table[Remark] = Table(
+        self.remarks: Table[Remark] = Table(
             [
                 Column(tr("File"), lambda remark: remark.file or NOTHING, 18),
                 Column(tr("Line"), lambda remark: str(remark.line or NOTHING), 7, right=True),
@@ -90,7 +90,7 @@ class Details(QWidget):
         self._cut_short = Label(tone=Tone.MUTED)
         self._tabs = QTabWidget()
         self._tabs.addTab(self.files, "")
-        self._tabs.addTab(self.protocol, "")
+        self._tabs.addTab(self.remarks, "")
         head = row(self._heading, self._outcome, STRETCH, self._buttons, spacing=12)
         layout = column(head, self._banner, self._progress, self._tabs, self._cut_short)
         layout.setContentsMargins(0, 8, 0, 0)
@@ -114,20 +114,20 @@ class Details(QWidget):
         self.files.put([(part, export) for part in export.parts])
         self._tabs.setTabText(0, tr("Files: {count}", count=number(len(export.parts))))
         self._tabs.setTabText(1, tr("Remarks: {count}", count=number(export.remarks)))
-        self._tabs.setCurrentWidget(self.protocol if export.remarks else self.files)
+        self._tabs.setCurrentWidget(self.remarks if export.remarks else self.files)
         self._cut_short.setVisible(export.remarks > REMARKS_SHOWN)
         self._cut_short.setText(
             tr(
-                "The first {count} are shown. Save the protocol to read all.",
+                "The first {count} are shown. Save them to read all.",
                 count=number(REMARKS_SHOWN),
             )
         )
-        self.protocol.put([])
+        self.remarks.put([])
         node = self._page.node
         self._page.read(
             lambda: list(islice(exports.remarks(node, export.id), REMARKS_SHOWN)),
-            self.protocol.put,
-            "protocol",
+            self.remarks.put,
+            "remarks",
         )
 
     def _offer_actions(self, listed: Listed) -> None:
@@ -139,9 +139,7 @@ class Details(QWidget):
             self._banner.buttons.addWidget(details)
         if listed.export.remarks:
             self._buttons.addWidget(
-                button(
-                    tr("Save protocol…"), partial(self._save_protocol, id), "content-save-outline"
-                )
+                button(tr("Save remarks…"), partial(self._save_remarks, id), "content-save-outline")
             )
         self._buttons.addWidget(
             button(tr("Save files…"), partial(self._save_files, id), "folder-zip-outline")
@@ -163,18 +161,18 @@ class Details(QWidget):
         title, text = map(translate, _QUESTIONS[action])
         confirm(self, title.format(id=id), text, translate(_CAPTIONS[action]), do, danger=True)
 
-    def _save_protocol(self, id: int) -> None:
+    def _save_remarks(self, id: int) -> None:
         page = self._page
 
         def save(path: Path) -> None:
             page.act(
-                lambda: exports.save_protocol(page.node, id, path, translate),
+                lambda: exports.save_remarks(page.node, id, path, translate),
                 lambda count: page.shell.toast(
                     plural("{n} remark saved", "{n} remarks saved", count)
                 ),
             )
 
-        ask_new_file(self, tr("Save protocol"), f"export-{id}.csv", save)
+        ask_new_file(self, tr("Save remarks"), f"export-{id}.csv", save)
 
     def _save_files(self, id: int) -> None:
         page = self._page

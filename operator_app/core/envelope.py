@@ -50,6 +50,7 @@ class Envelope(Struct, kw_only=True, omit_defaults=True, gc=False):
     deleted: bool | Literal["true", "false"] = False  # header-borne attributes are all text
     aliases: str | None = None
     repeats: OptionalName = None  # "Send again": the id of the envelope that first had this version
+    datatimezone: OptionalName = None  # of the dates in the data that have no zone
     datacontenttype: str | None = None
     data_base64: bytes | None = None
     data: Raw = NO_DATA  # left as JSON text until someone needs its values
@@ -103,13 +104,23 @@ def parse(body: bytes) -> Envelope:
     return envelope
 
 
+def uri_for(name: str) -> str | None:
+    """None if the name is a URI reference as it is, or would be too long as one."""
+    if _URI_REFERENCE.fullmatch(name) or len(uri := quote(name, safe="")) > limits.NAME_LENGTH:
+        return None
+    return uri
+
+
 def with_uri_source(body: bytes) -> bytes:
     """Spells a sender such as "Склад 1" as the URI reference that CloudEvents asks for.
 
     `parse` restores the name. A reader that does not is given each id under the name as an alias.
     """
-    name = _decode_signature(body).source
-    if _URI_REFERENCE.fullmatch(name) or len(uri := quote(name, safe="")) > limits.NAME_LENGTH:
+    try:
+        name = _decode_signature(body).source
+    except msgspec.DecodeError as error:
+        raise BAD_ENVELOPE(reason=error) from None
+    if not (uri := uri_for(name)):
         return body
     event = codec.decode(body)
     if subject := event.get("subject"):
@@ -117,8 +128,14 @@ def with_uri_source(body: bytes) -> bytes:
         event["aliases"] = codec.encode_text([[name, event["type"], subject], *aliases])
     for reference in find_references(event.get("data")) if may_have_references(body) else ():
         own = [name, reference["$type"], reference["$id"]]
-        reference[ALIASES] = [own, *reference.get(ALIASES, ())]
+        if isinstance(others := reference.get(ALIASES, []), list):
+            reference[ALIASES] = [own, *others]
     return codec.encode(event | {"source": uri, "sourcename": name})
+
+
+def name_of(text: str) -> str:
+    """A text of any length as a name that an envelope can hold."""
+    return text if len(text) <= limits.NAME_LENGTH else codec.digest(text.encode()).hex()
 
 
 def parse_version(text: str | int | None) -> Version | None:

@@ -25,4 +25,18 @@ class Seen:
         """Takes (key, digest, message). In the table's own order, each page is visited once."""
         if self._prefix:
             rows = [(self._prefix + key, digest, message) for key, digest, message in rows]
-        self._database.run_values("INSERT OR IGNORE INTO seen {values}", sorted(rows))
+        self._database.run_values("INSERT OR REPLACE INTO seen {values}", sorted(rows))
+
+    def forget(self, keys: Collection[bytes]) -> None:
+        if keys:
+            self._database.run(
+                "DELETE FROM seen WHERE key IN (SELECT unhex(value) FROM json_each(?))",
+                (each((self._prefix + key).hex() for key in keys),),
+            )
+
+    def state_of(self, message: int) -> str | None:
+        """The state of the message that brought a digest; None once it is purged."""
+        state: str | None = self._database.value(
+            "SELECT state FROM message WHERE id = ?", (message,)
+        )
+        return state

@@ -3066,10 +3066,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Откуда читать</translation>
     </message>
     <message>
-        <source>Reading goes on from offset {offset}. Ask the sender to send again what is missing, and have the topic keep its messages for longer.</source>
-        <translation>Чтение продолжается со смещения {offset}. Попросите отправителя прислать недостающее снова, а администратора — дольше хранить сообщения в топике.</translation>
-    </message>
-    <message>
         <source>Receive path</source>
         <translation>Путь приёма</translation>
     </message>
@@ -5972,6 +5968,34 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The storefront is empty, or older than the exports that were applied to it</source>
         <translation>Витрина пуста или старее выгрузок, которые к ней применялись</translation>
+    </message>
+    <message>
+        <source>A raw key always means one object</source>
+        <translation>Ключ записи всегда означает один объект</translation>
+    </message>
+    <message>
+        <source>Ask the sender for JSON. Or read raw keys and values as bytes, decode them in a handler, and retry.</source>
+        <translation>Попросите отправителя передавать JSON. Либо читайте ключи и значения как байты, разберите их в обработчике и повторите.</translation>
+    </message>
+    <message>
+        <source>Even in another topic, or when its natural key changes</source>
+        <translation>Даже в другом топике и при изменении естественного ключа</translation>
+    </message>
+    <message>
+        <source>Fields that tell one message from another, whatever its envelope&apos;s id</source>
+        <translation>Поля, по которым распознаётся повтор сообщения, каким бы ни был идентификатор конверта</translation>
+    </message>
+    <message>
+        <source>Idempotency key</source>
+        <translation>Ключ идемпотентности</translation>
+    </message>
+    <message>
+        <source>Reading goes on from offset {offset}. Ask the sender to send again what is missing, and have the topic keep its messages for longer. Then discard this entry in Errors.</source>
+        <translation>Чтение продолжается со смещения {offset}. Попросите отправителя повторно выгрузить недостающее и увеличьте срок хранения сообщений в топике. Затем отбросьте эту запись в разделе «Ошибки».</translation>
+    </message>
+    <message>
+        <source>The message is Avro or Protobuf (Schema Registry, schema {schema}), not JSON</source>
+        <translation>Сообщение в формате Avro или Protobuf (Schema Registry, схема {schema}), а не JSON</translation>
     </message>
 </context>
 </TS>

@@ -140,3 +140,73 @@ def test_send_again_is_a_repeat_although_a_reference_has_gained_an_alias(make_no
     erp.send_again("Item", "1")
     shop.apply(*erp.take_outbox())
     assert shop.states() == ["done", "done"]
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize(
+    ("subject", "attributes"),
+    [("s", {"id": None}), (None, {"id": None}), ("s", {"id": "x"}), ("s", {})],
+)
+def test_a_return_to_an_earlier_state_is_no_repeat(shop, subject, attributes, together):
+    shop.configure(types={"Item": {"natural_key": ["sku"]}})
+    bodies = [envelope(subject, {"sku": "A", "qty": n}, **attributes) for n in (5, 0, 5, 5, 0, 5)]
+    for batch in [bodies] if together else [[body] for body in bodies]:
+        shop.apply(*batch)
+    assert list(shop.records().values()) == [{"sku": "A", "qty": 5}]
+    assert shop.states().count("done") == 5
+
+
+@pytest.mark.parametrize("version", [None, "7", "1.2.3"])
+def test_one_receipt_under_new_envelope_ids_is_booked_once(shop, version):
+    shop.use_handlers(ADDING)
+    first, second, third = (envelope("1", {"amount": 5, "n": 1}, version=version) for _ in "123")
+    shop.apply(first, second)
+    shop.apply(json.dumps(json.loads(third), indent=2, sort_keys=True).encode(), second)
+    assert (total(shop), shop.states()) == (5, ["done", "discarded", "discarded"])
+
+
+def test_different_events_with_equal_data_each_count(shop):
+    shop.use_handlers(ADDING)
+    shop.apply(*(envelope(subject, {"amount": 5}) for subject in ("1", "2", None, None)))
+    shop.apply(*(envelope("3", {"amount": 5}, version=version) for version in ("1", "2")))
+    assert total(shop) == 30
+
+
+def test_a_repeat_under_a_new_id_does_not_revive_what_was_voided_here(shop):
+    shop.apply(envelope("1", {"amount": 5}))
+    shop.save("Item", "1", None)
+    shop.take_outbox()
+    shop.apply(envelope("1", {"amount": 5}))
+    assert shop.records() == {}
+
+
+def test_what_was_discarded_can_be_sent_anew(shop):
+    shop.receive(envelope("1", {"n": 1}))
+    shop.store.moves.discard([shop.messages()[0].id])
+    shop.apply(envelope("1", {"n": 1}))
+    assert shop.records() == {("Item", "1"): {"n": 1}}
+
+
+def test_a_type_can_name_its_idempotency_key(shop):
+    shop.use_handlers(ADDING)
+    shop.configure(types={"Item": {"idempotency_key": ["till", "number"]}})
+    for subject, number in [("a", 1), ("a", 2), ("a", 1), ("b", 2), (None, 3), (None, 3)]:
+        shop.apply(envelope(subject, {"till": 0, "number": number, "amount": 5}))
+    shop.apply(envelope("a", {"till": 0, "number": 1, "amount": 7}))
+    assert (total(shop), shop.states()) == (15, ["done", "done", "done", "failed"])
+
+
+def test_with_an_idempotency_key_a_late_repeat_does_not_undo_its_senders_deletion(shop):
+    shop.configure(types={"Item": {"idempotency_key": ["number"]}})
+    shop.apply(envelope("1", {"number": 1}), envelope("1", deleted=True))
+    shop.apply(envelope("1", {"number": 1}))
+    assert shop.records() == {}
+
+
+def test_no_text_in_a_name_stops_the_other_messages(shop):
+    odd = ["a\0b", "a\0c", "\n", "'\"%_", "я" * 1024]
+    shop.apply(*(envelope(text, {"n": n}) for n, text in enumerate(odd)))
+    shop.apply(*(envelope(text, {"n": n + 10}) for n, text in enumerate(odd)))
+    shop.apply(*(envelope("1", {}, type=text, source=text, partitionkey=text) for text in odd))
+    assert shop.states() == ["done"] * 15
+    assert [shop.records()["Item", text] for text in odd] == [{"n": n} for n in range(10, 15)]

@@ -47,7 +47,7 @@ def ack_before_commit():
 def no_idempotency_check():
     from operator_app.exchange.inbound.intake import Intake
 
-    Intake._without_repeats = lambda intake, arrivals: arrivals
+    Intake._without_repeats = lambda intake, repeats, arrivals: arrivals
 
 
 BUGS = {"ack-before-commit": ack_before_commit, "no-idempotency-check": no_idempotency_check}

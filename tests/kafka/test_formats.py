@@ -129,13 +129,13 @@ def test_neither_an_empty_body_nor_null_is_a_deletion(deliver, raw):
         ("bytes", empty, b""),
         ("ignore", empty, None),
         ("json", null, None),
+        ("json", empty, None),
+        ("xml", empty, None),
+        ("uuid", empty, None),
     ]:
         channel = raw(value_serde=serde)
         assert not channel.read(*stored).is_deletion
         assert (channel.record(*stored).tombstone, channel.record(*stored).value) == (False, value)
-    for serde in ("json", "xml", "uuid"):
-        with pytest.raises(Trouble, match=f"value cannot be read as {serde}"):
-            raw(value_serde=serde).read(*empty)
 
 
 def test_what_does_not_decode_is_refused_with_its_bytes_intact(deliver, raw):
@@ -192,7 +192,8 @@ def test_a_binary_event_is_read_from_its_headers(deliver, channel, topic):
     assert (event.id, event.source, event.type, event.subject) == ("7", "erp", "Товары", "5")
     assert (bytes(event.data), event.is_deletion) == (b'{"a": 1.10}', False)
     assert (picture.data_base64, picture.datacontenttype) == (b"\xff", "image/png")
-    assert read(*deliver(None, headers=BINARY)).is_deletion
+    assert not read(*deliver(None, headers=BINARY)).is_deletion
+    assert read(*deliver(None, headers=[*BINARY, ("ce_deleted", "true")])).is_deletion
     assert not read(*deliver(b"", headers=BINARY)).is_deletion
 
 

@@ -1,6 +1,7 @@
 """Whole nodes on Kafka, in processes of their own."""
 
 from contextlib import closing
+from urllib.parse import quote
 
 import pytest
 
@@ -174,3 +175,38 @@ def test_running_nodes_ride_out_a_restart_of_the_broker(real_broker, node):
     ids = {codec.decode(record.value())["id"] for record in real_broker.records(topic)}
     assert len(ids) == 400
     shop.stop()
+
+
+def test_records_that_expired_unread_are_trouble_until_the_operator_has_seen_it(real_broker, node):
+    topic = real_broker.topic(partitions=1)
+    shop = node("shop", topic, **RAW)
+    shop.use_handlers(ADDING)
+    real_broker.put(topic, b"1")
+    shop.run_until_idle()
+    real_broker.put(topic, b"2", b"3", b"100")
+    real_broker.expire(topic, before=3)
+
+    shop.run_until_idle(status=1)
+
+    assert shop.records()["Total", "0"]["sum"] == 101
+    assert "deleted messages before they were read" in shop.node.store.database.value(
+        "SELECT title FROM journal WHERE about = 'events' AND title LIKE '%skipped: 2'"
+    )
+    (lost,) = failed_messages(shop)
+    shop.call("status", status=1)
+    shop.store.moves.discard([lost.id])
+    shop.call("status")
+
+
+def test_a_name_that_is_no_uri_travels_as_one_in_either_format(broker, node):
+    for format in ("envelope", "raw"):
+        topic = broker.topic()
+        store = node(f"Склад {format}", topic, format=format)
+        store.save(("Goods", "1", {"a": 1}))
+        store.run_until_idle()
+        store.run_until_idle()
+
+        (record,) = broker.records(topic)
+        source = dict(record.headers()).get("ce_source", b"").decode()
+        assert (source or codec.decode(record.value())["source"]) == quote(f"Склад {format}")
+        assert store.counts(Queue.INBOX) == {}  # it knows its own message

@@ -12,7 +12,7 @@ class SessionReader(Reader):
 
     def step(self, wait=False):
         received = self.receiver.receive(self.positions, wait)
-        self.deliveries += received.deliveries
+        self.deliveries += [d for d in received.deliveries if b'"expired"' not in d.meta]
         self.notices += received.notices
         self.positions |= received.positions
         if received.receipt is not None:

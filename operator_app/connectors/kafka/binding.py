@@ -1,11 +1,11 @@
-"""CloudEvents in Kafka records: whole in the value (structured), or with headers (binary)."""
+"""Reads and writes CloudEvents in Kafka records, in structured and in binary mode."""
 
 from collections.abc import Mapping
 
 from msgspec import structs
 
 from operator_app.connectors.kafka.causes import BARE_TOMBSTONE
-from operator_app.connectors.kafka.serdes import UNDECODABLE, checked_json
+from operator_app.connectors.kafka.serdes import UNDECODABLE, checked_json, without_registry_prefix
 from operator_app.core import codec, envelope
 from operator_app.core.causes.exchange import BAD_ENVELOPE
 from operator_app.core.envelope import Envelope
@@ -25,7 +25,7 @@ def read_event(value: bytes | None, headers: Headers) -> Envelope:
     if f"{_PREFIX}specversion" not in named or media_type.startswith(b"application/cloudevents"):
         if value is None:
             raise BARE_TOMBSTONE()
-        return envelope.parse(value)
+        return envelope.parse(without_registry_prefix(value))
     try:
         return _read_binary(value, named, media_type.decode())
     except UNDECODABLE as error:
@@ -35,6 +35,8 @@ def read_event(value: bytes | None, headers: Headers) -> Envelope:
 def headers_of(event: Envelope, media_type: str) -> Headers:
     """An event's attributes, to go beside its bare data."""
     attributes = structs.asdict(event) | {"deleted": "true" if event.is_deletion else None}
+    if uri := envelope.uri_for(event.source):
+        attributes |= {"source": uri, "sourcename": event.source}
     described: Headers = [
         (_PREFIX + name, str(value).encode())
         for name, value in attributes.items()
@@ -52,8 +54,8 @@ def _read_binary(value: bytes | None, headers: Mapping[str, bytes], media_type: 
     event = envelope.parse(codec.encode(attributes))
     event.datacontenttype = media_type or None
     if value is None:
-        event.deleted = True
-    elif media_type and not media_type.endswith(("/json", "+json")):
+        return event  # one without data, which is a deletion only if it says so
+    if media_type and not media_type.endswith(("/json", "+json")):
         event.data_base64 = value
     elif value:
         event.data = checked_json(value)

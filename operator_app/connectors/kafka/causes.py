@@ -94,6 +94,13 @@ BAD_VALUE = Cause(
     "are” in the channel's settings and retry, or discard the message.",
     grouped_by=("serde",),
 )
+SCHEMA_NOT_JSON = Cause(
+    "kafka_schema_not_json",
+    Kind.REFUSAL,
+    "The message is Avro or Protobuf (Schema Registry, schema {schema}), not JSON",
+    "Ask the sender for JSON. Or read raw keys and values as bytes, decode them in a handler, "
+    "and retry.",
+)
 BARE_TOMBSTONE = Cause(
     "kafka_bare_tombstone",
     Kind.REFUSAL,
@@ -120,11 +127,11 @@ NO_HOOKS = Cause(
 # Warnings in the journal.
 RECORDS_EXPIRED = Cause(
     "kafka_records_expired",
-    Kind.FAULT,
+    Kind.REFUSAL,
     "“{topic}”, partition {partition}: Kafka deleted messages before they were read. "
     "Offsets skipped: {count}",
     "Reading goes on from offset {offset}. Ask the sender to send again what is missing, and "
-    "have the topic keep its messages for longer.",
+    "have the topic keep its messages for longer. Then discard this entry in Errors.",
     grouped_by=("topic",),
 )
 PAST_THE_END = Cause(

@@ -1,4 +1,4 @@
-"""Questions to the brokers: which partitions there are, and what they hold."""
+"""Asks the brokers which partitions there are, and what they hold."""
 
 from collections.abc import Collection, Iterable
 from concurrent.futures import Future, wait

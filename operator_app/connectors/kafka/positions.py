@@ -1,4 +1,4 @@
-"""Where reading stands in a partition, and how that is kept in the home."""
+"""Keeps the position of reading in a partition, and checks it against what the brokers hold."""
 
 from collections.abc import Mapping
 from typing import Any, Self

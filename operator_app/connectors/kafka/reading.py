@@ -1,4 +1,4 @@
-"""One partition in one session: its records become deliveries."""
+"""Turns the records of one partition into deliveries, for the length of a session."""
 
 import sys
 from operator import methodcaller
@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from operator_app.connectors.kafka.causes import HEADERS_UNREADABLE
 from operator_app.connectors.kafka.hooks import Partition
 from operator_app.connectors.kafka.positions import Extent, Position
-from operator_app.connectors.kafka.records import Origin, name_of
+from operator_app.connectors.kafka.records import Origin
 from operator_app.connectors.kafka.settings import KafkaSettings
 from operator_app.core import codec
 from operator_app.core.channel import Delivery, Received
+from operator_app.core.envelope import name_of
 
 # For a name that is not UTF-8, the library both raises and returns. A plain call, once Python has
 # specialised it, misses that, and the error surfaces somewhere else.
@@ -20,6 +21,8 @@ _headers_of = methodcaller("headers")
 
 
 class PartitionReading:
+    """Keeps the offset that a session has reached in one partition."""
+
     def __init__(
         self, extent: Extent, start: Position, settings: KafkaSettings, real_time: bool
     ) -> None:
@@ -43,6 +46,15 @@ class PartitionReading:
     def for_hook(self) -> Partition:
         extent = self.extent
         return Partition(extent.topic, extent.partition, self.committed, extent.first, extent.end)
+
+    def stand_in(self, count: int) -> Delivery:
+        """Stands for the records before the start that expired unread.
+
+        It fails in the inbox, and so calls for the operator until it is discarded.
+        """
+        origin = Origin(self.extent.topic, self.extent.partition, self.offset, -1, expired=count)
+        identity = f"{self._identity}before {self.offset}"
+        return Delivery(b"", codec.encode(origin), identity, identity)
 
     def reach_end(self, offset: int) -> None:
         """The broker has nothing before this offset: the rest was compacted, or is no data."""

@@ -1,4 +1,4 @@
-"""One thread's reading end: it begins sessions, watches over them and ends them."""
+"""Receives for one thread: begins sessions, and ends them when the partitions change."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A Kafka record as the inbox keeps it, and as an envelope or a handler's `message.record`."""
+"""Turns a Kafka record, as the inbox keeps it, into an envelope or a `message.record`."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from operator_app.connectors.kafka import binding
 from operator_app.connectors.kafka.binding import Headers
-from operator_app.connectors.kafka.causes import BAD_KEY, BAD_VALUE
+from operator_app.connectors.kafka.causes import BAD_KEY, BAD_VALUE, RECORDS_EXPIRED
 from operator_app.connectors.kafka.serdes import SERDES, UNDECODABLE
 from operator_app.connectors.kafka.settings import KafkaSettings
-from operator_app.core import codec, envelope, limits
-from operator_app.core.envelope import Envelope
+from operator_app.core import envelope
+from operator_app.core.envelope import BareRecord, Envelope, name_of
 
 # On the raw records that a node sends: their CloudEvents headers can be relied on.
 OUR_MARK = ("sent-by", b"exchange-operator")
@@ -33,6 +33,7 @@ class Origin(Struct, omit_defaults=True, gc=False):
     headers: Headers | None = None
     tombstone: bool = False
     again_as: str | None = None  # a new id, where the operator wants it applied again
+    expired: int = 0  # it is no record, but stands for so many before `offset` that were lost
 
 
 class Record(Struct, frozen=True):
@@ -51,11 +52,6 @@ class Record(Struct, frozen=True):
 _decode_origin = msgspec.json.Decoder(Origin).decode
 
 
-def name_of(key: str) -> str:
-    """A key of any length as a name that the queues can hold."""
-    return key if len(key) <= limits.NAME_LENGTH else codec.digest(key.encode()).hex()
-
-
 class Records:
     """Reads by the settings as they are now, so that a retry profits from their correction."""
 
@@ -63,12 +59,22 @@ class Records:
         self._source = f"kafka:{channel}"  # the bare name could be a node's too
         self._settings = settings
         self._raw = settings.format == "raw"
+        self._shares_keys = (
+            settings.topic.endswith("*") and bool(settings.message_type) and not settings.key_is_id
+        )
         self._keys = SERDES[settings.key_serde]
         self._values = SERDES[settings.value_serde]
 
     def envelope(self, body: bytes, meta: bytes) -> Envelope:
         envelope.check_size(body)
         origin = _decode_origin(meta)
+        if origin.expired:
+            raise RECORDS_EXPIRED(
+                topic=origin.topic,
+                partition=origin.partition,
+                offset=origin.offset,
+                count=origin.expired,
+            )
         value = None if origin.tombstone and not body else body  # the operator may have edited it
         if self._raw:
             return self._wrap(value, origin)
@@ -93,22 +99,27 @@ class Records:
     def _wrap(self, value: bytes | None, origin: Origin) -> Envelope:
         settings = self._settings
         try:
-            subject = None if origin.key is None else self._keys.subject(origin.key)
+            subject = self._keys.subject(origin.key) if origin.key else None
         except UNDECODABLE as error:
             raise BAD_KEY(serde=settings.key_serde, reason=error) from None
-        event = Envelope(
-            specversion="1.0",
-            id=origin.again_as,
-            source=self._source,
-            type=settings.message_type or origin.topic,
-            subject=name_of(subject) if subject else None,
-            deleted=value is None,
-        )
+        event: Envelope
         if origin.headers and OUR_MARK in origin.headers:
             # A resend, or this node's own message, must be known by its id and not its offset.
             sent = binding.read_event(None, origin.headers)
-            type = settings.message_type or sent.type
-            event = replace(sent, id=event.id or sent.id, type=type, deleted=event.deleted)
+            event = replace(sent, type=settings.message_type or sent.type)
+        else:
+            event = BareRecord(
+                specversion="1.0",
+                source=self._source,
+                type=settings.message_type or origin.topic,
+                subject=name_of(subject) if subject else None,
+                place=f"{origin.topic}/{origin.partition}/{origin.offset}/{origin.timestamp}",
+                topic=origin.topic if self._shares_keys else "",
+                key_is_id=settings.key_is_id,
+            )
+        event.deleted = value is None
+        if origin.again_as:
+            event.id = event.repeats = origin.again_as
         if value is not None:
             try:
                 data = self._values.data(value)

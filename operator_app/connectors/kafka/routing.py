@@ -1,4 +1,4 @@
-"""Which topic a message goes to, and in what shape."""
+"""Chooses the topic that a message goes to, and makes a Kafka record of it."""
 
 import re
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _FORBIDDEN = re.compile(r"[^\w.-]", re.ASCII)
 _TEXT_MEDIA_TYPES = {"string": "text/plain", "uuid": "text/plain", "xml": "application/xml"}
 
 
-class Parcel(NamedTuple):
+class OutgoingRecord(NamedTuple):
     topic: str
     key: str
     value: bytes | None
@@ -40,12 +40,12 @@ def topic_of(type: str, settings: KafkaSettings) -> str:
     return (topic[:-1] + _FORBIDDEN.sub("_", type.translate(_TO_LATIN)))[:LONGEST_TOPIC]
 
 
-def pack(message: Outgoing, settings: KafkaSettings) -> Parcel:
+def pack(message: Outgoing, settings: KafkaSettings) -> OutgoingRecord:
     """Raises Trouble if a raw record is wanted and the body is no envelope."""
-    topic = topic_of(message.type, settings)
+    topic, body = topic_of(message.type, settings), envelope.with_uri_source(message.body)
     if settings.format == "envelope":
-        return Parcel(topic, message.key, message.body, binding.STRUCTURED)
-    event = envelope.parse(message.body)
+        return OutgoingRecord(topic, message.key, body, binding.STRUCTURED)
+    event = envelope.parse(body)
     value: bytes | None = bytes(event.data)
     media_type = "application/json"
     if event.is_deletion:
@@ -56,4 +56,6 @@ def pack(message: Outgoing, settings: KafkaSettings) -> Parcel:
         text := codec.decode(event.data), str
     ):
         value, media_type = text.encode(), _TEXT_MEDIA_TYPES[settings.value_serde]
-    return Parcel(topic, message.key, value, [*binding.headers_of(event, media_type), OUR_MARK])
+    return OutgoingRecord(
+        topic, message.key, value, [*binding.headers_of(event, media_type), OUR_MARK]
+    )

@@ -1,4 +1,4 @@
-"""One thread's writing end.
+"""Sends one thread's batches to Kafka.
 
 No message may be stored after an earlier one of its key was refused. So messages go in waves, each
 small enough to be one record batch a partition, which a broker stores whole or not at all.
@@ -13,7 +13,7 @@ from confluent_kafka import KafkaError, KafkaException, Message, Producer
 
 from operator_app.connectors.kafka.access import GLANCE, Access, Stopped
 from operator_app.connectors.kafka.causes import RECORD_REFUSED, UNREACHABLE
-from operator_app.connectors.kafka.routing import Parcel, pack
+from operator_app.connectors.kafka.routing import OutgoingRecord, pack
 from operator_app.core import limits
 from operator_app.core.channel import UNTRIED, Outcome, Outgoing
 from operator_app.core.problems import Kind, Problem, Trouble
@@ -37,7 +37,7 @@ _REFUSALS = (
     KafkaError.INVALID_TIMESTAMP,
 )
 
-Wave = dict[int, Parcel]  # by the message's place in the batch
+Wave = dict[int, OutgoingRecord]  # by the message's place in the batch
 
 
 class Sender:
@@ -50,7 +50,7 @@ class Sender:
         outcomes: list[Outcome] = [UNTRIED] * len(batch)
         waiting = self._pack(batch, outcomes)
         held: set[str] = set()
-        singly: deque[tuple[int, Parcel]] = deque()
+        singly: deque[tuple[int, OutgoingRecord]] = deque()
         while singly or waiting:
             wave = self._next_wave(singly or waiting, held, 0 if singly else _BATCH_BYTES)
             try:
@@ -59,50 +59,52 @@ class Sender:
                 self._give_up()
                 outcomes[min(wave)] = trouble.problem
                 return outcomes
-            for index, parcel in wave.items():
+            for index, record in wave.items():
                 problem = reports[index]
                 if problem and problem.kind is Kind.REFUSAL and len(wave) > 1:
                     singly.append(
-                        (index, parcel)
+                        (index, record)
                     )  # its batch was refused, maybe for another's sake
-                elif problem is None or parcel.key not in held:
+                elif problem is None or record.key not in held:
                     outcomes[index] = problem
-                    held.update([parcel.key] if problem else ())
+                    held.update([record.key] if problem else ())
         if held:  # the producer may remember a missing topic, or be broken
             self._give_up()
         return outcomes
 
     def _pack(
         self, batch: Sequence[Outgoing], outcomes: list[Outcome]
-    ) -> deque[tuple[int, Parcel]]:
-        parcels: deque[tuple[int, Parcel]] = deque()
+    ) -> deque[tuple[int, OutgoingRecord]]:
+        records: deque[tuple[int, OutgoingRecord]] = deque()
         spoilt = set()
         for index, message in enumerate(batch):
             if message.key not in spoilt:
                 try:
-                    parcels.append((index, pack(message, self._access.settings)))
+                    records.append((index, pack(message, self._access.settings)))
                 except Trouble as trouble:
                     outcomes[index] = trouble.problem
                     spoilt.add(message.key)
-        return parcels
+        return records
 
-    def _next_wave(self, waiting: deque[tuple[int, Parcel]], held: set[str], room: int) -> Wave:
+    def _next_wave(
+        self, waiting: deque[tuple[int, OutgoingRecord]], held: set[str], room: int
+    ) -> Wave:
         wave: Wave = {}
         topics: dict[str, str] = {}  # by key
         while waiting:
-            index, parcel = waiting[0]
-            if parcel.key not in held:
-                room -= parcel.size
-                earlier = topics.get(parcel.key)
-                shares_a_batch = earlier == parcel.topic and earlier in self._proven
+            index, record = waiting[0]
+            if record.key not in held:
+                room -= record.size
+                earlier = topics.get(record.key)
+                shares_a_batch = earlier == record.topic and earlier in self._proven
                 if wave and (room < 0 or (earlier and not shares_a_batch)):
                     break
-                wave[index], topics[parcel.key] = parcel, parcel.topic
+                wave[index], topics[record.key] = record, record.topic
             waiting.popleft()
         return wave
 
     def _deliver(self, wave: Wave) -> dict[int, Problem | None]:
-        """The broker's report on each parcel. Raises Trouble if they do not all come."""
+        """The broker's report on each record. Raises Trouble if they do not all come."""
         reports: dict[int, Problem | None] = {}
 
         def report(index: int, error: KafkaError | None, _: Message | None) -> None:
@@ -114,7 +116,7 @@ class Sender:
             self._producer = self._access.connect(Producer, _PRODUCER)
         producer = self._producer
         try:
-            for topic in {parcel.topic for parcel in wave.values()} - self._proven:
+            for topic in {record.topic for record in wave.values()} - self._proven:
                 self._access.metadata(producer, topic)  # or a new producer idles for half a second
             for index, (topic, key, value, headers) in wave.items():
                 try:

@@ -1,4 +1,4 @@
-"""One thread's pass over its partitions, from their positions on."""
+"""Reads one thread's partitions from their positions on, in batches."""
 
 import logging
 import math
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from confluent_kafka import Consumer, KafkaError, Message, TopicPartition
 
 from operator_app.connectors.kafka.access import GLANCE, Access
+from operator_app.connectors.kafka.causes import RECORDS_EXPIRED
 from operator_app.connectors.kafka.hooks import Hooks
 from operator_app.connectors.kafka.positions import Extent, Place, locate
 from operator_app.connectors.kafka.reading import PartitionReading
@@ -18,7 +19,7 @@ from operator_app.core.problems import Problem, Trouble
 BATCH_KILOBYTES = 8192
 _SMALLEST_SHARE = 512
 _UNPACKING = 16  # a fetch is measured as compressed, and unpacked all at once
-_HANDFUL = 250
+_RECORDS_A_CALL = 250
 _CONSUMER = {
     "group.id": "exchange-operator",  # the library insists on one; it is never joined
     "enable.auto.commit": False,
@@ -39,6 +40,8 @@ class Outdated(Exception):
 
 
 class Session:
+    """Reads up to the ends that the partitions had at its start or, in real time, on and on."""
+
     def __init__(self, access: Access, hooks: Hooks, real_time: bool) -> None:
         self.real_time = real_time
         self.topic_ids: dict[Place, str] = {}  # also of the partitions that a hook left out
@@ -46,7 +49,7 @@ class Session:
         self._hooks = hooks
         self._deadline = time.monotonic() + (access.settings.duration or math.inf)
         # The most kilobytes, and the most records, in a batch and in what is fetched ahead.
-        self._room = max(BATCH_KILOBYTES // access.settings.receivers, _SMALLEST_SHARE)
+        self._limit = max(BATCH_KILOBYTES // access.settings.receivers, _SMALLEST_SHARE)
         self._readings: dict[Place, PartitionReading] = {}
         self._expected: dict[str, str | None] = {}
         self._consumer: Consumer | None = None
@@ -62,12 +65,14 @@ class Session:
                 self._readings[extent.place] = reading
                 self._expected[extent.key] = positions.get(extent.key)
                 opening.notices += [warning] if warning else []
+                if warning and warning.code == RECORDS_EXPIRED.code:
+                    opening.deliveries.append(reading.stand_in(int(warning.params["count"])))
         unread = [TopicPartition(*at, r.offset) for at, r in self._readings.items() if not r.done]
         if unread:
             ahead = {
-                "queued.max.messages.kbytes": self._room,
-                "queued.min.messages": self._room,
-                "fetch.max.bytes": self._room * 1024 // _UNPACKING,
+                "queued.max.messages.kbytes": self._limit,
+                "queued.min.messages": self._limit,
+                "fetch.max.bytes": self._limit * 1024 // _UNPACKING,
             }
             self._consumer = self._access.connect(Consumer, _CONSUMER | ahead)
             self._consumer.assign(unread)
@@ -93,11 +98,11 @@ class Session:
         messages = [] if first is None else [first]
         size = 0
         while messages:
-            self._sort(messages, batch, touched)
+            self._distribute(messages, batch, touched)
             size += sum(map(len, messages))
-            if max(size // 1024, len(batch.deliveries)) >= self._room:
+            if max(size // 1024, len(batch.deliveries)) >= self._limit:
                 break
-            messages = self._consumer.consume(_HANDFUL, 0)
+            messages = self._consumer.consume(_RECORDS_A_CALL, 0)
         if done := [TopicPartition(*at) for at, reading in touched.items() if reading.done]:
             self._consumer.incremental_unassign(done)
         return self._add_positions(batch, touched.values())
@@ -116,7 +121,7 @@ class Session:
             self._consumer.close()
         return self._finish(list(self._readings))
 
-    def _sort(
+    def _distribute(
         self, messages: list[Message], batch: Received, touched: dict[Place, PartitionReading]
     ) -> None:
         readings = self._readings
@@ -124,7 +129,7 @@ class Session:
             place: Place = message.topic(), message.partition()  # type: ignore[assignment]
             error = message.error()
             if error is not None and error.code() != KafkaError._PARTITION_EOF:
-                self._judge(error, place[0])
+                self._raise_for(error, place[0])
             elif (reading := readings.get(place)) and not reading.done:
                 touched[place] = reading
                 if error is None:
@@ -132,7 +137,7 @@ class Session:
                 else:
                     reading.reach_end(message.offset() or 0)
 
-    def _judge(self, error: KafkaError, topic: str | None) -> None:
+    def _raise_for(self, error: KafkaError, topic: str | None) -> None:
         if error.code() == KafkaError._AUTO_OFFSET_RESET:
             raise Outdated
         if error.code() != KafkaError.GROUP_AUTHORIZATION_FAILED:  # no group is needed

@@ -44,6 +44,14 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
     ] = ""
     key_serde: Annotated[Serde, Meta(title="Raw keys are", extra=_RAW)] = "string"
     value_serde: Annotated[Serde, Meta(title="Raw values are", extra=_RAW)] = "json"
+    key_is_id: Annotated[
+        bool,
+        Meta(
+            title="A raw key always means one object",
+            description="Even in another topic, or when its natural key changes",
+            extra=ADVANCED | _RAW,
+        ),
+    ] = False
     tls: Annotated[bool, Meta(title="Encrypt with TLS")] = False
     sasl: Annotated[
         Literal["none", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], Meta(title="Sign in with SASL")

@@ -1,4 +1,4 @@
-"""Which of a channel's threads reads which partition."""
+"""Assigns a channel's partitions to its threads."""
 
 import threading
 from collections.abc import Sequence

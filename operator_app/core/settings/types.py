@@ -21,6 +21,14 @@ class TypeSettings(Section, frozen=True, kw_only=True):
         tuple[Fields, ...],
         Meta(title="Further natural keys", description="Tried in order when the first finds none"),
     ] = ()
+    idempotency_key: Annotated[
+        Fields,
+        Meta(
+            title="Idempotency key",
+            description="Fields that tell one message from another, whatever its envelope's id",
+            extra=ADVANCED,
+        ),
+    ] = ()
     remote_name: Annotated[str, Meta(title="Name in the exchange")] = ""
     rename: Annotated[
         dict[str, str],

@@ -60,7 +60,8 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
     placed = not message.unchecked or (channel and channel.record(body, message.meta))
     position = f"{setup.settings.node}/{message.lane}/{message.id}" if placed else None
     id = idempotency.message_id(envelope, rules, not handler or handler.whole_state, position)
-    own = (envelope.source, envelope.type, envelope.subject or message.subject or id)
+    subject = idempotency.subject_of(envelope, rules, message.subject)
+    own = (envelope.source, envelope.type, subject or id)
     aliases = (own, *envelope.known_ids()) if envelope.aliases else (own,)
     decoded = DecodedMessage(message, envelope, channel, id, Remote(type, aliases), rules, handler)
 

@@ -1,4 +1,4 @@
-"""What makes two deliveries the same message."""
+"""Derives the ids and digests by which a message is recognised when it comes again."""
 
 import uuid
 from typing import Any
@@ -7,8 +7,8 @@ import msgspec
 
 from operator_app.core import codec
 from operator_app.core.causes.exchange import BAD_ENVELOPE, NO_IDENTITY
-from operator_app.core.envelope import Envelope
-from operator_app.core.references import ALIASES, find_references
+from operator_app.core.envelope import BareRecord, Envelope, name_of, parse_version
+from operator_app.core.references import ALIASES, comparable, find_references
 from operator_app.core.settings.types import TypeSettings
 from operator_app.exchange.handling import mapping
 
@@ -29,27 +29,70 @@ def local_data_of(envelope: Envelope, rules: TypeSettings) -> Any:
     return data
 
 
+def message_id(envelope: Envelope, rules: TypeSettings, whole: bool, position: str | None) -> str:
+    """The id that, with the source, is a message's idempotency key. Raises Trouble.
+
+    `position` names the delivery, for a message that states no id.
+    """
+    if id := id_in_data(envelope, rules, whole) or envelope_id(envelope, whole):
+        return id
+    if position:
+        return as_id(envelope.place if isinstance(envelope, BareRecord) else position)
+    if id := object_id(envelope, rules, whole):
+        return id
+    raise NO_IDENTITY(type=envelope.type)
+
+
+def envelope_id(envelope: Envelope, whole: bool) -> str | None:
+    """A whole state can do no harm twice, so there "Send again" counts as a new message."""
+    return envelope.id if whole else envelope.repeats or envelope.id
+
+
+def id_in_data(envelope: Envelope, rules: TypeSettings, whole: bool) -> str | None:
+    """An id made of the type's `idempotency_key`, if the data holds all its fields."""
+    if not rules.idempotency_key or (envelope.id and envelope.id == envelope.repeats):
+        return None  # the second: the operator has asked to apply it again
+    if whole and parse_version(envelope.version) is not None:
+        return None  # its version says whether it is news
+    data = local_data_of(envelope, rules)
+    if not isinstance(data, dict):
+        return None
+    values = [comparable(data.get(field)) for field in rules.idempotency_key]
+    return None if None in values else as_id(codec.encode_text([envelope.type, *values]))
+
+
+def object_id(envelope: Envelope, rules: TypeSettings, whole: bool) -> str | None:
+    """Names the object that a message is about, by its subject or its natural key."""
+    by_subject = f"object/{envelope.type}/{envelope.subject}" if envelope.subject else None
+    if isinstance(envelope, BareRecord):  # equal records under one key can be two sales of a till
+        return None if whole or envelope.id else natural_id(envelope, rules)
+    if envelope.id or (whole and by_subject):
+        return by_subject
+    return natural_id(envelope, rules) or by_subject
+
+
 def natural_id(envelope: Envelope, rules: TypeSettings) -> str | None:
-    """An id made of the natural key, for where the sender gives none."""
+    """An id made of the first natural key that the data fills."""
     if rules.natural_keys:
         for key in mapping.natural_keys(local_data_of(envelope, rules), rules):
-            return _as_id(codec.encode([envelope.source, mapping.token_of(envelope.type, key)]))
+            return as_id(codec.encode_text([envelope.source, mapping.token_of(envelope.type, key)]))
     return None
 
 
-def message_id(envelope: Envelope, rules: TypeSettings, whole: bool, position: str | None) -> str:
-    """With the source, the idempotency key. `position` is the channel's name for the delivery.
+def id_under_key(envelope: Envelope, rules: TypeSettings) -> str | None:
+    """Tells apart the objects that share a bare record's key, such as the receipts of a till."""
+    if not (rules.natural_key and isinstance(envelope, BareRecord)) or envelope.key_is_id:
+        return None
+    return natural_id(envelope, msgspec.structs.replace(rules, further_keys=()))
 
-    A whole state can do no harm twice, so there "Send again" and a return to an earlier state
-    count as new messages.
-    """
-    if id := envelope.id if whole else envelope.repeats or envelope.id:
-        return id
-    if not (whole and position) and (id := natural_id(envelope, rules)):
-        return id
-    if position:
-        return _as_id(position.encode())
-    raise NO_IDENTITY(type=envelope.type)
+
+def subject_of(envelope: Envelope, rules: TypeSettings, at_intake: str) -> str:
+    """The object's id at the sender. `at_intake` is empty if the message was unreadable then."""
+    if not (isinstance(envelope, BareRecord) and envelope.subject):
+        return envelope.subject or at_intake
+    if not at_intake and (id := id_under_key(envelope, rules)):
+        return name_of(f"{envelope.subject}/{id}")
+    return at_intake or envelope.subject
 
 
 def key_of(source: str, id: str) -> bytes:
@@ -61,17 +104,17 @@ def digest_of(envelope: Envelope) -> bytes:
     return codec.digest(b"".join((head, envelope.data_base64 or b"", envelope.data)))
 
 
-def say_the_same(first: Envelope, second: Envelope) -> bool:
+def have_equal_data(first: Envelope, second: Envelope) -> bool:
     """Also where a hub has spaced or ordered the JSON anew, or the sender knows more ids by now."""
-    return _gist(first) == _gist(second)
+    return _content(first) == _content(second)
 
 
-def _gist(envelope: Envelope) -> object:
+def as_id(text: str) -> str:
+    return str(uuid.UUID(bytes=codec.digest(text.encode()), version=5))
+
+
+def _content(envelope: Envelope) -> object:
     data = data_of(envelope)
     for reference in find_references(data):
         reference.pop(ALIASES, None)
-    return envelope.type, envelope.subject, envelope.is_deletion, data
-
-
-def _as_id(content: bytes) -> str:
-    return str(uuid.UUID(bytes=codec.digest(content), version=5))
+    return envelope.type, envelope.is_deletion, data

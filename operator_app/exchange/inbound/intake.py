@@ -2,30 +2,24 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
-
 from operator_app.core import codec
-from operator_app.core.causes.exchange import FOR_ANOTHER_NODE, OWN_NAME, REPEAT_DIFFERS
+from operator_app.core.causes.exchange import FOR_ANOTHER_NODE, OWN_NAME
 from operator_app.core.channel import Channel, Delivery, Received
-from operator_app.core.envelope import Envelope, is_older, parse
-from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.envelope import BareRecord, Envelope, is_older, name_of, parse
+from operator_app.core.problems import Kind
 from operator_app.core.states import Queue, State
 from operator_app.exchange.inbound import idempotency
+from operator_app.exchange.inbound.repeats import Arrival, Repeats, mark
 from operator_app.exchange.workers.runtime import Setup
+from operator_app.host.unexpected import problem_of
 from operator_app.store import Store
 from operator_app.store.messages import New
 from operator_app.store.notes import positions_of
 
 
-class _Arrival(Struct, gc=False):
-    new: New
-    key: bytes
-    digest: bytes
-    envelope: Envelope | None = None
-    also: tuple[bytes, bytes] | None = None  # a second key and digest that it is known by
-
-
 class Intake:
+    """Stores the batches of one channel."""
+
     def __init__(self, store: Store, setup: Setup, name: str, channel: Channel | None) -> None:
         """With no channel, the deliveries are envelopes from another node of the home."""
         self._store = store
@@ -43,19 +37,21 @@ class Intake:
                 if any(now.get(name) != positions.get(name) for name in received.positions):
                     return False
                 store.notes.put(topic, received.positions)
-            fresh = self._without_repeats(arrivals)
-            ids = store.queues.add([arrival.new for arrival in fresh])
-            store.seen.add([(a.key, a.digest, id) for a, id in zip(fresh, ids, strict=True)])
-            store.seen.add([(*a.also, id) for a, id in zip(fresh, ids, strict=True) if a.also])
+            repeats = Repeats(store, self._parse, arrivals)
+            fresh = self._without_repeats(repeats, arrivals)
+            store.seen.add(self._part_shared_keys(fresh))
+            repeats.remember(fresh, store.queues.add([arrival.new for arrival in fresh]))
             for notice in received.notices:
                 store.journal.write(notice, about=self._name)
         return True
 
     def describe(self, delivery: Delivery) -> New:
         """The row that a delivery would get, repeat or not."""
-        return self._read(delivery).new
+        arrival = self._read(delivery)
+        self._part_shared_keys([arrival])
+        return arrival.new
 
-    def _read(self, delivery: Delivery) -> _Arrival:
+    def _read(self, delivery: Delivery) -> Arrival:
         new = New(
             queue=Queue.INBOX,
             channel=self._name,
@@ -67,43 +63,45 @@ class Intake:
             meta=delivery.meta,
         )
         try:
-            envelope = self._parse(delivery.body, delivery.meta)
-            return self._describe(new, envelope, delivery)
-        except Trouble as trouble:
-            if trouble.problem.kind is Kind.OUTAGE:
+            return self._describe(new, self._parse(delivery.body, delivery.meta), delivery)
+        except Exception as error:  # whatever one message causes must not stop its channel
+            problem = problem_of(error)
+            if problem.kind is Kind.OUTAGE:
                 raise
-            _judge(new, State.FAILED, trouble.problem)
+            new.state, new.problem, new.unchecked = State.FAILED, problem, True
         digest = codec.digest(delivery.body)
-        new.unchecked = True
         new.key = new.key or (None if new.subject else digest.hex())
-        return _Arrival(new, idempotency.key_of("", delivery.identity or digest.hex()), digest)
+        place = idempotency.key_of("", delivery.identity or digest.hex())
+        return Arrival(new, by_place=(place, digest))
 
-    def _describe(self, new: New, envelope: Envelope, delivery: Delivery) -> _Arrival:
-        setup = self._setup
+    def _describe(self, new: New, envelope: Envelope, delivery: Delivery) -> Arrival:
+        setup, arrival = self._setup, Arrival(new, envelope)
         new.type = type = setup.types.local_name(envelope.type)
         new.node, new.subject = envelope.source, envelope.subject or ""
-        new.whole = setup.handlers.takes_whole_state(type)
+        new.whole = whole = setup.handlers.takes_whole_state(type)
         new.deleted = envelope.is_deletion
         new.version = None if envelope.version is None else str(envelope.version)
         if delivery.key is None:
             new.key, new.party = envelope.partitionkey or None, envelope.source
         rules = setup.types.rules(type)
-        id = idempotency.message_id(envelope, rules, new.whole, delivery.identity)
         if not new.subject:
-            new.subject = id
-            new.key = new.key or idempotency.natural_id(envelope, rules)
+            natural = idempotency.natural_id(envelope, rules)
+            by_nature = None if envelope.id or (whole and delivery.identity) else natural
+            new.subject = by_nature or idempotency.message_id(
+                envelope, rules, whole, delivery.identity
+            )
+            new.key = new.key or natural
         if envelope.recipient and envelope.recipient != setup.settings.node:
-            _judge(new, State.DISCARDED, FOR_ANOTHER_NODE.problem(node=envelope.recipient))
-        place = None
+            arrival.settle(State.DISCARDED, FOR_ANOTHER_NODE.problem(node=envelope.recipient))
         if delivery.identity and not envelope.id:
-            # As an unreadable one is known: it stays a repeat whatever the settings become.
-            place = idempotency.key_of("", delivery.identity), codec.digest(delivery.body)
-            if new.whole or not rules.natural_keys:
-                return _Arrival(new, *place, envelope)
-        key = idempotency.key_of(envelope.source, id)
-        return _Arrival(new, key, idempotency.digest_of(envelope), envelope, place)
+            digest = codec.digest(delivery.body)
+            arrival.by_place = idempotency.key_of("", delivery.identity), digest
+        if isinstance(envelope, BareRecord) and envelope.subject:
+            arrival.under_key = envelope.topic, idempotency.id_under_key(envelope, rules)
+        mark(arrival, envelope, rules)
+        return arrival
 
-    def _without_echoes(self, arrivals: list[_Arrival]) -> list[_Arrival]:
+    def _without_echoes(self, arrivals: list[Arrival]) -> list[Arrival]:
         """A topic that is read and written brings this node's own envelopes back."""
         node = self._setup.settings.node
         own = [arrival.new for arrival in arrivals if arrival.new.node == node]
@@ -117,42 +115,36 @@ class Intake:
                 known = objects.get((new.type, new.subject))
                 if known and known.version and not is_older(known.version, new.version):
                     continue
-                _judge(new, State.FAILED, OWN_NAME.problem(node=node))
+                arrival.settle(State.FAILED, OWN_NAME.problem(node=node))
             kept.append(arrival)
         return kept
 
-    def _without_repeats(self, arrivals: list[_Arrival]) -> list[_Arrival]:
-        second_keys = [arrival.also[0] for arrival in arrivals if arrival.also]
-        stored = self._store.seen.find([arrival.key for arrival in arrivals] + second_keys)
-        batch: dict[bytes, list[_Arrival]] = {}
-        fresh = []
-        for arrival in arrivals:
-            if arrival.also and arrival.also[1] in stored.get(arrival.also[0], ()):
-                continue
-            if arrival.key in stored or arrival.key in batch:
-                earlier = stored.get(arrival.key, {})
-                if self._was_seen(arrival, earlier, batch.get(arrival.key, [])):
-                    continue
-                if not arrival.new.whole and not arrival.new.problem:
-                    problem = REPEAT_DIFFERS.problem(type=arrival.new.type)
-                    _judge(arrival.new, State.FAILED, problem)
-            batch.setdefault(arrival.key, []).append(arrival)
-            fresh.append(arrival)
-        return fresh
+    def _without_repeats(self, repeats: Repeats, arrivals: list[Arrival]) -> list[Arrival]:
+        return [arrival for arrival in arrivals if repeats.admit(arrival)]
 
-    def _was_seen(self, arrival: _Arrival, stored: dict[bytes, int], batch: list[_Arrival]) -> bool:
-        if arrival.digest in stored or any(other.digest == arrival.digest for other in batch):
-            return True
-        if arrival.envelope is None:
-            return False
-        others = [other.envelope for other in batch[-1:] if other.envelope]
-        try:
-            for message in self._store.queues.read(sorted(stored.values())[-1:]):
-                others.append(self._parse(message.body or b"", message.meta))
-            return any(idempotency.say_the_same(arrival.envelope, other) for other in others)
-        except Trouble:  # what cannot be compared is kept
-            return False
+    def _part_shared_keys(self, arrivals: list[Arrival]) -> list[tuple[bytes, bytes, int]]:
+        """Gives bare records of different objects different subjects, though they share a key.
+
+        The first topic to use a key, and the first natural key under it, keep the key itself as
+        their subject. Returns the rows that remember those.
+        """
+        rows = []
+        for level in range(2):
+            claims = [
+                (a.new, _key_of_subject(a.new, level), suffix)
+                for a in arrivals
+                if (suffix := a.under_key[level])
+            ]
+            first = self._store.seen.find([key for _, key, _ in claims]) if claims else {}
+            for new, key, suffix in claims:
+                digest = codec.digest(suffix.encode())
+                if key not in first:
+                    first[key] = {digest: 0}
+                    rows.append((key, digest, 0))
+                elif digest not in first[key]:
+                    new.subject = name_of(f"{new.subject}/{suffix}")
+        return rows
 
 
-def _judge(new: New, state: State, problem: Problem) -> None:
-    new.state, new.problem = state, problem
+def _key_of_subject(new: New, level: int) -> bytes:
+    return idempotency.key_of(new.node, f"{level}\0{new.type}\0{new.subject}")

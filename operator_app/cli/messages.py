@@ -25,7 +25,7 @@ from operator_app.core import limits
 from operator_app.core.filters import Filter
 from operator_app.core.states import Queue, State
 from operator_app.operations import bulk, editing, messages
-from operator_app.operations.messages import Detail, Held, Row
+from operator_app.operations.messages import Blocked, Detail, Row
 
 
 def _filtered(command: Callable[..., None]) -> Callable[..., None]:
@@ -152,8 +152,8 @@ def _for_action(filter: Filter) -> Filter:
 
 
 def _state(row: Row) -> str:
-    held = {Held.BEHIND: " (blocked)", Held.PAUSED: " (paused)"}
-    return f"{row.state}{held.get(row.held, '')}"
+    held = {Blocked.BY_EARLIER: " (blocked)", Blocked.BY_PAUSE: " (paused)"}
+    return f"{row.state}{held.get(row.blocked, '')}"
 
 
 def _described(detail: Detail) -> Iterator[str]:
@@ -163,7 +163,7 @@ def _described(detail: Detail) -> Iterator[str]:
         "State": _state(row),
         "Queue": row.queue,
         "Channel": row.channel,
-        "From": row.node,
+        "From": row.sender,
         "Object": f"{row.type} {row.subject} {row.name}".strip(),
         "Came": moment(row.created),
         "Attempts": row.attempts,

@@ -46,7 +46,14 @@ def show_command(type: str, id: str, node: str, as_json: bool) -> None:
         ("message", "time", "queue", "from", "state", "version", "problem"),
         (
             (
-                *(row.id, moment(row.created), row.queue, row.node, row.state, chapter.fate or ""),
+                *(
+                    row.id,
+                    moment(row.created),
+                    row.queue,
+                    row.sender,
+                    row.state,
+                    chapter.fate or "",
+                ),
                 row.problem.title() if row.problem else "",
             )
             for chapter in story.chapters

@@ -6,8 +6,8 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from operator_app.core import codec
 from operator_app.core.causes.console import DISCARDED, MESSAGES_EXPORTED, RETRIED
@@ -83,7 +83,7 @@ def export(node: Node, filter: Filter, path: Path, progress: Progress = quietly)
 
 
 def as_json(row: messages.Row) -> dict[str, Any]:
-    return asdict(row) | {"error": row.problem and row.problem.title()}
+    return dict(to_builtins(row)) | {"error": row.problem and row.problem.title()}
 
 
 def body_as_json(body: bytes | None) -> dict[str, str | None]:

@@ -20,12 +20,12 @@ from operator_app.core.states import MOVES, Actor, Queue, State
 from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.browsing import Browsing, Row, Step
-from operator_app.store.messages import Held
+from operator_app.store.messages import Blocked
 
 if TYPE_CHECKING:
     from operator_app.store.search import Found
 
-__all__ = ["Held", "Row", "Step"]
+__all__ = ["Blocked", "Row", "Step"]
 
 PAGE = 500
 WHOLE = 2**31 - 1  # as a limit on a body
@@ -111,7 +111,7 @@ def detail(node: Node, id: int) -> Detail:
 
 
 def object_of(row: Row) -> ObjectName | None:
-    return ObjectName(row.type, row.subject, row.node) if row.type and row.subject else None
+    return ObjectName(row.type, row.subject, row.sender) if row.type and row.subject else None
 
 
 def can_retry(row: Row) -> bool:
@@ -152,4 +152,4 @@ def _awaited(node: Node, row: Row) -> Link | None:
     if not {"type", "id"} <= params.keys():
         return None
     type = params["type"]
-    return Link(row.node, node.settings.of_type(type).remote_name or type, params["id"], type, "")
+    return Link(row.sender, node.settings.of_type(type).remote_name or type, params["id"], type, "")

@@ -179,9 +179,11 @@ def _judge(chapters: list[Chapter], own_name: str) -> None:
         elif row.whole and _was_in_force(row):
             versions.append(chapter)
     if all(each.row.version for each in versions):  # one may have waited while a later one went
-        versions.sort(key=lambda each: (Decimal(each.row.version or 0), each.row.node or own_name))
+        versions.sort(
+            key=lambda each: (Decimal(each.row.version or 0), each.row.sender or own_name)
+        )
     for earlier, later in pairwise(versions):
-        if later.row.node != earlier.row.node and later.row.version != earlier.row.version:
+        if later.row.sender != earlier.row.sender and later.row.version != earlier.row.version:
             earlier.fate = Fate.OVERWRITTEN
     if versions:
         versions[-1].fate = Fate.IN_FORCE

@@ -23,7 +23,7 @@ from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
 from operator_app.store import purge
 from operator_app.store.origin import Origin
-from operator_app.store.replay import Again
+from operator_app.store.replay import Replay
 
 READ_AT_ONCE = 500
 
@@ -59,7 +59,7 @@ def gaps_since(node: Node, since: float) -> Problem | None:
 
 def send_again(node: Node, since: float | None = None, progress: Progress = quietly) -> Problem:
     """Every object, or those sent since then. A receiver that has one already loses nothing."""
-    settings, again, count = node.settings, Again(node.store), 0
+    settings, again, count = node.settings, Replay(node.store), 0
     types = []
     if since is None:
         known = {*settings.types, *settings.system.known_types}
@@ -86,14 +86,14 @@ def count_applied(node: Node, since: float) -> int:
     """How many messages `apply_again` would take."""
     if not can_apply_again(node):
         raise causes.RECORDS_NOT_APART()
-    return Again(node.store).count_applied(since)
+    return Replay(node.store).count_applied(since)
 
 
 def apply_again(node: Node, since: float) -> Problem:
     """For a local system that was put back to that time. Raises Trouble while an engine runs."""
     if not can_apply_again(node):
         raise causes.RECORDS_NOT_APART()
-    again = Again(node.store)
+    again = Replay(node.store)
     stale: dict[Ref, int] = {}
     gone: dict[int, str] = {}
     with (

@@ -11,7 +11,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.references import Ref
 from operator_app.core.states import Actor, Queue, State
 from operator_app.store.database import Database, each
-from operator_app.store.messages import Held, unpack
+from operator_app.store.messages import Blocked, unpack
 
 NAMED_UP_TO = 65_536  # bytes of a body that is still read for its object's name
 LONGEST_NAME = 200
@@ -22,12 +22,14 @@ NAMING = f"""iif(coalesce(length(body.content), length(record.content)) <= {NAME
     {CONTENT}, NULL)"""
 
 
-class Row(Struct, gc=False):
+class Row(Struct, gc=False, rename={"sender": "node", "blocked": "held"}):
+    """A message in a list. In JSON its fields keep the names that the commands document."""
+
     id: int
     queue: Queue
     state: State
     channel: str
-    node: str
+    sender: str
     type: str
     subject: str
     key: str | None
@@ -36,7 +38,7 @@ class Row(Struct, gc=False):
     created: float
     updated: float
     due: float | None
-    held: Held
+    blocked: Blocked
     deleted: bool
     whole: bool
     object: int | None

@@ -13,7 +13,7 @@ from operator_app.core.states import MOVES, OPEN, Actor, Queue, State
 from operator_app.store import lanes
 from operator_app.store.database import Database, each
 from operator_app.store.locks import OVERDUE, Locks, Owner
-from operator_app.store.messages import Message, Solo, Verdict, pack
+from operator_app.store.messages import AttemptResult, Isolation, Message, pack
 from operator_app.store.metrics import Metrics
 from operator_app.store.notes import Notes
 from operator_app.store.queues import Queues
@@ -95,7 +95,7 @@ class Claims:
             ids, solo = self._choose(line, limit, now)
             if not ids:
                 return None
-            lock = self._locks.add(owner, alone=solo == Solo.ALONE)
+            lock = self._locks.add(owner, alone=solo == Isolation.EXCLUSIVE)
             database.run(
                 """UPDATE OR FAIL message SET state = 'processing', lock = ?
                 WHERE id IN (SELECT value FROM json_each(?))""",
@@ -105,7 +105,9 @@ class Claims:
             more = self.outlook(line).ready
         return Claim(lock, Queue(line.partition("/")[0]), [by_id[id] for id in ids], more)
 
-    def settle(self, claim: Claim, verdicts: Sequence[Verdict], keep: Collection[int] = ()) -> None:
+    def settle(
+        self, claim: Claim, verdicts: Sequence[AttemptResult], keep: Collection[int] = ()
+    ) -> None:
         """Records the verdicts and gives the claim's other messages back, all but `keep`.
 
         Raises Revoked, which undoes the transaction that this is a part of.
@@ -171,7 +173,7 @@ class Claims:
                     self._end(id, State.FAILED, KILLS_ENGINE.problem(count=crashes, type=type))
                 else:
                     # Sending runs no handler, and one by one it would take long.
-                    solo = Solo.NO if queue == Queue.OUTBOX else Solo.ALONE
+                    solo = Isolation.NONE if queue == Queue.OUTBOX else Isolation.EXCLUSIVE
                     self._end(id, State.PENDING, INTERRUPTED.problem(), solo)
             lanes.add_to_history(database, [row[0] for row in interrupted])
             lanes.advance(database, {row[1] for row in interrupted})
@@ -205,7 +207,7 @@ class Claims:
             lanes.add_to_history(database, ids)
         return len(ids)
 
-    def waiting_lines(self) -> list[str]:
+    def waiting_queues(self) -> list[str]:
         """The lines that have a message ready or due."""
         found = set()
         for index, condition in (
@@ -220,15 +222,15 @@ class Claims:
                 found.add(line.removeprefix(self._prefix))
         return sorted(found)
 
-    def _choose(self, line: str, limit: int, now: float) -> tuple[list[int], Solo]:
+    def _choose(self, line: str, limit: int, now: float) -> tuple[list[int], Isolation]:
         database = self._database
         paused = self._notes.paused_types()
-        solos = [Solo.ALONE, Solo.WITHOUT_GROUP, Solo.NO]
+        solos = [Isolation.EXCLUSIVE, Isolation.OWN_GROUP, Isolation.NONE]
         if (since := database.value("SELECT max(started) FROM lock WHERE alone")) is not None:
             if abs(now - since) < QUIET_FOR_A_SUSPECT and not line.startswith(Queue.OUTBOX):
-                return [], Solo.NO
+                return [], Isolation.NONE
             if abs(now - since) < OVERDUE:
-                solos.remove(Solo.ALONE)
+                solos.remove(Isolation.EXCLUSIVE)
         for solo in solos:
             count = 1 if solo else limit
             rows = database.rows(
@@ -244,7 +246,7 @@ class Claims:
                 if len(rows) < count:
                     rows += self._followers(rows, (count - len(rows)) // len(rows), paused)
                 return _within_size(rows), solo
-        return [], Solo.NO
+        return [], Isolation.NONE
 
     def _followers(
         self, heads: list[tuple[int, int, str, int]], depth: int, paused: Collection[str]
@@ -266,7 +268,7 @@ class Claims:
                 followers.append((id, lane, type, size))
         return followers
 
-    def _record(self, verdicts: Sequence[Verdict], now: float) -> None:
+    def _record(self, verdicts: Sequence[AttemptResult], now: float) -> None:
         database = self._database
         ids = [verdict.message.id for verdict in verdicts]
         before = dict(
@@ -283,7 +285,7 @@ class Claims:
             waited = delay if delay and verdict.state is State.POSTPONED else 0
             rows.append(
                 (
-                    *(message.id, verdict.state, is_open, verdict.solo, message.object),
+                    *(message.id, verdict.state, is_open, verdict.isolation, message.object),
                     *(None if delay is None else now + delay, verdict.spends_attempt, waited),
                     *(problem, cause, now, message.partial),
                 )
@@ -314,7 +316,9 @@ class Claims:
         if not keep:
             self._locks.release(lock)
 
-    def _end(self, id: int, state: State, problem: Problem, solo: Solo = Solo.NO) -> None:
+    def _end(
+        self, id: int, state: State, problem: Problem, solo: Isolation = Isolation.NONE
+    ) -> None:
         self._database.run(
             """UPDATE message SET held = (state = 'processing'), state = ?, solo = ?, lock = NULL,
                 problem = ?, cause = ?, updated = ?

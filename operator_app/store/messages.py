@@ -22,19 +22,19 @@ _PARTICULARS = re.compile(
 )
 
 
-class Held(IntEnum):
+class Blocked(IntEnum):
     NO = 0
-    BEHIND = 1
-    PAUSED = 2
+    BY_EARLIER = 1
+    BY_PAUSE = 2
 
 
-class Solo(IntEnum):
-    NO = 0
-    WITHOUT_GROUP = 1  # an outage may be its doing
-    ALONE = 2  # a crash may be its doing
+class Isolation(IntEnum):
+    NONE = 0
+    OWN_GROUP = 1  # an outage may be its doing
+    EXCLUSIVE = 2  # a crash may be its doing
 
 
-class New(Struct, kw_only=True, gc=False):
+class NewMessage(Struct, kw_only=True, gc=False):
     queue: Queue
     channel: str = ""
     node: str = ""
@@ -62,7 +62,7 @@ class Message(Struct, gc=False):
     id: int
     lane: int
     channel: str
-    node: str
+    sender: str
     type: str
     subject: str
     key: str | None
@@ -81,7 +81,7 @@ MESSAGE_COLUMNS = """id, lane, channel, node, type, subject, key, attempts, wait
     unchecked, version, object, body.meta, body.content"""
 
 
-class Verdict(Struct, gc=False):
+class AttemptResult(Struct, gc=False):
     """How the work on a message ended."""
 
     message: Message
@@ -89,7 +89,7 @@ class Verdict(Struct, gc=False):
     problem: Problem | None = None
     delay: float | None = None
     spends_attempt: bool = False
-    solo: Solo = Solo.NO
+    isolation: Isolation = Isolation.NONE
     waits_for: list[Ref] = field(default_factory=list)  # any of these wakes it
     also_needs: list[Ref] = field(default_factory=list)
 
@@ -99,7 +99,7 @@ def lane_of(local_node: str, queue: Queue, party: str, key: str) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-def outbox_line(channel: str) -> str:
+def outbox_queue(channel: str) -> str:
     return f"{Queue.OUTBOX}/{channel}"
 
 
@@ -131,3 +131,9 @@ def pack(problem: Problem | None) -> tuple[str | None, str | None]:
 
 def unpack(problem: str | None) -> Problem | None:
     return _decode_problem(problem) if problem else None
+
+
+# The former names.
+New = NewMessage
+Verdict = AttemptResult
+outbox_line = outbox_queue

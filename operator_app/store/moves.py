@@ -7,7 +7,7 @@ from operator_app.core.clock import Clock
 from operator_app.core.states import MOVES, Actor, State
 from operator_app.store import lanes
 from operator_app.store.database import Database, each
-from operator_app.store.messages import New
+from operator_app.store.messages import NewMessage
 from operator_app.store.notes import PAUSED_TYPES, Notes
 
 _FRESH = "attempts = 0, waited = 0, crashes = 0, solo = 0, due = NULL"
@@ -33,7 +33,7 @@ class Moves:
     def discard(self, ids: Collection[int]) -> int:
         return self._move(ids, State.DISCARDED, MOVES[Actor.OPERATOR][State.DISCARDED])
 
-    def replace(self, id: int, copy: New) -> int | None:
+    def replace(self, id: int, copy: NewMessage) -> int | None:
         """Puts an edited copy in a message's place; returns its id, or None if that is too late."""
         database, lane = self._database, copy.lane(self._local_node)
         with database.write():

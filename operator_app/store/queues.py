@@ -7,7 +7,7 @@ from operator_app.core.clock import Clock
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.store import lanes
 from operator_app.store.database import Database, each
-from operator_app.store.messages import MESSAGE_COLUMNS, Message, New, pack
+from operator_app.store.messages import MESSAGE_COLUMNS, Message, NewMessage, pack
 from operator_app.store.metrics import Metrics
 
 
@@ -18,7 +18,7 @@ class Queues:
         self._clock = clock
         self._metrics = metrics
 
-    def add(self, messages: Sequence[New]) -> range:
+    def add(self, messages: Sequence[NewMessage]) -> range:
         """Puts the messages at the ends of their lanes; returns their ids."""
         if not messages:
             return range(0)

@@ -13,7 +13,7 @@ _APPLIED = f"""{_DONE_SINCE} AND queue = 'inbox'
     AND problem ->> 'code' IS NOT '{ALREADY_TAKEN.code}'"""
 
 
-class Again:
+class Replay:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._database = store.database

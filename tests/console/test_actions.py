@@ -120,7 +120,7 @@ def test_a_mended_unreadable_message_joins_its_objects_order(shop):
     shop.receive(order("a", 1)[:-1], order("a", 2))
     copy = editing.edit_and_retry(shop.node, 1, order("a", 1))
     row = messages.row(shop.node, copy)
-    assert (row.node, row.type, row.subject) == ("erp", "Order", "a")
+    assert (row.sender, row.type, row.subject) == ("erp", "Order", "a")
     assert messages.detail(shop.node, 2).blocked_by == row
     shop.work()
     assert shop.records()["Order", "a"]["log"] == [1, 2]

@@ -11,7 +11,7 @@ from operator_app.core.problems import Trouble
 from operator_app.core.states import Queue, State
 from operator_app.operations import bulk, ids, messages
 from operator_app.store import search
-from operator_app.store.messages import New
+from operator_app.store.messages import NewMessage
 from tests.support.console import PICKY
 from tests.support.stepped import envelope, reference
 
@@ -30,7 +30,7 @@ def test_every_combination_of_conditions_finds_what_a_plain_look_finds(shop, mon
         shop.clock.advance(1)
         queue = [*Queue][n % 3]
         channel = "" if queue is Queue.CHANGES else f"channel {n % 2}"
-        new = New(queue=queue, channel=channel, type=f"T{n % 7}", subject=f"s{n}")
+        new = NewMessage(queue=queue, channel=channel, type=f"T{n % 7}", subject=f"s{n}")
         new.state, new.body = states[n % 5], b"even" if n % 4 else b"odd"
         shop.store.queues.add([new])
     rows, now = messages.rows(shop.node, range(120, 0, -1)), shop.clock.now()
@@ -79,7 +79,7 @@ def test_russian_is_found_in_any_case_and_however_json_spelt_it(shop, words):
 def test_any_text_is_found_as_itself_and_never_as_a_pattern(shop, text, ascii):
     bodies = [json.dumps(f"<{text}>", ensure_ascii=ascii).encode(), b"<qqqqqq>"]
     added = shop.store.queues.add(
-        [New(queue=Queue.INBOX, type="", subject="", body=body) for body in bodies]
+        [NewMessage(queue=Queue.INBOX, type="", subject="", body=body) for body in bodies]
     )
     filter = Filter(ids=tuple(added), search=f"<{text.swapcase()}>")
     assert [row.id for row in messages.everything(shop.node, filter)] == [added[0]]

@@ -15,7 +15,7 @@ from operator_app.host.home import Home
 from operator_app.store import Store
 from operator_app.store.claims import Revoked
 from operator_app.store.locks import Owner
-from operator_app.store.messages import New, Verdict
+from operator_app.store.messages import AttemptResult, NewMessage
 from tests.support.stepped import HandClock
 
 PROBLEM = UNEXPECTED.problem(error="planned")
@@ -53,7 +53,9 @@ class QueueMachine(RuleBasedStateMachine):
 
     @rule(keys=st.lists(st.sampled_from("abc"), min_size=1, max_size=5), type=st.sampled_from("TU"))
     def add(self, keys, type):
-        new = [New(queue=Queue.INBOX, type=type, subject=key, key=key, body=b"") for key in keys]
+        new = [
+            NewMessage(queue=Queue.INBOX, type=type, subject=key, key=key, body=b"") for key in keys
+        ]
         for key, id in zip(keys, self.store.queues.add(new), strict=True):
             self.lanes[key].append(id)
 
@@ -78,7 +80,9 @@ class QueueMachine(RuleBasedStateMachine):
         verdicts, stopped = [], set()
         for message, (state, delay) in zip(claim.messages, endings, strict=False):
             if message.key not in stopped:
-                verdicts.append(Verdict(message, state, PROBLEM if state in OPEN else None, delay))
+                verdicts.append(
+                    AttemptResult(message, state, PROBLEM if state in OPEN else None, delay)
+                )
                 stopped |= {message.key} if state in OPEN else set()
         self.store.claims.settle(claim, verdicts)
         self.done.update(each.message.id for each in verdicts if each.state is State.DONE)
@@ -89,7 +93,7 @@ class QueueMachine(RuleBasedStateMachine):
         claim = self.claims.pop()
         assert self.store.claims.abort(claim.lock)
         with pytest.raises(Revoked):
-            self.store.claims.settle(claim, [Verdict(claim.messages[0], State.DONE)])
+            self.store.claims.settle(claim, [AttemptResult(claim.messages[0], State.DONE)])
 
     @rule()
     def crash(self):
@@ -108,7 +112,9 @@ class QueueMachine(RuleBasedStateMachine):
     def edit(self, number):
         for id in self.pick([number]):
             (old,) = self.store.queues.read([id])
-            new = New(queue=Queue.INBOX, type=old.type, subject=old.subject, key=old.key, body=b"")
+            new = NewMessage(
+                queue=Queue.INBOX, type=old.type, subject=old.subject, key=old.key, body=b""
+            )
             if copy := self.store.moves.replace(id, new):
                 self.lanes[old.key].insert(self.lanes[old.key].index(id), copy)
 

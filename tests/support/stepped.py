@@ -23,7 +23,7 @@ from operator_app.operations import settings
 from operator_app.operations.node import Node
 from operator_app.store import Store
 from operator_app.store.locks import Owner
-from operator_app.store.messages import Verdict, outbox_line, unpack
+from operator_app.store.messages import AttemptResult, outbox_queue, unpack
 
 NOWHERE = "http://127.0.0.1:9"
 
@@ -117,8 +117,10 @@ class SteppedNode:
         """Works, then gives the outbox's envelopes as a channel would have sent them."""
         self.work()
         bodies = []
-        while claim := self.store.claims.claim(outbox_line("main"), Owner("test", "test"), 500):
-            self.store.claims.settle(claim, [Verdict(each, State.DONE) for each in claim.messages])
+        while claim := self.store.claims.claim(outbox_queue("main"), Owner("test", "test"), 500):
+            self.store.claims.settle(
+                claim, [AttemptResult(each, State.DONE) for each in claim.messages]
+            )
             bodies += [message.body for message in claim.messages]
         return bodies
 

@@ -20,11 +20,11 @@ from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.intake import Intake
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.browsing import Row
-from operator_app.store.messages import Message, New, lane_of
+from operator_app.store.messages import Message, NewMessage, lane_of
 from operator_app.store.objects import Known
 
 
-def edited_copy(runtime: Runtime, row: Row, body: bytes) -> New:
+def edited_copy(runtime: Runtime, row: Row, body: bytes) -> NewMessage:
     """The row for a message's new body. Raises Trouble if that is no valid message."""
     original = _message(runtime, row)
     try:
@@ -36,12 +36,12 @@ def edited_copy(runtime: Runtime, row: Row, body: bytes) -> New:
         raise
     # Only the handlers could tell whether another type's messages carry a whole state.
     copy.whole = row.whole and copy.type == row.type
-    if (copy.node, copy.type, copy.subject) == (row.node, row.type, row.subject):
+    if (copy.node, copy.type, copy.subject) == (row.sender, row.type, row.subject):
         copy.object = row.object
     return copy
 
 
-def taking(runtime: Runtime, row: Row, known: Known) -> New:
+def taking(runtime: Runtime, row: Row, known: Known) -> NewMessage:
     """An inbox message that applies this version again, above every other, and has it sent on."""
     message, setup = _message(runtime, row), runtime.setup()
     if row.queue is Queue.CHANGES:
@@ -59,7 +59,7 @@ def taking(runtime: Runtime, row: Row, known: Known) -> New:
     version = str(versions.following(known, int(runtime.clock.now() * 1000)) + 1)
     anew = replace(earlier, id=str(uuid.uuid4()), version=version, repeats=None, recipient=None)
     anew.subject = row.subject
-    return New(
+    return NewMessage(
         queue=Queue.INBOX,
         node=anew.source,
         type=known.type,
@@ -103,7 +103,7 @@ def _channel(runtime: Runtime, row: Row) -> Channel | None:
     return runtime.channel(row.channel) if came_by_it else None
 
 
-def _incoming(runtime: Runtime, original: Message, body: bytes) -> New:
+def _incoming(runtime: Runtime, original: Message, body: bytes) -> NewMessage:
     name, channel = original.channel, runtime.channel(original.channel)
     stated = channel.read(body, original.meta)
     # The transport's own key, such as a partition, orders the copy as it did the original.
@@ -120,9 +120,9 @@ def _incoming(runtime: Runtime, original: Message, body: bytes) -> New:
     return copy
 
 
-def _outgoing(runtime: Runtime, original: Message, body: bytes) -> New:
+def _outgoing(runtime: Runtime, original: Message, body: bytes) -> NewMessage:
     stated = envelope.parse(body)
-    return New(
+    return NewMessage(
         queue=Queue.OUTBOX,
         party=original.channel,
         type=runtime.setup().types.local_name(stated.type),

@@ -89,7 +89,7 @@ def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]
     whole = setup.handlers.takes_whole_state(type)
     for ids in page:
         if message := messages.get(ids[-1]):
-            match = Match(Finding.NEW, message.node, message.subject, overwriting=ids * whole)
+            match = Match(Finding.NEW, message.sender, message.subject, overwriting=ids * whole)
             matches.append(match)
             try:
                 opened.append(

@@ -11,7 +11,7 @@ from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.claims import Revoked
 from operator_app.store.health import Role
-from operator_app.store.messages import outbox_line
+from operator_app.store.messages import outbox_queue
 from operator_app.store.notes import SYSTEM
 
 TICK = 1.0
@@ -98,12 +98,12 @@ class Watchdog(Cycle):
     def _fail_orphans(self) -> None:
         """Outbox messages whose channel has left the settings would wait unseen for ever."""
         store, failed = self._store, 0
-        lines = [line for line in store.claims.waiting_lines() if line.startswith(Queue.OUTBOX)]
+        waiting = [name for name in store.claims.waiting_queues() if name.startswith(Queue.OUTBOX)]
         channels = store.notes.settings().channels
-        served = {outbox_line(name) for name, channel in channels.items() if channel.sends}
-        for line in set(lines) - served:
-            problem = CHANNEL_REMOVED.problem(channel=line.partition("/")[2])
-            failed += store.claims.fail_waiting(line, problem)
+        served = {outbox_queue(name) for name, channel in channels.items() if channel.sends}
+        for queue_name in set(waiting) - served:
+            problem = CHANNEL_REMOVED.problem(channel=queue_name.partition("/")[2])
+            failed += store.claims.fail_waiting(queue_name, problem)
         self._orphans_left = bool(failed)
 
     def _sample(self) -> None:

@@ -8,7 +8,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.claims import Claim
-from operator_app.store.messages import Message, Verdict
+from operator_app.store.messages import AttemptResult, Message
 
 Effect = TypeVar("Effect")  # what is stored together with a message's verdict
 Keep = Callable[[Sequence[Effect]], Callable[[], None] | None]
@@ -31,7 +31,7 @@ class Group(Generic[Effect]):
         self.current: Message | None = None
         self.current_since = self.started
         self.revoked = False
-        self.verdicts: list[Verdict] = []
+        self.verdicts: list[AttemptResult] = []
 
         self._runtime = runtime
         self._keep = keep
@@ -57,7 +57,7 @@ class Group(Generic[Effect]):
             yield message
         self.current = None
 
-    def record(self, verdict: Verdict, effect: Effect | None = None) -> None:
+    def record(self, verdict: AttemptResult, effect: Effect | None = None) -> None:
         with self._mutex:
             self.verdicts.append(verdict)
             if effect is not None:
@@ -119,7 +119,7 @@ class Group(Generic[Effect]):
     def unlock(self) -> None:
         self._runtime.object_locks.release(self)
 
-    def _store(self, verdicts: list[Verdict], kept: set[int] | tuple[()]) -> None:
+    def _store(self, verdicts: list[AttemptResult], kept: set[int] | tuple[()]) -> None:
         store = self._runtime.store
         effects = self._effects if verdicts else []
         with store.write():

@@ -6,7 +6,7 @@ ROUNDS = 2  # times that the other side works in between before a message is at 
 
 
 class PoisonDetector:
-    """Remembers the messages of one line on which an outage was met."""
+    """Remembers the messages of one queue on which an outage was met."""
 
     def __init__(self) -> None:
         self._mutex = threading.Lock()

@@ -162,9 +162,9 @@ class Runtime:
         )
         return schedule
 
-    def blame(self, line: str) -> PoisonDetector:
-        blame: PoisonDetector = self._part(("blame", line), None, PoisonDetector)
-        return blame
+    def poison_detector(self, queue_name: str) -> PoisonDetector:
+        detector: PoisonDetector = self._part(("poison", queue_name), None, PoisonDetector)
+        return detector
 
     def breaker(self, name: str, role: Role) -> Breaker:
         with self._mutex:

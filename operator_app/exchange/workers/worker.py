@@ -16,7 +16,7 @@ from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.unexpected import problem_of
 from operator_app.store.claims import Claim, Revoked
 from operator_app.store.locks import OVERDUE, Owner
-from operator_app.store.messages import Message, Solo, Verdict
+from operator_app.store.messages import AttemptResult, Isolation, Message
 
 LARGEST_GROUP = 1024
 GROUP_SECONDS = 0.15  # a longer one would keep work from other threads, and Stop waiting
@@ -27,12 +27,12 @@ PUT_ASIDE = 600.0  # seconds, unless the other side is seen to work sooner
 
 
 class QueueWorker(Cycle, Generic[Effect]):
-    def __init__(self, runtime: Runtime, thread: str, line: str, breaker: Breaker) -> None:
+    def __init__(self, runtime: Runtime, thread: str, queue_name: str, breaker: Breaker) -> None:
         self.runtime = runtime
         self.store = runtime.store
-        self.wakes_on = self.line = line
+        self.wakes_on = self.queue_name = queue_name
         self._breaker = breaker
-        self._blame = runtime.blame(line)
+        self._poison = runtime.poison_detector(queue_name)
         self._owner = Owner(runtime.run, thread)
         self._group: Group[Effect] | None = None
         self._size = 1
@@ -60,7 +60,9 @@ class QueueWorker(Cycle, Generic[Effect]):
     @property
     def settled(self) -> bool:
         breaker = self._breaker
-        return breaker.stays_down or (breaker.works and not self.store.claims.has_work(self.line))
+        return breaker.stays_down or (
+            breaker.works and not self.store.claims.has_work(self.queue_name)
+        )
 
     @property
     def stuck(self) -> bool:
@@ -85,14 +87,14 @@ class QueueWorker(Cycle, Generic[Effect]):
         if rest := self._breaker.wait():
             return rest
         failures = self._breaker.failures
-        outlook = self.store.claims.outlook(self.line)
+        outlook = self.store.claims.outlook(self.queue_name)
         claim = outlook.ready and self.store.claims.claim(
-            self.line, self._owner, 1 if failures else self._size
+            self.queue_name, self._owner, 1 if failures else self._size
         )
         if claim:
             self._run(claim, failures)
             return 0.0
-        if not self._breaker.works or self._blame.has_aside:
+        if not self._breaker.works or self._poison.has_aside:
             self._probe(failures)
             return 0.0
         if outlook.ready:
@@ -110,29 +112,33 @@ class QueueWorker(Cycle, Generic[Effect]):
         """Records what a problem's kind calls for."""
         group.record(self.verdict_on(group, message, problem), effect)
 
-    def verdict_on(self, group: Group[Effect], message: Message, problem: Problem) -> Verdict:
+    def verdict_on(self, group: Group[Effect], message: Message, problem: Problem) -> AttemptResult:
         rules = self.runtime.settings.retry
         if problem.kind is Kind.OUTAGE:
             group.end()
             if not problem.cause.may_blame:
                 group.outage = problem
-                return Verdict(message, State.PENDING)
-            if not self._blame.accuse(message.id, alone=len(group.messages) == 1):
+                return AttemptResult(message, State.PENDING)
+            if not self._poison.accuse(message.id, alone=len(group.messages) == 1):
                 group.outage = problem
-                return Verdict(message, State.PENDING, problem, PUT_ASIDE, solo=Solo.WITHOUT_GROUP)
+                return AttemptResult(
+                    message, State.PENDING, problem, PUT_ASIDE, isolation=Isolation.OWN_GROUP
+                )
             problem = ONLY_THIS_FAILS.problem(reason=problem.title(), detail=problem.detail)
-            solo = Solo.WITHOUT_GROUP
+            isolation = Isolation.OWN_GROUP
         else:
-            solo = Solo.NO
+            isolation = Isolation.NONE
         delay = (
             retry.after_fault(rules, message.attempts + 1) if problem.kind is Kind.FAULT else None
         )
         state = State.FAILED if delay is None else State.PENDING
-        return Verdict(message, state, problem, delay, spends_attempt=True, solo=solo)
+        return AttemptResult(
+            message, state, problem, delay, spends_attempt=True, isolation=isolation
+        )
 
     def put_off(self, group: Group[Effect], message: Message) -> None:
         """For a message whose object another thread has."""
-        group.record(Verdict(message, State.PENDING, delay=BUSY_DELAY))
+        group.record(AttemptResult(message, State.PENDING, delay=BUSY_DELAY))
 
     def _run(self, claim: Claim, failures: int) -> None:
         runtime = self.runtime
@@ -141,7 +147,7 @@ class QueueWorker(Cycle, Generic[Effect]):
         if self._stopping:
             group.end()
         if claim.leaves_more:
-            runtime.wakeups.wake_one(self.line)
+            runtime.wakeups.wake_one(self.queue_name)
         try:
             self.work(group)
         except Revoked:
@@ -152,10 +158,10 @@ class QueueWorker(Cycle, Generic[Effect]):
         self._commit(group)
         self._pace(group, seconds)
         if group.outage:
-            self._blame.put_aside([v.message.id for v in group.verdicts if v.delay == PUT_ASIDE])
+            self._poison.put_aside([v.message.id for v in group.verdicts if v.delay == PUT_ASIDE])
             self._breaker.failed(group.outage, after=failures)
         elif group.verdicts:
-            self._blame.acquit([verdict.message.id for verdict in group.verdicts])
+            self._poison.acquit([verdict.message.id for verdict in group.verdicts])
             self._works(failures, only_checked=False)
         else:
             self._breaker.try_now()
@@ -171,7 +177,7 @@ class QueueWorker(Cycle, Generic[Effect]):
             self.fail(group, left[0], problem)
         else:
             for message in left:
-                group.record(Verdict(message, State.PENDING, solo=Solo.WITHOUT_GROUP))
+                group.record(AttemptResult(message, State.PENDING, isolation=Isolation.OWN_GROUP))
 
     def _commit(self, group: Group[Effect]) -> None:
         with suppress(Revoked):
@@ -202,7 +208,7 @@ class QueueWorker(Cycle, Generic[Effect]):
     def _works(self, failures: int, only_checked: bool) -> None:
         if failures != self._breaker.failures:  # it has gone down, or come up, since this began
             return
-        believed, put_aside = self._blame.other_side_works(only_checked)
+        believed, put_aside = self._poison.other_side_works(only_checked)
         if put_aside:
             self.store.claims.hasten(put_aside)
         if not believed:
@@ -210,7 +216,7 @@ class QueueWorker(Cycle, Generic[Effect]):
             return
         self._breaker.succeeded(with_data=not only_checked, after=failures)
         if failures:
-            self.runtime.wakeups.wake(self.line)
+            self.runtime.wakeups.wake(self.queue_name)
 
     def _pace(self, group: Group[Effect], seconds: float) -> None:
         """Groups grow while they stay short, or hardly longer than one message's round trip."""

@@ -192,7 +192,7 @@ class MessagePanel(Card):
         facts = {
             tr("Queue"): queue_name(own.queue),
             tr("Channel"): own.channel,
-            tr("Sender"): own.node,
+            tr("Sender"): own.sender,
             tr("Type"): own.type,
             tr("Object id"): own.subject,
             tr("Ordering key"): own.key,

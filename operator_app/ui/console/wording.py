@@ -4,7 +4,7 @@ from PySide6.QtCore import QLocale
 
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Queue, State
-from operator_app.operations.messages import Held, Row
+from operator_app.operations.messages import Blocked, Row
 from operator_app.ui.formats import NOTHING, QUEUE_ICONS, STATE_LOOKS, Look, state_name
 from operator_app.ui.text import title_of, tr
 from operator_app.ui.theme import Tone
@@ -26,13 +26,13 @@ def label_of(row: Row) -> str:
 
 
 def state_of(row: Row) -> str:
-    if row.state is State.PENDING and row.held is Held.PAUSED:
+    if row.state is State.PENDING and row.blocked is Blocked.BY_PAUSE:
         return tr("Paused")
     return state_name(row.state)
 
 
 def state_look(row: Row) -> Look:
-    if row.state is State.PENDING and row.held is Held.PAUSED:
+    if row.state is State.PENDING and row.blocked is Blocked.BY_PAUSE:
         return Look("pause-circle-outline", Tone.WARNING)
     return STATE_LOOKS[row.state]
 
@@ -48,7 +48,7 @@ def route_of(row: Row) -> str:
         return tr("To {channel}", channel=row.channel)
     if not row.channel:
         return tr("Taken by the operator")
-    return tr("From {node}", node=row.node or row.channel)
+    return tr("From {node}", node=row.sender or row.channel)
 
 
 def present_problem(row: Row) -> Problem | None:
@@ -60,6 +60,6 @@ def present_problem(row: Row) -> Problem | None:
 def remark_on(row: Row) -> str:
     if problem := present_problem(row):
         return title_of(problem)
-    if row.state in OPEN - {State.PROCESSING} and row.held is Held.BEHIND:
+    if row.state in OPEN - {State.PROCESSING} and row.blocked is Blocked.BY_EARLIER:
         return tr("Waits its turn behind an earlier message")
     return tr("Deletion") if row.deleted else ""

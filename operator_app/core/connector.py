@@ -110,7 +110,7 @@ class Remedy(Struct, frozen=True):
     cause: Cause
     page: str
     title: str
-    icon: str = ""
+    icon: str = "arrow-right"
 
 
 class Connector(Struct, frozen=True, kw_only=True):

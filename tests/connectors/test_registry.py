@@ -11,11 +11,16 @@ import click
 import msgspec
 import pytest
 
+import operator_app
 from operator_app.core.connector import load
-from operator_app.core.registry import COMPONENTS, CONNECTORS, FOLDERS, REMEDIES
+from operator_app.core.registry import BY_KIND, COMPONENTS, CONNECTORS, FOLDERS, REMEDIES
+from operator_app.core.settings import root
+from operator_app.exchange.threads import plan_node
+from operator_app.exchange.workers.runtime import Planned
 from operator_app.ui.pages import BY_KEY, PLACES
 from operator_app.ui.settings.sections import SECTIONS
 from tests.support.example_connector import PAGE, ROOT, write_example
+from tests.support.stepped import SteppedNode
 
 
 def texts_in(value):
@@ -61,6 +66,21 @@ def test_descriptions_lead_only_to_pages_and_sections_that_exist():
     pages = {each.channel.page for each in CONNECTORS if each.channel and each.channel.page}
     assert pages | {remedy.page for remedy in REMEDIES.values()} <= BY_KEY.keys()
     assert {component.section for component in COMPONENTS.values()} <= SECTIONS.keys()
+
+
+def listening(runtime):
+    return {"listener": Planned(object)}
+
+
+def test_a_connectors_threads_run_only_for_the_nodes_that_use_it(tmp_path, monkeypatch):
+    with_threads = msgspec.structs.replace(BY_KIND["sql"], node_threads="test_hook")
+    monkeypatch.setattr(root, "CONNECTORS", [with_threads])
+    monkeypatch.setattr(operator_app, "test_hook", listening, raising=False)
+    with SteppedNode(tmp_path / "office") as office:
+        office.configure(nodes={"shop": {"system": {"kind": "sql", "url": "sqlite:///shop.db"}}})
+
+        assert "listener" in plan_node(office.runtime.of_node("shop"))
+        assert "listener" not in plan_node(office.runtime)
 
 
 def modules_after(code):

@@ -17,7 +17,7 @@ from operator_app.ui.formats import KIND_LOOKS, Look, moment, number, queue_name
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import advice_of, plural, title_of, tr, translate
-from operator_app.ui.theme import Tone
+from operator_app.ui.theme import Tone, icon
 from operator_app.ui.widgets import (
     STRETCH,
     Banner,
@@ -101,7 +101,7 @@ class _GroupCard(Card):
         self.retry = button(
             "", lambda: actions.retry(page, self._group.filter), "refresh", "primary", "Ctrl+R"
         )
-        self._remedy = button("", self._go_to_remedy, role="primary")
+        self._remedy = button("", self._go_to_remedy, "arrow-right", "primary")
         show = button(
             tr("Show messages"),
             lambda: page.shell.go("messages", self._group.filter),
@@ -129,6 +129,7 @@ class _GroupCard(Card):
         self.retry.setText(plural("Retry {n} message", "Retry {n} messages", group.count))
         if remedy := REMEDIES.get(group.problem.code):  # a retry would only fail again
             self._remedy.setText(translate(remedy.title))
+            self._remedy.setIcon(icon(remedy.icon, Tone.ON_FILL))
         self._remedy.setVisible(bool(remedy))
         self.retry.setVisible(not remedy)
         self._write.setText(tr("Change the note…") if group.note else tr("Add a note…"))

@@ -10,7 +10,7 @@ import apsw
 import peewee
 from playhouse.apsw_ext import APSWDatabase
 
-from operator_app.connectors.sql.causes import SQL_AWAY, SQL_BUSY
+from operator_app.core.causes.database import SQL_AWAY, SQL_BUSY
 from operator_app.core.causes.home import NO_SECRET
 from operator_app.core.problems import Trouble
 from operator_app.host.home import Home

@@ -1652,10 +1652,6 @@
         <translation>Попросите исправить данные и повторите.</translation>
     </message>
     <message>
-        <source>Have the database&apos;s owner run what “exchange-operator system sql” prints, and grant this user all rights on those two tables. Work goes on by itself afterwards.</source>
-        <translation>Попросите владельца базы выполнить то, что печатает «exchange-operator system sql», и дать этому пользователю все права на эти две таблицы. После этого работа продолжится сама.</translation>
-    </message>
-    <message>
         <source>Have the exchange&apos;s user given the right in 1C, then retry.</source>
         <translation>Попросите выдать это право пользователю обмена в 1С и повторите.</translation>
     </message>
@@ -5996,6 +5992,150 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The message is Avro or Protobuf (Schema Registry, schema {schema}), not JSON</source>
         <translation>Сообщение в формате Avro или Protobuf (Schema Registry, схема {schema}), а не JSON</translation>
+    </message>
+    <message>
+        <source>A right is missing, or a row security policy forbids it; the details say which. Have the database&apos;s owner allow it, then retry.</source>
+        <translation>Не выдано право либо действует ограничение доступа на уровне строк; причина указана в подробностях. Попросите владельца базы разрешить действие и повторите.</translation>
+    </message>
+    <message>
+        <source>A row security policy or a trigger keeps this user from changing or deleting it. Have the database&apos;s owner allow it, then retry.</source>
+        <translation>Ограничение доступа на уровне строк или триггер не даёт этому пользователю изменить или удалить её. Попросите владельца базы разрешить это и повторите.</translation>
+    </message>
+    <message>
+        <source>Changes in “{tables}” are not sent: the triggers are missing or switched off</source>
+        <translation>Изменения в «{tables}» не отправляются: триггеров нет или они отключены</translation>
+    </message>
+    <message>
+        <source>Correct one of the two objects and retry. If they are the same object, link them or set a natural key.</source>
+        <translation>Исправьте один из двух объектов и повторите. Если это один и тот же объект, сопоставьте их или задайте поля поиска.</translation>
+    </message>
+    <message>
+        <source>Delete those first, or set a column that marks a deletion in the table&apos;s settings. Then retry.</source>
+        <translation>Сначала удалите их или укажите в настройках таблицы колонку пометки удаления. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Have that object sent, or add its row to the database. Then retry.</source>
+        <translation>Выгрузите этот объект из источника или добавьте его строку в базу. Затем повторите.</translation>
+    </message>
+    <message>
+        <source>Have the database&apos;s owner grant it.</source>
+        <translation>Попросите владельца базы выдать это право.</translation>
+    </message>
+    <message>
+        <source>Have the database&apos;s owner run the SQL that is shown under the system&apos;s settings, or that “exchange-operator system sql” prints. Work goes on by itself afterwards.</source>
+        <translation>Попросите владельца базы выполнить SQL, который показан в настройках системы или выводится командой «exchange-operator system sql». После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Have the field filled in at its source, or give the column a default or a constant and retry.</source>
+        <translation>Заполните поле в источнике либо задайте для колонки значение по умолчанию или константу и повторите.</translation>
+    </message>
+    <message>
+        <source>Have the value corrected at its source, or change the rule in the database and retry.</source>
+        <translation>Исправьте значение в источнике либо измените ограничение в базе и повторите.</translation>
+    </message>
+    <message>
+        <source>If empty, the one that has them already, or that of the tables above</source>
+        <translation>Если не указана — та, где они уже есть, или схема таблиц выше</translation>
+    </message>
+    <message>
+        <source>If it is gone already, discard the message. Otherwise have the database&apos;s owner let this user see it, then retry.</source>
+        <translation>Если она уже удалена, отбросьте сообщение. Иначе попросите владельца базы открыть её этому пользователю и повторите.</translation>
+    </message>
+    <message>
+        <source>If it should have come, check its name in the table&apos;s settings; capitals matter.</source>
+        <translation>Если поле должно приходить, проверьте его имя в настройках таблицы; регистр букв важен.</translation>
+    </message>
+    <message>
+        <source>Install the triggers</source>
+        <translation>Установить триггеры</translation>
+    </message>
+    <message>
+        <source>Installing the tables and triggers</source>
+        <translation>Установка таблиц и триггеров</translation>
+    </message>
+    <message>
+        <source>Its server hangs or is overloaded, or the network is broken. Work goes on by itself afterwards.</source>
+        <translation>Сервер завис или перегружен, либо нарушена связь. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>No message has brought the field “{field}”, so new rows of “{table}” lack “{column}”</source>
+        <translation>Поле «{field}» не пришло ни в одном сообщении, поэтому в новых строках «{table}» не заполнена колонка «{column}»</translation>
+    </message>
+    <message>
+        <source>None of the fields has a column in “{table}”: {fields}</source>
+        <translation>Ни для одного поля нет колонки в «{table}»: {fields}</translation>
+    </message>
+    <message>
+        <source>Nothing was changed. Only a table&apos;s owner may give it triggers: have that user run the SQL that is shown under the system&apos;s settings, or that “exchange-operator system sql” prints.</source>
+        <translation>Ничего не изменено. Создавать триггеры может только владелец таблицы: попросите его выполнить SQL, который показан в настройках системы или выводится командой «exchange-operator system sql».</translation>
+    </message>
+    <message>
+        <source>Press “Install the triggers” in the settings, or run “exchange-operator system install”. Then compare the systems, to find what was changed meanwhile. If the application registers its changes itself, or the type is only received, say so in the settings.</source>
+        <translation>Нажмите «Установить триггеры» в настройках или выполните «exchange-operator system install». Затем сверьте системы, чтобы найти то, что изменилось за это время. Если приложение само регистрирует изменения или этот тип только принимается, укажите это в настройках.</translation>
+    </message>
+    <message>
+        <source>Schema of the exchange&apos;s own tables</source>
+        <translation>Схема служебных таблиц обмена</translation>
+    </message>
+    <message>
+        <source>Switch off if the application fills exchange_changes itself</source>
+        <translation>Выключите, если приложение само заполняет exchange_changes</translation>
+    </message>
+    <message>
+        <source>The database left the row of “{table}” as it was</source>
+        <translation>База оставила строку «{table}» без изменений</translation>
+    </message>
+    <message>
+        <source>The database user is not allowed to do this with “{table}”</source>
+        <translation>У пользователя базы нет прав на это действие с «{table}»</translation>
+    </message>
+    <message>
+        <source>The database user lacks the right {right} on “{name}”</source>
+        <translation>У пользователя базы нет права {right} на «{name}»</translation>
+    </message>
+    <message>
+        <source>The database {database} did not answer within {seconds} s</source>
+        <translation>База данных {database} не ответила за {seconds} с</translation>
+    </message>
+    <message>
+        <source>The row of “{table}” cannot be deleted while other rows refer to it</source>
+        <translation>Строку «{table}» нельзя удалить: на неё ссылаются другие строки</translation>
+    </message>
+    <message>
+        <source>The row to be deleted from “{table}” may be hidden by row security</source>
+        <translation>Удаляемая строка «{table}» может быть скрыта ограничением доступа на уровне строк</translation>
+    </message>
+    <message>
+        <source>The row would have been empty, so nothing was written. Correct the names of the fields in the table&apos;s settings; capitals matter. Then retry.</source>
+        <translation>Строка получилась бы пустой, поэтому ничего не записано. Исправьте имена полей в настройках таблицы (регистр букв важен) и повторите.</translation>
+    </message>
+    <message>
+        <source>The tables and triggers are installed</source>
+        <translation>Таблицы и триггеры установлены</translation>
+    </message>
+    <message>
+        <source>The tables and triggers were not installed: {reason}</source>
+        <translation>Таблицы и триггеры не установлены: {reason}</translation>
+    </message>
+    <message>
+        <source>The value of “{columns}” breaks the rule “{rule}” of “{table}”</source>
+        <translation>Значение «{columns}» нарушает ограничение «{rule}» таблицы «{table}»</translation>
+    </message>
+    <message>
+        <source>Triggers register the changes</source>
+        <translation>Изменения регистрируются триггерами</translation>
+    </message>
+    <message>
+        <source>“{columns}” in “{table}” must not be empty</source>
+        <translation>Не заполнена обязательная колонка «{columns}» в «{table}»</translation>
+    </message>
+    <message>
+        <source>“{columns}” in “{table}” would refer to a row that does not exist</source>
+        <translation>Колонка «{columns}» в «{table}» ссылалась бы на несуществующую строку</translation>
+    </message>
+    <message>
+        <source>“{columns}” must be unique in “{table}”, and another row has the same value</source>
+        <translation>Значение «{columns}» в «{table}» не уникально: такое уже есть в другой строке</translation>
     </message>
 </context>
 </TS>

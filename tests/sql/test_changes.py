@@ -3,8 +3,8 @@ import pytest
 from operator_app.connectors.sql import system as sql_system
 from operator_app.connectors.sql.operations import setup_script
 from operator_app.core.problems import Trouble
-from operator_app.core.settings.root import from_tables
 from tests.support.shop import TABLES, new_id, only_postgres, pull, save
+from tests.support.stepped import SteppedNode
 
 REGISTER = "INSERT INTO exchange_changes (type, id) VALUES ('Product', '{}')"
 
@@ -113,9 +113,8 @@ def test_a_change_of_a_type_with_no_table_is_kept_and_explained(shop, system):
 
 
 def test_the_script_can_run_twice_and_leaves_out_types_that_are_only_received(shop):
-    settings = {"system": shop.settings(), "types": {"Product": {"direction": "receive"}}}
     for _ in range(2):
-        shop.run(setup_script(from_tables(settings)))
+        shop.add_triggers(types={"Product": {"direction": "receive"}})
 
     shop.run(f"INSERT INTO products (id, name) VALUES ('{new_id()}', 'Чай')")
     shop.run("INSERT INTO orders (number) VALUES ('1')")
@@ -123,6 +122,6 @@ def test_the_script_can_run_twice_and_leaves_out_types_that_are_only_received(sh
     assert shop.rows("SELECT type, id FROM exchange_changes") == [("Order", "1")]
 
 
-def test_there_is_no_script_for_another_kind_of_system():
-    with pytest.raises(Trouble, match="not a SQL database"):
-        setup_script(from_tables({}))
+def test_there_is_no_script_for_another_kind_of_system(tmp_path):
+    with SteppedNode(tmp_path / "n") as node, pytest.raises(Trouble, match="not a SQL database"):
+        setup_script(node.node)

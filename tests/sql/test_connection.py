@@ -5,7 +5,7 @@ import pytest
 
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings.root import from_tables
-from operator_app.host import sql_url
+from operator_app.host.sql import dialect
 from tests.support.shop import TABLES, new_id, only_postgres, only_sqlite, save, saving, write
 
 CUT = """
@@ -63,7 +63,7 @@ def test_a_session_does_not_go_on_over_a_new_connection(shop):
 
 
 def test_another_programs_lock_is_an_outage(shop, monkeypatch):
-    monkeypatch.setattr(sql_url, "SQL_TIMEOUT", 0.05)
+    monkeypatch.setattr(dialect, "LOCK_TIMEOUT", 0.05)
     system = shop.system()
     id = save(system, "Order", new_id(), {})
     shop.run("BEGIN; UPDATE orders SET number = 'held'")
@@ -77,6 +77,7 @@ def test_another_programs_lock_is_an_outage(shop, monkeypatch):
 
 @only_postgres
 def test_the_password_is_the_systems_secret(shop, clerk, monkeypatch):
+    shop.add_triggers({})
     system = shop.system({})
     with outage("no_keyring"):
         system.check()
@@ -98,10 +99,10 @@ def test_a_user_who_may_not_create_tables_works_once_the_owner_ran_the_script(
         save(system, "Product", new_id(), {"Name": "Чай"})
 
     shop.add_triggers()
-    shop.run(f"GRANT ALL ON exchange_applied, exchange_changes, products TO {clerk}")
+    shop.run(f"GRANT ALL ON products TO {clerk}")
 
     save(system, "Product", new_id(), {"Name": "Чай"})
-    assert "permission denied" in write(system, saving("Order", "1", {}))[0].title()
+    assert write(system, saving("Order", "1", {}))[0].code == "sql_forbidden"
 
 
 @only_sqlite
@@ -121,6 +122,7 @@ def test_a_missing_file_is_an_outage_and_is_not_created(shop, tmp_path):
     ],
 )
 def test_the_check_names_what_is_not_as_the_settings_say(shop, change, title):
+    shop.add_triggers()
     shop.system().check()
     with pytest.raises(Trouble, match=title):
         shop.system(TABLES | {"Order": TABLES["Order"] | change}).check()

@@ -171,7 +171,7 @@ def test_a_deferred_foreign_key_fails_its_own_message_and_not_the_commit(shop):
 
     assert isinstance(good, Done)
     assert bad.kind is Kind.FAULT
-    assert "foreign key" in bad.title().lower()
+    assert bad.title() == "“whole” in “parts” would refer to a row that does not exist"
     assert shop.column("SELECT id FROM parts ORDER BY id") == ["a", "c"]
 
 

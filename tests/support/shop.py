@@ -7,7 +7,6 @@ import apsw
 import psycopg
 import pytest
 
-from operator_app.connectors.sql.operations import setup_script
 from operator_app.connectors.sql.system import SqlSystem
 from operator_app.core import codec
 from operator_app.core.settings.root import from_tables
@@ -64,6 +63,7 @@ class Shop:
         self.kind = "sqlite" if url.startswith("sqlite") else "postgres"
         self._home = Home.at(folder)
         self._systems = []
+        self.notices = []
         self.connection = self.connect()
 
     def connect(self):
@@ -87,12 +87,13 @@ class Shop:
     def settings(self, tables=TABLES):
         return {"kind": "sql", "url": self.url, "interval": 0.05, "tables": tables}
 
-    def add_triggers(self, tables=TABLES):
-        self.run(setup_script(from_tables({"system": self.settings(tables)})))
+    def add_triggers(self, tables=TABLES, **more):
+        self.connection.execute(self.system(tables, **more).setup_script())
 
-    def system(self, tables=TABLES):
-        settings = from_tables({"system": self.settings(tables)}).system
-        self._systems.append(SqlSystem(settings, self._home, Secrets(self._home)))
+    def system(self, tables=TABLES, **more):
+        settings = from_tables({"system": self.settings(tables), **more})
+        secrets = Secrets(self._home)
+        self._systems.append(SqlSystem(settings, self._home, secrets, self.notices.append))
         return self._systems[-1]
 
     def close(self):

@@ -10,6 +10,6 @@ CONNECTOR = Connector(
     icon="database-outline",
     system=SystemKind(SqlSettings, "connectors.sql.system:open_system"),
     causes=causes,
-    commands={"system sql": "connectors.sql.commands"},
+    commands=dict.fromkeys(("system sql", "system install"), "connectors.sql.commands"),
     panels=(Panel("system", "connectors.sql.ui:make"),),
 )

@@ -1,24 +1,24 @@
 """Turns a sequence of writes into a few statements for each table."""
 
 from collections import ChainMap, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from operator_app.connectors.sql.layout import redirect
 from operator_app.connectors.sql.objects import Objects
-from operator_app.connectors.sql.schema import Schema
 from operator_app.core import codec
 from operator_app.core.references import Ref, may_have_references
 from operator_app.core.system import Write, Written
 
 
-def write_all(schema: Schema, writes: Sequence[Write], chosen: ChainMap[Ref, str]) -> list[Written]:
+def write_all(
+    tables: Mapping[str, Objects], writes: Sequence[Write], chosen: ChainMap[Ref, str]
+) -> list[Written]:
     """Has the effect of writing one by one. Adds to `chosen` the ids that the database picks."""
-    tables = {type: schema.objects(type) for type in dict.fromkeys(w.type for w in writes)}
     return [done for run in _runs(tables, writes) for done in _write_run(tables, run, chosen)]
 
 
-def _runs(tables: dict[str, Objects], writes: Sequence[Write]) -> Iterator[list[Write]]:
+def _runs(tables: Mapping[str, Objects], writes: Sequence[Write]) -> Iterator[list[Write]]:
     """Stretches within which the order of the writes does not matter."""
     run: dict[Ref, Write] = {}
     deleted_types: set[str] = set()
@@ -37,7 +37,7 @@ def _runs(tables: dict[str, Objects], writes: Sequence[Write]) -> Iterator[list[
 
 
 def _write_run(
-    tables: dict[str, Objects], writes: list[Write], chosen: ChainMap[Ref, str]
+    tables: Mapping[str, Objects], writes: list[Write], chosen: ChainMap[Ref, str]
 ) -> list[Written]:
     _choose_ids(tables, writes, chosen)
     redirects = bool(chosen)
@@ -65,18 +65,19 @@ def _write_run(
 
 
 def _choose_ids(
-    tables: dict[str, Objects], writes: list[Write], chosen: ChainMap[Ref, str]
+    tables: Mapping[str, Objects], writes: list[Write], chosen: ChainMap[Ref, str]
 ) -> None:
-    offered = defaultdict(list)
+    saved = defaultdict(list)
     for write in writes:
-        needs_id = write.content is not None and not tables[write.type].layout.id.holds_id(write.id)
-        if needs_id and (write.type, write.id) not in chosen:
-            offered[write.type].append(write.id)
-    for type, ids in offered.items():
-        chosen.update(zip([(type, id) for id in ids], tables[type].new_ids(ids), strict=True))
+        if write.content is not None and (write.type, write.id) not in chosen:
+            saved[write.type].append(write.id)
+    for type, ids in saved.items():
+        possible = set(tables[type].possible(ids))
+        if ids := [id for id in ids if id not in possible]:
+            chosen.update(zip([(type, id) for id in ids], tables[type].new_ids(ids), strict=True))
 
 
-def _targets_first(tables: dict[str, Objects]) -> list[str]:
+def _targets_first(tables: Mapping[str, Objects]) -> list[str]:
     """The order that foreign keys ask for, as far as there is one."""
     order: list[str] = []
     seen: set[str] = set()

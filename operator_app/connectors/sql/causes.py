@@ -2,27 +2,34 @@
 
 from operator_app.core.problems import Cause, Kind
 
-SQL_AWAY = Cause(
-    "sql_away",
-    Kind.OUTAGE,
-    "The database {database} cannot be used: {reason}",
-    "Check that it runs, and its address and password in the settings. "
-    "Work goes on by itself afterwards.",
-    may_blame=False,
-)
-SQL_BUSY = Cause(
-    "sql_busy",
-    Kind.OUTAGE,
-    "The database {database} is busy: {reason}",
-    "Another program holds what is needed. Work goes on by itself when it lets go.",
-)
 SQL_CANNOT_SET_UP = Cause(
     "sql_cannot_set_up",
     Kind.OUTAGE,
     "The exchange cannot use its own tables in the database: {reason}",
-    "Have the database's owner run what “exchange-operator system sql” prints, and grant this "
-    "user all rights on those two tables. Work goes on by itself afterwards.",
+    "Have the database's owner run the SQL that is shown under the system's settings, or that "
+    "“exchange-operator system sql” prints. Work goes on by itself afterwards.",
     may_blame=False,
+)
+SQL_CANNOT_INSTALL = Cause(
+    "sql_cannot_install",
+    Kind.REFUSAL,
+    "The tables and triggers were not installed: {reason}",
+    "Nothing was changed. Only a table's owner may give it triggers: have that user run the SQL "
+    "that is shown under the system's settings, or that “exchange-operator system sql” prints.",
+)
+SQL_NO_TRIGGERS = Cause(
+    "sql_no_triggers",
+    Kind.REFUSAL,
+    "Changes in “{tables}” are not sent: the triggers are missing or switched off",
+    "Press “Install the triggers” in the settings, or run “exchange-operator system install”. "
+    "Then compare the systems, to find what was changed meanwhile. If the application registers "
+    "its changes itself, or the type is only received, say so in the settings.",
+)
+SQL_NO_RIGHT = Cause(
+    "sql_no_right",
+    Kind.REFUSAL,
+    "The database user lacks the right {right} on “{name}”",
+    "Have the database's owner grant it.",
 )
 SQL_TRANSACTION_LOST = Cause(
     "sql_transaction_lost",
@@ -30,13 +37,6 @@ SQL_TRANSACTION_LOST = Cause(
     "The database transaction ended before its time, and nothing of it was kept",
     "The connection broke, or a handler or a trigger ended the transaction. "
     "A handler must not commit or roll back on the driver's own connection.",
-)
-SQL_LEFT_OPEN = Cause(
-    "sql_left_open",
-    Kind.REFUSAL,
-    "The handler left a transaction open, and it was rolled back",
-    "Have the handler end each transaction that it begins, best with “with database.atomic():”. "
-    "Then retry.",
 )
 SQL_TYPE_UNMAPPED = Cause(
     "sql_type_unmapped",
@@ -81,6 +81,20 @@ SQL_FIELD_UNMAPPED = Cause(
     "have no column. Then retry.",
     grouped_by=("table", "fields"),
 )
+SQL_NO_FIELD_FITS = Cause(
+    "sql_no_field_fits",
+    Kind.REFUSAL,
+    "None of the fields has a column in “{table}”: {fields}",
+    "The row would have been empty, so nothing was written. Correct the names of the fields in "
+    "the table's settings; capitals matter. Then retry.",
+    grouped_by=("table",),
+)
+SQL_FIELD_NEVER_CAME = Cause(
+    "sql_field_never_came",
+    Kind.NOTICE,
+    "No message has brought the field “{field}”, so new rows of “{table}” lack “{column}”",
+    "If it should have come, check its name in the table's settings; capitals matter.",
+)
 SQL_WRONG_VALUE = Cause(
     "sql_wrong_value",
     Kind.REFUSAL,
@@ -115,6 +129,67 @@ SQL_NO_ID = Cause(
     Kind.REFUSAL,
     "The table “{table}” cannot hold the id {id}, and makes no ids itself",
     "Make its id column an identity, a UUID or text; or link the object to a row. Then retry.",
+    grouped_by=("table",),
+)
+SQL_DUPLICATE = Cause(
+    "sql_duplicate",
+    Kind.FAULT,
+    "“{columns}” must be unique in “{table}”, and another row has the same value",
+    "Correct one of the two objects and retry. If they are the same object, link them or set "
+    "a natural key.",
+    grouped_by=("table", "columns"),
+)
+SQL_NO_TARGET = Cause(
+    "sql_no_target",
+    Kind.FAULT,
+    "“{columns}” in “{table}” would refer to a row that does not exist",
+    "Have that object sent, or add its row to the database. Then retry.",
+    grouped_by=("table", "columns"),
+)
+SQL_STILL_IN_USE = Cause(
+    "sql_still_in_use",
+    Kind.FAULT,
+    "The row of “{table}” cannot be deleted while other rows refer to it",
+    "Delete those first, or set a column that marks a deletion in the table's settings. "
+    "Then retry.",
+    grouped_by=("table",),
+)
+SQL_EMPTY_COLUMN = Cause(
+    "sql_empty_column",
+    Kind.REFUSAL,
+    "“{columns}” in “{table}” must not be empty",
+    "Have the field filled in at its source, or give the column a default or a constant and retry.",
+    grouped_by=("table", "columns"),
+)
+SQL_CHECK_FAILED = Cause(
+    "sql_check_failed",
+    Kind.REFUSAL,
+    "The value of “{columns}” breaks the rule “{rule}” of “{table}”",
+    "Have the value corrected at its source, or change the rule in the database and retry.",
+    grouped_by=("table", "columns", "rule"),
+)
+SQL_FORBIDDEN = Cause(
+    "sql_forbidden",
+    Kind.FAULT,
+    "The database user is not allowed to do this with “{table}”",
+    "A right is missing, or a row security policy forbids it; the details say which. Have the "
+    "database's owner allow it, then retry.",
+    grouped_by=("table",),
+)
+SQL_ROW_UNCHANGED = Cause(
+    "sql_row_unchanged",
+    Kind.FAULT,
+    "The database left the row of “{table}” as it was",
+    "A row security policy or a trigger keeps this user from changing or deleting it. Have the "
+    "database's owner allow it, then retry.",
+    grouped_by=("table",),
+)
+SQL_ROW_HIDDEN = Cause(
+    "sql_row_hidden",
+    Kind.FAULT,
+    "The row to be deleted from “{table}” may be hidden by row security",
+    "If it is gone already, discard the message. Otherwise have the database's owner let this "
+    "user see it, then retry.",
     grouped_by=("table",),
 )
 SQL_REFUSED = Cause(

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from operator_app.connectors.sql import causes
-from operator_app.connectors.sql.columns import Boolean, Column, Json, Spoiled, Whole
-from operator_app.connectors.sql.dialect import Dialect, Row, Table
 from operator_app.connectors.sql.settings import LinesSettings, RowSettings, TableSettings
 from operator_app.core import codec
 from operator_app.core.problems import Cause, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, find_references
+from operator_app.host.sql.columns import Boolean, Column, Integer, Json, Spoiled, tag_of
+from operator_app.host.sql.dialect import Dialect
+from operator_app.host.sql.tables import Row, Table
 
 SHOWN_LENGTH = 60  # of a value in a problem
 SHOWN_FIELDS = 8
@@ -18,6 +19,8 @@ SHOWN_FIELDS = 8
 
 @dataclass
 class Field:
+    """A field of an object, and the column that holds it."""
+
     name: str
     column: Column
     target: str | None  # the type that it refers to
@@ -38,7 +41,7 @@ class Fields:
     ) -> None:
         """`own` are columns that are no fields; `elsewhere` are fields that are no columns."""
         self.table = table
-        self._rest = column_of(table, settings.rest) if settings.rest else None
+        self.rest = column_of(table, settings.rest) if settings.rest else None
         own = {*own, settings.rest}
         names = settings.columns or {name: name for name in table.columns if name not in own}
         self._fields = {
@@ -54,14 +57,16 @@ class Fields:
             for field in self._fields.values()
             if not field.column.computed and field.column.name not in own
         ]
+        self.written = {field.column.name: field for *_, field in self._written}  # by column
         self._loaded = [
             field for field in self._fields.values() if type(field.column).load is not Column.load
         ]
         self._references = [field for field in self._fields.values() if field.target]
         self._known = {*self._fields, *elsewhere}
         self._skips_others = skips_others
+        self.is_listed = bool(settings.columns)  # the settings name each field
         self.columns = [field.column for field in self._fields.values()]
-        self.columns += [self._rest] if self._rest else []
+        self.columns += [self.rest] if self.rest else []
         self.targets = {field.target for field in self._references if field.target}
 
     def field(self, name: str) -> Field:
@@ -78,18 +83,29 @@ class Fields:
             if name in data:
                 value = data[name]
                 row[column] = value if type(value) in unchecked else self.stored(field, value)
-        if self._rest:
+        if self.rest:
             others = {name: value for name, value in data.items() if name not in self._known}
-            row[self._rest.name] = (
-                self._rest.store(others)
-                if isinstance(self._rest, Json)
-                else codec.encode_text(others)
-            )
+            row[self.rest.name] = codec.encode_text(others)
         elif not (self._skips_others or self._known.issuperset(data)):
             names = [name for name in data if name not in self._known]
-            listed = ", ".join(names[:SHOWN_FIELDS]) + ("…" if len(names) > SHOWN_FIELDS else "")
-            raise causes.SQL_FIELD_UNMAPPED(table=self.table.name, fields=listed)
+            raise causes.SQL_FIELD_UNMAPPED(table=self.table.name, fields=listed(names))
         return row
+
+    def check_some_fit(self, data: Mapping[str, Any]) -> None:
+        """For a new row, which would be empty if all its fields were skipped."""
+        if data and not self.rest and self._known.isdisjoint(data):
+            raise causes.SQL_NO_FIELD_FITS(table=self.table.name, fields=listed(list(data)))
+
+    def holds(self, values: Sequence[Any], row: Row) -> bool:
+        """Whether a stored row, given as the values of `columns`, has all that `row` would set."""
+        pairs = zip(self.columns, values, strict=False)
+        if all(row.get(column.name, value) == value for column, value in pairs):
+            return True
+        try:  # some values are read in another spelling than they are written
+            stored = self.to_row(self.to_object(values))
+        except Trouble:
+            return False
+        return all(row.get(name, value) == value for name, value in stored.items())
 
     def stored(self, field: Field, value: Any) -> Any:
         column = field.column
@@ -102,6 +118,8 @@ class Fields:
         if value is None or (value == "" and (field.target or not column.takes_empty_text)):
             return None
         try:
+            if type(value) is dict and (tag := tag_of(value)):
+                return column.store_tagged(tag, value[tag])
             return column.store(value)
         except ValueError as error:
             cause = causes.SQL_WOULD_SPOIL if isinstance(error, Spoiled) else causes.SQL_WRONG_VALUE
@@ -121,8 +139,8 @@ class Fields:
         for field in self._references:
             if (id := data[field.name]) not in (None, "") and not isinstance(id, dict):
                 data[field.name] = {"$type": field.target, "$id": str(id)}
-        if self._rest and (rest := values[len(self._fields)]):
-            others = codec.decode(rest) if isinstance(rest, str) else rest
+        if self.rest:
+            others = rest_of(values[len(self._fields)])
             data |= {name: value for name, value in others.items() if name not in self._known}
         return data
 
@@ -144,15 +162,18 @@ class Lines:
         self.order = [self._position] if self._position else table.primary_key
         if not self.order:
             raise causes.SQL_NO_ORDER(table=table.name)
-        made = [column.name for column in table.primary_key if column.maker]
+        made = [column.name for column in table.primary_key if column.default]
         own = [settings.parent, settings.position, *made]
         self.fields = Fields(table, settings, tables, own=own, skips_others=skips_others)
 
     def to_rows(self, lines: Any, owner: str) -> list[Row]:
         if not isinstance(lines, list | None):
             raise causes.SQL_NOT_ROWS(table=self.table.name, value=shown(lines))
-        rows = [self.fields.to_row(line) for line in lines or ()]
+        lines = lines or []
+        rows = [self.fields.to_row(line) for line in lines]
         for number, row in enumerate(rows, 1):
+            if not row:
+                self.fields.check_some_fit(lines[number - 1])
             row[self.parent.name] = owner
             if self._position:
                 row[self._position.name] = number
@@ -180,7 +201,7 @@ class Layout:
         self.mark = column_of(self.table, settings.deleted) if settings.deleted else None
         self.alive = ""  # the end of a condition that leaves out the rows marked as deleted
         if self.mark:
-            if not isinstance(self.mark, Boolean | Whole):
+            if not isinstance(self.mark, Boolean | Integer):
                 raise causes.SQL_BAD_MARK(table=settings.table, column=settings.deleted)
             self.alive = f"AND coalesce(CAST({dialect.name(self.mark.name)} AS integer), 0) = 0"
         self.fields = Fields(
@@ -195,15 +216,13 @@ class Layout:
             field: Lines(described(lines.table), lines, tables, skips_others=skips)
             for field, lines in settings.lines.items()
         }
-        self.targets = self.fields.targets.union(*(x.fields.targets for x in self.lines.values()))
+        self.parts = [self.fields, *(lines.fields for lines in self.lines.values())]
+        self.tables = [part.table for part in self.parts]
+        self.targets = {target for part in self.parts for target in part.targets}
 
     def accepts(self, id: str) -> bool:
         """A table that counts its ids would later collide with one from elsewhere."""
-        return not (self.id.maker and isinstance(self.id, Whole)) and self.id.holds_id(id)
-
-    def possible(self, ids: Iterable[str]) -> list[str]:
-        """Those ids that a row could have. The database would fail on the others."""
-        return [id for id in ids if self.id.holds_id(id)]
+        return not (self.id.default and isinstance(self.id, Integer)) and self.id.holds_id(id)
 
 
 def column_of(table: Table, name: str) -> Column:
@@ -216,6 +235,15 @@ def redirect(data: Any, ids: Mapping[Ref, str]) -> None:
     """Rewrites the references to objects whose ids the database chose."""
     for reference in find_references(data):
         reference["$id"] = ids.get((reference["$type"], reference["$id"]), reference["$id"])
+
+
+def rest_of(stored: Any) -> dict[str, Any]:
+    """The fields in a value of the column for all other fields."""
+    return (codec.decode(stored) if stored else None) or {}
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:SHOWN_FIELDS]) + ("…" if len(names) > SHOWN_FIELDS else "")
 
 
 def shown(value: Any) -> str:

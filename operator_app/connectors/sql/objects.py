@@ -1,25 +1,35 @@
 """Reads and writes the objects of one type, many at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from operator_app.connectors.sql.causes import SQL_NO_ID, SQL_ROW_VANISHED
-from operator_app.connectors.sql.dialect import Dialect, Row
-from operator_app.connectors.sql.layout import Layout, Lines
+from operator_app.connectors.sql import causes
+from operator_app.connectors.sql.layout import Layout, Lines, rest_of
+from operator_app.connectors.sql.unseen_fields import UnseenFields
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
+from operator_app.host.sql.dialect import Dialect
+from operator_app.host.sql.tables import Row
 
 PAGE = 5000
 
 
 class Objects:
-    """`present` and `read` take only ids that `Layout.possible` lets through."""
+    """One type's objects. `present` and `read` take only ids that `possible` lets through.
 
-    def __init__(self, dialect: Dialect, layout: Layout) -> None:
+    A write that the database passes over without an error, as row-level security does, raises.
+    """
+
+    def __init__(self, dialect: Dialect, layout: Layout, unseen: UnseenFields) -> None:
         self._dialect = dialect
         self.layout = layout
+        self._unseen = unseen
+
+    def possible(self, ids: Collection[str]) -> list[str]:
+        """Those ids that a row could have. The database would fail on the others."""
+        return [id for id in ids if self.layout.id.holds_id(id)]
 
     def present(self, ids: Collection[str], *, marked_too: bool = True) -> set[str]:
         layout = self.layout
@@ -100,89 +110,116 @@ class Objects:
             WHERE true {"".join(f" AND given.k{n} = stored.k{n}" for n in range(len(filled)))}"""
         return list(dialect.run(query, *params, codec.encode_text(rows)))
 
-    def ids(self) -> Iterator[str]:
+    def ids_after(self, last: str | None) -> list[str]:
+        """The next page of all ids."""
         dialect, layout = self._dialect, self.layout
         name = dialect.name(layout.id.name)
-        after = f"{name} IS NOT NULL"
-        params: list[Any] = []
-        while page := dialect.select(
-            layout.table,
-            [layout.id],
-            f"WHERE {after} {layout.alive} ORDER BY {name} LIMIT {PAGE}",
-            *params,
-        ):
-            yield from (str(id) for (id,) in page)
-            after, params = f"{name} > {dialect.param}", [str(page[-1][0])]
+        after, params = ("IS NOT NULL", []) if last is None else (f"> {dialect.param}", [last])
+        tail = f"WHERE {name} {after} {layout.alive} ORDER BY {name} LIMIT {PAGE}"
+        return [str(id) for (id,) in dialect.select(layout.table, [layout.id], tail, *params)]
 
     def new_ids(self, offered: Sequence[str]) -> list[str]:
         """Ids from the table, in place of those that it cannot hold."""
-        if not self.layout.id.maker:
-            raise SQL_NO_ID(table=self.layout.table.name, id=offered[0])
+        if not self.layout.id.default:
+            raise causes.SQL_NO_ID(table=self.layout.table.name, id=offered[0])
         return self._dialect.new_ids(self.layout.table, self.layout.id, len(offered))
 
     def save(self, objects: Mapping[str, Any]) -> None:
         """Creates or updates objects, given as decoded data by id."""
-        dialect, layout = self._dialect, self.layout
-        rows = {id: layout.fields.to_row(data) for id, data in objects.items()}
+        layout, fields = self.layout, self.layout.fields
+        rows = {id: fields.to_row(data) for id, data in objects.items()}
         present = self.present(objects)
+        self._keep_other_fields({id: rows[id] for id in present} if fields.rest else {})
         alike: dict[tuple[bool, tuple[str, ...]], list[Row]] = defaultdict(list)
         for id, row in rows.items():
+            if not row and id not in present:
+                fields.check_some_fit(objects[id])
             row[layout.id.name] = id
             if layout.mark:
                 row[layout.mark.name] = layout.mark.store(False)
             alike[id in present, tuple(row)].append(row)
         for (exists, names), group in alike.items():
-            if not exists:
-                dialect.insert(layout.table, group)
-            elif len(names) > 1:
-                dialect.update(layout.table, layout.id, group)
+            self._unseen.note(fields, names, inserted=not exists)
+            if exists:
+                self._update(group)
+            else:
+                self._dialect.insert(layout.table, group)  # `saved` finds out if it did not
         for field, lines in layout.lines.items():
             given = {
                 id: lines.to_rows(data[field], id) for id, data in objects.items() if field in data
             }
             self._replace_lines(lines, given)
 
+    def _keep_other_fields(self, rows: Mapping[str, Row]) -> None:
+        """In the column for all other fields too, a field that a message lacks stays."""
+        layout, rest = self.layout, self.layout.fields.rest
+        if rest and rows:
+            columns = [layout.id, rest]
+            for id, stored in self._dialect.rows_with(layout.table, layout.id, list(rows), columns):
+                row = rows[str(id)]
+                row[rest.name] = codec.encode_text(rest_of(stored) | rest_of(row[rest.name]))
+
+    def _update(self, rows: list[Row]) -> None:
+        dialect, layout, fields = self._dialect, self.layout, self.layout.fields
+        columns = layout.table.columns
+        fixed = [n for n in rows[0] if not columns[n].updatable and n != layout.id.name]
+        for row in rows if fixed else ():
+            for name in fixed:
+                del row[name]
+        if len(rows[0]) == 1 or dialect.update(layout.table, layout.id, rows) >= len(rows):
+            return
+        # A trigger may skip an update that changes nothing, and a view in SQLite counts no rows.
+        wanted = {row[layout.id.name]: row for row in rows}
+        for values in dialect.rows_with(
+            layout.table, layout.id, list(wanted), [*fields.columns, layout.id]
+        ):
+            if not fields.holds(values, wanted[str(values[-1])]):
+                raise causes.SQL_ROW_UNCHANGED(table=layout.table.name)
+
     def _replace_lines(self, lines: Lines, given: Mapping[str, list[Row]]) -> None:
         """Lines that are all as they were stay, with their ids and their unmapped columns."""
         stored = self._stored_lines(lines, list(given))
-        same = _sameness(lines)
         changed = [
             id
             for id, rows in given.items()
-            if len(rows) != len(stored[id]) or not all(map(same, rows, stored[id]))
+            if len(rows) != len(stored[id]) or not all(map(lines.fields.holds, stored[id], rows))
         ]
         if stale := [id for id in changed if stored[id]]:
-            self._dialect.delete(lines.table, lines.parent, stale)
-        for _, group in groupby((row for id in changed for row in given[id]), key=tuple):
-            self._dialect.insert(lines.table, list(group))
+            deleted = self._dialect.delete(lines.table, lines.parent, stale)
+            if deleted < sum(len(stored[id]) for id in stale) and self._stored_lines(lines, stale):
+                raise causes.SQL_ROW_UNCHANGED(table=lines.table.name)
+        rows, inserted = [row for id in changed for row in given[id]], 0
+        for names, group in groupby(rows, key=tuple):
+            self._unseen.note(lines.fields, names, inserted=True)
+            inserted += self._dialect.insert(lines.table, list(group))
+        if inserted < len(rows):
+            inserted = sum(map(len, self._stored_lines(lines, changed).values()))
+        if inserted < len(rows):
+            raise causes.SQL_ROW_VANISHED(table=lines.table.name)
 
     def saved(self, ids: Collection[str]) -> dict[str, bytes]:
         """What defaults, triggers and columns' types made of the objects just saved."""
         contents = self.read(ids)
         if len(contents) < len(ids):
-            raise SQL_ROW_VANISHED(table=self.layout.table.name)
+            raise causes.SQL_ROW_VANISHED(table=self.layout.table.name)
         return contents
 
     def delete(self, ids: Collection[str]) -> None:
-        layout = self.layout
-        if not (possible := layout.possible(ids)):
+        dialect, layout = self._dialect, self.layout
+        if not (ids := self.possible(ids)):
             return
+        if layout.table.hides_rows and len(self.present(ids)) < len(ids):
+            raise causes.SQL_ROW_HIDDEN(table=layout.table.name)
         if layout.mark:
             marked = {layout.mark.name: layout.mark.store(True)}
-            rows = [{layout.id.name: id} | marked for id in possible]
-            self._dialect.update(layout.table, layout.id, rows)
-            return
-        for lines in layout.lines.values():
-            self._dialect.delete(lines.table, lines.parent, possible)
-        self._dialect.delete(layout.table, layout.id, possible)
-
-
-def _sameness(lines: Lines) -> Callable[[Row, Sequence[Any]], bool]:
-    names = [column.name for column in lines.fields.columns]
-
-    def same(row: Row, values: Sequence[Any]) -> bool:
-        return all(
-            row.get(name, value) == value for name, value in zip(names, values, strict=False)
-        )
-
-    return same
+            rows = [{layout.id.name: id} | marked for id in ids]
+            count = dialect.update(layout.table, layout.id, rows)
+        else:
+            for lines in layout.lines.values():
+                dialect.delete(lines.table, lines.parent, ids)
+            count = dialect.delete(layout.table, layout.id, ids)
+            for lines in layout.lines.values():
+                if self._stored_lines(lines, ids):
+                    raise causes.SQL_ROW_UNCHANGED(table=lines.table.name)
+        if count < len(ids) and self.present(ids, marked_too=False):
+            raise causes.SQL_ROW_UNCHANGED(table=layout.table.name)

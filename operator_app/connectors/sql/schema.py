@@ -1,35 +1,58 @@
-"""The database's tables as they are now, without asking it for every message."""
+"""The database's tables as they are now. They are described again only when they were altered."""
 
-import time
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
-from operator_app.connectors.sql.dialect import Dialect
+from operator_app.connectors.sql.errors import problem_of
 from operator_app.connectors.sql.layout import Layout
 from operator_app.connectors.sql.objects import Objects
+from operator_app.connectors.sql.reused_ids import ObjectsWithReusedIds
 from operator_app.connectors.sql.settings import TableSettings
-
-FRESH_FOR = 2.0  # seconds; the application may alter its tables at any time
+from operator_app.connectors.sql.unseen_fields import UnseenFields
+from operator_app.core.problems import Problem
+from operator_app.host.sql.dialect import Dialect
 
 
 class Schema:
+    """Its methods raise Trouble if a type has no table, or one that is not as the settings say."""
+
     def __init__(self, dialect: Dialect, tables: Mapping[str, TableSettings]) -> None:
         self._dialect = dialect
         self._tables = tables
-        self._known: dict[str, tuple[float, Objects]] = {}
-
-    def objects(self, type: str) -> Objects:
-        """Raises Trouble if the type has no table, or the table is not as the settings say."""
-        objects = self.known(type)
-        if objects is None:
-            objects = Objects(self._dialect, Layout(self._dialect, type, self._tables))
-            self._known[type] = (time.monotonic() + FRESH_FOR, objects)
-        return objects
+        self._known: dict[str, tuple[Hashable, Objects]] = {}  # with the version of its tables
+        self.unseen = UnseenFields()
 
     def known(self, type: str) -> Objects | None:
-        """Without asking the database."""
-        fresh_until, objects = self._known.get(type, (0.0, None))
-        return objects if time.monotonic() < fresh_until else None
+        """As last described, without asking the database."""
+        return self._known.get(type, (None, None))[1]
+
+    def pin(self, type: str) -> Objects:
+        """As the tables are now, and will be until the running transaction ends."""
+        known, objects = self._known.get(type) or self.describe(type)
+        version = self._dialect.pin(objects.layout.tables)
+        return objects if version == known else self.describe(type, version)[1]
 
     def forget(self) -> None:
-        """After a failure: its retry must see the table as it was mended."""
         self._known.clear()
+
+    def problem_of(self, error: Exception, type: str, deleting: bool = False) -> Problem:
+        """What an error says about an object of this type, once its statement is undone."""
+        objects = self.known(type)
+        layout = objects.layout if objects else None
+        problem = problem_of(self._dialect, error, type, layout, deleting)
+        if "columns" not in problem.params:  # its table may be gone, or its rights changed
+            self._known.pop(type, None)
+        return problem
+
+    def describe(self, type: str, version: Hashable = None) -> tuple[Hashable, Objects]:
+        dialect = self._dialect
+        objects = Objects(dialect, Layout(dialect, type, self._tables), self.unseen)
+        reusing = dialect.tables_with_reused_ids()
+        tables = {
+            each: table.table
+            for each, table in self._tables.items()
+            if table.table.lower() in reusing and (each == type or each in objects.layout.targets)
+        }
+        if tables:
+            objects = ObjectsWithReusedIds(dialect, objects, tables)
+        self._known[type] = version, objects
+        return version, objects

@@ -3,116 +3,172 @@
 from collections import ChainMap
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from operator_app.connectors.sql import swaps
 from operator_app.connectors.sql.batch import write_all
-from operator_app.connectors.sql.causes import (
-    SQL_FAILED,
-    SQL_LEFT_OPEN,
-    SQL_REFUSED,
-    SQL_TRANSACTION_LOST,
-)
-from operator_app.connectors.sql.dialect import Dialect
-from operator_app.connectors.sql.ledger import Ledger
-from operator_app.connectors.sql.lending import Lent
+from operator_app.connectors.sql.causes import SQL_DUPLICATE, SQL_TRANSACTION_LOST
+from operator_app.connectors.sql.errors import raise_if_outage
+from operator_app.connectors.sql.handler_database import HandlerDatabase
+from operator_app.connectors.sql.objects import Objects
+from operator_app.connectors.sql.own_tables import OwnTables
 from operator_app.connectors.sql.schema import Schema
-from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.causes.database import SQL_LEFT_OPEN
+from operator_app.core.problems import Problem
 from operator_app.core.references import Ref
-from operator_app.core.system import Done, Job, Session
-from operator_app.host.secrets import scrub
-from operator_app.host.sql_url import driver_error, is_database_error, outage_of, outages, reason_of
+from operator_app.core.system import Done, Job, Session, Write
+from operator_app.host.sql.dialect import Dialect
 
 MESSAGE = "message"  # the savepoint around one try
-LONGEST_STRIDE = 4096
+LARGEST_BATCH = 4096
+
+
+@dataclass
+class Shared:
+    """What all the sessions of one system use."""
+
+    dialect: Dialect
+    schema: Schema
+    own_tables: OwnTables
+    handler_database: HandlerDatabase
+    blocked: swaps.BlockedJobs = field(default_factory=swaps.BlockedJobs)
+    batch_size: int = LARGEST_BATCH  # how many jobs are tried together
 
 
 class SqlSession(Session):
     """The transaction begins with the first write, so that reading holds no lock."""
 
-    def __init__(self, dialect: Dialect, schema: Schema, ledger: Ledger, lent: Lent) -> None:
-        self._dialect = dialect
-        self._schema = schema
-        self._ledger = ledger
-        self._lent = lent
+    def __init__(self, shared: Shared) -> None:
+        self._shared = shared
+        self._dialect = shared.dialect
+        self._own_tables = shared.own_tables
+        self._handler_database = shared.handler_database
         self._held = ExitStack()
         self._begun = self._guarded = self._lending = False
-        self._stride = LONGEST_STRIDE  # how many jobs are tried together
         self._chosen: dict[Ref, str] = {}  # the database's ids for the ids that were offered
+        self._pinned: dict[str, Objects] = {}  # types whose tables cannot be altered meanwhile
 
     def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
-        with outages(self._dialect.database):
-            return self._ledger.applied(keys)
+        with self._own_tables.troubles():
+            return self._own_tables.applied(keys)
 
     def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
         """After a failure it goes on with one job, then two, then four, to find the culprit."""
         outcomes: list[Done | Problem] = []
-        with outages(self._dialect.database):
-            while some := jobs[len(outcomes) : len(outcomes) + self._stride]:
+        shared, size = self._shared, self._shared.batch_size
+        shared.blocked.forget(jobs)
+        with self._dialect.outages():
+            while some := jobs[len(outcomes) : len(outcomes) + size]:
+                repeatable = not self._lending  # a handler's queries are undone with the failure
                 tried = self._try(some)
+                if isinstance(tried, Problem) and tried.code == SQL_DUPLICATE.code and repeatable:
+                    tried = self._try_as_swap(some) or tried
                 if not isinstance(tried, Problem):
                     outcomes += tried
-                    self._stride = min(2 * self._stride, LONGEST_STRIDE)
-                elif len(some) > 1:
-                    self._stride = 1
-                else:
-                    self._schema.forget()
+                    size = shared.batch_size = min(2 * size, LARGEST_BATCH)
+                    continue
+                size = shared.batch_size = 1
+                if len(some) == 1:
                     return [*outcomes, tried]
         return outcomes
 
-    def _try(self, jobs: Sequence[Job]) -> list[Done] | Problem:
-        """Writes all of the jobs or none."""
+    def _try(self, jobs: Sequence[Job], first: Sequence[Write] = ()) -> list[Done] | Problem:
+        """Writes all of the jobs or none. `first` are writes that make room for them."""
         self._be_in_transaction()
         lending, self._lending = self._lending, False
         if not lending:
             self._dialect.begin_savepoint(MESSAGE)
         chosen = ChainMap({}, self._chosen)
         try:
-            if lending and self._lent.take_back():
+            if lending and self._handler_database.take_back():
                 raise SQL_LEFT_OPEN()
-            done = self._apply(jobs, chosen)
+            done = self._apply(jobs, first, chosen)
             self._dialect.end_savepoint(MESSAGE)
         except Exception as error:
-            problem = problem_of(self._dialect, error, _type_of(jobs[0]))
+            raise_if_outage(self._dialect, error)
+            for type, objects in self._pinned.items():
+                if unused := [id for (of, _), id in chosen.maps[0].items() if of == type]:
+                    self._dialect.give_back_ids(objects.layout.table, unused)
             self._undo()
-            return problem
+            write = jobs[0].writes[0] if jobs[0].writes else Write(jobs[0].key, "", b"", False)
+            return self._shared.schema.problem_of(error, write.type, write.content is None)
         self._chosen |= chosen.maps[0]
         return done
 
-    def _apply(self, jobs: Sequence[Job], chosen: ChainMap[Ref, str]) -> list[Done]:
+    def _try_as_swap(self, jobs: Sequence[Job]) -> list[Done] | None:
+        """Writes the jobs together with the blocked ones whose unique values they need."""
+        blocked = self._shared.blocked
+        with self._dialect.reading():
+            moves = swaps.moves_of(jobs, self._tables)
+        if len(jobs) == len(moves) == 1:
+            blocked.remember(moves[0])
+        others = blocked.in_the_way_of(moves)
+        # A chain whose far end is still held up would only fail again, at the cost of its length.
+        if len(others) > 1 and not swaps.contested([others[-1]], [*moves, *others]):
+            if self._try_together([others.pop()], []) is None:
+                return None
+        elif not swaps.contested([*moves, *others], [*moves, *others]):
+            return None
+        return self._try_together(others, moves)
+
+    def _try_together(self, others: list[swaps.Move], own: list[swaps.Move]) -> list[Done] | None:
+        moves = [*others, *own]
+        with self._dialect.reading():
+            outdated = swaps.outdated(others, self._tables)
+            ways = [] if outdated else swaps.ways_to_make_room(self._dialect, moves, self._tables)
+        self._shared.blocked.forget([move.job for move in outdated])
+        for first in ways:
+            if not isinstance(tried := self._try([move.job for move in moves], first), Problem):
+                self._shared.blocked.forget([move.job for move in moves])
+                return tried[len(others) :]
+        return None
+
+    def _tables(self, type: str) -> Objects:
+        """For reading: the lock that this takes may be given up afterwards."""
+        return self._pinned.get(type) or self._shared.schema.pin(type)
+
+    def _apply(
+        self, jobs: Sequence[Job], first: Sequence[Write], chosen: ChainMap[Ref, str]
+    ) -> list[Done]:
         writes = [write for job in jobs for write in job.writes]
         written, refs = [], []
         if writes:
-            last_change = self._ledger.last_change()
-            written = write_all(self._schema, writes, chosen)
+            tables = {type: self._tables(type) for type in dict.fromkeys(w.type for w in writes)}
+            self._pinned |= tables
+            last_change = self._own_tables.last_change()
+            written = write_all(tables, [*first, *writes], chosen)[len(first) :]
             refs = [(write.type, done.id) for write, done in zip(writes, written, strict=True)]
-            self._ledger.forget_echoes(last_change, set(refs))
+            self._own_tables.forget_echoes(last_change, set(refs))
         each_ref, each_written = iter(refs), iter(written)
-        self._ledger.record([(job.key, list(islice(each_ref, len(job.writes)))) for job in jobs])
+        keys = [(job.key, list(islice(each_ref, len(job.writes)))) for job in jobs]
+        self._own_tables.record(keys)
         return [Done(list(islice(each_written, len(job.writes)))) for job in jobs]
 
     def database(self) -> Any:
         if not self._lending:
-            with outages(self._dialect.database):
+            with self._dialect.outages():
                 self._be_in_transaction()
                 if not self._guarded:
                     self._dialect.guard()
                     self._guarded = True
                 self._dialect.begin_savepoint(MESSAGE)
-            self._lent.lend(self._dialect.database.connection())
+            self._handler_database.lend(self._dialect.database.connection())
             self._lending = True
-        return self._lent
+        return self._handler_database
 
     def abandon(self) -> None:
         if self._lending:
             self._lending = False
-            self._lent.take_back()
-            with outages(self._dialect.database):
+            self._handler_database.take_back()
+            with self._dialect.outages():
                 self._undo()
 
     def _undo(self) -> None:
         self._be_in_transaction()
         self._dialect.undo_savepoint(MESSAGE)
+        self._pinned.clear()  # the locks went with the savepoint
 
     def _be_in_transaction(self) -> None:
         if not self._begun:
@@ -124,7 +180,7 @@ class SqlSession(Session):
     def commit(self) -> None:
         self.abandon()  # queries whose message was never written have no key to commit with
         if self._begun:
-            with outages(self._dialect.database):
+            with self._dialect.outages():
                 self._be_in_transaction()
                 self._dialect.run("SELECT 1")  # COMMIT of a broken transaction reports no error
                 if self._guarded:
@@ -133,22 +189,7 @@ class SqlSession(Session):
 
     def close(self) -> None:
         """Rolls back whatever was not committed."""
-        self._lent.take_back()
-        database = self._dialect.database
-        with self._held, outages(database):
-            if not database.is_closed() and self._dialect.in_transaction():
+        self._handler_database.take_back()
+        with self._held, self._dialect.outages():
+            if self._dialect.in_transaction():
                 self._dialect.run("ROLLBACK")
-
-
-def problem_of(dialect: Dialect, error: Exception, type: str) -> Problem:
-    """What an error says about an object of this type. Raises it again if it says nothing."""
-    if isinstance(error, Trouble) and error.problem.kind is not Kind.OUTAGE:
-        return error.problem
-    if not is_database_error(error) or outage_of(dialect.database, error):
-        raise error
-    cause = SQL_REFUSED if dialect.blames_data(driver_error(error)) else SQL_FAILED
-    return cause.problem(type=type, reason=reason_of(error), detail=scrub(str(driver_error(error))))
-
-
-def _type_of(job: Job) -> str:
-    return job.writes[0].type if job.writes else job.key

@@ -57,6 +57,14 @@ class TableSettings(RowSettings, frozen=True, kw_only=True):
             description="Otherwise a message with such a field fails",
         ),
     ] = False
+    triggers: Annotated[
+        bool,
+        Meta(
+            title="Triggers register the changes",
+            description="Switch off if the application fills exchange_changes itself",
+            extra=ADVANCED,
+        ),
+    ] = True
     lines: Annotated[
         dict[str, LinesSettings], Meta(title="Lines", description="A child table for each field")
     ] = field(default_factory=dict)
@@ -76,10 +84,18 @@ class SqlSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="sql"):
     tables: Annotated[
         dict[str, TableSettings], Meta(title="Tables", description="One for each type")
     ] = field(default_factory=dict)
+    schema: Annotated[
+        str,
+        Meta(
+            title="Schema of the exchange's own tables",
+            description="If empty, the one that has them already, or that of the tables above",
+            extra=ADVANCED,
+        ),
+    ] = ""
 
     def __post_init__(self) -> None:
         check_url("url", self.url, "postgresql", "postgres", "sqlite")
-        if self.is_sqlite and any(table.schema for table in self.tables.values()):
+        if self.is_sqlite and (self.schema or any(t.schema for t in self.tables.values())):
             raise ValueError("`schema` is for PostgreSQL only")
         places = [(table.schema, table.table) for table in self.tables.values()]
         places += [

@@ -1,61 +1,107 @@
 """The `System` interface over the tables that the settings name."""
 
-import threading
+import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
-from operator_app.connectors.sql.causes import SQL_CANNOT_SET_UP
-from operator_app.connectors.sql.ledger import Ledger
-from operator_app.connectors.sql.lending import lent_database
+from operator_app.connectors.sql.causes import SQL_CANNOT_INSTALL, SQL_NO_RIGHT
+from operator_app.connectors.sql.errors import raise_if_outage
+from operator_app.connectors.sql.handler_database import handler_database
+from operator_app.connectors.sql.layout import Layout
 from operator_app.connectors.sql.objects import Objects
-from operator_app.connectors.sql.postgres import Postgres
+from operator_app.connectors.sql.own_tables import OwnTables, installation_of
 from operator_app.connectors.sql.schema import Schema
-from operator_app.connectors.sql.script import CHANGES
-from operator_app.connectors.sql.session import SqlSession, problem_of
+from operator_app.connectors.sql.session import Shared, SqlSession
 from operator_app.connectors.sql.settings import SqlSettings
-from operator_app.connectors.sql.sqlite import Sqlite
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.settings.root import Settings
 from operator_app.core.system import Change, Pulled, Session, System
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
-from operator_app.host.sql_url import disconnect, open_database, outages, reason_of
+from operator_app.host.sql import open_dialect
+from operator_app.host.sql.dialect import reason_of
+from operator_app.host.sql.tables import MAYBE_DELETED
 from operator_app.store import Store
+from operator_app.store.notes import SYSTEM
 
 CHANGES_AT_ONCE = 5000
+CHECK_TRIGGERS_EVERY = 15.0  # seconds
+
+
+def open_system(settings: Settings, store: Store, secrets: Secrets) -> "SqlSystem":
+    return SqlSystem(settings, store.home, secrets, lambda n: store.journal.write(n, about=SYSTEM))
 
 
 class SqlSystem(System):
     is_transactional = True
     finds_in_bulk = True
 
-    def __init__(self, settings: SqlSettings, home: Home, secrets: Secrets) -> None:
-        self._tables = settings.tables
-        self._database = open_database(settings.url, home, secrets, "system")
-        self._dialect = (Sqlite if settings.is_sqlite else Postgres)(self._database)
-        self._schema = Schema(self._dialect, settings.tables)
-        self._ledger = Ledger(self._dialect, sqlite=settings.is_sqlite)
-        self._lent = lent_database(self._dialect)
-        self._set_up = False
-        self._setting_up = threading.Lock()
+    def __init__(
+        self, settings: Settings, home: Home, secrets: Secrets, notify: Callable[[Problem], None]
+    ) -> None:
+        """`notify` takes notices for the journal."""
+        system = settings.system
+        assert isinstance(system, SqlSettings)
+        directions = {type: settings.of_type(type).direction for type in system.tables}
+        sent = [type for type, way in directions.items() if way in ("both", "send")]
+        self._received = [type for type, way in directions.items() if way in ("both", "receive")]
+        self._tables = system.tables
+        self._notify = notify
+        self._installation = installation_of(system, sent)
+        self._dialect = dialect = open_dialect(system.url, home, secrets, SYSTEM)
+        self._schema = Schema(dialect, system.tables)
+        self._own_tables = OwnTables(dialect, self._installation)
+        self._shared = Shared(dialect, self._schema, self._own_tables, handler_database(dialect))
+        self._next_trigger_check = 0.0
+
+    def setup_script(self) -> str:
+        """The SQL for the exchange's own tables, and for triggers on those that it sends."""
+        about = (
+            "Exchange Operator: applied messages, changes to send, and triggers that register them"
+        )
+        with self._dialect.outages():
+            return f"-- {about}.\n\n{self._dialect.setup_script(self._installation)}"
+
+    def install(self) -> None:
+        script = self.setup_script()
+        with self._dialect.outages():
+            try:
+                self._dialect.run_script(script)
+            except Exception as error:
+                raise_if_outage(self._dialect, error)
+                self._dialect.disconnect()  # which undoes the part that ran
+                raise SQL_CANNOT_INSTALL(reason=reason_of(error)) from None
 
     def check(self) -> None:
-        """Also raises, as a refusal, where a table is not as the settings say."""
-        with outages(self._database):
-            self._dialect.describe("", CHANGES)
+        """Also raises, as a refusal, where a table, a right or a trigger is not as it must be."""
+        self._own_tables.check()
         self._schema.forget()
         for type in self._tables:
             with self._objects(type) as objects:
                 objects.read([])
+                if type in self._received:
+                    self._check_rights(objects.layout)
+        self._own_tables.check_triggers()
+
+    def _check_rights(self, layout: Layout) -> None:
+        own = [field.column for field in layout.fields.written.values()]
+        own += filter(None, (layout.mark, layout.fields.rest))
+        needs = [(layout.table, [layout.id, *own], own, not layout.mark)]
+        for lines in layout.lines.values():
+            columns = [field.column for field in lines.fields.written.values()]
+            needs.append((lines.table, [lines.parent, *columns], [], True))
+        for need in needs:
+            if missing := self._dialect.missing_right(*need):
+                raise SQL_NO_RIGHT(right=missing[0], name=missing[1])
 
     def read(self, refs: Collection[Ref]) -> Mapping[Ref, bytes | Problem]:
         contents: dict[Ref, bytes | Problem] = {}
         for type, ids in _by_type(refs).items():
-            with _aside() as problems, self._objects(type, snapshot=True) as objects:
-                found = objects.read(objects.layout.possible(ids))
+            with _only_outages() as problems, self._objects(type) as objects:
+                found = objects.read(objects.possible(ids))
                 contents |= {(type, id): content for id, content in found.items()}
             contents |= {(type, id): problem for problem in problems for id in ids}
         return contents
@@ -63,8 +109,8 @@ class SqlSystem(System):
     def existing(self, refs: Collection[Ref]) -> set[Ref]:
         found: set[Ref] = set()
         for type, ids in _by_type(refs).items():
-            with _aside(), self._objects(type) as objects:
-                found.update((type, id) for id in objects.present(objects.layout.possible(ids)))
+            with _only_outages(), self._objects(type) as objects:
+                found.update((type, id) for id in objects.present(objects.possible(ids)))
         return found
 
     def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
@@ -75,92 +121,102 @@ class SqlSystem(System):
             return objects.find(keys)
 
     def ids(self, type: str) -> Iterator[str]:
-        with self._objects(type) as objects:
-            yield from objects.ids()
+        last = None
+        while True:
+            with self._objects(type) as objects:
+                page = objects.ids_after(last)
+            if not page:
+                return
+            yield from page
+            last = page[-1]
 
     def accepts_id(self, type: str, id: str) -> bool:
+        layout = self._last_known(type)
+        # With no usable table any id will do: the write will say what is wrong.
+        return layout is None or layout.accepts(id)
+
+    def _last_known(self, type: str) -> Layout | None:
+        """For what is asked about every message. It asks the database only the first time."""
         objects = self._schema.known(type)
         if objects is None:
-            with _aside(), self._objects(type) as objects:
+            with _only_outages(), self._objects(type) as objects:
                 pass
-        # With no usable table any id will do: the write will say what is wrong.
-        return objects is None or objects.layout.accepts(id)
-
-    def stores(self, type: str) -> bool:
-        return type in self._tables
+        return objects.layout if objects else None
 
     def exchanges(self, type: str) -> bool:
         return type in self._tables
 
+    def stores(self, type: str) -> bool:
+        return type in self._tables
+
     @contextmanager
     def session(self) -> Iterator[Session]:
-        self._be_set_up()
-        with closing(SqlSession(self._dialect, self._schema, self._ledger, self._lent)) as session:
+        self._own_tables.set_up()
+        with closing(SqlSession(self._shared)) as session:
             yield session
             session.commit()
+        for notice in self._schema.unseen.take_notices():
+            self._notify(notice)
 
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
-        self._be_set_up()
+        """Missing triggers are raised at the end, so that they hold back no registered change."""
+        checks = time.monotonic() >= self._next_trigger_check
+        self._own_tables.set_up(again=checks)
         last = 0
         while True:
-            with self._own_tables():
-                rows = self._ledger.changes(last, CHANGES_AT_ONCE)
+            with self._own_tables.troubles():
+                rows = self._own_tables.changes(last, CHANGES_AT_ONCE)
             if not rows:
-                return
-            latest = {(change.type, change.id): change for change in rows.values()}
-            self._notice_marks(latest)
-            yield Pulled(list(latest.values()), receipt=list(rows))
-            last = max(rows)
+                break
+            latest = {(type, id): deleted for _, type, id, deleted in rows}
+            yield Pulled(self._changes_of(latest), receipt=[sequence for sequence, *_ in rows])
+            last = rows[-1][0]
+        if checks:
+            self._own_tables.check_triggers()
+            self._next_trigger_check = time.monotonic() + CHECK_TRIGGERS_EVERY
 
-    def _notice_marks(self, changes: Mapping[Ref, Change]) -> None:
-        """Setting the column that marks a deletion is registered as an ordinary update."""
-        for type, ids in _by_type(changes).items():
-            if type in self._tables and self._tables[type].deleted:
-                with _aside(), self._objects(type, snapshot=True) as objects:
-                    present = objects.present(objects.layout.possible(ids))
-                    for id in present - objects.present(present, marked_too=False):
+    def _changes_of(self, registered: Mapping[Ref, int]) -> list[Change]:
+        """Only the row tells of two kinds of deletion: a mark that is set, and a replaced row."""
+        changes = {
+            ref: Change(*ref, 0 != flag != MAYBE_DELETED) for ref, flag in registered.items()
+        }
+        unsure = {ref for ref, flag in registered.items() if flag == MAYBE_DELETED}
+        marking = {type for type, table in self._tables.items() if table.deleted}
+        asked = [ref for ref in registered if ref[0] in marking or ref in unsure]
+        for type, ids in _by_type(asked).items():
+            with _only_outages(), self._objects(type) as objects:
+                present = objects.present(objects.possible(ids))
+                alive = objects.present(present, marked_too=False) if type in marking else present
+                for id in ids:
+                    if id not in alive and (id in present or (type, id) in unsure):
                         changes[type, id].deleted = True
+        return list(changes.values())
 
     def confirm(self, receipt: Any) -> None:
-        with self._own_tables():
-            self._ledger.forget(receipt)
+        with self._own_tables.troubles():
+            self._own_tables.forget(receipt)
 
     def close(self) -> None:
-        disconnect(self._database)
-
-    def _be_set_up(self) -> None:
-        with self._setting_up:
-            if not self._set_up:
-                with self._own_tables():
-                    self._ledger.create()
-                self._set_up = True
+        self._dialect.disconnect()
 
     @contextmanager
-    def _own_tables(self) -> Iterator[None]:
-        try:
-            with outages(self._database):
-                yield
-        except Trouble:
-            raise
-        except Exception as error:
-            self._set_up = False
-            raise SQL_CANNOT_SET_UP(reason=reason_of(error)) from None
-
-    @contextmanager
-    def _objects(self, type: str, *, snapshot: bool = False) -> Iterator[Objects]:
-        """For reading. Whatever goes wrong leaves as Trouble."""
-        with outages(self._database):
+    def _objects(self, type: str) -> Iterator[Objects]:
+        """For reading, from one snapshot. Whatever goes wrong leaves as Trouble."""
+        dialect, schema = self._dialect, self._schema
+        with dialect.outages():
             try:
-                with self._dialect.reading(snapshot=snapshot):
-                    yield self._schema.objects(type)
+                if not (schema.known(type) or dialect.in_transaction()):
+                    schema.describe(type)  # the snapshot must not begin before the tables' locks
+                with dialect.reading():
+                    yield schema.pin(type)
             except Exception as error:
-                self._schema.forget()
-                raise Trouble(problem_of(self._dialect, error, type)) from None
+                raise_if_outage(dialect, error)
+                raise Trouble(schema.problem_of(error, type)) from None
 
 
 @contextmanager
-def _aside() -> Iterator[list[Problem]]:
-    """Lets only an outage pass: what is wrong with one type concerns that type alone."""
+def _only_outages() -> Iterator[list[Problem]]:
+    """Collects any other Trouble: what is wrong with one type concerns that type alone."""
     problems: list[Problem] = []
     try:
         yield problems
@@ -175,8 +231,3 @@ def _by_type(refs: Iterable[Ref]) -> dict[str, list[str]]:
     for type, id in refs:
         ids[type].append(id)
     return ids
-
-
-def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
-    assert isinstance(settings.system, SqlSettings)
-    return SqlSystem(settings.system, store.home, secrets)

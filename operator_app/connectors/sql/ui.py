@@ -1,4 +1,4 @@
-"""Under the settings of a SQL database: the script that makes it report its changes."""
+"""Under the settings of a SQL database: installs what makes it report its changes."""
 
 from typing import TYPE_CHECKING
 
@@ -27,9 +27,20 @@ def make(shell: "Shell", _: str) -> Card:
         dialog.open()
 
     def ask() -> None:
-        shell.tasks.run(card, lambda: sql.setup_script(shell.node.settings), show)
+        shell.tasks.run(card, lambda: sql.setup_script(shell.node), show)
+
+    def install() -> None:
+        shell.tasks.run_long(
+            card,
+            tr("Installing the tables and triggers"),
+            lambda _: sql.install(shell.node),
+            lambda _: shell.toast(tr("The tables and triggers are installed")),
+            may_cancel=False,
+        )
 
     about = tr("A change is sent once a trigger, or the application, adds it to the change table.")
     card.body.addWidget(Label(about, tone=Tone.MUTED, wrap=True))
-    card.body.addLayout(row(button(tr("Show the SQL…"), ask, "script-text-outline"), STRETCH))
+    installing = button(tr("Install the triggers"), install, "database-cog-outline")
+    showing = button(tr("Show the SQL…"), ask, "script-text-outline")
+    card.body.addLayout(row(installing, showing, STRETCH))
     return card

@@ -1,10 +1,19 @@
 """Finds a cause by its code."""
 
-from operator_app.core.causes import alerts, console, exchange, home, http, mapping, upkeep
+from operator_app.core.causes import (
+    alerts,
+    console,
+    database,
+    exchange,
+    home,
+    http,
+    mapping,
+    upkeep,
+)
 from operator_app.core.problems import Cause
 from operator_app.core.registry import CONNECTORS
 
-_OWN = (alerts, console, exchange, home, http, mapping, upkeep)
+_OWN = (alerts, console, database, exchange, home, http, mapping, upkeep)
 
 CAUSES = {
     cause.code: cause

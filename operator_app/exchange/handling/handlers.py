@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from operator_app.connectors.sql.causes import SQL_LEFT_OPEN
+from operator_app.core.causes.database import SQL_LEFT_OPEN
 from operator_app.core.causes.exchange import HANDLER_RAISED, HANDLER_REFUSED
 from operator_app.core.problems import Trouble
 from operator_app.exchange.handling import handler_databases

@@ -5,12 +5,17 @@ Databases round numbers and drop time zones without a word, so values are judged
 
 import base64
 from dataclasses import dataclass
-from datetime import datetime, time
 from decimal import Decimal, InvalidOperation
-from typing import Any, ClassVar
+from typing import Any
 
 from operator_app.core import codec
 from operator_app.core.references import is_uuid
+
+NOT_FINITE = ("NaN", "Infinity", "-Infinity")  # JSON has no such numbers, so they travel as text
+
+# A value that plain JSON would turn into another travels as {tag: value}: JSON's null in a column
+# that can also be NULL, and in SQLite a value of another kind than its column declares.
+JSON, TEXT, BLOB, REAL, INTEGER = TAGS = "$json", "$text", "$blob", "$real", "$integer"
 
 
 class Spoiled(ValueError):
@@ -25,15 +30,24 @@ class Column:
     declared: str  # its type, as the database spells it
     base: str = ""  # the same without a length, for casts that must not cut
     read_as: str = "{}"  # the expression that selects it
-    maker: str = ""  # the expression that gives a new row its value
+    sent_as: str = ""  # the type in which the database is given a value, if not the declared one
+    default: str = ""  # the expression that gives a new row its value
     computed: bool = False
+    updatable: bool = True
+    nullable: bool = True
     indexed: bool = True  # an index begins with it
 
-    takes_empty_text: ClassVar[bool] = False  # otherwise "" means no value
+    takes_empty_text: bool = False  # otherwise "" means no value
 
     def store(self, value: Any) -> Any:
         """What the database is given for a JSON value other than null. Raises ValueError."""
         return value
+
+    def store_tagged(self, tag: str, value: Any) -> Any:
+        """The same for a tagged value. Only a column that needs the tag heeds it."""
+        if value is None or (value == "" and not self.takes_empty_text):
+            return None
+        return self.store(value)
 
     def load(self, value: Any) -> Any:
         """The JSON value for what the database gave, other than NULL."""
@@ -53,9 +67,11 @@ class Column:
 
 @dataclass(kw_only=True)
 class Text(Column):
+    """Text, which numbers and booleans become too."""
+
     length: int | None = None
 
-    takes_empty_text = True
+    takes_empty_text: bool = True
 
     def store(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -89,12 +105,9 @@ class Boolean(Column):
             return False
         raise ValueError
 
-    def load(self, value: Any) -> Any:
-        return bool(value) if value in (0, 1) else value
-
 
 @dataclass(kw_only=True)
-class Whole(Column):
+class Integer(Column):
     bits: int = 64
 
     def store(self, value: Any) -> Any:
@@ -108,53 +121,10 @@ class Whole(Column):
 
 
 @dataclass(kw_only=True)
-class Numeric(Column):
-    precision: int | None = None
-    scale: int = 0
-
-    def store(self, value: Any) -> Any:
-        number = as_decimal(value)
-        if self.precision is not None and number:
-            if number.adjusted() >= self.precision - self.scale:
-                raise ValueError
-            _, digits, exponent = number.as_tuple()
-            surplus = -self.scale - int(exponent)
-            if surplus > 0 and any(digits[-surplus:]):
-                raise Spoiled
-        return number
-
-    def unchecked(self) -> frozenset[type]:
-        return frozenset((int, Decimal) if self.precision is None else ())
-
-
-@dataclass(kw_only=True)
-class Floating(Column):
-    single: bool = False
-
-    def store(self, value: Any) -> Any:
-        number = as_decimal(value)
-        kept = f"{float(number):.6g}" if self.single else repr(float(number))
-        if Decimal(kept) != number:
-            raise Spoiled
-        return number
-
-
-@dataclass(kw_only=True)
-class Moment(Column):
-    has_time: bool = True
-    has_zone: bool = False
-
-    def store(self, value: Any) -> Any:
-        if not isinstance(value, str):
-            raise ValueError
-        moment = datetime.fromisoformat(value)  # the server would read 01.02.2026 as January
-        if (moment.tzinfo and not self.has_zone) or (moment.time() != time() and not self.has_time):
-            raise Spoiled
-        return (moment if self.has_time else moment.date()).isoformat()
-
-
 class Binary(Column):
-    """Base64 in JSON."""
+    """Bytes, which travel as Base64."""
+
+    takes_empty_text: bool = True
 
     def store(self, value: Any) -> Any:
         if not isinstance(value, str):
@@ -162,10 +132,27 @@ class Binary(Column):
         return base64.b64decode("".join(value.split()), validate=True)
 
 
+@dataclass(kw_only=True)
 class Json(Column):
-    """Takes any value as it is, references too."""
+    """Takes any value as it is, references too. The database is given its text."""
 
-    takes_empty_text = True
+    takes_empty_text: bool = True
+
+    def store(self, value: Any) -> Any:
+        return codec.encode_text(value)
+
+    def store_tagged(self, tag: str, value: Any) -> Any:
+        return self.store(value)
+
+    def load(self, value: Any) -> Any:
+        value = codec.decode(value)
+        return {JSON: value} if value is None or tag_of(value) else value
+
+
+def tag_of(value: Any) -> str | None:
+    if isinstance(value, dict) and len(value) == 1 and (name := next(iter(value))) in TAGS:
+        return str(name)
+    return None
 
 
 def as_decimal(value: Any) -> Decimal:

@@ -6,7 +6,7 @@ from typing import Any
 
 import peewee
 
-from operator_app.connectors.sql.dialect import Dialect
+from operator_app.host.sql.dialect import Dialect
 
 _CONTROL = re.compile(
     r"\s*(?:(?P<begin>BEGIN|START)[\w\s,]*"
@@ -15,12 +15,14 @@ _CONTROL = re.compile(
 )
 
 
-class _Loan(threading.local):
+class _Borrowed(threading.local):
+    """The connection that this thread's handler is using."""
+
     connection: Any = None
     depth = 0  # of the transactions that the handler has begun
 
 
-class Lent(peewee.Database):
+class HandlerDatabase(peewee.Database):
     """A peewee database on the message's connection, whose transactions are savepoints.
 
     Code written for a database of its own runs unchanged, yet commits only with its message.
@@ -29,38 +31,38 @@ class Lent(peewee.Database):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._loan = _Loan()
+        self._borrowed = _Borrowed()
 
     def lend(self, connection: Any) -> None:
-        self._loan.connection = connection
+        self._borrowed.connection = connection
 
     def take_back(self) -> bool:
         """Whether the handler left a transaction open."""
-        left_open = self._loan.depth > 0
-        self._loan.connection, self._loan.depth = None, 0
+        left_open = self._borrowed.depth > 0
+        self._borrowed.connection, self._borrowed.depth = None, 0
         self.dispose()
         return left_open
 
     def _connect(self) -> Any:
-        if self._loan.connection is None:
+        if self._borrowed.connection is None:
             raise peewee.InterfaceError("only a handler that asked for context.database may query")
-        return self._loan.connection
+        return self._borrowed.connection
 
     def _close(self, conn: Any) -> None:
         """The connection is not the handler's to close."""
 
     def begin(self, *args: Any, **kwargs: Any) -> None:
-        self._run(f"SAVEPOINT handler_{self._loan.depth + 1}")
-        self._loan.depth += 1
+        self._run(f"SAVEPOINT handler_{self._borrowed.depth + 1}")
+        self._borrowed.depth += 1
 
     def commit(self) -> None:
-        if self._loan.depth:
-            self._run(f"RELEASE handler_{self._loan.depth}")
-            self._loan.depth -= 1
+        if self._borrowed.depth:
+            self._run(f"RELEASE handler_{self._borrowed.depth}")
+            self._borrowed.depth -= 1
 
     def rollback(self) -> None:
         """With no transaction begun, undoes all that the handler has done for this message."""
-        depth = self._loan.depth
+        depth = self._borrowed.depth
         self._run(f"ROLLBACK TO {f'handler_{depth}' if depth else 'message'}")
         self.commit()
 
@@ -75,7 +77,9 @@ class Lent(peewee.Database):
         return peewee.Database.execute_sql(self, sql, params)
 
 
-def lent_database(dialect: Dialect) -> Lent:
-    lent: Lent = type("Database", (Lent, dialect.peewee_class), {})(dialect.database.database)
-    lent.returning_clause = dialect.database.returning_clause
-    return lent
+def handler_database(dialect: Dialect) -> HandlerDatabase:
+    database: HandlerDatabase = type("Database", (HandlerDatabase, dialect.peewee_class), {})(
+        dialect.database.database
+    )
+    database.returning_clause = dialect.database.returning_clause
+    return database

@@ -1,0 +1,142 @@
+"""The exchange's own two tables: the keys of applied messages, and the changes to send."""
+
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+
+from operator_app.connectors.sql import causes
+from operator_app.connectors.sql.settings import SqlSettings
+from operator_app.core import codec
+from operator_app.core.problems import Trouble
+from operator_app.core.references import Ref
+from operator_app.host.sql.dialect import Dialect, is_database_error, reason_of
+from operator_app.host.sql.tables import APPLIED, CHANGES, Installation, Table, Watched
+
+
+def installation_of(settings: SqlSettings, sent: Collection[str]) -> Installation:
+    watched = []
+    for type, table in settings.tables.items():
+        if type in sent and table.triggers:
+            own = type, table.schema, table.table, table.id
+            watched += [
+                Watched(*own),
+                *(Watched(*own, x.table, x.parent) for x in table.lines.values()),
+            ]
+    unqualified = tuple(table.table for table in settings.tables.values() if not table.schema)
+    return Installation(settings.schema, unqualified, tuple(watched))
+
+
+class OwnTables:
+    """Call `set_up` before anything that reads or writes them."""
+
+    _applied: Table
+    _changes: Table
+
+    def __init__(self, dialect: Dialect, installation: Installation) -> None:
+        self._dialect = dialect
+        self._installation = installation
+        self._is_set_up = False
+        self._mutex = threading.Lock()
+
+    @contextmanager
+    def troubles(self) -> Iterator[None]:
+        """Whatever goes wrong with these tables holds up all messages, so it is an outage."""
+        try:
+            with self._dialect.outages():
+                yield
+        except Exception as error:
+            if isinstance(error, Trouble) or not is_database_error(error):
+                raise
+            self._is_set_up = False
+            raise causes.SQL_CANNOT_SET_UP(reason=reason_of(error)) from None
+
+    def set_up(self, *, again: bool = False) -> None:
+        """Finds them, and makes what is missing."""
+        if self._is_set_up and not again:
+            return
+        with self._mutex, self.troubles():
+            tables = self._dialect.own_tables(self._installation, create=True)
+            self._check_rights(tables)
+            self._applied, self._changes = tables[APPLIED], tables[CHANGES]
+            self._is_set_up = True
+
+    def check(self) -> None:
+        """Raises Trouble unless `set_up` would succeed. Changes nothing."""
+        dialect = self._dialect
+        with self.troubles():
+            tables = dialect.own_tables(self._installation, create=False)
+            if tables.keys() == {APPLIED, CHANGES}:
+                self._check_rights(tables)
+                return
+            with dialect.writing():
+                try:
+                    dialect.own_tables(self._installation, create=True)
+                finally:
+                    if dialect.in_transaction():
+                        dialect.run("ROLLBACK")
+
+    def _check_rights(self, tables: Mapping[str, Table]) -> None:
+        applied, changes = tables[APPLIED], tables[CHANGES]
+        self._dialect.run(f"SELECT 1 FROM {applied.sql}, {changes.sql} LIMIT 0").fetchall()
+        missing = self._dialect.missing_right(applied, [applied.columns["key"]], [], False)
+        if missing := missing or self._dialect.missing_right(changes, [], [], True):
+            raise causes.SQL_CANNOT_SET_UP(reason="no {} on {}".format(*missing))
+
+    def check_triggers(self) -> None:
+        dialect = self._dialect
+        if not self._installation.watched:
+            return
+        with self.troubles():
+            changes = dialect.own_tables(self._installation, create=False).get(CHANGES)
+            unwatched = [
+                each
+                for each in self._installation.watched
+                if changes is None or not dialect.is_watched(each, changes)
+            ]
+            for each in unwatched:
+                if dialect.describe(each.schema, each.name) is None:
+                    raise causes.SQL_NO_TABLE(table=each.name)
+        if unwatched:
+            raise causes.SQL_NO_TRIGGERS(tables=", ".join(each.name for each in unwatched))
+
+    def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
+        digests = {_digest(key): key for key in keys}
+        key, written = self._applied.columns["key"], self._applied.columns["written"]
+        rows = self._dialect.rows_with(self._applied, key, list(digests), [key, written])
+        return {
+            digests[digest]: [(type, id) for type, id in codec.decode(refs)]
+            for digest, refs in rows
+        }
+
+    def record(self, written: Collection[tuple[str, list[Ref]]]) -> None:
+        """Fails on a key that is there, so two transactions cannot both apply one message."""
+        rows = [{"key": _digest(key), "written": codec.encode_text(refs)} for key, refs in written]
+        self._dialect.insert(self._applied, rows)
+
+    def changes(self, after: int, limit: int) -> list[tuple[int, str, str, int]]:
+        """Rows leave the table one by one, so no mark is kept that a late commit could miss."""
+        rows = self._dialect.run(
+            f"SELECT sequence, type, id, deleted FROM {self._changes.sql} "
+            f"WHERE sequence > {after:d} ORDER BY sequence LIMIT {limit:d}"
+        )
+        return [(at, type, str(id), deleted) for at, type, id, deleted in rows.fetchall()]
+
+    def forget(self, sequences: Collection[int]) -> None:
+        self._dialect.delete(self._changes, self._changes.columns["sequence"], sequences)
+
+    def last_change(self) -> int:
+        [(last,)] = self._dialect.run(f"SELECT max(sequence) FROM {self._changes.sql}").fetchall()
+        return last or 0
+
+    def forget_echoes(self, after: int, written: Collection[Ref]) -> None:
+        """Takes back what triggers registered for our own writes, but not for side effects."""
+        registered = self._dialect.run(
+            f"SELECT sequence, type, id FROM {self._changes.sql} WHERE sequence > {after:d}"
+        )
+        if echoes := [at for at, type, id in registered.fetchall() if (type, id) in written]:
+            self.forget(echoes)
+
+
+def _digest(key: str) -> str:
+    """A key can be longer than an index allows."""
+    return codec.digest(key.encode()).hex()

@@ -1,0 +1,88 @@
+"""What a dialect says about a database's tables, and what it is told about the exchange's."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from operator_app.host.sql.columns import Column
+
+APPLIED = "exchange_applied"
+CHANGES = "exchange_changes"
+MAYBE_DELETED = 2  # in `deleted` of a change: the row tells whether it is
+GENERATION = "~"  # joins a row's id and how often SQLite has given that id out again: 7~1
+
+Row = dict[str, Any]  # by column name
+
+
+@dataclass
+class ForeignKey:
+    """The column of another table that a column refers to."""
+
+    schemas: tuple[str, ...]  # the ways in which the settings can name the target's schema
+    table: str
+    column: str
+
+
+@dataclass
+class Table:
+    """A table as the database describes it."""
+
+    name: str
+    sql: str  # quoted, with its schema
+    columns: dict[str, Column]
+    primary_key: list[Column] = field(default_factory=list)
+    foreign_keys: dict[str, ForeignKey] = field(default_factory=dict)  # by column name
+    unique: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each such index
+    lockable: bool = True
+    hides_rows: bool = False  # row-level security may keep some from this user
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A table whose triggers register the changes of one type."""
+
+    type: str
+    schema: str
+    table: str  # the type's own
+    id: str
+    lines: str = ""  # the child table, if that is the one with the triggers
+    parent: str = ""  # its column with the owner's id
+
+    @property
+    def name(self) -> str:
+        return self.lines or self.table
+
+    @property
+    def key(self) -> str:
+        return self.parent or self.id
+
+
+@dataclass(frozen=True)
+class Installation:
+    """What the exchange needs in one database."""
+
+    schema: str  # of its own tables; if empty, the dialect chooses
+    unqualified: tuple[str, ...]  # the mapped tables that the settings give no schema
+    watched: tuple[Watched, ...]
+
+
+class Rule(Enum):
+    """What a statement can break."""
+
+    UNIQUE = auto()
+    FOREIGN_KEY = auto()
+    NOT_NULL = auto()
+    CHECK = auto()
+    VALUE = auto()  # its form or size
+    RIGHTS = auto()
+
+
+@dataclass
+class Violation:
+    """A broken rule, with as much about its place as the database tells."""
+
+    rule: Rule
+    table: str = ""
+    columns: tuple[str, ...] = ()
+    constraint: str = ""
+    domain: str = ""  # the type that has the rule, if not the table

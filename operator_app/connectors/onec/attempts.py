@@ -1,4 +1,4 @@
-"""What is known of creations that may have ended under an id of 1C's own choosing.
+"""Remembers each attempt to create an object that 1C may have given an id of its own.
 
 Until the ID map has that id, a second try must not create the object again, and its change
 must not be taken for a new object of 1C's.
@@ -24,6 +24,7 @@ class Attempt(Struct):
     id: str  # the one that the exchange reserved
     marks: dict[str, Any] = field(default_factory=dict)  # values that the object would have
     created: str = ""  # 1C's id for it, once that is known
+    deadline: float = 0.0  # until this Unix time, 1C may still be at work on the call
 
     @property
     def ref(self) -> Ref:
@@ -40,7 +41,7 @@ _decode = msgspec.json.Decoder(Attempt).decode
 
 
 class Attempts:
-    """Kept in the home, so that they outlive a crash."""
+    """Keeps the attempts in the home, so that they outlive a crash."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -15,6 +15,41 @@ ONEC_NOT_ODATA = Cause(
     "Check the address in the settings, that the base is published with its standard OData "
     "interface, and that 1C has a free licence. Work goes on by itself afterwards.",
 )
+ONEC_BUSY = Cause(
+    "onec_busy",
+    Kind.OUTAGE,
+    "1C has no free session for the exchange",
+    "Work goes on by itself. If this keeps happening, have the pool of sessions enlarged in the "
+    "base's publication, or use fewer threads.",
+    may_blame=False,
+)
+ONEC_NO_LICENCE = Cause(
+    "onec_no_licence",
+    Kind.OUTAGE,
+    "1C has no licence for the exchange: {reason}",
+    "Have idle sessions closed, or the licence server checked. Work goes on by itself afterwards.",
+    may_blame=False,
+)
+ONEC_CLOSED = Cause(
+    "onec_closed",
+    Kind.OUTAGE,
+    "The 1C base cannot be entered now: {reason}",
+    "This is usual during an update or a backup. Work goes on by itself afterwards.",
+    may_blame=False,
+)
+ONEC_BROKE_OFF = Cause(
+    "onec_broke_off",
+    Kind.OUTAGE,
+    "The session in 1C broke off: {reason}",
+    "Work goes on by itself. If this keeps happening, have the 1C server checked.",
+)
+ONEC_WRONG_REPLY = Cause(
+    "onec_wrong_reply",
+    Kind.OUTAGE,
+    "1C's reply is not about the {type} that it was asked for",
+    "The reply was not used, and the call will be repeated. If this keeps happening, have the "
+    "web server and any proxy or cache before it checked.",
+)
 ONEC_UNREADABLE = Cause(
     "onec_unreadable",
     Kind.OUTAGE,
@@ -57,6 +92,37 @@ ONEC_BAD_SETTING = Cause(
     "The settings of {type} name “{name}”, which 1C does not have",
     "Correct the type's natural key, its fixed id or its attribute for the external id.",
     may_blame=False,
+)
+ONEC_RULE_TYPE = Cause(
+    "onec_rule_type",
+    Kind.REFUSAL,
+    "The settings name the type “{type}”, which 1C does not publish",
+    "Correct the name, or have the type added to the OData interface. The nearest is “{nearest}”.",
+)
+ONEC_RULE_FIELD = Cause(
+    "onec_rule_field",
+    Kind.REFUSAL,
+    "The settings of {type} name the field “{field}”, which 1C does not have",
+    "Correct the name in the type's settings. The nearest is “{nearest}”.",
+)
+ONEC_RULE_CONSTANT = Cause(
+    "onec_rule_constant",
+    Kind.REFUSAL,
+    "The field {field} of {type} ({expected}) cannot take the constant {value}",
+    "Correct it in the type's settings. Write a Boolean as true or false, a number with a point, "
+    "a date as 2026-01-31, and a reference as its GUID.",
+)
+ONEC_RULE_DANGLING = Cause(
+    "onec_rule_dangling",
+    Kind.REFUSAL,
+    "The constant {field} of {type} is {value}, but 1C has no such {expected}",
+    "Correct the GUID in the type's settings.",
+)
+ONEC_RULE_NOT_TEXT = Cause(
+    "onec_rule_not_text",
+    Kind.REFUSAL,
+    "The attribute {field} of {type} is no text, so it cannot hold an external id",
+    "Choose a text attribute in the settings of the local system.",
 )
 ONEC_FEED_REFUSED = Cause(
     "onec_feed_refused",
@@ -173,6 +239,22 @@ ONEC_IN_DOUBT = Cause(
     "prevents this.",
     grouped_by=("type",),
 )
+ONEC_STILL_WRITING = Cause(
+    "onec_still_writing",
+    Kind.NOT_YET,
+    "1C's reply was lost, and it may still be creating {type}",
+    "Nothing needs doing. The message goes on when the object appears in 1C, or when the time "
+    "for a reply has passed.",
+    grouped_by=("type",),
+)
+ONEC_KEY_REFUSED = Cause(
+    "onec_key_refused",
+    Kind.REFUSAL,
+    "The web server refuses the address of a record of {type}, so it cannot be changed",
+    "Its key is too long, or holds a slash. Have UrlSegmentMaxLength raised in IIS, or "
+    "“AllowEncodedSlashes NoDecode” set in Apache, then retry.",
+    grouped_by=("type",),
+)
 ONEC_OBJECT_GONE = Cause(
     "onec_object_gone",
     Kind.REFUSAL,
@@ -197,6 +279,12 @@ ONEC_NOT_CHOSEN = Cause(
     "onec_not_chosen",
     Kind.NOTICE,
     "Changes of {type} are skipped: it is in the exchange plan, but not among the types to send",
+)
+ONEC_NAMELESS_CHANGE = Cause(
+    "onec_nameless_change",
+    Kind.NOTICE,
+    "1C handed over a change that names no object, and it was skipped",
+    "The other changes were taken. Run a full load to pick up what this one held.",
 )
 ONEC_LOAD_ASKED = Cause("onec_load_asked", Kind.NOTICE, "A full load of {types} was asked for")
 ONEC_LOAD_STOPPED = Cause("onec_load_stopped", Kind.NOTICE, "The full load was stopped")

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from operator_app.connectors.onec import errors
 from operator_app.connectors.onec.attempts import Attempt, Attempts
-from operator_app.connectors.onec.causes import ONEC_IN_DOUBT
+from operator_app.connectors.onec.causes import ONEC_IN_DOUBT, ONEC_STILL_WRITING
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.lookup import Lookup
 from operator_app.connectors.onec.service import Service
@@ -15,6 +17,8 @@ from operator_app.core.problems import Trouble
 from operator_app.core.references import Ref, is_uuid
 from operator_app.core.settings.types import TypeSettings
 from operator_app.store import Store
+
+SECONDS_BETWEEN_SEARCHES = 5.0
 
 # Whether a base gives a new object the GUID that is asked for is learnt from its replies.
 _KEEPS_KEYS = "1c keeps keys"
@@ -35,6 +39,7 @@ class Creator:
         self._service = service
         self._lookup = lookup
         self._types = types
+        self._clock = store.clock
         self._notes = store.notes
         self._attempts = Attempts(store)
 
@@ -45,8 +50,13 @@ class Creator:
             return earlier.created
         if (repeated or earlier) and self._lookup.existing([ref]):
             return self._found(earlier, ref, ref[1])
-        if earlier and (id := self._search(draft, ref)):
-            return self._found(earlier, ref, id)
+        if earlier and self._keeps_keys() != "yes":  # or a second create would be refused
+            # Read before the search: an object that 1C finishes in between must not be missed.
+            may_still_come = self._clock.now() < earlier.deadline
+            if id := self._search(draft, ref):
+                return self._found(earlier, ref, id)
+            if may_still_come:
+                raise ONEC_STILL_WRITING(type=ref[0], retry_after=SECONDS_BETWEEN_SEARCHES)
         return self._post(draft, ref, earlier)
 
     def id_of(self, type: str, reserved: str) -> str:
@@ -55,9 +65,7 @@ class Creator:
         return (attempt and attempt.created) or reserved
 
     def _search(self, draft: Draft, ref: Ref) -> str | None:
-        """None only where it is certain that the earlier try made nothing."""
-        if self._keeps_keys() == "yes":
-            return None
+        """What the earlier try made, or None if nothing so far. Raises where it cannot tell."""
         fields = self._identity(draft)
         is_own_id = self._service.settings.external_ids.get(ref[0]) in fields
         is_marked = draft.values.get("DeletionMark") is True
@@ -69,13 +77,16 @@ class Creator:
 
     def _post(self, draft: Draft, ref: Ref, attempt: Attempt | None) -> Values | str:
         if self._keeps_keys() != "yes":
-            self._attempts.put(attempt := Attempt(*ref, self._marks(draft)))
+            attempt = Attempt(*ref, self._marks(draft), deadline=self._deadline())
+            self._attempts.put(attempt)
         key = {"Ref_Key": ref[1]} if is_uuid(ref[1]) else {}
         try:
-            values = self._service.save("POST", draft.entity.set, draft.values | key)
+            values = self._service.create(draft.entity, draft.values | key)
         except Trouble as trouble:
             if isinstance(trouble, errors.Refused) or trouble.problem.code in _NEVER_SENT:
                 self._found(attempt, ref, ref[1])
+            elif attempt:  # 1C goes on with a call that nobody waits for
+                self._attempts.put(replace(attempt, deadline=self._deadline()))
             if isinstance(trouble, errors.Refused) and trouble.code == errors.KEY_EXISTS:
                 return ref[1]
             raise
@@ -92,6 +103,9 @@ class Creator:
         elif attempt:
             self._attempts.forget(ref)
         return id
+
+    def _deadline(self) -> float:
+        return self._clock.now() + self._service.settings.timeout
 
     def _keeps_keys(self) -> str | None:
         return self._notes.get(_KEEPS_KEYS, self._service.settings.root)

@@ -1,4 +1,4 @@
-"""An object's content as 1C takes it. 1C accepts nearly anything, so the checks are made here."""
+"""Turns an object's content into the values of a write. 1C checks little, so this does."""
 
 import re
 from datetime import datetime, tzinfo
@@ -30,12 +30,12 @@ _EMPTY: dict[Sort, Any] = {
 
 
 class Draft:
-    """Raises Trouble, with the field's name, for what 1C would drop or spoil."""
+    """The values of one write. Making one raises Trouble for a field that 1C would spoil."""
 
     def __init__(self, entity: Entity, content: Any, zone: tzinfo | None) -> None:
         self.entity = entity
         self._zone = zone
-        self.bare_ids: dict[Ref, str] = {}  # references that nobody has vouched for: their fields
+        self.bare_ids: dict[Ref, str] = {}  # references yet to be looked up, with their fields
         if not isinstance(content, dict):
             raise self._unfit("data", Sort.RECORD, content)
         self.content = content
@@ -182,9 +182,9 @@ class Draft:
                 if _lost_digits(value, shapes.number(kept)):
                     return causes.ONEC_ROUNDED.problem(sent=value, kept=kept, **names)
             elif field.sort in (Sort.TEXT, Sort.COMPOSITE) and isinstance(kept, str):
-                # 1C pads some fields with spaces, and trims others.
+                # 1C pads some fields with spaces and trims others; a configuration clears some.
                 whole, part = shapes.text(str(value)).rstrip(), shapes.text(kept).rstrip()
-                if part != whole and whole.startswith(part):
+                if part and part != whole and whole.startswith(part):
                     return causes.ONEC_CUT.problem(sent=len(whole), kept=len(kept), **names)
         return None
 

@@ -25,6 +25,11 @@ class Entity:
         """Whether it has a GUID of its own. A register's records have not."""
         return "Ref_Key" in self.key
 
+    @property
+    def is_record(self) -> bool:
+        """Whether it is a record of an independent register, which no recorder owns."""
+        return not self.is_object and not self.has("RecordSet")
+
     def has(self, field: str) -> bool:
         return field in self.shape.by_name
 
@@ -35,7 +40,7 @@ class Entity:
         """The GUID; for a register, the values of its key with "/" between them."""
         if self.is_object:
             return str(values.get("Ref_Key") or "")
-        parts = (_spelled(values.get(name)) for name in self.key)
+        parts = (spelled(values.get(name)) for name in self.key)
         return "/".join(
             (part.removeprefix(NAMESPACE) if name.endswith("_Type") else part).translate(_ESCAPES)
             for name, part in zip(self.key, parts, strict=True)
@@ -50,34 +55,38 @@ class Entity:
             }
         )
 
+    def key_of(self, id: str) -> dict[str, str] | None:
+        """The values of the key's fields. None for an id that no object of this type can have."""
+        parts = [id] if self.is_object else [unquote(part) for part in id.split("/")]
+        if len(parts) != len(self.key):
+            return None
+        key = {}
+        for (name, sort), part in zip(self.key.items(), parts, strict=True):
+            if sort is Sort.GUID and not is_uuid(part):
+                return None
+            key[name] = NAMESPACE + part if name.endswith("_Type") and "." not in part else part
+        return key
+
     def address(self, id: str) -> str | None:
         """None for an id that no object of this type can have."""
         if self.is_object:
             return f"{self.set}(guid'{id}')" if is_uuid(id) else None
-        parts = [unquote(part) for part in id.split("/")]
-        if len(parts) != len(self.key):
+        if (key := self.key_of(id)) is None:
             return None
-        pairs = []
-        for (name, sort), part in zip(self.key.items(), parts, strict=True):
-            if name.endswith("_Type") and "." not in part:
-                part = NAMESPACE + part
-            if sort is Sort.GUID and not is_uuid(part):
-                return None
-            spelled = quote(literal(sort, part), safe="'")
-            pairs.append(f"{name}={spelled}")
+        pairs = (f"{name}=" + quote(literal(self.key[name], key[name]), safe="'") for name in key)
         return f"{self.set}({','.join(pairs)})"
 
 
 def literal(sort: Sort, value: Any) -> str:
     """A value as an address or a filter spells it."""
-    spelled = _spelled(value).replace("'", "''")
+    text = spelled(value).replace("'", "''")
     if sort in (Sort.INTEGER, Sort.NUMBER, Sort.BOOLEAN):
-        return spelled
+        return text
     prefix = {Sort.GUID: "guid", Sort.REFERENCE: "guid", Sort.DATE: "datetime"}.get(sort, "")
-    return f"{prefix}'{spelled}'"
+    return f"{prefix}'{text}'"
 
 
-def _spelled(value: Any) -> str:
+def spelled(value: Any) -> str:
     if value is None:
         return ""
     return value if isinstance(value, str) else codec.encode_text(value)

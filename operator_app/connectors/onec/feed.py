@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from operator_app.connectors.onec.causes import ONEC_UNREADABLE
 from operator_app.connectors.onec.shapes import Values, type_of
 from operator_app.connectors.onec.xml import Element, parse_in_steps
 
@@ -25,36 +24,51 @@ _ADDRESS = re.compile(r"(?:^|/)([A-Za-z]+_[^/()]+)\((.*)\)\s*$", re.DOTALL)
 
 
 class Entry(NamedTuple):
-    type: str
+    type: str  # empty if the entry does not tell
     key: str  # as its address has it, in brackets
-    values: Values | None = None  # None for a deleted or a very large object
+    values: Values | None = None  # None for a deleted, a very large or an unreadable object
     deleted: bool = False
 
 
+class _TooDeep(Exception):
+    pass
+
+
 def read_feed(chunks: Iterable[bytes], entry_bytes: int = ENTRY_BYTES) -> Iterator[Entry]:
+    """Raises Trouble only if the feed as a whole is no XML, never for one of its entries."""
     unfinished = 0  # bytes since an entry last ended
     pruned = False
     for feed, ended, size in parse_in_steps(chunks, f"{_ATOM}feed", (_ENTRY, _TOMBSTONE)):
-        for element in ended:
+        entries = [element for element in ended if element.getparent() is feed]
+        for element in entries:
             if element.tag == _TOMBSTONE:
                 yield Entry(*_named(element.get("ref")), deleted=True)
             else:
-                properties = None if pruned else next(element.iter(_PROPERTIES), None)
-                values = None if properties is None else _values(properties, DEPTH)
-                yield Entry(*_named(element.findtext(f"{_ATOM}id")), values)
+                yield _entry(element, pruned)
             pruned = False
-        unfinished = 0 if ended else unfinished + size
+        unfinished = 0 if entries else unfinished + size
         if unfinished > entry_bytes and len(feed):
             pruned = True
             _prune(feed[-1])
 
 
+def _entry(element: Element, pruned: bool) -> Entry:
+    type, key = _named(element.findtext(f"{_ATOM}id"))
+    if not type and (category := element.find(f"{_ATOM}category")) is not None:
+        type = type_of(category.get("term", ""))
+    properties = None if pruned else element.find(f"{_ATOM}content/{_PROPERTIES}")
+    if properties is None and not pruned:
+        properties = element.find(_PROPERTIES)  # where the entry has a stream
+    try:
+        return Entry(type, key, None if properties is None else _values(properties, DEPTH))
+    except _TooDeep:
+        return Entry(type, key)
+
+
 def _named(address: str | None) -> tuple[str, str]:
     """The address is that of the machine that made the feed: only its end counts."""
     found = _ADDRESS.search(unquote(address or ""))
-    if found is None:
-        raise ONEC_UNREADABLE(reason=f"<id>{(address or '')[:200]}</id>")
-    return type_of(found[1]), found[2]
+    return (type_of(found[1]), found[2]) if found else ("", address or "")
 
 
 def _values(parent: Element, depth: int) -> dict[str, Any]:
@@ -68,7 +82,7 @@ def _values(parent: Element, depth: int) -> dict[str, Any]:
 
 def _nested(element: Element, depth: int) -> Any:
     if depth <= 0:
-        raise ONEC_UNREADABLE(reason=f"<{element.tag[_NAME]}>" * 3 + "…")
+        raise _TooDeep
     if element[0].tag == _ROW:
         return [_values(row, depth) if len(row) else row.text or "" for row in element]
     return _values(element, depth)

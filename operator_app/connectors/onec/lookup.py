@@ -1,4 +1,4 @@
-"""Finding and reading objects in 1C."""
+"""Finds and reads objects in 1C."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -7,7 +7,8 @@ from typing import Any
 
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.entity import Entity, literal
-from operator_app.connectors.onec.errors import Refused
+from operator_app.connectors.onec.errors import Refused, may_be_overload
+from operator_app.connectors.onec.records import read_record
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.shapes import UNPUBLISHED, Sort, Values, set_of
 from operator_app.core import limits
@@ -73,7 +74,7 @@ class Lookup:
             problem = trouble.problem
             if problem.code == REPLY_TOO_LARGE.code:
                 problem = TOO_LARGE.problem(limit=limits.MESSAGE_BYTES // 2**20)
-            if problem.kind is Kind.OUTAGE:
+            if problem.kind is Kind.OUTAGE and not (len(ids) > 1 and may_be_overload(problem)):
                 raise
         if len(ids) == 1:
             return {(entity.type, ids[0]): problem}
@@ -81,7 +82,8 @@ class Lookup:
 
     def _fetch(self, entity: Entity, ids: list[str], keys_only: bool = False) -> dict[str, Values]:
         if len(ids) == 1:
-            values = self._service.get(entity.address(ids[0]) or "")
+            read = read_record if entity.is_record else Service.get
+            values = read(self._service, entity, ids[0])
             return {ids[0]: values} if values else {}
         any_of = " or ".join(f"Ref_Key eq {literal(Sort.GUID, id)}" for id in ids)
         params = {"$filter": any_of, **(only_keys(entity) if keys_only else {})}

@@ -9,13 +9,14 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from operator_app.connectors.onec.entity import Entity
+from operator_app.connectors.onec.errors import may_be_overload
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.shapes import Values
-from operator_app.core.causes.http import NO_REPLY, REPLY_TOO_LARGE
 from operator_app.core.problems import Trouble
 
 OVERLAP = 5
 SMALLEST_PAGE = 2
+PAGES_BEFORE_GROWING = 20
 
 
 class Cursor(Struct, frozen=True):
@@ -30,6 +31,7 @@ class Pager:
         self._entity = entity
         self._params = {**params, "$orderby": ",".join(entity.key)}
         self._size = service.settings.page_size
+        self._good_pages = 0
 
     def after(self, cursor: Cursor) -> tuple[list[Values], Cursor]:
         start = max(0, cursor.offset - min(len(cursor.last_ids), self._size // 2))
@@ -44,12 +46,19 @@ class Pager:
         return fresh, Cursor(start + len(rows), tuple(ids[-OVERLAP:]), len(rows) < self._size)
 
     def _page(self, start: int) -> list[Values]:
+        """Shrinks a page that is too heavy, and lets it grow again behind the heavy objects."""
+        if self._good_pages >= PAGES_BEFORE_GROWING:
+            self._size, self._good_pages = min(2 * self._size, self._service.settings.page_size), 0
+        before = self._size
         while True:
             try:
                 params = {**self._params, "$top": str(self._size), "$skip": str(start)}
-                return self._service.select(self._entity.set, params)
+                rows = self._service.select(self._entity.set, params)
             except Trouble as trouble:
-                too_heavy = trouble.problem.code in (REPLY_TOO_LARGE.code, NO_REPLY.code)
-                if not too_heavy or self._size <= SMALLEST_PAGE:
+                if not may_be_overload(trouble.problem) or self._size <= SMALLEST_PAGE:
+                    self._size = before  # the size was not at fault
                     raise
-                self._size = max(SMALLEST_PAGE, self._size // 4)
+                self._size, self._good_pages = max(SMALLEST_PAGE, self._size // 4), 0
+            else:
+                self._good_pages += 1
+                return rows

@@ -1,19 +1,24 @@
-"""The node of an exchange plan: its changes, their receipt, and its counter."""
+"""Reads the changes of an exchange plan's node, confirms them, and watches its counter."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Generator, Iterator, Mapping
 
 from msgspec import Struct
 
 from operator_app.connectors.onec import causes
+from operator_app.connectors.onec.errors import DETAIL_CHARACTERS
 from operator_app.connectors.onec.feed import Entry, read_feed
 from operator_app.connectors.onec.service import Params, Service
-from operator_app.core import limits
+from operator_app.core import codec, limits
 from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import is_uuid
 from operator_app.core.system import Change, Pulled
 
 BATCH = 1000
 SCHEMA_AGE = 900.0  # seconds within which a type that is no longer published gets noticed
+PROBE_SECONDS = 10.0  # 1C refuses its own node at once; a slow answer is a real feed
 
+_ABOUT_THE_NODE = re.compile(r"\bуз(ел|л)|ЭтотУзел|параметр|\bnode|parameter", re.IGNORECASE)
 _COUNTER = "counter/"  # the node's ReceivedNo, as last seen or caused
 _ASKED = "message/"  # the last message that was read to its end
 _RESTORED = "restored/"
@@ -24,7 +29,8 @@ class PlanNode(Struct):
     code: str
     name: str
     received: int
-    is_own: bool  # it stands for the base itself
+    is_own: bool  # it is known to stand for the base itself
+    may_be_own: bool = False  # 1C does not say, and nothing has ever been read from the node
 
     def is_called(self, guid_or_code: str) -> bool:
         name = guid_or_code.strip()
@@ -43,6 +49,7 @@ def nodes_of(service: Service, plan: str) -> list[PlanNode]:
                 str(row.get("Description") or ""),
                 int(row["ReceivedNo"]),
                 row.get("ThisNode") is True,
+                "ThisNode" not in row and int(row["ReceivedNo"]) == 0,
             )
             for row in rows
         ]
@@ -68,7 +75,8 @@ class Plan:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._settings = service.settings
-        self._skipped: set[str] = set()
+        self._skipped: set[str] = set()  # types that are not to be sent
+        self._unknown: set[str] = set()  # types for which this feed has had `$metadata` read again
 
     def node(self) -> PlanNode:
         plan, chosen = self._settings.exchange_plan, self._settings.exchange_node
@@ -78,6 +86,22 @@ class Plan:
                     raise causes.ONEC_OWN_NODE(plan=plan)
                 return node
         raise causes.ONEC_NO_NODE(plan=plan, node=chosen)
+
+    def check(self) -> None:
+        """Raises Trouble unless the node is there, and is not the base's own."""
+        node = self.node()
+        if not node.may_be_own:
+            return
+        # Only asking for its changes tells. 1C stamps them with the message's number, so this
+        # skips one: the receipt for a message that the engine is reading must not cover them.
+        entries = self._entries(node, self._message(node, node.received + 2), PROBE_SECONDS)
+        try:
+            next(entries, None)
+        except Trouble as trouble:
+            if trouble.problem.code == causes.ONEC_OWN_NODE.code:
+                raise
+        finally:
+            entries.close()
 
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
         node = self.node()
@@ -95,10 +119,10 @@ class Plan:
         if missing := [type for type in self._settings.types if not self._service.published(type)]:
             raise causes.ONEC_NOT_PUBLISHED(types=", ".join(missing))
 
-        point = f"'{self._settings.root}/ExchangePlan_{self._settings.exchange_plan}"
-        message: Params = {"DataExchangePoint": f"{point}(guid'{node.id}')'", "MessageNo": now + 1}
+        self._unknown.clear()
+        message = self._message(node, now + 1)
         empty = True
-        for batch in self._batches(message):
+        for batch in self._batches(node, message):
             empty = False
             yield batch
         if not empty:
@@ -108,42 +132,61 @@ class Plan:
     def confirm(self, receipt: Params) -> None:
         self._service.invoke("NotifyChangesReceived", receipt)
 
-    def _batches(self, message: Params) -> Iterator[Pulled]:
+    def _message(self, node: PlanNode, number: int) -> Params:
+        plan = f"{self._settings.root}/ExchangePlan_{self._settings.exchange_plan}"
+        return {"DataExchangePoint": f"'{plan}(guid'{node.id}')'", "MessageNo": number}
+
+    def _batches(self, node: PlanNode, message: Params) -> Iterator[Pulled]:
         """Nothing for an empty feed, else at least one."""
         batch, size, entries = Pulled([]), 0, 0
-        for entry in self._entries(message):
+        for entry in self._entries(node, message, self._settings.feed_timeout):
             entries += 1
-            if self._settings.sends(entry.type):
-                batch.changes.append(change := self._change(entry))
+            if entry.type and not self._settings.sends(entry.type):
+                if entry.type not in self._skipped:
+                    self._skipped.add(entry.type)
+                    batch.notices.append(causes.ONEC_NOT_CHOSEN.problem(type=entry.type))
+            elif change := self._change(entry):
+                batch.changes.append(change)
                 size += len(change.content or b"")
-            elif entry.type not in self._skipped:
-                self._skipped.add(entry.type)
-                batch.notices.append(causes.ONEC_NOT_CHOSEN.problem(type=entry.type))
+            else:
+                detail = codec.encode_text(entry)[:DETAIL_CHARACTERS]
+                batch.notices.append(causes.ONEC_NAMELESS_CHANGE.problem(detail=detail))
             if entries >= BATCH or size >= limits.GROUP_BYTES:
                 yield batch
                 batch, size, entries = Pulled([]), 0, 0
         if entries:
             yield batch
 
-    def _entries(self, message: Params) -> Iterator[Entry]:
+    def _entries(self, node: PlanNode, message: Params, seconds: float) -> Generator[Entry, None, None]:
         try:
-            with self._service.feed(message) as chunks:
+            with self._service.feed(message, seconds) as chunks:
                 yield from read_feed(chunks)
         except Trouble as trouble:
             problem = trouble.problem
             if problem.kind is Kind.OUTAGE:
                 raise
-            reason = problem.params.get("reason", "")
+            reason, detail = problem.params.get("reason", ""), problem.detail
+            is_denied = problem.code == causes.ONEC_DENIED.code
+            if node.may_be_own and not is_denied and _ABOUT_THE_NODE.search(reason):
+                plan = self._settings.exchange_plan
+                raise causes.ONEC_OWN_NODE(plan=plan, detail=detail) from None
             if problem.code == causes.ONEC_REFUSED.code:
-                raise causes.ONEC_FEED_REFUSED(reason=reason, detail=problem.detail) from None
-            raise causes.ONEC_FEED_FAILED(reason=reason, detail=problem.detail) from None
+                raise causes.ONEC_FEED_REFUSED(reason=reason, detail=detail) from None
+            raise causes.ONEC_FEED_FAILED(reason=reason, detail=detail) from None
 
-    def _change(self, entry: Entry) -> Change:
-        service = self._service
-        entity = service.schema().entity(entry.type) or service.schema(0).entity(entry.type)
-        if entity is None:
-            raise causes.ONEC_NOT_PUBLISHED(types=entry.type)
-        if entry.values is None:
-            return Change(entry.type, entity.id_in(entry.key), entry.deleted)
-        id = entity.id_of(entry.values) or entity.id_in(entry.key)
-        return Change(entry.type, id, content=service.content(entity, entry.values))
+    def _change(self, entry: Entry) -> Change | None:
+        """None if the entry names no object. One without content is read on its own later."""
+        if not entry.type:
+            return None
+        entity = self._service.schema().entity(entry.type)
+        if entity is None and entry.type not in self._unknown:
+            self._unknown.add(entry.type)
+            entity = self._service.schema(max_age=0).entity(entry.type)
+        if entity is None:  # its message will fail, and can be retried once the type is published
+            id = entry.key.removeprefix("guid'").removesuffix("'")
+            return Change(entry.type, id, entry.deleted) if is_uuid(id) else None
+        values = entry.values
+        if values and entity.key.keys() <= values.keys() and entity.key_of(id := entity.id_of(values)):
+            return Change(entry.type, id, content=self._service.content(entity, values))
+        id = entity.id_in(entry.key)
+        return Change(entry.type, id, entry.deleted) if id.strip("/") and entity.key_of(id) else None

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from operator_app.connectors.onec import errors
-from operator_app.connectors.onec.causes import ONEC_UNKNOWN_TYPE, ONEC_UNREADABLE
+from operator_app.connectors.onec.causes import ONEC_UNKNOWN_TYPE, ONEC_UNREADABLE, ONEC_WRONG_REPLY
 from operator_app.connectors.onec.entity import Entity
 from operator_app.connectors.onec.schema import Schema
 from operator_app.connectors.onec.settings import OneCSettings
@@ -21,6 +21,7 @@ from operator_app.core import codec
 from operator_app.core.causes.home import NO_SECRET
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
+from operator_app.core.references import EMPTY_ID, is_uuid
 from operator_app.host.home import Home
 from operator_app.host.http_client import HttpClient, basic
 from operator_app.host.http_reply import Reply
@@ -44,7 +45,7 @@ class _KnownSchema:
 
 
 class Service:
-    """Shared by all threads."""
+    """Makes the calls to one base, for all threads, and keeps its schema."""
 
     def __init__(self, settings: OneCSettings, home: Home, secrets: Secrets, clock: Clock) -> None:
         self.settings = settings
@@ -74,7 +75,8 @@ class Service:
         with known.lock:
             started = self.clock.steady()
             if known.schema is None or known.read_at <= asked:  # else another thread has read it
-                with self._stream(self._calls, "GET", "$metadata", {}) as chunks:
+                seconds = self.settings.timeout
+                with self._stream(self._calls, "GET", "$metadata", {}, seconds) as chunks:
                     known.schema = Schema(chunks)
                 known.read_at = self.clock.steady()
                 known.took = known.read_at - started
@@ -102,14 +104,23 @@ class Service:
             return content if current is entity else current.content(values)
         return content
 
-    def get(self, address: str) -> Values | None:
+    def get(self, entity: Entity, id: str) -> Values | None:
         """One object, or None if there is none."""
-        try:
-            return self._json(self._call("GET", address, {}))
-        except errors.Refused as refused:
-            if refused.code == errors.NOT_FOUND:
-                return None
-            raise
+        if address := entity.address(id):
+            with _unless_missing():
+                return _checked(entity, self._json(self._call("GET", address, {})), id)
+        return None
+
+    def update(self, entity: Entity, id: str, values: Values) -> Values | None:
+        """The object as 1C then has it, or None if there is none."""
+        if address := entity.address(id):
+            with _unless_missing():
+                return _checked(entity, self.save("PATCH", address, values), id)
+        return None
+
+    def create(self, entity: Entity, values: Values) -> Values:
+        """The new object as 1C has it, maybe under a GUID of 1C's own."""
+        return _checked(entity, self.save("POST", entity.set, values))
 
     def select(self, entity_set: str, params: Params) -> list[Values]:
         rows = self._json(self._call("GET", entity_set, params)).get("value")
@@ -128,8 +139,8 @@ class Service:
         self._call("POST", address, params)
 
     @contextmanager
-    def feed(self, params: Params) -> Iterator[Iterator[bytes]]:
-        with self._stream(self._feeds, "POST", "SelectChanges", params) as chunks:
+    def feed(self, params: Params, seconds: float) -> Iterator[Iterator[bytes]]:
+        with self._stream(self._feeds, "POST", "SelectChanges", params, seconds) as chunks:
             yield chunks
 
     def close(self) -> None:
@@ -159,7 +170,7 @@ class Service:
 
     @contextmanager
     def _stream(
-        self, client: HttpClient, method: str, address: str, params: Params
+        self, client: HttpClient, method: str, address: str, params: Params, seconds: float
     ) -> Iterator[Iterator[bytes]]:
         with client.stream(
             method,
@@ -168,7 +179,7 @@ class Service:
             headers=self._credentials(),
             body=b"",
             accept=_ANY_STATUS,
-            seconds=self.settings.feed_timeout if client is self._feeds else self.settings.timeout,
+            seconds=seconds,
             max_bytes=STREAM_BYTES,
         ) as reply:
             start = next(reply.chunks, b"")
@@ -194,7 +205,7 @@ class Service:
         trouble = errors.trouble_of(reply)
         if reply.status == 401 and not isinstance(trouble, errors.Refused):
             self._login = None  # so that a corrected password is picked up
-            return errors.Refused(self._no_password or trouble, "")
+            return errors.Refused(self._no_password or trouble)
         return trouble
 
     @staticmethod
@@ -206,3 +217,24 @@ class Service:
         if not isinstance(document, dict):
             raise ONEC_UNREADABLE(reason=codec.encode_text(document)[:200])
         return document
+
+
+@contextmanager
+def _unless_missing() -> Iterator[None]:
+    try:
+        yield
+    except errors.Refused as refused:
+        if refused.code != errors.NOT_FOUND:
+            raise
+
+
+def _checked(entity: Entity, reply: Values, id: str = "") -> Values:
+    """Refuses a reply that is no object of this type, or is not the one with this id."""
+    if entity.is_object:
+        found = entity.id_of(reply)
+        is_right = is_uuid(found) and found != EMPTY_ID and id.lower() in ("", found.lower())
+    else:  # 1C may spell a register's key in its own way
+        is_right = entity.key.keys() <= reply.keys()
+    if not is_right:
+        raise ONEC_WRONG_REPLY(type=entity.type, detail=codec.encode_text(reply)[:2000])
+    return reply

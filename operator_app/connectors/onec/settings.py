@@ -1,10 +1,12 @@
 """A 1C base as the local system, reached through its standard OData interface."""
 
+from datetime import tzinfo
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, field
 
+from operator_app.core import zones
 from operator_app.core.settings.base import ADVANCED, OutsideSystemSettings, check_url
 from operator_app.core.settings.http import CaFile, PlainHttpHost
 
@@ -69,7 +71,8 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
     def __post_init__(self) -> None:
         check_url("url", self.url, "http", "https")
         try:
-            self.zone()
+            if self.time_zone:
+                self.zone()
         except (KeyError, ValueError, OSError):
             raise ValueError("`time_zone` is not a name such as Europe/Moscow") from None
 
@@ -82,5 +85,5 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
     def sends(self, type: str) -> bool:
         return not self.types or type in self.types
 
-    def zone(self) -> ZoneInfo | None:
-        return ZoneInfo(self.time_zone) if self.time_zone else None
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else zones.local()

@@ -141,7 +141,7 @@ def _reader(field: Field) -> Callable[[Any], Any]:
     target, shape = field.target, field.shape
 
     def reference(id: Any) -> Any:
-        return None if id == EMPTY_ID or not id else {"$type": target, "$id": id}
+        return None if id == EMPTY_ID or not id else {"$type": target, "$id": str(id)}
 
     def record(values: Any) -> Any:
         return shape.content(values) if shape and isinstance(values, dict) else values

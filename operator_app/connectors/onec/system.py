@@ -12,9 +12,11 @@ from operator_app.connectors.onec.lookup import Lookup, only_keys
 from operator_app.connectors.onec.paging import Cursor, Pager
 from operator_app.connectors.onec.plan import Plan, pause_in
 from operator_app.connectors.onec.reader import Reader
+from operator_app.connectors.onec.rules import check_rules
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.connectors.onec.writer import Writer
+from operator_app.core import zones
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
 from operator_app.core.settings.root import Settings
@@ -24,8 +26,6 @@ from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
 
-# The settings may also list types of a handler's own, which 1C need not know.
-_TYPE_OF_1C = re.compile(r"(Catalog|Document|ChartOf\w+|\w+Register|BusinessProcess|Task)\.")
 
 
 class OneCSystem(System):
@@ -49,9 +49,16 @@ class OneCSystem(System):
     def check(self) -> None:
         self._service.schema(max_age=0)
         if self._settings.exchange_plan:
-            Plan(self._service).node()
-        self._check_types()
+            Plan(self._service).check()
         self._check_not_paused()
+        self.check_rules()
+
+    def check_rules(self) -> None:
+        has_handlers = bool(self._store.notes.settings().handlers.files)
+        check_rules(self._service, self._types, has_handlers)
+
+    def time_zone(self) -> str:
+        return zones.name_of(self._settings.zone())
 
     def read(self, refs: Collection[Ref]) -> Mapping[Ref, bytes | Problem]:
         return self._lookup.read(refs)
@@ -100,24 +107,6 @@ class OneCSystem(System):
     def _check_not_paused(self) -> None:
         if problem := pause_in(self._store.notes.topic(positions_of(SYSTEM))):
             raise Trouble(problem)
-
-    def _check_types(self) -> None:
-        schema, external_ids = self._service.schema(), self._settings.external_ids
-        listed = [
-            type
-            for type, rules in self._types.items()
-            if _TYPE_OF_1C.match(type) and rules.direction != "none"
-            if rules.reference == "default"
-        ]
-        if missing := {*self._settings.types, *external_ids, *listed} - schema.types:
-            raise ONEC_NOT_PUBLISHED(types=", ".join(sorted(missing)))
-        for type in sorted({*external_ids, *self._types} & schema.types):
-            entity, rules = self._service.entity(type), self._types.get(type, TypeSettings())
-            for name in filter(None, chain([external_ids.get(type)], *rules.natural_keys)):
-                if not entity.has(name):
-                    raise ONEC_BAD_SETTING(type=type, name=name)
-            if rules.reference == "fixed" and not self.existing([(type, rules.fixed_id)]):
-                raise ONEC_BAD_SETTING(type=type, name=rules.fixed_id)
 
 
 def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:

@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from operator_app.connectors.onec import causes, errors
+from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.creator import Creator
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.entity import Entity
 from operator_app.connectors.onec.lookup import Lookup
+from operator_app.connectors.onec.records import save_record
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.shapes import Values
 from operator_app.core import codec
@@ -33,7 +34,7 @@ class Writer(Session):
         self._service = service
         self._lookup = lookup
         self._creator = Creator(service, lookup, types, store)
-        self._vouched: set[Ref] = set()
+        self._existing: set[Ref] = set()
 
     def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
         outcomes: list[Done | Problem] = []
@@ -78,9 +79,9 @@ class Writer(Session):
             if trouble.problem.code != causes.ONEC_UNKNOWN_FIELD.code:
                 raise
             draft = Draft(self._service.recent_schema().entity(write.type) or entity, content, zone)
-        if unchecked := draft.bare_ids.keys() - self._vouched:
-            self._vouched |= self._lookup.existing(unchecked)
-            for ref in sorted(unchecked - self._vouched):
+        if unchecked := draft.bare_ids.keys() - self._existing:
+            self._existing |= self._lookup.existing(unchecked)
+            for ref in sorted(unchecked - self._existing):
                 raise causes.ONEC_DANGLING(type=write.type, field=draft.bare_ids[ref], id=ref[1])
         return draft
 
@@ -94,8 +95,7 @@ class Writer(Session):
     def _save(self, write: Write, draft: Draft) -> tuple[Written, Problem | None]:
         entity = draft.entity
         if not entity.is_object:
-            values = self._update(draft, entity.id_of(draft.values))
-            values = values or self._service.save("POST", entity.set, draft.values)
+            values = save_record(self._service, entity, draft.values)
         else:
             updated = None if write.new else self._update(draft, write.id)
             values = updated or self._create(draft, write)
@@ -111,19 +111,10 @@ class Writer(Session):
 
     def _update(self, draft: Draft, id: str) -> Values | None:
         """None if there is no such object."""
-        entity = draft.entity
-        address = entity.address(id)
-        if address is None:
-            return None
         values = {name: value for name, value in draft.values.items() if name != "IsFolder"}
         if values.get("DeletionMark") is True:
-            self._unpost(entity, address)
-        try:
-            return self._service.save("PATCH", address, values)
-        except errors.Refused as refused:
-            if refused.code == errors.NOT_FOUND:
-                return None
-            raise
+            self._unpost(draft.entity, id)
+        return self._service.update(draft.entity, id, values)
 
     def _create(self, draft: Draft, write: Write) -> Values:
         """Also for an object that was destroyed in 1C, while its sender still has it."""
@@ -147,12 +138,12 @@ class Writer(Session):
             self._service.invoke(f"{address}/Unpost", {})
         else:
             return values
-        return self._service.get(address or "") or values
+        return self._service.get(entity, id) or values
 
-    def _unpost(self, entity: Entity, address: str) -> None:
+    def _unpost(self, entity: Entity, id: str) -> None:
         """1C does not mark a posted document."""
-        if entity.has("Posted") and (self._service.get(address) or {}).get("Posted") is True:
-            self._service.invoke(f"{address}/Unpost", {})
+        if entity.has("Posted") and (self._service.get(entity, id) or {}).get("Posted") is True:
+            self._service.invoke(f"{entity.address(id)}/Unpost", {})
 
     def _mark(self, write: Write) -> Written:
         entity, id = self._service.entity(write.type), self._creator.id_of(write.type, write.id)

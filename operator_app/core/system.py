@@ -114,6 +114,17 @@ class System(ABC):
     @abstractmethod
     def session(self) -> AbstractContextManager[Session]: ...
 
+    def check_rules(self) -> None:  # noqa: B027
+        """Raises Trouble if the types' settings name what the system, if it answers, lacks."""
+
+    def time_zone(self) -> str | None:
+        """The name of the zone in which it shows dates that have none."""
+        return None
+
+    def zoned_fields(self, type: str) -> Collection[tuple[str, ...]]:
+        """The paths of the fields that keep an instant, and so need a date's zone."""
+        return ()
+
     def accepts_id(self, type: str, id: str) -> bool:
         """Whether a new object could keep this id. If not, it is offered a UUID."""
         return True

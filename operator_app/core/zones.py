@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from operator_app.core.causes.exchange import BAD_ENVELOPE
+
 Path = tuple[str, ...]  # a field, or a list and a field of its rows
 
 _WALL_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?")
@@ -22,8 +24,7 @@ def local() -> tzinfo:
     from tzlocal import get_localzone_name
 
     with suppress(LookupError, ValueError, OSError):
-        if zone := named(get_localzone_name() or ""):
-            return zone
+        return ZoneInfo(get_localzone_name() or "")
     return datetime.now().astimezone().tzinfo or UTC
 
 
@@ -33,11 +34,12 @@ def name_of(zone: tzinfo) -> str:
 
 
 @lru_cache(64)
-def named(name: str) -> tzinfo | None:
-    """None for a name that is not known here."""
+def named(name: str) -> tzinfo:
+    """Raises Trouble for a name that is not known here."""
     with suppress(LookupError, ValueError, OSError):
-        return datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)
-    return None
+        if zone := datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name):
+            return zone
+    raise BAD_ENVELOPE(reason=f"datatimezone: {name}")
 
 
 def add_zone(data: Any, path: Path, zone: tzinfo) -> None:

@@ -98,6 +98,12 @@ def check_system(node: Node, settings: Settings, secret: str = "") -> None:
         system.check()
 
 
+def check_rules(node: Node) -> None:
+    """Raises Trouble if the types' settings name what the local system does not have."""
+    with closing(open_system(node.settings, node.store, node.secrets)) as system:
+        system.check_rules()
+
+
 def with_secret(node: Node, name: str, secret: str) -> Secrets:
     """The node's secrets, with one that has only been typed so far."""
     secrets = Secrets(node.home).of_node(node.store.local_node)

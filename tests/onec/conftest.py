@@ -9,8 +9,9 @@ def connect(tmp_path):
     """Connects to a stand-in. Called again, it is the same home after a restart."""
     drivers = []
 
-    def connect(stand_in, rules=None, **settings):
-        drivers.append(Driver(tmp_path / "home", stand_in.settings(**settings), rules or {}))
+    def connect(stand_in, rules=None, has_handlers=False, **settings):
+        system = stand_in.settings(**settings)
+        drivers.append(Driver(tmp_path / "home", system, rules or {}, has_handlers))
         return drivers[-1]
 
     yield connect

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from operator_app.connectors.onec import causes, plan
 from operator_app.core import codec
 from operator_app.core.causes import http
+from tests.support import onec_wire as wire
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import (
     ORDER,
@@ -205,7 +207,7 @@ def test_a_second_reader_of_the_node_is_reported(onec, driver):
 
 def test_a_control_character_stops_the_feed_with_the_way_out(onec, driver):
     id = onec.edit(PARTNERS, Description="a\x02b")
-    with trouble(causes.ONEC_FEED_REFUSED, reason="Текст XML содержит недопустимый символ"):
+    with trouble(causes.ONEC_FEED_REFUSED, reason="Текст XML содержит недопустимый символ: a[U+0002]b"):
         driver.pull()
     onec.edit(PARTNERS, id, Description="ab")
     assert list(driver.pull()) == [id]
@@ -270,3 +272,31 @@ def test_the_recordings_can_be_written_back_unchanged(recorded_onec, connect):
     for change in driver.changes():
         done = driver.update(change.type, change.id, codec.decode(change.content))
         assert (done.problem, done.written[0].content) == (None, change.content)
+
+
+ODD_ENTRIES = {
+    "no id": (rb"<id>.*</id>", b"", True),
+    "an id that is no address": (rb"<id>.*</id>", b"<id>urn:uuid:1</id>", True),
+    "no values": (rb"(?s)<content.*</content>", b"", True),
+    "no key": (rb"<d:Ref_Key>.*</d:Ref_Key>", b"", True),
+    "a key that is no GUID": (rb"<d:Ref_Key>[^<]*", b"<d:Ref_Key><d:a>1</d:a>", True),
+    "too deep": (rb">odd<", b">%s<" % (b"<a>" * 999 + b"</a>" * 999), True),
+    "an entry inside": (rb"<summary/>", b"<link><entry><id>x</id></entry></link>", True),
+    "empty": (rb"(?s)<entry>.*", b"<entry/>", False),
+    "a tombstone of nothing": (rb"(?s)<entry>.*", b'<at:deleted-entry ref="Catalog_X(1)"/>', False),
+}
+
+
+@pytest.mark.parametrize("oddity", ODD_ENTRIES)
+def test_an_odd_entry_stops_no_other(onec, driver, oddity):
+    pattern, replacement, names_its_object = ODD_ENTRIES[oddity]
+    first, odd, last = (onec.edit(PARTNERS, Description=name) for name in ("a", "odd", "b"))
+    entry = wire.entry(PARTNERS, onec.tables[PARTNERS], (odd,), onec.get(PARTNERS, odd))
+    onec.recorded[PARTNERS, (odd,)], count = re.subn(pattern, replacement, entry)
+    ids = [change.id for change in driver.changes()]
+    assert (count, onec.registered) == (1, {})
+    if names_its_object:
+        assert (ids, driver.notices) == ([first, odd, last], [])
+    else:
+        assert ids == [first, last]
+        assert [notice.code for notice in driver.notices] == [causes.ONEC_NAMELESS_CHANGE.code]

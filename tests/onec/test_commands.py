@@ -34,6 +34,7 @@ def test_check_tells_by_its_exit_status(erp, call):
 
 
 def test_plans_nodes_and_types_are_listed_without_the_bases_own_node(onec, call):
+    onec.shows_this_node = True
     node = {"plan": "Обмен", "node": NODE, "code": "ШИНА", "name": "Шина"}
     assert codec.decode(call("nodes", "--json")) == node
     assert call("nodes").split()[4:] == list(node.values())

@@ -20,6 +20,7 @@ from tests.support.onec_driver import (
     ref,
     trouble,
 )
+from tests.support.onec_metadata import TRADE, metadata_of
 from tests.support.onec_node import OneCNode
 from tests.support.stepped import envelope
 
@@ -111,6 +112,41 @@ def test_an_object_in_doubt_is_sent_after_all_when_its_message_is_discarded(onec
 def test_a_link_copied_in_1c_names_its_object():
     link = "e1cib/data/Документ.ЗаказКлиента?ref=929608002761f3c511f162408d1d7287"
     assert operations.guid_in(link) == "8d1d7287-6240-11f1-9296-08002761f3c5"
+
+
+def test_a_message_whose_create_may_still_run_holds_up_no_other(onec, erp):
+    onec.keeps_keys = False
+    erp.configure(system={"external_ids": {ORDER: "НомерПоДаннымКлиента"}, "timeout": 1000})
+    onec.mishap(CREATE, lose="request")
+    erp.receive(order("1"), order("2"))
+    erp.exchange()
+    assert [(it.state, it.attempts) for it in erp.messages()][0] == ("pending", 0)
+    assert [it["НомерПоДаннымКлиента"] for it in onec.all(ORDERS)] == ["2"]
+    erp.exchange()
+    assert (erp.states(), len(onec.all(ORDERS))) == (["done"] * 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(406, "Not Acceptable"), (500, "Не обнаружена свободная лицензия!")]
+)
+def test_messages_outlast_a_want_of_sessions_or_licences(onec, erp, status, words):
+    onec.refuse(CREATE, words, status=status, times=12)
+    erp.receive(*(order(str(number)) for number in range(20)))
+    for _ in range(4):
+        erp.exchange()
+    assert (erp.states(), len(onec.all(ORDERS))) == (["done"] * 20, 20)
+
+
+def test_a_change_of_a_type_that_metadata_lacks_fails_alone_and_can_be_retried(onec, erp):
+    erp.configure(system={"types": []})
+    whole = onec.metadata
+    onec.metadata = metadata_of({name: it for name, it in TRADE.items() if name != PARTNERS})
+    partner, product = onec.edit(PARTNERS), onec.edit(PRODUCTS)
+    assert list(erp.exchange()) == [product]
+    onec.metadata = whole
+    (failed,) = [it for it in erp.messages("changes") if it.state == "failed"]
+    erp.store.moves.retry([failed.id])
+    assert list(erp.exchange()) == [partner]
 
 
 def test_a_lock_conflict_is_retried(onec, erp):

@@ -4,7 +4,8 @@ from itertools import islice
 import pytest
 
 from operator_app.connectors.onec import causes, full_load
-from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS
+from operator_app.core.causes import http
+from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, trouble
 
 
 @pytest.fixture
@@ -74,3 +75,17 @@ def test_a_page_that_takes_too_long_is_asked_for_in_smaller_ones(onec, connect, 
     batches = list(driver.batches())
     given_up.set()
     assert (len(batches[0].changes), ids_in(batches)) == (20, partners)
+
+
+@pytest.mark.parametrize("status", [500, 502, 504])
+def test_a_page_that_is_too_heavy_is_asked_for_in_smaller_ones(onec, partners, driver, status):
+    onec.heaviest_page, onec.heavy_status = 6, status
+    assert ids_in(driver.batches()) == partners
+    assert len(driver.system.read([(PARTNER, id) for id in partners[:10]])) == 10
+
+
+def test_an_outage_does_not_leave_the_pages_small(onec, partners, driver):
+    onec.refuse(PARTNERS, "Gateway Timeout", status=504, form="page", times=3)
+    with trouble(http.SERVER_AWAY):
+        driver.changes()
+    assert len(next(driver.batches()).changes) == 20

@@ -18,6 +18,7 @@ COUNT = 40
 def test_kills_lose_nothing_and_double_nothing(onec, tmp_path, keeps_keys):
     onec.keeps_keys, home = keeps_keys, tmp_path / "base"
     system = onec.settings(types=[ORDER, PARTNER], external_ids={ORDER: "НомерПоДаннымКлиента"})
+    system["timeout"] = 5  # a create that a kill cut short is waited for this long
     with SteppedNode(home, Clock(), system=system) as filler:
         filler.receive(*(envelope(str(n), {"Posted": True}, type=ORDER) for n in range(COUNT)))
     with HubProcess(tmp_path / "hub") as hub, RealNode(home).join(hub) as erp:
@@ -27,7 +28,7 @@ def test_kills_lose_nothing_and_double_nothing(onec, tmp_path, keeps_keys):
             onec.mishap(call, lose="request" if when == "before" else "", **{when: erp.kill})
             erp.engine = erp.spawn("run")
             until(lambda: erp.engine.poll() is not None)
-        erp.run_until_idle()
+        until(lambda: (erp.run_until_idle(), erp.counts(Queue.INBOX))[1] == {"done": COUNT})
 
         orders = onec.all(ORDERS)
         assert sorted(int(it["НомерПоДаннымКлиента"]) for it in orders) == list(range(COUNT))

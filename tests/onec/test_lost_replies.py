@@ -1,11 +1,15 @@
+import threading
+
 import pytest
 
 from operator_app.connectors.onec import causes
 from operator_app.core import codec
 from operator_app.core.problems import Kind
 from operator_app.store.objects import Known
-from tests.support.onec_driver import ORDER, ORDERS, PARTNER, new_id
+from tests.support.onec_base import EMPTY_ID
+from tests.support.onec_driver import ORDER, ORDERS, PARTNER, new_id, trouble
 
+TIMEOUT = 300
 CREATE = f"POST {ORDERS}$"
 CONTENT = {"Комментарий": "из магазина", "Posted": True}
 WAYS_TO_LOOK = {
@@ -15,11 +19,13 @@ WAYS_TO_LOOK = {
 
 
 def retried(onec, connect, lose, **settings):
-    """The outcome of the second try, made after a restart."""
+    """The outcome of the second try, made after a restart and a long time."""
     id = new_id()
     onec.mishap(CREATE, lose=lose)
     assert connect(onec, **settings).write(ORDER, id, CONTENT, origin="17").kind is Kind.OUTAGE
-    return connect(onec, **settings).write(ORDER, id, CONTENT, origin="17", repeated=True)
+    driver = connect(onec, **settings)
+    driver.clock.seconds += TIMEOUT
+    return driver.write(ORDER, id, CONTENT, origin="17", repeated=True)
 
 
 def test_the_chosen_key_finds_what_a_lost_reply_created(onec, connect):
@@ -41,6 +47,41 @@ def test_where_1c_chooses_keys_other_fields_tell(onec, connect, way, lose):
     (order,) = onec.all(ORDERS)
     assert (order["Ref_Key"], order["Posted"]) == (done.written[0].id, True)
     assert order["НомерПоДаннымКлиента"] == ("17" if way == "external id" else "")
+
+
+@pytest.mark.parametrize("way", WAYS_TO_LOOK)
+def test_a_create_that_1c_finishes_after_the_call_has_ended_is_not_repeated(onec, connect, way):
+    onec.keeps_keys, id = False, new_id()
+    go_on, finished = threading.Event(), threading.Event()
+    onec.mishap(CREATE, before=go_on.wait, after=finished.set)
+    hasty = connect(onec, timeout=0.5, **WAYS_TO_LOOK[way])
+    assert hasty.write(ORDER, id, CONTENT).kind is Kind.OUTAGE
+
+    driver = connect(onec, **WAYS_TO_LOOK[way])
+    assert driver.write(ORDER, id, CONTENT, repeated=True).code == causes.ONEC_STILL_WRITING.code
+    go_on.set()
+    assert finished.wait(10)
+    assert driver.write(ORDER, id, CONTENT, repeated=True).problem is None
+    assert [order["Posted"] for order in onec.all(ORDERS)] == [True]
+
+
+@pytest.mark.parametrize("reply", [{}, {"Ref_Key": "17"}, {"Ref_Key": EMPTY_ID}])
+def test_a_create_whose_reply_names_no_object_counts_as_lost(onec, connect, reply):
+    onec.keeps_keys, id = False, new_id()
+    driver = connect(onec, **WAYS_TO_LOOK["external id"])
+    onec.mishap(CREATE, reply=reply)
+    assert driver.write(ORDER, id, CONTENT).code == causes.ONEC_WRONG_REPLY.code
+    (written,) = driver.write(ORDER, id, CONTENT, repeated=True).written
+    assert [order["Ref_Key"] for order in onec.all(ORDERS)] == [written.id]
+
+
+def test_a_reply_about_another_object_is_not_used(onec, driver):
+    ours, other = onec.edit(ORDERS), onec.edit(ORDERS)
+    onec.mishap(rf"{ORDERS}\(", reply=onec.get(ORDERS, other), times=2)
+    assert driver.update(ORDER, ours, CONTENT).code == causes.ONEC_WRONG_REPLY.code
+    with trouble(causes.ONEC_WRONG_REPLY):
+        driver.system.read([(ORDER, ours)])
+    assert onec.postings == []
 
 
 def test_where_nothing_tells_the_message_is_in_doubt(onec, connect):

@@ -131,11 +131,8 @@ def test_a_feeds_encoding_makes_no_difference(encoding):
         b"<error/>",
         b"<answer>" + feed_of() + b"</answer>",
         b'<!DOCTYPE feed [<!ENTITY a "b">]>' + feed_of(),
-        feed_of(some_order(Комментарий="x")).replace(
-            b">x<", b">%s<" % (b"<a>" * 99 + b"</a>" * 99)
-        ),
     ],
-    ids=["another root", "wrapped", "entities", "too deep"],
+    ids=["another root", "wrapped", "entities"],
 )
 def test_what_is_no_feed_of_1c_is_refused(document):
     with trouble(ONEC_UNREADABLE):

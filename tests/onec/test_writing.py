@@ -223,3 +223,21 @@ def test_an_unpublished_object_exists_if_the_base_refers_to_it(onec, driver):
         ("Unpublished.Валюта", currency),
     }
     assert driver.system.existing(there | {("Unpublished.Склад", rate)}) == there
+
+
+def test_what_the_configuration_clears_or_works_out_is_no_loss(onec, connect):
+    lines = f"{ORDERS}_Товары"
+    wider = {
+        PARTNERS: ("Ref_Key", f"{TRADE[PARTNERS][1]} ЮрФизЛицо"),
+        lines: ("", f"{TRADE[lines][1]} СуммаСНДС:Double"),
+    }
+    onec.configure(metadata_of(TRADE | wider))
+    driver = connect(onec)
+    done = driver.write(PARTNER, new_id(), {"ЮрФизЛицо": "ФизЛицо", "КПП": "770101001"})
+    assert (done.problem, codec.decode(done.written[0].content)["КПП"]) == (None, "")
+    done = driver.write(ORDER, new_id(), {"СуммаДокумента": 1, "Товары": [{"СуммаСНДС": 70}] * 2})
+    assert (done.problem, codec.decode(done.written[0].content)["СуммаДокумента"]) == (None, 140)
+
+    onec.before_write = lambda _, values: values.update(Комментарий="")
+    assert driver.write(ORDER, id := new_id(), {"Комментарий": "a", "Posted": True}).problem is None
+    assert onec.postings == [(id, True)]

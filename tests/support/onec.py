@@ -20,6 +20,7 @@ from tests.support.onec_base import NODE, OWN_NODE, Base, Refusal
 USER, PASSWORD = "Обмен", "пароль-1С"
 ROOT = "/trade/odata/standard.odata/"
 LONGEST_QUERY = 2048  # IIS's default
+LONGEST_SEGMENT = 260  # of a path; IIS's default
 
 
 @dataclass
@@ -29,7 +30,8 @@ class Mishap:
     pattern: str
     times: int = 1
     refusal: Refusal | None = None
-    form: str = "json"
+    form: str = "json"  # see `onec_wire.error`
+    reply: dict | None = None  # sent in place of the real one
     lose: str = ""  # "request", "reply", or "half" of the reply
     before: Callable[[], object] | None = None
     after: Callable[[], object] | None = None  # the work is done, the reply not yet sent
@@ -40,6 +42,13 @@ class StandIn(Base):
         super().__init__(metadata)
         self.delay = 0.0  # seconds a call
         self.password = PASSWORD
+        self.idle_seconds = 5.0  # then Apache closes a connection
+        self.idle_closed = 0
+        self.longest_segment = LONGEST_SEGMENT
+        self.takes_bare_slash = True  # in a key; what a real base does is not known
+        self.shows_this_node = False  # the recorded `$metadata` has no `ThisNode`
+        self.heaviest_page = None  # the objects in a reply, past which 1C runs out of memory
+        self.heavy_status = 500
         self.calls = []  # "METHOD path"
         self.last_headers = {}
         self.canned_feed = None  # gives the pieces of a feed, and their whole size first
@@ -86,7 +95,7 @@ class StandIn(Base):
         if method == "POST" and path in ("SelectChanges", "NotifyChangesReceived"):
             return self._exchange(path, query)
         if query.get("$format") != "json":
-            raise Refusal(406, "3", "The stand-in has objects in JSON only")
+            raise Refusal(400, "3", "The stand-in has objects in JSON only")
         set, predicate, action = re.fullmatch(r"(\w*)(?:\((.*)\))?(?:/(\w+))?.*", path).groups()
         if set not in self.tables:
             raise Refusal(404, "8", f"Тип сущности {set} не найден")
@@ -135,13 +144,16 @@ class StandIn(Base):
         elif "$skip" in query:
             rows.sort(key=lambda row: hash((len(self.calls), id(row))))
         rows = rows[int(query.get("$skip", 0)) :][: int(query.get("$top", len(rows)))]
+        if self.heaviest_page and len(rows) > self.heaviest_page:
+            raise Refusal(self.heavy_status, "", "Недостаточно памяти", form="page")
         names = query["$select"].split(",") if "$select" in query else None
         return [{name: row[name] for name in names or row} for row in rows]
 
     def _rows(self, set):
         if set.startswith("ExchangePlan_"):
             return [
-                {"Ref_Key": id, "Code": code, "Description": name, "ThisNode": id == OWN_NODE}
+                {"Ref_Key": id, "Code": code, "Description": name}
+                | ({"ThisNode": id == OWN_NODE} if self.shows_this_node else {})
                 | {"ReceivedNo": str(self.received if id == NODE else 0)}
                 for id, code, name in ((OWN_NODE, "ЦБ ", "Эта база"), (NODE, "ШИНА ", "Шина"))
             ]
@@ -171,6 +183,18 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle_one_request(self):
+        stand_in = self.server.stand_in
+        self.connection.settimeout(stand_in.idle_seconds)
+        try:
+            self.rfile.peek(1)
+        except TimeoutError:
+            self._hang_up()
+            stand_in.idle_closed += 1
+            return
+        self.connection.settimeout(None)
+        super().handle_one_request()
+
     def _serve(self):
         stand_in, began = self.server.stand_in, time.monotonic()
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -181,7 +205,9 @@ class _Handler(BaseHTTPRequestHandler):
             mishap.before()
         if mishap.lose == "request":
             return self._hang_up()
-        status, media_type, reply = self._reply(stand_in, mishap, unquote(path), query, body)
+        status, media_type, reply = self._reply(stand_in, mishap, path, query, body)
+        if mishap.reply is not None:
+            status, media_type, reply = _json(status, mishap.reply)
         if mishap.after:
             mishap.after()
         if mishap.lose == "reply":
@@ -199,10 +225,17 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         return self.wfile.writelines(pieces)
 
-    def _reply(self, stand_in, mishap, path, query, body):
+    def _reply(self, stand_in, mishap, escaped, query, body):
+        """As the stricter of IIS and Apache on each point."""
+        path = unquote(escaped)
         login = base64.b64encode(f"{USER}:{stand_in.password}".encode()).decode()
-        if not path.startswith(ROOT) or len(query) > LONGEST_QUERY:
+        has_slash = "%2f" in escaped.lower() or (
+            re.search(r"\(.*/.*\)", path) and not stand_in.takes_bare_slash
+        )
+        if not path.startswith(ROOT) or len(query) > LONGEST_QUERY or has_slash:
             return wire.error(Refusal(404, "", "Not Found"), "page")
+        if max(map(len, path.split("/"))) > stand_in.longest_segment:
+            return wire.error(Refusal(400, "", "Bad Request - Invalid URL"), "page")
         if self.headers.get("Authorization") != f"Basic {login}":
             return wire.error(Refusal(401, "", "Unauthorized"), "page")
         if mishap.refusal:
@@ -213,7 +246,7 @@ class _Handler(BaseHTTPRequestHandler):
             with stand_in.lock:
                 return stand_in.answer(self.command, path.removeprefix(ROOT), params, body)
         except Refusal as refusal:
-            return wire.error(refusal, "json" if "$format" in params else "xml")
+            return wire.error(refusal, refusal.form or ("json" if "$format" in params else "xml"))
 
     def _hang_up(self):
         self.close_connection = True

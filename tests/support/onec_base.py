@@ -21,8 +21,17 @@ _EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
 
 
 class Refusal(Exception):
-    def __init__(self, status, code, words):
-        self.status, self.code, self.words = status, code, words
+    def __init__(self, status, code, words, form=""):
+        self.status, self.code, self.words, self.form = status, code, words, form
+
+
+def as_trade_management(set, values):
+    """Works an order's total out from its lines, and clears what does not apply to an object."""
+    lines = values.get("Товары")
+    if set == "Document_ЗаказКлиента" and lines and "СуммаСНДС" in lines[0]:
+        values["СуммаДокумента"] = sum(it["СуммаСНДС"] or 0 for it in lines if not it.get("Отменено"))
+    if set == "Catalog_Контрагенты" and values.get("ЮрФизЛицо") == "ФизЛицо":
+        values["КПП"] = ""
 
 
 class Base:
@@ -39,6 +48,7 @@ class Base:
         self.decimals = {"Цена": 2}
         self.refuse_posting = ""  # the configuration's words
         self.postings = []
+        self.before_write = as_trade_management  # the configuration's code: (set, values)
         self._versions = 0
         self.configure(metadata or metadata_of(TRADE))
 
@@ -79,7 +89,7 @@ class Base:
             raise Refusal(400, "15", "Запись с таким ключом уже существует")
         if "Number" in self.tables[set].fields and not fields.get("Number"):
             fields["Number"] = f"{len(self.all(set)) + 1:09}"
-        return self._store(set, fields)
+        return self._store(set, fields, self.before_write)
 
     def update(self, set, key, fields):
         old = self.get(set, key)
@@ -87,7 +97,7 @@ class Base:
             raise Refusal(500, "-1", "Поле объекта недоступно для записи")
         if fields.get("DeletionMark") and old.get("Posted"):
             raise Refusal(500, "-1", "Проведенный документ не может быть помечен на удаление")
-        return self._store(set, old | fields)
+        return self._store(set, old | fields, self.before_write)
 
     def post(self, set, key, posted):
         document = self.get(set, key)
@@ -144,9 +154,11 @@ class Base:
     def _key(self, set, values):
         return tuple(str(values.get(name, "")) for name in self.tables[set].key)
 
-    def _store(self, set, fields):
+    def _store(self, set, fields, before_write=None):
         table = self.tables[set]
         values = self._typed(table, fields)
+        if before_write:
+            before_write(set, values)
         if values.get("IsFolder"):
             values |= dict.fromkeys(self._of_items(set, values))
         if "DataVersion" in values:

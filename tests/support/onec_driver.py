@@ -45,13 +45,16 @@ class StillClock(Clock):
     def steady(self):
         return self.seconds
 
+    def now(self):
+        return 1_800_000_000 + self.seconds
+
 
 class Driver:
-    def __init__(self, folder, system, rules):
+    def __init__(self, folder, system, rules, has_handlers=False):
         home, self.clock = Home.at(folder), StillClock()
         settings = from_tables({"system": system, "types": rules})
         self.store = Store(home, self.clock)
-        self.system = OneCSystem(settings.system, settings.types, self.store, Secrets(home))
+        self.system = OneCSystem(settings.system, settings.types, self.store, Secrets(home), has_handlers)
         self.notices = []
 
     def close(self):

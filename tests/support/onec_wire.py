@@ -1,5 +1,6 @@
 """How the 1C stand-in spells feeds and errors, and reads addresses and filters."""
 
+import base64
 import re
 from decimal import Decimal
 from xml.sax.saxutils import escape, quoteattr
@@ -14,6 +15,10 @@ FEED_START = (
     f' xmlns:d="{_SERVICES}" xmlns:m="{_SERVICES}/metadata" xml:base="{ELSEWHERE}">\r\n'
 ).encode()
 FEED_END = b"</feed>"
+FORMS = ("json", "xml", "base64", "exception", "xml exception", "page", "iis page", "text")
+
+_CORE = "http://v8.1c.ru/8.1/data/core"
+_CALL_FAILED = "HTTP: Error\nОшибка при выполнении запроса к ресурсу /odata/standard.odata:"
 
 _LITERAL = r"cast\(guid'[^']*','[^']*'\)|[a-z]*'(?:[^']|'')*'|[^\s,)]+"
 _CONDITION = re.compile(rf"(\w+) (eq|gt) ({_LITERAL})(?: (and|or) |\Z)")
@@ -32,7 +37,8 @@ def entry(set, table, key, values):
         return f'<at:deleted-entry ref={quoteattr(address)} when="2026-06-15T09:47:42"/>'.encode()
     properties = _properties(table, values)
     if re.search("[\x00-\x08\x0b\x0c\x0e-\x1f]", properties):
-        raise Refusal(400, "0", "Текст XML содержит недопустимый символ")
+        text = re.search(">([^<>]*[\x00-\x08\x0b\x0c\x0e-\x1f][^<>]*)<", properties)[1]
+        raise Refusal(400, "0", f"Текст XML содержит недопустимый символ: {text}", form="base64")
     return (
         f"\t<entry>\r\n\t\t<id>{escape(address)}</id>\r\n"
         f'\t\t<category term="StandardODATA.{set}" scheme="{_SERVICES}/scheme"/>\r\n'
@@ -63,13 +69,31 @@ def _properties(table, values, is_row=False):
 
 
 def error(refusal, form):
-    """(status, media type, body) in one of the forms "json", "xml", "exception" and "page"."""
+    """(status, media type, body) in one of `FORMS`."""
     words = refusal.words
+    if form == "base64":
+        words, form = base64.encodebytes(words.encode()).decode(), "xml"
+    if form == "text":
+        return refusal.status, "text/plain", words.encode()
+    if form == "xml exception":
+        text = (
+            '\ufeff<?xml version="1.0" encoding="UTF-8"?>'
+            f'<exception xmlns="http://v8.1c.ru/8.2/virtual-resource-system" reason="{refusal.status}">'
+            f'<descr xmlns="{_CORE}">{_CALL_FAILED}</descr><inner xmlns="{_CORE}">'
+            f"<descr>{escape(words)}</descr><data>{'AAAA' * 99}</data></inner></exception>"
+        )
+        return refusal.status, "application/xml", text.encode()
+    if form == "iis page":
+        page = (
+            '<!DOCTYPE html><html><head><meta http-equiv="Content-Type" content="text/html; '
+            f'charset=windows-1251"/></head><body><style>b{{}}</style><h2>{escape(words)}</h2>'
+        )
+        return refusal.status, "text/html", page.encode("cp1251")
     if form == "json":
         body = {"odata.error": {"code": refusal.code, "message": {"lang": "ru", "value": words}}}
         return refusal.status, "application/json", b"\xef\xbb\xbf" + codec.encode(body)
     if form == "exception":
-        body = {"exception": {"descr": "Ошибка", "inner": {"descr": words, "data": "AAAA" * 99}}}
+        body = {"exception": {"descr": _CALL_FAILED, "inner": {"descr": words, "data": "AAAA"}}}
         return refusal.status, "application/json", codec.encode(body)
     if form == "xml":
         text = (

@@ -38,7 +38,7 @@ def test_the_plan_the_node_and_the_types_are_chosen_from_lists(stepped, user):
     open_lists(user)
     user.sees("What to read from 1C")
     user.fill("Exchange plan", "Обмен")
-    assert (user.field("Node").count(), user.field("Node").currentText()) == (1, "")
+    assert (user.field("Node").count(), user.field("Node").currentText()) == (2, "")
     user.fill("Node", "Шина (ШИНА)")
     user.screenshot("onec-lists")
     user.fill("Find a type", "контр")
@@ -130,3 +130,16 @@ def test_a_doubt_is_settled(base, stepped, user, lose):
     user.until(lambda: "In doubt" not in user.texts())
     stepped.exchange()
     assert (stepped.states(), len(base.all(ORDERS))) == (["done"], 1)
+
+
+def test_a_misspelt_field_is_named_when_its_type_is_saved_and_by_the_test(stepped, user):
+    user.go("settings", ("types", ""))
+    user.fill("Type's name", ORDER)
+    user.fill("Fields set only in a new object", "Коментарий")
+    user.click("Save")
+    user.sees("name the field “Коментарий”")
+    user.screenshot("onec-misspelt")
+    user.click("Close")
+    user.go("settings", ("system",))
+    user.click("Test connection")
+    user.sees("The nearest is “Комментарий”")

@@ -37,7 +37,9 @@ class OneCSystem(System):
         types: Mapping[str, TypeSettings],
         store: Store,
         secrets: Secrets,
+        has_handlers: bool = False,
     ) -> None:
+        self._has_handlers = has_handlers
         self._settings = settings
         self._types = types
         self._store = store
@@ -51,11 +53,14 @@ class OneCSystem(System):
         if self._settings.exchange_plan:
             Plan(self._service).check()
         self._check_not_paused()
-        self.check_rules()
+        check_rules(self._service, self._types, self._has_handlers)
 
     def check_rules(self) -> None:
-        has_handlers = bool(self._store.notes.settings().handlers.files)
-        check_rules(self._service, self._types, has_handlers)
+        try:
+            self._service.schema()
+        except Trouble:  # a base that is away, or not yet set up, is no mistake in the rules
+            return
+        check_rules(self._service, self._types, self._has_handlers)
 
     def time_zone(self) -> str:
         return zones.name_of(self._settings.zone())
@@ -111,4 +116,5 @@ class OneCSystem(System):
 
 def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
     assert isinstance(settings.system, OneCSettings)
-    return OneCSystem(settings.system, settings.types, store, secrets)
+    has_handlers = bool(settings.handlers.files)
+    return OneCSystem(settings.system, settings.types, store, secrets, has_handlers)

@@ -67,6 +67,9 @@ class Fields:
         self.is_listed = bool(settings.columns)  # the settings name each field
         self.columns = [field.column for field in self._fields.values()]
         self.columns += [self.rest] if self.rest else []
+        self.zoned = [
+            name for name, field in self._fields.items() if getattr(field.column, "has_zone", False)
+        ]
         self.targets = {field.target for field in self._references if field.target}
 
     def field(self, name: str) -> Field:
@@ -218,6 +221,8 @@ class Layout:
         }
         self.parts = [self.fields, *(lines.fields for lines in self.lines.values())]
         self.tables = [part.table for part in self.parts]
+        self.zoned: list[tuple[str, ...]] = [(name,) for name in self.fields.zoned]
+        self.zoned += [(part, name) for part, x in self.lines.items() for name in x.fields.zoned]
         self.targets = {target for part in self.parts for target in part.targets}
 
     def accepts(self, id: str) -> bool:

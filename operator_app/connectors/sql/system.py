@@ -143,6 +143,10 @@ class SqlSystem(System):
                 pass
         return objects.layout if objects else None
 
+    def zoned_fields(self, type: str) -> Collection[tuple[str, ...]]:
+        layout = self._last_known(type)
+        return layout.zoned if layout else ()
+
     def exchanges(self, type: str) -> bool:
         return type in self._tables
 

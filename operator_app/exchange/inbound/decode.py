@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from operator_app.core import zones
 from operator_app.core.causes.exchange import BAD_ENVELOPE, TYPE_NOT_TAKEN
 from operator_app.core.channel import Channel
 from operator_app.core.envelope import Alias, Envelope, parse
@@ -70,8 +71,11 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
         decoded.handler, decoded.content = None, json
         return decoded
     refers = may_have_references(json)
-    if handler or refers or _needs_values(rules) or b"\n" in json:
+    zoned = setup.system.zoned_fields(type) if envelope.datatimezone else ()
+    if handler or refers or zoned or _needs_values(rules) or b"\n" in json:
         decoded.data = idempotency.local_data_of(envelope, rules)
+        for path in zoned:
+            zones.add_zone(decoded.data, path, zones.named(envelope.datatimezone or ""))
     elif json.startswith(b"{"):
         decoded.content = json
     if refers:

@@ -126,6 +126,7 @@ class Publisher:
         self._setup = setup
         self.siblings = Siblings(runtime)
         self._node = setup.settings.node
+        self._zone = setup.system.time_zone()
         self._now = runtime.clock.now()
         self._time = datetime.fromtimestamp(self._now, UTC).isoformat(timespec="milliseconds")
         self._objects = self._store.objects.find((each.type, each.subject) for each in messages)
@@ -184,6 +185,7 @@ class Publisher:
                 deleted=bool(message.deleted),
                 aliases=codec.encode_text(aliases) if aliases else None,
                 repeats=repeats,
+                datatimezone=self._zone,
                 datacontenttype="application/json",
                 data=_data_of(draft),
             )

@@ -15,7 +15,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.registry import SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.core.settings.mistakes import mistake_in
-from operator_app.core.settings.root import AnyChannelSettings, from_tables
+from operator_app.core.settings.root import AnyChannelSettings, from_tables, to_tables
 from operator_app.operations import alerts, settings
 from operator_app.operations.node import Node
 from operator_app.operations.settings import Tables
@@ -199,6 +199,8 @@ class Sheet(View):
 
         def finish(has_secret: bool) -> None:
             self._reload(path)
+            if self._section in ("system", "types"):
+                shell.tasks.run(shell, partial(settings.check_rules, shell.node))
             if not has_secret:
                 shell.toast(tr("The settings were saved without the secret"), Tone.WARNING)
             elif self._is_first:
@@ -257,6 +259,8 @@ def _try_out(node: Node, path: Path, value: Any, secret: str) -> None:
     if path[0] == "channels":
         settings.check_channel(node, path[1], msgspec.convert(value, AnyChannelSettings), secret)
     elif path[0] == "system":
-        settings.check_system(node, from_tables({"system": value}), secret)
+        saved = to_tables(node.settings)
+        tables = {"system": value, "types": saved["types"], "handlers": saved["handlers"]}
+        settings.check_system(node, from_tables(tables), secret)
     else:
         alerts.send_test(node, msgspec.convert(value, AlertSettings), secret)

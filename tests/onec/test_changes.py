@@ -207,7 +207,9 @@ def test_a_second_reader_of_the_node_is_reported(onec, driver):
 
 def test_a_control_character_stops_the_feed_with_the_way_out(onec, driver):
     id = onec.edit(PARTNERS, Description="a\x02b")
-    with trouble(causes.ONEC_FEED_REFUSED, reason="Текст XML содержит недопустимый символ: a[U+0002]b"):
+    with trouble(
+        causes.ONEC_FEED_REFUSED, reason="Текст XML содержит недопустимый символ: a[U+0002]b"
+    ):
         driver.pull()
     onec.edit(PARTNERS, id, Description="ab")
     assert list(driver.pull()) == [id]

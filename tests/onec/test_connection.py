@@ -6,7 +6,7 @@ from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings.root import from_tables
 from tests.support.onec import PASSWORD
 from tests.support.onec_base import OWN_NODE
-from tests.support.onec_driver import ORDER, PARTNER, PARTNERS, new_id, trouble
+from tests.support.onec_driver import ORDER, PARTNER, PARTNERS, PRODUCT, PRODUCTS, new_id, trouble
 from tests.support.waiting import until
 
 
@@ -91,9 +91,10 @@ def test_right_rules_pass(onec, connect):
 def test_a_connection_that_the_server_closed_while_idle_is_no_outage(onec, driver):
     onec.idle_seconds, onec.keeps_keys = 0.2, False
     for count in (1, 2):
+        onec.edit(PRODUCTS)
         closed = onec.idle_closed
         assert driver.write(PARTNER, new_id(), {}).problem is None
-        assert len(driver.pull()) == 1
+        assert len(driver.pull(PRODUCT)) == 1
         until(lambda: onec.idle_closed >= closed + 3)  # noqa: B023
         assert len(onec.all(PARTNERS)) == count
 

@@ -34,7 +34,8 @@ def database(postgres_url):  # noqa: F811
     with psycopg.connect(postgres_url, autocommit=True) as connection:
         connection.execute(
             f"ALTER DATABASE {connection.info.dbname} SET timezone = 'America/New_York';"
-            "CREATE TABLE orders (id uuid PRIMARY KEY, instant timestamptz, wall timestamp, note text);"
+            "CREATE TABLE orders (id uuid PRIMARY KEY, instant timestamptz, wall timestamp, "
+            "note text);"
             "CREATE TABLE lines (order_id uuid, number integer, instant timestamptz)"
         )
         yield connection

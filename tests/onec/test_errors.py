@@ -61,6 +61,11 @@ def test_a_base_that_the_platform_does_not_find_is_an_outage():
     assert problem_for(404, "Ресурс не найден", "xml exception").code == http.NOT_FOUND.code
 
 
+def test_an_error_with_a_broken_namespace_is_still_read():
+    body = b'<exception xmlns="a}b"><descr>Free license not found</descr></exception>'
+    assert problem_of(500, body).code == causes.ONEC_NO_LICENCE.code
+
+
 @given(st.sampled_from(wire.FORMS), st.sampled_from([200, 400, 404, 500]), st.data())
 def test_a_damaged_error_still_gives_one_short_line(form, status, data):
     body = wire.error(Refusal(status, "9", "Ошибка <записи>"), form)[2]

@@ -120,7 +120,7 @@ def test_a_message_whose_create_may_still_run_holds_up_no_other(onec, erp):
     onec.mishap(CREATE, lose="request")
     erp.receive(order("1"), order("2"))
     erp.exchange()
-    assert [(it.state, it.attempts) for it in erp.messages()][0] == ("pending", 0)
+    assert (erp.states(), erp.messages()[0].attempts) == (["pending", "done"], 0)
     assert [it["НомерПоДаннымКлиента"] for it in onec.all(ORDERS)] == ["2"]
     erp.exchange()
     assert (erp.states(), len(onec.all(ORDERS))) == (["done"] * 2, 2)

@@ -144,3 +144,15 @@ def test_of_a_huge_entry_only_its_address_is_kept():
     entries = list(read_feed(chunks_of(feed_of(small, huge, small), 4096), entry_bytes=20000))
     assert [entry.values is None for entry in entries] == [False, True, False]
     assert SCHEMA.entity(ORDER).id_in(entries[1].key) == huge["Ref_Key"]
+
+
+def test_a_type_with_an_impossible_name_hides_no_other():
+    metadata = BASE.metadata.replace(b"Catalog_" + "Валюты".encode(), b"Catalog.X")
+    schema = Schema([metadata])
+    assert {schema.entity(type).type for type in schema.types} == SCHEMA.types - {"Catalog.Валюты"}
+
+
+@pytest.mark.parametrize("text", ["1e999999", "9" * 5000, "NaN", "1,5"])
+def test_a_number_that_1c_cannot_hold_travels_as_text(text):
+    feed = feed_of(some_order(СуммаДокумента=777)).replace(b">777<", f">{text}<".encode())
+    assert codec.decode(contents([feed])[0])["СуммаДокумента"] == text

@@ -88,7 +88,7 @@ def test_a_refused_posting_gives_1cs_words_and_is_made_good_by_a_retry(onec, dri
         ({"Товары": [1]}, causes.ONEC_BAD_VALUE, "Товары"),
         ({"Товары": {"a": 1}}, causes.ONEC_BAD_VALUE, "Товары"),
         ({"СуммаДокумента": "1,5"}, causes.ONEC_BAD_VALUE, "СуммаДокумента"),
-        ({"СуммаДокумента": Decimal("1e999999")}, causes.ONEC_BAD_VALUE, "СуммаДокумента"),
+        ({"СуммаДокумента": "1e999999"}, causes.ONEC_BAD_VALUE, "СуммаДокумента"),
         ({"Date": "01.02.2026"}, causes.ONEC_BAD_VALUE, "Date"),
         ({"Posted": "maybe"}, causes.ONEC_BAD_VALUE, "Posted"),
         ({"Контрагент": ref(PARTNER, "17")}, causes.ONEC_BAD_VALUE, "Контрагент"),

@@ -197,7 +197,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _serve(self):
         stand_in, began = self.server.stand_in, time.monotonic()
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        if len(body := self.rfile.read(length)) < length:  # the client died while sending
+            return self._hang_up()
         path, _, query = self.path.partition("?")
         mishap = stand_in.mishap_for(f"{self.command} {unquote(path).removeprefix(ROOT)}")
         stand_in.last_headers = self.headers

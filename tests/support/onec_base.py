@@ -29,7 +29,8 @@ def as_trade_management(set, values):
     """Works an order's total out from its lines, and clears what does not apply to an object."""
     lines = values.get("Товары")
     if set == "Document_ЗаказКлиента" and lines and "СуммаСНДС" in lines[0]:
-        values["СуммаДокумента"] = sum(it["СуммаСНДС"] or 0 for it in lines if not it.get("Отменено"))
+        total = sum(Decimal(it["СуммаСНДС"]) for it in lines if not it.get("Отменено"))
+        values["СуммаДокумента"] = Decimal(f"{Decimal(total).normalize():f}")
     if set == "Catalog_Контрагенты" and values.get("ЮрФизЛицо") == "ФизЛицо":
         values["КПП"] = ""
 

@@ -54,7 +54,9 @@ class Driver:
         home, self.clock = Home.at(folder), StillClock()
         settings = from_tables({"system": system, "types": rules})
         self.store = Store(home, self.clock)
-        self.system = OneCSystem(settings.system, settings.types, self.store, Secrets(home), has_handlers)
+        self.system = OneCSystem(
+            settings.system, settings.types, self.store, Secrets(home), has_handlers
+        )
         self.notices = []
 
     def close(self):

@@ -78,7 +78,7 @@ def error(refusal, form):
     if form == "xml exception":
         text = (
             '\ufeff<?xml version="1.0" encoding="UTF-8"?>'
-            f'<exception xmlns="http://v8.1c.ru/8.2/virtual-resource-system" reason="{refusal.status}">'
+            '<exception xmlns="http://v8.1c.ru/8.2/virtual-resource-system">'
             f'<descr xmlns="{_CORE}">{_CALL_FAILED}</descr><inner xmlns="{_CORE}">'
             f"<descr>{escape(words)}</descr><data>{'AAAA' * 99}</data></inner></exception>"
         )

@@ -7,12 +7,11 @@ from typing import Any
 
 from operator_app.connectors.onec import causes, shapes
 from operator_app.connectors.onec.entity import Entity, literal
-from operator_app.connectors.onec.shapes import Field, Shape, Sort, Values
+from operator_app.connectors.onec.shapes import DIGITS, Field, Shape, Sort, Values
 from operator_app.core import codec
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
 
-DIGITS = 38
 _ROUNDING = Context(prec=4 * DIGITS, rounding=ROUND_HALF_UP)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _READ_ONLY = frozenset({"Ref_Key", "DataVersion", "Predefined", "PredefinedDataName"})
@@ -195,7 +194,7 @@ def _lacks(is_folder: bool, name: str, value: Any) -> bool:
 
 def _number(value: str | int | Decimal, whole: bool) -> Decimal:
     parsed = shapes.number(str(value))
-    if isinstance(parsed, str) or abs(Decimal(parsed).adjusted()) > DIGITS:
+    if isinstance(parsed, str):
         raise ValueError
     if whole and parsed != int(parsed):
         raise ValueError

@@ -99,9 +99,11 @@ def trouble_of(reply: Reply) -> Trouble:
         return reply.trouble(reason if page else "")
     if error.code == ACCESS_DENIED:
         cause = causes.ONEC_DENIED
-    elif reply.status in (401, 403, 408, 429) or reply.status > 501:
-        return reply.trouble(reason)
-    elif reply.status == 404 and not error.code:  # the platform finds no base or no interface
+    elif (
+        reply.status in (401, 403, 408, 429)
+        or reply.status > 501
+        or (reply.status == 404 and not error.code)
+    ):
         return reply.trouble(reason)
     else:
         cause = causes.ONEC_FAILED if reply.status == 500 else causes.ONEC_REFUSED
@@ -162,7 +164,7 @@ def _descriptions(exception: Any) -> list[str]:
 def _xml_error(body: bytes) -> Error | None:
     with suppress(etree.XMLSyntaxError):
         root = etree.fromstring(body, etree.XMLParser(resolve_entities=False))
-        match etree.QName(root).localname:
+        match root.tag.rpartition("}")[2]:
             case "error":
                 words = _unpacked(root.findtext("{*}message") or "")
                 return Error(root.findtext("{*}code") or "", words)

@@ -157,7 +157,9 @@ class Plan:
         if entries:
             yield batch
 
-    def _entries(self, node: PlanNode, message: Params, seconds: float) -> Generator[Entry, None, None]:
+    def _entries(
+        self, node: PlanNode, message: Params, seconds: float
+    ) -> Generator[Entry, None, None]:
         try:
             with self._service.feed(message, seconds) as chunks:
                 yield from read_feed(chunks)
@@ -186,7 +188,13 @@ class Plan:
             id = entry.key.removeprefix("guid'").removesuffix("'")
             return Change(entry.type, id, entry.deleted) if is_uuid(id) else None
         values = entry.values
-        if values and entity.key.keys() <= values.keys() and entity.key_of(id := entity.id_of(values)):
+        if (
+            values
+            and entity.key.keys() <= values.keys()
+            and entity.key_of(id := entity.id_of(values))
+        ):
             return Change(entry.type, id, content=self._service.content(entity, values))
         id = entity.id_in(entry.key)
-        return Change(entry.type, id, entry.deleted) if id.strip("/") and entity.key_of(id) else None
+        return (
+            Change(entry.type, id, entry.deleted) if id.strip("/") and entity.key_of(id) else None
+        )

@@ -48,7 +48,7 @@ class Schema:
         whole = [
             name
             for name, declared in self._declared.items()
-            if declared.key and "LineNumber" not in declared.key
+            if declared.key and "LineNumber" not in declared.key and name.isidentifier()
             if not name.endswith("_RecordType") and not name.startswith("DocumentJournal_")
         ]
         self.plans = sorted(name.removeprefix(_PLAN) for name in whole if name.startswith(_PLAN))

@@ -14,6 +14,7 @@ from operator_app.core.references import EMPTY_ID, is_uuid
 
 Values = Mapping[str, Any]  # as 1C names and spells them
 
+DIGITS = 38  # of a number, at most
 EMPTY_DATE = "0001-01-01T00:00:00"
 NAMESPACE = "StandardODATA."
 UNDEFINED = "StandardODATA.Undefined"
@@ -93,12 +94,12 @@ def number(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        if value.isdecimal():
+        if value.isdecimal() and len(value) <= DIGITS:
             return int(value)
         parsed = Decimal(value)
     except (InvalidOperation, ValueError):
         return value or None
-    return parsed if parsed.is_finite() else value
+    return parsed if parsed.is_finite() and abs(parsed.adjusted()) <= DIGITS else value
 
 
 def text(value: Any) -> Any:

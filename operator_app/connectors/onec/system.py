@@ -1,13 +1,10 @@
 """A 1C base, through its standard OData interface."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from itertools import chain
 from typing import Any
 
 from operator_app.connectors.onec.attempts import Attempts
-from operator_app.connectors.onec.causes import ONEC_BAD_SETTING, ONEC_NOT_PUBLISHED
 from operator_app.connectors.onec.lookup import Lookup, only_keys
 from operator_app.connectors.onec.paging import Cursor, Pager
 from operator_app.connectors.onec.plan import Plan, pause_in
@@ -25,7 +22,6 @@ from operator_app.core.system import Pulled, Session, System
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
-
 
 
 class OneCSystem(System):

@@ -49,7 +49,7 @@ def nodes(onec, database, postgres_url, tmp_path):  # noqa: F811
         OneCNode(tmp_path / "erp", node="erp", system=onec.settings(types=[ORDER])) as erp,
         OneCNode(tmp_path / "shop", node="shop", system=system) as shop,
     ):
-        database.execute(setup_script(shop.node.settings))
+        database.execute(setup_script(shop.node))
         yield erp, shop
 
 

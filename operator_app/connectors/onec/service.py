@@ -181,6 +181,7 @@ class Service:
             accept=_ANY_STATUS,
             seconds=seconds,
             max_bytes=STREAM_BYTES,
+            repeatable=True,
         ) as reply:
             start = next(reply.chunks, b"")
             if reply.status != 200 or errors.is_page(start):

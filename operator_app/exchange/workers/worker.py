@@ -115,7 +115,7 @@ class QueueWorker(Cycle, Generic[Effect]):
     def verdict_on(self, group: Group[Effect], message: Message, problem: Problem) -> AttemptResult:
         rules = self.runtime.settings.retry
         if problem.kind is Kind.NOT_YET and problem.retry_after:
-            return Verdict(message, State.PENDING, problem, problem.retry_after)
+            return AttemptResult(message, State.PENDING, problem, problem.retry_after)
         if problem.kind is Kind.OUTAGE:
             group.end()
             if not problem.cause.may_blame:

@@ -6007,7 +6007,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Correct one of the two objects and retry. If they are the same object, link them or set a natural key.</source>
-        <translation>Исправьте один из двух объектов и повторите. Если это один и тот же объект, сопоставьте их или задайте поля поиска.</translation>
+        <translation>Исправьте один из двух объектов и повторите. Если это один и тот же объект, сопоставьте их или задайте естественный ключ.</translation>
     </message>
     <message>
         <source>Delete those first, or set a column that marks a deletion in the table&apos;s settings. Then retry.</source>
@@ -6136,6 +6136,110 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>“{columns}” must be unique in “{table}”, and another row has the same value</source>
         <translation>Значение «{columns}» в «{table}» не уникально: такое уже есть в другой строке</translation>
+    </message>
+    <message>
+        <source>1C handed over a change that names no object, and it was skipped</source>
+        <translation>Из 1С пришло изменение, в котором не указан объект; оно пропущено</translation>
+    </message>
+    <message>
+        <source>1C has no free session for the exchange</source>
+        <translation>В 1С нет свободного сеанса для обмена</translation>
+    </message>
+    <message>
+        <source>1C has no licence for the exchange: {reason}</source>
+        <translation>В 1С нет лицензии для обмена: {reason}</translation>
+    </message>
+    <message>
+        <source>1C&apos;s reply is not about the {type} that it was asked for</source>
+        <translation>Ответ 1С относится не к тому объекту {type}, который был запрошен</translation>
+    </message>
+    <message>
+        <source>1C&apos;s reply was lost, and it may still be creating {type}</source>
+        <translation>Ответ 1С потерян; возможно, запись объекта {type} ещё идёт</translation>
+    </message>
+    <message>
+        <source>Choose a text attribute in the settings of the local system.</source>
+        <translation>Выберите строковый реквизит в настройках локальной системы.</translation>
+    </message>
+    <message>
+        <source>Correct it in the type&apos;s settings. Write a Boolean as true or false, a number with a point, a date as 2026-01-31, and a reference as its GUID.</source>
+        <translation>Исправьте его в настройках типа. Булево пишется как true или false, число — с точкой, дата — как 2026-01-31, ссылка — как её GUID.</translation>
+    </message>
+    <message>
+        <source>Correct the GUID in the type&apos;s settings.</source>
+        <translation>Исправьте GUID в настройках типа.</translation>
+    </message>
+    <message>
+        <source>Correct the name in the type&apos;s settings. The nearest is “{nearest}”.</source>
+        <translation>Исправьте имя в настройках типа. Самое похожее — «{nearest}».</translation>
+    </message>
+    <message>
+        <source>Correct the name, or have the type added to the OData interface. The nearest is “{nearest}”.</source>
+        <translation>Исправьте имя или включите тип в состав интерфейса OData. Самое похожее имя — «{nearest}».</translation>
+    </message>
+    <message>
+        <source>Have idle sessions closed, or the licence server checked. Work goes on by itself afterwards.</source>
+        <translation>Завершите неиспользуемые сеансы или проверьте сервер лицензирования. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Its key is too long, or holds a slash. Have UrlSegmentMaxLength raised in IIS, or “AllowEncodedSlashes NoDecode” set in Apache, then retry.</source>
+        <translation>Ключ записи слишком длинный или содержит косую черту. Увеличьте UrlSegmentMaxLength в IIS или задайте «AllowEncodedSlashes NoDecode» в Apache, затем повторите.</translation>
+    </message>
+    <message>
+        <source>Nothing needs doing. The message goes on when the object appears in 1C, or when the time for a reply has passed.</source>
+        <translation>Ничего делать не нужно. Обработка сообщения продолжится, когда объект появится в 1С или истечёт время ожидания ответа.</translation>
+    </message>
+    <message>
+        <source>The 1C base cannot be entered now: {reason}</source>
+        <translation>Вход в базу 1С сейчас невозможен: {reason}</translation>
+    </message>
+    <message>
+        <source>The attribute {field} of {type} is no text, so it cannot hold an external id</source>
+        <translation>Реквизит {field} типа {type} не строковый, поэтому в нём нельзя хранить внешний идентификатор</translation>
+    </message>
+    <message>
+        <source>The constant {field} of {type} is {value}, but 1C has no such {expected}</source>
+        <translation>Для реквизита {field} типа {type} задано значение {value}, но такого объекта {expected} в 1С нет</translation>
+    </message>
+    <message>
+        <source>The field {field} of {type} ({expected}) cannot take the constant {value}</source>
+        <translation>В реквизит {field} типа {type} ({expected}) нельзя записать постоянное значение {value}</translation>
+    </message>
+    <message>
+        <source>The other changes were taken. Run a full load to pick up what this one held.</source>
+        <translation>Остальные изменения приняты. Чтобы получить пропущенное, выполните начальную выгрузку.</translation>
+    </message>
+    <message>
+        <source>The reply was not used, and the call will be repeated. If this keeps happening, have the web server and any proxy or cache before it checked.</source>
+        <translation>Ответ не использован, запрос будет повторён. Если это повторяется, проверьте веб-сервер, а также прокси или кэш перед ним.</translation>
+    </message>
+    <message>
+        <source>The session in 1C broke off: {reason}</source>
+        <translation>Сеанс в 1С прервался: {reason}</translation>
+    </message>
+    <message>
+        <source>The settings name the type “{type}”, which 1C does not publish</source>
+        <translation>В настройках указан тип «{type}», который в 1С не опубликован</translation>
+    </message>
+    <message>
+        <source>The settings of {type} name the field “{field}”, which 1C does not have</source>
+        <translation>В настройках типа {type} указан реквизит «{field}», которого нет в 1С</translation>
+    </message>
+    <message>
+        <source>The web server refuses the address of a record of {type}, so it cannot be changed</source>
+        <translation>Веб-сервер не принимает адрес записи регистра {type}, поэтому изменить её нельзя</translation>
+    </message>
+    <message>
+        <source>This is usual during an update or a backup. Work goes on by itself afterwards.</source>
+        <translation>Так бывает во время обновления или резервного копирования. После этого работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Work goes on by itself. If this keeps happening, have the 1C server checked.</source>
+        <translation>Работа продолжится сама. Если это повторяется, проверьте сервер 1С.</translation>
+    </message>
+    <message>
+        <source>Work goes on by itself. If this keeps happening, have the pool of sessions enlarged in the base&apos;s publication, or use fewer threads.</source>
+        <translation>Работа продолжится сама. Если это повторяется, увеличьте пул сеансов в публикации базы или уменьшите число потоков.</translation>
     </message>
 </context>
 </TS>

@@ -168,8 +168,9 @@ class Plan:
             if problem.kind is Kind.OUTAGE:
                 raise
             reason, detail = problem.params.get("reason", ""), problem.detail
-            is_denied = problem.code == causes.ONEC_DENIED.code
-            if node.may_be_own and not is_denied and _ABOUT_THE_NODE.search(reason):
+            # The error about a control character quotes an object's text, which may say anything.
+            is_explained = problem.code == causes.ONEC_DENIED.code or "[U+" in reason
+            if node.may_be_own and not is_explained and _ABOUT_THE_NODE.search(reason):
                 plan = self._settings.exchange_plan
                 raise causes.ONEC_OWN_NODE(plan=plan, detail=detail) from None
             if problem.code == causes.ONEC_REFUSED.code:

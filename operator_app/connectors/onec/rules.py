@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from itertools import chain
+from typing import Any
 
 from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.draft import Draft
@@ -74,7 +75,7 @@ def _check_values(service: Service, entity: Entity, rules: TypeSettings) -> None
         raise causes.ONEC_BAD_SETTING(type=entity.type, name=rules.fixed_id)
     for name in filter(entity.has, rules.constants):
         value, field = codec.encode_text(rules.constants[name]), entity.shape.by_name[name]
-        params = {"type": entity.type, "field": name, "value": value}
+        params: dict[str, Any] = {"type": entity.type, "field": name, "value": value}
         try:
             refs = Draft(entity, {name: codec.decode(value)}, None).bare_ids
         except Trouble:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from operator_app.cli.output import Exit, plain, print_table
-from operator_app.cli.parameters import NEW_FILE, limit_option
+from operator_app.cli.parameters import NEW_FILE, encoding_option, limit_option
 from operator_app.cli.session import current_node
 from operator_app.core.listed import Link
 from operator_app.operations import ids
@@ -53,12 +53,13 @@ def unlink_command(node: str, remote_type: str, remote_id: str) -> None:
 @ids_command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @_replace_option
-def import_command(file: Path, replace: bool) -> None:
+@encoding_option
+def import_command(file: Path, replace: bool, encoding: str | None) -> None:
     """Adds the links in FILE, all or none.
 
     FILE is CSV with the columns node, remote_type, remote_id, local_type and local_id.
     """
-    result = ids.import_file(current_node(), file, replace)
+    result = ids.import_file(current_node(), file, replace, encoding)
     for line, problem in result.conflicts:
         click.echo(f"{file}, line {line}: {plain(problem.title())}", err=True)
     if result.conflicts:

@@ -33,6 +33,22 @@ limit_option = click.option(
 yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
 
 
+def _text_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f"there is no encoding “{name}”") from None
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    type=_text_encoding,
+    metavar="NAME",
+    help="Such as cp866, for a file whose encoding is not clear.",
+)
+
+
 def time_option(name: str, required: bool = False) -> Callable[[_Command], _Command]:
     """Its value is Unix time."""
     return click.option(

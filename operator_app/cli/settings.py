@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from operator_app.cli.parameters import encoding_option
 from operator_app.cli.session import current_node
 from operator_app.operations import settings
 
@@ -17,9 +18,10 @@ def settings_command() -> None:
 @settings_command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--replace", is_flag=True, help="Also reset every key that the file does not give.")
-def import_command(file: Path, replace: bool) -> None:
+@encoding_option
+def import_command(file: Path, replace: bool, encoding: str | None) -> None:
     """Changes the keys that FILE gives. A running engine follows at once."""
-    settings.import_file(current_node(), file, replace)
+    settings.import_file(current_node(), file, replace, encoding)
 
 
 @settings_command.command("export")

@@ -1,22 +1,24 @@
-"""The ID map as CSV, the way spreadsheets save and open it."""
+"""Reads and writes the ID map as CSV, the way spreadsheets save and open it."""
 
 import csv
-import io
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from operator_app.core.causes.console import FILE_TOO_LARGE, NO_HEADER
+from operator_app.core.causes.console import NO_HEADER, TOO_MANY_ROWS
 from operator_app.core.causes.home import BAD_LINE
 from operator_app.core.listed import Link
-from operator_app.host.text import read_text
+from operator_app.host.text import open_text
 
 COLUMNS = Link._fields
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 100  # lines
 LARGEST_FILE = 100 * 2**20
+MOST_ROWS = 300_000  # an import is one transaction, and holds them all in memory
+LONGEST_ROW = 2**18  # characters
 
 # A spreadsheet may split a cell at another separator than ours, so each such place is guarded.
 _FORMULA = r"""(?=['"\s]*[=+\-@])"""
@@ -26,26 +28,13 @@ _RISKY_INSIDE = re.compile(_AFTER_SEPARATOR + _FORMULA)
 _GUARD_INSIDE = re.compile(f"{_AFTER_SEPARATOR}'{_FORMULA}")
 
 
-def read(path: Path) -> Iterator[tuple[int, Link | None]]:
+def read(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Link | None]]:
     """Each row under the header with its line; None for one that has cells past the last column."""
-    if path.is_file() and path.stat().st_size > LARGEST_FILE:
-        raise FILE_TOO_LARGE(file=path, limit=LARGEST_FILE // 2**20)
-    lines = io.StringIO(read_text(path), newline="")
-    above, separator, header = _find_header(path, lines)
-    places = [header.index(column) for column in COLUMNS]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            cells += [""] * (len(header) - len(cells))
-            link = Link(*(_unguarded(cells[place]) for place in places))
-            if any(cell.strip() for cell in cells[len(header) :]):
-                yield line, None
-            elif any(link) and not _is_header(link):
-                yield line, link
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise BAD_LINE(file=path, line=line, reason=error) from None
+    with open_text(path, encoding, LARGEST_FILE) as file:
+        for count, row in enumerate(_rows(path, file), 1):
+            if count > MOST_ROWS:
+                raise TOO_MANY_ROWS(file=path, limit=MOST_ROWS)
+            yield row
 
 
 def write(links: Iterable[Link], file: TextIO, separator: str = ",") -> int:
@@ -58,9 +47,36 @@ def write(links: Iterable[Link], file: TextIO, separator: str = ",") -> int:
     return count
 
 
+def _rows(path: Path, file: TextIO) -> Iterator[tuple[int, Link | None]]:
+    above, separator, header = _find_header(path, file)
+    places = [header.index(column) for column in COLUMNS]
+    line, length = above + 1, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        while text := file.readline(LONGEST_ROW + 1):
+            if (length := length + len(text)) > LONGEST_ROW:
+                raise csv.Error(f"the row is longer than {LONGEST_ROW} characters")
+            yield text
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                yield line, None
+            elif any(cells):
+                texts = (_unguarded(cells[at]) if at < len(cells) else "" for at in places)
+                link = Link(*map(sys.intern, texts))  # nodes and types repeat
+                if any(link) and not _is_header(link):
+                    yield line, link
+            line, length = above + reader.line_num + 1, 0
+    except csv.Error as error:
+        raise BAD_LINE(file=path, line=line, reason=error) from None
+
+
 def _find_header(path: Path, lines: TextIO) -> tuple[int, str, list[str]]:
     for number in range(1, HEADER_WITHIN + 1):
-        line = lines.readline()
+        line = lines.readline(LONGEST_ROW)
         for separator in SEPARATORS:
             with suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))

@@ -31,6 +31,7 @@ from operator_app.operations import id_files, messages
 from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
+from operator_app.store import senders
 
 if TYPE_CHECKING:
     from operator_app.store.listings import Listings
@@ -91,17 +92,19 @@ def unlink(node: Node, alias: Alias) -> None:
     node.did(_about(UNLINKED, old))
 
 
-def import_file(node: Node, path: Path, replace: bool = False) -> Imported:
+def import_file(
+    node: Node, path: Path, replace: bool = False, encoding: str | None = None
+) -> Imported:
     """All or nothing. With `replace`, the file wins over links that are there."""
     result, own_name = Imported(), node.settings.node
     rows: dict[int, Link] = {}
-    for line, row in id_files.read(path):
+    for line, row in id_files.read(path, encoding):
         if problem := _fault_in(row, own_name) if row else CELLS_LEFT_OVER.problem():
             result.conflicts.append((line, problem))
         elif row:
             rows[line] = row
-    links = _as_stored(node, rows.values())
     with node.store.write():
+        links = _as_stored(node, rows.values())
         existing, changes = _existing(node, links), []
         first: dict[Alias, tuple[int, Link]] = {}
         for line, new in zip(rows, links, strict=True):
@@ -154,8 +157,12 @@ def _fault_in(link: Link, own_name: str) -> Problem | None:
 
 
 def _as_stored(node: Node, links: Collection[Link]) -> list[Link]:
-    """GUIDs in lower case, unless this node knows them only in another spelling."""
-    objects = node.store.objects
+    """Node names as they are known; GUIDs in lower case, unless known only in another spelling."""
+    objects, names = node.store.objects, senders.spell(node.store, {link.node for link in links})
+    links = [
+        link if link.node == names[link.node] else link._replace(node=names[link.node])
+        for link in links
+    ]
     spelt = [(link, _spellings(link.remote_id), _spellings(link.local_id)) for link in links]
     linked = objects.linked((*link[:2], id) for link, theirs, _ in spelt for id in theirs[:-1])
     known = objects.find((link.local_type, id) for link, _, ours in spelt for id in ours[:-1])
@@ -182,6 +189,7 @@ def _existing(node: Node, links: Collection[Link]) -> dict[Alias, Link]:
 
 def _store(node: Node, links: Collection[Link]) -> int:
     store = node.store
+    senders.expect(store, {link.node for link in links})
     rows = store.objects.mark_present({link.ref: None for link in links})
     store.objects.link({link.alias: rows[link.ref] for link in links}, replace=True)
     return store.waits.wake(

@@ -1,6 +1,5 @@
 """Reading and changing the settings and the secrets, and trying them out."""
 
-import tomllib
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 import tomli_w
 
 from operator_app.core.causes.home import (
-    BAD_FILE,
     EMPTY_SECRET,
     NO_SUCH_SECRET,
     SECRET_CHANGED,
@@ -27,7 +25,7 @@ from operator_app.core.settings.root import (
 from operator_app.exchange.opening import open_channel, open_system
 from operator_app.host.control import Order
 from operator_app.host.secrets import Secrets
-from operator_app.host.text import read_text
+from operator_app.operations.files import read_toml
 from operator_app.operations.node import Node
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
 
@@ -53,17 +51,16 @@ def update(node: Node, tables: Tables) -> Settings:
     return change(node, lambda old: merged(old, tables))
 
 
-def read_file(node: Node, path: Path) -> Tables:
-    try:
-        tables = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BAD_FILE(file=path, reason=error) from None
+def read_file(node: Node, path: Path, encoding: str | None = None) -> Tables:
+    tables = read_toml(path, encoding)
     _anchor_handler_files(node, tables, path.resolve().parent)
     return tables
 
 
-def import_file(node: Node, path: Path, replace: bool = False) -> Settings:
-    tables = read_file(node, path)
+def import_file(
+    node: Node, path: Path, replace: bool = False, encoding: str | None = None
+) -> Settings:
+    tables = read_file(node, path, encoding)
     return change(node, lambda _: tables) if replace else update(node, tables)
 
 

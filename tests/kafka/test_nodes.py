@@ -8,7 +8,7 @@ import pytest
 from operator_app.connectors.kafka import operations as kafka
 from operator_app.core import codec
 from operator_app.core.states import Queue
-from operator_app.exchange.threads import plan
+from operator_app.exchange.threads import plan_node
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.operations.editing import edit_and_retry
 from operator_app.store.health import Role
@@ -136,10 +136,10 @@ def test_no_more_threads_are_planned_than_there_are_partitions(broker, node):
     shop = node("shop", broker.topic(), receivers=8, partitions=[0, 1, 2])
     runtime = Runtime(shop.store, shop.node.secrets)
 
-    with closing(plan(runtime)["receive events 1"].make()) as first:
+    with closing(plan_node(runtime)["receive events 1"].make()) as first:
         first.step()
 
-    threads = [name for name in plan(runtime) if name.startswith("receive")]
+    threads = [name for name in plan_node(runtime) if name.startswith("receive")]
     assert threads == ["receive events 1", "receive events 2", "receive events 3"]
 
 

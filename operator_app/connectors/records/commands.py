@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from operator_app.cli.output import print_json_lines
+from operator_app.cli.parameters import encoding_option
 from operator_app.cli.session import current_node
 from operator_app.connectors.records import operations as records
 
@@ -16,9 +17,11 @@ def records_command() -> None:
 
 @records_command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
-def import_command(file: Path) -> None:
+@encoding_option
+def import_command(file: Path, encoding: str | None) -> None:
     """Writes the objects in FILE, as changes. FILE is JSON Lines or a JSON array."""
-    click.echo(f"Records imported: {records.import_file(current_node(), file)}", err=True)
+    count = records.import_file(current_node(), file, encoding)
+    click.echo(f"Records imported: {count}", err=True)
 
 
 @records_command.command("export")

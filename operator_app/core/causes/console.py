@@ -107,3 +107,6 @@ NO_HEADER = Cause(
 FILE_TOO_LARGE = Cause(
     "file_too_large", Kind.REFUSAL, "{file} is larger than {limit} MB", "Split it into several."
 )
+TOO_MANY_ROWS = Cause(
+    "too_many_rows", Kind.REFUSAL, "{file} has more than {limit} rows", "Split it into several."
+)

@@ -23,8 +23,8 @@ EMPTY_SECRET = Cause("empty_secret", Kind.REFUSAL, "The secret is empty, so it w
 NOT_TEXT = Cause(
     "not_text",
     Kind.REFUSAL,
-    "{file} is not text in UTF-8, UTF-16 or windows-1251",
-    "Save it as UTF-8.",
+    "{file} is damaged, or its encoding is not clear",
+    "Save it as UTF-8. On the command line you can name its encoding instead: --encoding cp866.",
 )
 NO_KEYRING = Cause(
     "no_keyring",

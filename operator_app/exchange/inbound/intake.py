@@ -12,7 +12,7 @@ from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.repeats import Arrival, Repeats, mark
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.host.unexpected import problem_of
-from operator_app.store import Store
+from operator_app.store import Store, senders
 from operator_app.store.messages import New
 from operator_app.store.notes import positions_of
 
@@ -37,6 +37,7 @@ class Intake:
                 if any(now.get(name) != positions.get(name) for name in received.positions):
                     return False
                 store.notes.put(topic, received.positions)
+            senders.meet(store, {arrival.new.node for arrival in arrivals})
             repeats = Repeats(store, self._parse, arrivals)
             fresh = self._without_repeats(repeats, arrivals)
             store.seen.add(self._part_shared_keys(fresh))

@@ -20,7 +20,9 @@ _IN_THE_VALUE = ("data", "data_base64", "datacontenttype")
 
 
 def read_event(value: bytes | None, headers: Headers) -> Envelope:
-    named = {} if headers == STRUCTURED else {name.lower(): text for name, text in headers if text}
+    if value and headers == STRUCTURED:  # as nodes send it
+        return envelope.parse(without_registry_prefix(value))
+    named = {name.lower(): text for name, text in headers if text}
     media_type = named.get(CONTENT_TYPE, b"").partition(b";")[0].strip().lower()
     if f"{_PREFIX}specversion" not in named or media_type.startswith(b"application/cloudevents"):
         if value is None:

@@ -17,7 +17,7 @@ COLUMNS = Link._fields
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 100  # lines
 LARGEST_FILE = 100 * 2**20
-MOST_ROWS = 300_000  # an import is one transaction, and holds them all in memory
+MOST_ROWS = 200_000  # an import is one transaction, and holds them all in memory
 LONGEST_ROW = 2**18  # characters
 
 # A spreadsheet may split a cell at another separator than ours, so each such place is guarded.

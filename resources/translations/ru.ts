@@ -3254,10 +3254,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Сохранить файлы…</translation>
     </message>
     <message>
-        <source>Save it as UTF-8.</source>
-        <translation>Сохраните его в UTF-8.</translation>
-    </message>
-    <message>
         <source>Save its body, edit the file, and run “exchange-operator messages edit {id} FILE”.</source>
         <translation>Сохраните его содержимое, исправьте файл и выполните «exchange-operator messages edit {id} ФАЙЛ».</translation>
     </message>
@@ -5142,10 +5138,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>{file} — не резервная копия каталога данных, или файл повреждён</translation>
     </message>
     <message>
-        <source>{file} is not text in UTF-8, UTF-16 or windows-1251</source>
-        <translation>{file} — не текст в UTF-8, UTF-16 или windows-1251</translation>
-    </message>
-    <message>
         <source>{file} is past the limit of {limit} MB for files that come together</source>
         <translation>С {file} превышен предел в {limit} МБ для файлов, приходящих вместе</translation>
     </message>
@@ -6240,6 +6232,18 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>Work goes on by itself. If this keeps happening, have the pool of sessions enlarged in the base&apos;s publication, or use fewer threads.</source>
         <translation>Работа продолжится сама. Если это повторяется, увеличьте пул сеансов в публикации базы или уменьшите число потоков.</translation>
+    </message>
+    <message>
+        <source>Save it as UTF-8. On the command line you can name its encoding instead: --encoding cp866.</source>
+        <translation>Сохраните его в UTF-8. В командной строке можно вместо этого указать кодировку: --encoding cp866.</translation>
+    </message>
+    <message>
+        <source>{file} has more than {limit} rows</source>
+        <translation>В файле {file} больше {limit} строк</translation>
+    </message>
+    <message>
+        <source>{file} is damaged, or its encoding is not clear</source>
+        <translation>Файл {file} повреждён, или не удалось определить его кодировку</translation>
     </message>
 </context>
 </TS>

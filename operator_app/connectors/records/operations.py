@@ -28,7 +28,9 @@ def import_file(node: Node, path: Path, encoding: str | None = None) -> int:
     """Reads the whole file first, so a bad line changes nothing. Counts the records."""
     count, sizes = 0, []
     try:
-        with tempfile.SpooledTemporaryFile(limits.MESSAGE_BYTES, dir=node.home.path) as checked:
+        with tempfile.SpooledTemporaryFile(
+            limits.MESSAGE_BYTES, dir=str(node.home.path)
+        ) as checked:
             for batch in _in_batches(files.read(path, encoding)):
                 sizes.append(checked.write(msgpack.encode(batch)))
                 count += len(batch)

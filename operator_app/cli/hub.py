@@ -12,13 +12,12 @@ import click
 from operator_app.cli.output import print_json_lines
 from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, yes_option
 from operator_app.cli.session import chosen_home
-from operator_app.connectors.hub.settings import HubService
 from operator_app.operations import hub
 from operator_app.operations.hub import Patterns
 
 PORT = 8765
 NO_TYPE = "none"
-_DEFAULTS = HubService()
+_DEFAULTS = hub.HubService()
 
 
 @click.group("hub", context_settings={"show_default": True})

@@ -237,9 +237,10 @@ class HttpServer:
         for closed in [key for key, each in connections.items() if each.sock.fileno() < 0]:
             del connections[closed]
         while len(connections) > most:
-            quietest, _ = min(
-                connections.items(), key=lambda item: (item[1].is_in_request, item[1].heard_at)
-            )
+            # Strangers must not push out long polls, nor stalled requests all the newcomers.
+            idle = {key: each for key, each in connections.items() if not each.is_in_request}
+            candidates = idle if len(idle) > most // 4 else connections
+            quietest, _ = min(candidates.items(), key=lambda item: item[1].heard_at)
             connections.pop(quietest).abort()
 
     def _abort_connections(self, also_in_request: bool) -> None:

@@ -104,6 +104,7 @@ class InterruptibleAdapter(HTTPAdapter):
         super().__init__(pool_connections=1, pool_maxsize=1)
         self.is_interrupted = False
         self._tls = tls
+        self._pool: object = None
         self._connection: HTTPConnection | None = None
         self._socket: socket.socket | None = None  # a reply may outlive its connection's hold on it
         self._connecting: Future[None] | None = None  # if the latest request had to connect
@@ -170,7 +171,7 @@ class InterruptibleAdapter(HTTPAdapter):
     def close(self) -> None:
         # Not `disconnect`: closing a connection waits for the thread that reads from it.
         self.interrupt()
-        self._connection = self._socket = None
+        self._pool = self._connection = self._socket = None
         super().close()
 
     def init_poolmanager(self, *args: Any, **options: Any) -> None:
@@ -183,12 +184,23 @@ class InterruptibleAdapter(HTTPAdapter):
         return self.proxy_manager[proxy]
 
     def get_connection_with_tls_context(self, *args: Any, **options: Any) -> Any:
+        """Finds the pool once, as all calls go to one server."""
         try:
-            return super().get_connection_with_tls_context(*args, **options)
+            self._pool = self._pool or super().get_connection_with_tls_context(*args, **options)
         except ValueError as error:
             if options.get("proxies"):  # its address is malformed, or of an unknown kind
                 raise requests.exceptions.ProxyError from error
             raise
+        return self._pool
+
+    def request_url(self, request: PreparedRequest, proxies: Any) -> str:
+        return super().request_url(request, proxies) if proxies else request.path_url
+
+    def build_response(self, req: PreparedRequest, resp: Any) -> Response:
+        """Fills in only what is used: cookies and a copy of the headers cost a tenth of a call."""
+        response = Response()
+        response.status_code, response.headers, response.raw = resp.status, resp.headers, resp
+        return response
 
     def build_connection_pool_key_attributes(self, *args: Any, **options: Any) -> Any:
         host, pool = super().build_connection_pool_key_attributes(*args, **options)

@@ -12,7 +12,9 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import IO, NamedTuple
 
+from operator_app.core import envelope
 from operator_app.core.clock import Clock
+from operator_app.core.problems import Trouble
 from operator_app.hub_server.messages import Messages
 from operator_app.hub_server.workers import Workers
 
@@ -26,6 +28,7 @@ class Poll(NamedTuple):
     client: str
     receiver: str
     most: int | None  # at most so many envelopes in an array, or else one on its own
+    is_node: bool  # or else another program, which is owed a source that CloudEvents allows
     reply: IO[bytes]  # gets the envelopes
 
 
@@ -137,7 +140,16 @@ class Deliveries:
     def _fill(self, poll: Poll, held_keys: set[str]) -> tuple[list[int], set[str]]:
         batch = self._messages.oldest(poll.client, min(poll.most or 1, MAX_BATCH), held_keys)
         if batch.seqs:
-            joined = b",".join(batch.bodies)
+            joined = b",".join(
+                batch.bodies if poll.is_node else map(_with_uri_source, batch.bodies)
+            )
             for part in (b"[", joined, b"]") if poll.most else (joined,):
                 poll.reply.write(part)
         return batch.seqs, batch.keys
+
+
+def _with_uri_source(body: bytes) -> bytes:
+    try:
+        return envelope.with_uri_source(body)
+    except (Trouble, ValueError, TypeError, LookupError):  # odd data must not block the delivery
+        return body

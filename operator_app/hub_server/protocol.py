@@ -29,6 +29,7 @@ from operator_app.hub_server.tokens import Tokens
 from operator_app.hub_server.workers import Workers
 
 LONGEST_POLL = 600
+NODE_AGENT = "exchange-operator/"
 SMALL_BODY = 4096  # of any request but /send
 _T = TypeVar("_T")
 
@@ -133,7 +134,8 @@ class Endpoints:
         except ValueError as error:
             raise web.HTTPBadRequest(text=str(error)) from None
         with body_file(self._folder) as file:
-            poll = Poll(client, request.headers.get("Receiver-Id", ""), query.max, file)
+            is_node = request.headers.get("User-Agent", "").startswith(NODE_AGENT)
+            poll = Poll(client, request.headers.get("Receiver-Id", ""), query.max, is_node, file)
             delivery_id = await self._deliveries.wait_for(
                 poll,
                 min(query.timeout, LONGEST_POLL),

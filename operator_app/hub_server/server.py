@@ -7,7 +7,6 @@ from contextlib import ExitStack, closing, contextmanager
 
 import filelock
 
-from operator_app.connectors.hub.settings import HubService
 from operator_app.core.causes.http import HUB_RUNS
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
@@ -19,6 +18,7 @@ from operator_app.hub_server.deliveries import Deliveries
 from operator_app.hub_server.messages import Messages
 from operator_app.hub_server.protocol import Endpoints
 from operator_app.hub_server.schema import open_database
+from operator_app.hub_server.settings import HubService
 from operator_app.hub_server.tokens import Tokens
 from operator_app.hub_server.workers import Workers
 

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from operator_app.connectors.hub.settings import HubService
 from operator_app.core.clock import Clock
 from operator_app.host.home import Home
 from operator_app.host.parent import when_parent_ends as when_parent_ends
@@ -13,6 +12,7 @@ from operator_app.hub_server.clients import EVERY_TYPE as EVERY_TYPE
 from operator_app.hub_server.clients import Client, Clients
 from operator_app.hub_server.clients import Patterns as Patterns
 from operator_app.hub_server.schema import open_database
+from operator_app.hub_server.settings import HubService as HubService
 
 
 def serving(home: Path | None, **service: Any) -> AbstractContextManager[str]:

@@ -2,7 +2,7 @@
 
 import random
 import socket
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from xml.etree import ElementTree
 
 import pytest
@@ -255,6 +255,19 @@ def test_a_chunk_that_is_cut_off_leaves_no_trace(local_shop, server, sender):
         assert b"success" not in connection.makefile("rb").read()
     sender.upload("import.xml", content[100:])
     assert sender.call("import", filename="import.xml") == SUCCESS
+
+
+@pytest.mark.parametrize("logged_in", [False, True])
+def test_clients_that_stall_in_a_chunk_hold_up_no_others(server, sender, logged_in):
+    sender.begin()
+    cookie = sender.http.headers["Cookie"] if logged_in else "none"
+    with ExitStack() as stack:
+        for _ in range(50):
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.http.port))).sendall(
+                b"POST /?type=catalog&mode=file&filename=slow.xml HTTP/1.1\r\nHost: shop\r\n"
+                + f"Cookie: {cookie}\r\nContent-Length: 1000\r\n\r\nab".encode()
+            )
+        assert sender.packet({"import.xml": catalog_file(products([1]))}) == [SUCCESS]
 
 
 def test_orders_are_kept_and_none_are_handed_out(local_shop, server):

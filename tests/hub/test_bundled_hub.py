@@ -4,13 +4,11 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import quote
 
 import pytest
-import requests
 
-from operator_app.connectors.hub.settings import HubService
 from operator_app.core import envelope, limits
-from operator_app.core.clock import Clock
 from operator_app.core.problems import Trouble
 from operator_app.host import login_limiter
 from operator_app.host.home import Home
@@ -18,74 +16,10 @@ from operator_app.hub_server import deliveries, protocol
 from operator_app.hub_server.messages import Messages, Posted
 from operator_app.hub_server.schema import open_database
 from operator_app.hub_server.server import DAY_SECONDS, serve
+from operator_app.hub_server.settings import HubService
 from operator_app.operations import hub as operations
 from tests.support.channels import outgoing
-
-
-class ShiftedClock(Clock):
-    shift = 0.0
-
-    def now(self):
-        return super().now() + self.shift
-
-    def steady(self):
-        return super().steady() + self.shift
-
-
-class Client:
-    def __init__(self, url, name, secret):
-        self.url = url
-        self.name = name
-        self.secret = secret
-        self.token = self.log_in().json()["access_token"]
-
-    def call(self, method, path, headers=None, **options):
-        with requests.Session() as session:
-            session.trust_env = False
-            return session.request(method, self.url + path, headers=headers, **options)
-
-    def log_in(self, secret=None):
-        auth = (self.name.encode(), secret or self.secret)
-        return self.call("POST", "/token", auth=auth, data={"grant_type": "client_credentials"})
-
-    def ask(self, method, path, headers=None, **options):
-        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
-        return self.call(method, path, headers, **options)
-
-    def post(self, body, media_type=envelope.MEDIA_TYPE):
-        return self.ask("POST", "/send", {"Content-Type": media_type}, data=body)
-
-    def send(self, id, key="1", **attributes):
-        body = outgoing(key, source=self.name, id=id, **attributes).body
-        assert self.post(body).status_code == 204
-
-    def receive(self, receiver="0", timeout=0, max=100):
-        """The ids delivered, and the delivery's."""
-        params = {"timeout": timeout, "max": max}
-        reply = self.ask("GET", "/receive", {"Receiver-Id": receiver}, params=params)
-        assert reply.status_code in (200, 204)
-        events = reply.json() if reply.content else []
-        return [event["id"] for event in events], reply.headers.get("Delivery-Id")
-
-    def ack(self, delivery):
-        assert self.ask("POST", "/ack", json={"delivery_id": delivery}).status_code == 204
-
-    def drain(self):
-        ids, delivery = self.receive()
-        if delivery:
-            self.ack(delivery)
-        return ids
-
-
-@pytest.fixture
-def clock():
-    return ShiftedClock()
-
-
-@pytest.fixture
-def join(tmp_path, clock):
-    with serve(Home.at(tmp_path), HubService(), clock) as url:
-        yield lambda name: Client(url, name, operations.add_client(tmp_path, name))
+from tests.support.hub_client import Client
 
 
 @pytest.fixture
@@ -104,6 +38,17 @@ def test_one_envelope_a_request_comes_back_byte_for_byte(join):
     assert (reply.content, reply.headers["Content-Type"]) == (body, envelope.MEDIA_TYPE)
     shop.ack(reply.headers["Delivery-Id"])
     assert shop.drain() == []
+
+
+def test_another_program_gets_a_source_that_is_a_uri_and_a_node_the_name(join):
+    store, reader = join("Склад 1"), join("reader")
+    body = outgoing(source="Склад 1").body
+    store.post(body)
+
+    event = reader.ask("GET", "/receive").json()
+
+    assert (event["source"], event["sourcename"]) == (quote("Склад 1"), "Склад 1")
+    assert reader.ask("GET", "/receive", {"User-Agent": "exchange-operator/0.1.0"}).content == body
 
 
 def test_a_broadcast_reaches_all_others_and_an_addressed_message_only_its_recipient(join):
@@ -186,6 +131,33 @@ def test_bad_requests_are_refused_with_the_reason(join):
     ]:
         assert (reply.status_code, words in reply.text) == (400, True), reply.text
     assert a.post(bytes(limits.MESSAGE_BYTES + 1)).status_code == 413
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        b'"data":[%b1e99999999999999999999]' % (b"[]," * 200),
+        b'"data":[%b%b]' % (b"[]," * 200, b"9" * 5000),
+        b'"version":%b' % (b"9" * 5000),
+        b'"version":1e999999',
+        b'"subject":"\\ud800"',
+        b'"subject":"\xff"',
+        b'"subject":"\\u0000","recipient":"\\u0000"',
+        b'"aliases":"%b"' % (b"[" * 100_000),
+        b'"aliases":"[[\\"\\\\ud800\\"]]"',
+        b'"data_base64":"\\u044f"',
+        b'"\\ud800":1',
+    ],
+    ids=lambda fields: ascii(fields[:30]),
+)
+def test_no_message_makes_the_hub_fail_or_holds_up_the_next(join, fields):
+    a, b = map(join, "ab")
+    body = b'{"specversion":"1.0","id":"odd","source":"a","type":"T",%b}' % fields
+
+    assert a.post(body).status_code in (204, 400)
+    assert a.post(b"[%b]" % body, envelope.BATCH_MEDIA_TYPE).status_code in (204, 400)
+    a.send("next")
+    assert b'"next"' in b.ask("GET", "/receive?max=10").content
 
 
 def test_a_delivery_stays_small_however_large_the_messages_are(join):

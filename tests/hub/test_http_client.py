@@ -10,8 +10,10 @@ from email.utils import formatdate
 import pytest
 
 from operator_app.core.problems import Kind, Trouble
-from operator_app.host.http_client import HttpClient, basic
-from tests.support.wire import Answer, WireServer, closed_port
+from operator_app.host import http_session
+from operator_app.host.http_client import HttpClient
+from operator_app.host.http_logins import BasicLogin, BearerLogin, KeyLogin, basic
+from tests.support.wire import Answer, SocksProxy, WireServer, closed_port
 
 AUTHORIZED = {"Authorization": basic("Обмен", "очень секретно")}
 
@@ -21,7 +23,7 @@ def serve():
     """Gives a client of a server that answers as told, and the requests that reach it."""
     with ExitStack() as stack:
 
-        def start(answer, path=""):
+        def start(answer, path="", **options):
             seen = []
 
             def record(request):
@@ -29,7 +31,7 @@ def serve():
                 return answer(request) if callable(answer) else answer
 
             server = stack.enter_context(WireServer(record))
-            return stack.enter_context(closing(HttpClient(server.url + path))), seen
+            return stack.enter_context(closing(HttpClient(server.url + path, **options))), seen
 
         yield start
 
@@ -177,6 +179,95 @@ def test_each_thread_keeps_one_connection():
         assert len(server.connections) == 3
 
 
+def hanging_up_on_the_second_request():
+    """As a server does whose idle timeout ends just as a request arrives."""
+    answers = iter([Answer(200), [], Answer(200)])
+    return lambda request: next(answers)
+
+
+@pytest.mark.parametrize(("method", "options"), [("GET", {}), ("POST", {"repeatable": True})])
+def test_a_repeatable_call_survives_a_kept_connection_that_was_closed(serve, method, options):
+    client, seen = serve(hanging_up_on_the_second_request())
+    client.request("GET")
+
+    assert client.request(method, **options).status == 200
+    assert len(seen) == 3
+
+
+@pytest.mark.parametrize("method", ["POST", "PATCH"])
+def test_any_other_call_is_never_sent_twice(serve, method, monkeypatch):
+    monkeypatch.setattr(http_session, "SAFE_IDLE_SECONDS", 60)
+    client, seen = serve(hanging_up_on_the_second_request())
+    client.request("GET")
+
+    assert problem_of(client.request, method, body=b"{}").code == "connection_lost"
+    assert len(seen) == 2
+
+
+def test_a_call_is_not_repeated_when_a_new_connection_breaks(serve):
+    client, seen = serve([])
+
+    assert problem_of(client.request, "GET").code == "connection_lost"
+    assert len(seen) == 1
+
+
+def test_a_post_avoids_a_connection_that_the_server_has_closed_or_may_soon_close(monkeypatch, keep):
+    with WireServer(lambda request: Answer(200)) as server:
+        client = keep(HttpClient(server.url))
+        client.request("POST")
+        server.connections[0].shutdown(socket.SHUT_RDWR)
+        client.request("POST")
+        assert len(server.connections) == 2
+
+        monkeypatch.setattr(http_session, "SAFE_IDLE_SECONDS", -1)
+        client.request("GET")
+        assert len(server.connections) == 2
+        client.request("POST")
+        assert len(server.connections) == 3
+
+
+@pytest.mark.parametrize(
+    ("login", "place", "name", "sent"),
+    [
+        (BearerLogin(lambda: "t0ken\n"), "headers", "authorization", "Bearer t0ken"),
+        (BasicLogin("u", lambda: "p4ss!"), "headers", "authorization", "Basic dTpwNHNzIQ=="),
+        (KeyLogin("X-Api-Key", lambda: "k3y-1"), "headers", "x-api-key", "k3y-1"),
+        (KeyLogin("api_key", lambda: "k&y =2", "query"), "query", "api_key", "k&y =2"),
+    ],
+)
+def test_a_login_goes_with_each_request_and_into_no_error(serve, login, place, name, sent):
+    def answer(request):
+        if request.path == "/old":
+            return Answer(307, headers={"Location": "/new?page=2"})
+        return Answer(500, f"Cannot serve {getattr(request, place)[name]}".encode())
+
+    client, seen = serve(answer, login=login)
+
+    problem = problem_of(client.request, "GET", "old")
+
+    assert [getattr(request, place)[name] for request in seen] == [sent, sent]
+    assert "Cannot serve" in problem.title()
+    assert sent not in repr(problem)
+    unencrypted = HttpClient("http://shop.invalid", login=login)
+    assert problem_of(unencrypted.request, "GET").code == "plain_http"
+
+
+def test_a_corrected_secret_is_taken_up_after_a_401(serve):
+    login = BearerLogin(iter(["stale-token", "fresh-token"]).__next__)
+    client, _ = serve(
+        lambda request: Answer(200 if "fresh" in request.headers["authorization"] else 401),
+        login=login,
+    )
+
+    assert client.request("POST").status == 200
+
+
+def test_a_key_in_the_address_is_in_no_error(serve):
+    client, _ = serve(lambda request: Answer(400, str(request.query).encode()), "/?apiKey=s3cr3t")
+
+    assert "s3cr3t" not in repr(problem_of(client.request, "GET"))
+
+
 def test_a_closed_port_is_said_in_plain_words():
     client = HttpClient(f"http://127.0.0.1:{closed_port()}")
 
@@ -194,13 +285,36 @@ def test_no_error_repeats_a_secret(serve):
     assert "t0ken" not in repr(malformed)
 
 
+def use_proxy(monkeypatch, address):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.setenv(name, "")
+    monkeypatch.setenv("http_proxy", address)
+
+
+@pytest.mark.parametrize("scheme", ["socks5h", "socks"])
+def test_a_call_goes_through_a_socks_proxy(monkeypatch, keep, scheme):
+    with SocksProxy(lambda request: Answer(200, request.path.encode())) as proxy:
+        use_proxy(monkeypatch, proxy.url.replace("http", scheme))
+
+        assert keep(HttpClient("http://эрп.invalid:8080")).request("GET", "ping").body == b"/ping"
+        assert proxy.asked_for == [("эрп.invalid".encode("idna"), 8080)]
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5h", "socks4a", "gopher"])
+def test_a_proxy_that_does_not_work_is_named_as_the_cause(monkeypatch, keep, scheme):
+    use_proxy(monkeypatch, f"{scheme}://user:pr0xy-pass@127.0.0.1:{closed_port()}")
+
+    problem = problem_of(keep(HttpClient("http://erp.invalid")).request, "GET")
+
+    assert problem.code == "no_proxy"
+    assert "pr0xy-pass" not in repr(problem)
+
+
 @pytest.fixture
 def proxied(serve, monkeypatch):
     """The requests that reach a proxy, which answers for every host itself."""
     proxy, seen = serve(Answer(200))
-    for name in ("no_proxy", "NO_PROXY"):
-        monkeypatch.setenv(name, "")
-    monkeypatch.setenv("http_proxy", proxy.address)
+    use_proxy(monkeypatch, proxy.address)
     return seen
 
 

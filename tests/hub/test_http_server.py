@@ -99,6 +99,14 @@ def test_a_body_past_the_limit_is_refused_and_never_cut_short():
         assert chunked.status_code in (400, 413)
 
 
+def test_a_malformed_request_is_refused_and_not_logged(caplog):
+    with echo_server() as server, socket.create_connection(("127.0.0.1", server.port)) as client:
+        client.sendall(b"POST /s3cr3t?\0 HTTP/1.1\r\nHost: x\r\n\r\n")
+
+        assert b" 400 " in client.recv(100)
+    assert "s3cr3t" not in caplog.text
+
+
 def test_a_body_that_is_not_read_is_not_held_in_memory():
     body = bytes(2**24)
     with echo_server(max_body=len(body)) as server:

@@ -80,6 +80,31 @@ def test_a_name_that_could_not_log_in_is_refused(hub, name):
     assert hub("list-clients").stdout == ""
 
 
+def test_a_clients_types_are_given_changed_and_listed(hub):
+    added = hub("add-client", "market", "--sends", "Order", "--receives", "Catalog.*, Price")
+    assert added.exit_code == 0
+    assert (
+        hub("list-clients").stdout == "market: 0 waiting; sends Order; receives Catalog.*, Price\n"
+    )
+
+    assert hub("limit-client", "market", "--sends", "none").exit_code == 0
+    assert hub("limit-client", "market", "--receives", "*").exit_code == 0
+    assert hub("add-client", "market", "--new-secret").exit_code == 0
+
+    for wrong in (["market"], ["nobody", "--sends", "A"], ["market", "--sends", "A,,B"]):
+        assert hub("limit-client", *wrong).exit_code == 2
+    assert hub("list-clients").stdout == "market: 0 waiting; sends none\n"
+
+
+def test_a_limit_drops_waiting_messages_only_when_confirmed(hub, bundled_link, keep):
+    keep(bundled_link.sender()).send([outgoing(), outgoing(type="Price")])
+
+    assert hub("limit-client", "b", "--receives", "Price", input="n\n").exit_code == 1
+    assert "b: 2 waiting\n" in hub("list-clients").stdout
+    assert hub("limit-client", "b", "--receives", "Price", input="y\n").exit_code == 0
+    assert "b: 1 waiting; receives Price\n" in hub("list-clients").stdout
+
+
 def test_a_client_with_waiting_messages_is_removed_only_when_confirmed(hub, bundled_link, keep):
     keep(bundled_link.sender()).send([outgoing(), outgoing(recipient="typo")])
 

@@ -11,6 +11,8 @@ from cloudevents.core.formats.json import JSONFormat
 from cloudevents.core.v1.event import CloudEvent
 
 from operator_app.core.states import Queue
+from operator_app.operations import hub as operations
+from operator_app.operations import settings
 from tests.support.channels import outgoing
 from tests.support.foreign_hub import secret_of
 from tests.support.nodes import PROGRAM, RealNode
@@ -80,6 +82,18 @@ def test_a_wrong_channel_is_explained_spends_no_attempt_and_recovers(node, forei
     assert node.counts(Queue.OUTBOX) == {"pending": 1}
     node.join(foreign_hub).run_until_idle()
     assert len(foreign_hub.waiting("a")) == 1
+
+
+def test_the_channel_test_says_that_the_hub_would_refuse_the_nodes_name(tmp_path):
+    with operations.serving(tmp_path / "hub") as url, RealNode(tmp_path / "shop") as node:
+        node.set_secret("main", operations.add_client(tmp_path / "hub", "Shop"))
+        node.configure(channels={"main": {"kind": "hub", "url": url, "client_id": "Shop"}})
+
+        refused = node.call("channels", "check", status=1)
+
+        assert "from the node “shop” under the client “Shop”" in refused.stdout
+        node.configure(node="Shop")
+        settings.check_channel(node.node, "main", node.node.settings.channels["main"])
 
 
 @pytest.mark.skipif(

@@ -29,7 +29,7 @@ class Quirks:
     redirect: float = 0.0  # with 307, to the same endpoint elsewhere
     redirect_to_login: float = 0.0  # with 302, to a page that answers 200 and stores nothing
     drop_ack: float = 0.0
-    lose_reply: float = 0.0  # the work is done, and the line is closed
+    lose_reply: float = 0.0  # the work is done, and the connection is closed
     cut_reply: float = 0.0
     delay: float = 0.0  # seconds for every request
     lease: float = 0.3  # seconds until an unacknowledged message comes again

@@ -63,7 +63,7 @@ class _Connection(socketserver.StreamRequestHandler):
 
 
 class WireServer(socketserver.ThreadingTCPServer):
-    """`answer(request)` gives an Answer, or chunks of raw bytes after which the line is closed."""
+    """`answer(request)` gives an Answer, or chunks of raw bytes after which it hangs up."""
 
     daemon_threads = True
     allow_reuse_address = True
@@ -82,6 +82,26 @@ class WireServer(socketserver.ThreadingTCPServer):
         for connection in self.connections:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
+
+
+class _SocksConnection(_Connection):
+    def handle(self):
+        read = self.rfile.read
+        read(read(2)[1])  # the ways to log in
+        self.wfile.write(b"\5\0")
+        assert read(4) == b"\5\1\0\3"  # connect to a host, given by name
+        self.server.asked_for.append((read(read(1)[0]), int.from_bytes(read(2))))
+        self.wfile.write(b"\5\0\0\1" + bytes(6))
+        super().handle()
+
+
+class SocksProxy(WireServer):
+    """Speaks SOCKS 5, and then answers for every host itself."""
+
+    def __init__(self, answer):
+        super().__init__(answer)
+        self.RequestHandlerClass = _SocksConnection
+        self.asked_for = []
 
 
 def closed_port():

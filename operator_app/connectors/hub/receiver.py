@@ -21,9 +21,7 @@ from operator_app.host.http_reply import Reply, as_outage
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
 ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
-# So many messages in a row, each ready when asked for, are taken for a backlog worth gathering.
-# The number doubles each time that gathering finds nothing more.
-MIN_BACKLOG_THRESHOLD, MAX_BACKLOG_THRESHOLD = 4, 64
+BACKLOG = 4  # so many messages in a row, each ready when asked for, start the gathering
 GATHER_SECONDS = 0.1
 HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
 CUT_OFF_KEPT = 1000  # digests of replies that may have been cut off
@@ -46,7 +44,7 @@ class HubReceiver(Receiver):
         self._dialect = dialect
         self._headers = {"Receiver-Id": str(slot)}
         self._ready_in_a_row = 0
-        self._backlog_threshold = MIN_BACKLOG_THRESHOLD
+        self._offers_before_ack = True
         self._answers_at_once = True
         self._maybe_cut_off: deque[bytes] = deque(maxlen=CUT_OFF_KEPT)
 
@@ -64,8 +62,8 @@ class HubReceiver(Receiver):
         if count > 1:
             deliveries = [Delivery(body) for body in _bodies(first.body)]
             return Received(deliveries, [first]) if deliveries else Received(drained=True)
-        in_backlog = self._answers_at_once and self._ready_in_a_row >= self._backlog_threshold
-        replies = self._gather(first) if in_backlog else [first]
+        can_gather = self._answers_at_once and self._offers_before_ack
+        replies = self._gather(first) if can_gather and self._ready_in_a_row >= BACKLOG else [first]
         return Received([Delivery(r.body, dialect.meta(r.headers)) for r in replies], replies)
 
     def ack(self, receipt: list[Delivered]) -> None:
@@ -131,13 +129,11 @@ class HubReceiver(Receiver):
                 if (reply := self._poll(0)) is None:
                     break
                 replies.append(reply)
-                if reply.body in bodies:  # this hub may offer nothing new before an ack
-                    self._ready_in_a_row = 0
+                if reply.body in bodies:
+                    self._offers_before_ack = len(bodies) > 1  # else it only repeats the first
                     break
                 bodies.add(reply.body)
                 size += len(reply.body)
-        doubled = min(2 * self._backlog_threshold, MAX_BACKLOG_THRESHOLD)
-        self._backlog_threshold = MIN_BACKLOG_THRESHOLD if len(bodies) > 1 else doubled
         return replies
 
     def _acknowledgement(self, delivered: Delivered) -> bytes:

@@ -1,9 +1,8 @@
-"""The settings of a hub channel, and the options of the bundled hub."""
+"""The settings of a hub channel."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from operator_app.core.settings.base import ADVANCED, FILE, ChannelSettings
 from operator_app.core.settings.http import CaFile, PlainHttpHost, check_server_url
@@ -49,14 +48,3 @@ class HubSettings(ChannelSettings, frozen=True, kw_only=True, tag="hub"):
     @property
     def has_token_server(self) -> bool:
         return "://" in self.token_path
-
-
-class HubService(Struct, frozen=True, kw_only=True):
-    """How the bundled hub runs. It is given with each start, and not kept among the settings."""
-
-    host: str = "127.0.0.1"
-    port: int = 0  # any free one
-    certificate: Path | None = None
-    key: Path | None = None  # unless it is in the certificate's file
-    keep_days: float = 7.0
-    token_seconds: int = 3600

@@ -1,0 +1,16 @@
+"""The options of the bundled hub."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+
+class HubService(Struct, frozen=True, kw_only=True):
+    """How the bundled hub runs. It is given with each start, and not kept among the settings."""
+
+    host: str = "127.0.0.1"
+    port: int = 0  # any free one
+    certificate: Path | None = None
+    key: Path | None = None  # unless it is in the certificate's file
+    keep_days: float = 7.0
+    token_seconds: int = 3600

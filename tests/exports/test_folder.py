@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from operator_app.connectors.commerceml import folder, wholeness
+from operator_app.connectors.commerceml import completeness, folder
 from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
 from operator_app.exchange import alerts as concerns
@@ -36,7 +36,7 @@ def portion(number, full=None, hour=10):
 
 
 def waits_for(export):
-    return wholeness.awaited(export, 0).title()
+    return completeness.awaited(export, 0).title()
 
 
 def left_in_folder(shop):
@@ -291,7 +291,7 @@ def test_an_export_that_stays_incomplete_calls_for_the_operator(shop):
     shop.drop(portion(1) | portion(3))
     shop.wait_quietly()
     assert troubles() == []
-    shop.clock.advance(wholeness.LONGEST_SILENCE)
+    shop.clock.advance(completeness.LONGEST_SILENCE)
     assert troubles() == ["exports_stuck"]
     shop.drop(portion(2))
     assert troubles() == []
@@ -300,9 +300,9 @@ def test_an_export_that_stays_incomplete_calls_for_the_operator(shop):
 def test_a_run_that_grows_for_a_day_and_is_never_whole_is_overdue(shop):
     for number in range(2, 52):
         shop.drop(portion(number))
-        shop.clock.advance(wholeness.LONGEST_SILENCE / 2)
+        shop.clock.advance(completeness.LONGEST_SILENCE / 2)
     (export,) = shop.exports()
-    assert wholeness.is_overdue(export, shop.clock.now())
+    assert completeness.is_overdue(export, shop.clock.now())
 
 
 def test_a_file_that_cannot_be_removed_is_queued_once_and_stops_no_other(shop, monkeypatch):

@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from operator_app.connectors.commerceml import causes, files, processor, queue, workers
+from operator_app.connectors.commerceml import causes, files, parallel_reading, processor, queue
 from operator_app.connectors.commerceml.exports import Action
 from operator_app.core.problems import Trouble
 from tests.support.commerceml import catalog_file, offer, offers_file, orders_file, products
@@ -82,7 +82,7 @@ def test_an_export_that_the_database_refuses_fails_whole(shop):
 
 def test_large_files_are_read_in_other_processes_whose_death_loses_nothing(shop, tmp_path):
     paths = write_large_export(tmp_path / "large", 2100)
-    assert sum(path.stat().st_size for path in paths) > workers.SMALL_BYTES
+    assert sum(path.stat().st_size for path in paths) > parallel_reading.SMALL_BYTES
     queue.add(shop.store, paths)
     others = set(psutil.Process().children())
 
@@ -145,14 +145,14 @@ def test_an_export_whose_files_are_gone_as_after_a_restore_fails_saying_so(local
 
 
 def test_an_export_whose_reader_dies_each_time_gives_way_to_the_others(local_shop, monkeypatch):
-    read_all = workers.read_all
+    read_all = parallel_reading.read_all
 
     def die_over_offers(readings, progress):
         if any(reading.name == "offers.xml" for reading in readings):
             raise causes.READER_DIED(status=-9)
         return read_all(readings, progress)
 
-    monkeypatch.setattr(workers, "read_all", die_over_offers)
+    monkeypatch.setattr(parallel_reading, "read_all", die_over_offers)
     local_shop.add(offers=offers_file([offer("p1", 1)], hour=9))
     local_shop.add(catalog=catalog_file(products([1])))
     for _ in range(processor.MOST_DEATHS):

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from operator_app.connectors.commerceml import reader, values, workers
+from operator_app.connectors.commerceml import parallel_reading, reader, values
 from operator_app.connectors.commerceml.spool import REMARKS
 from operator_app.core.problems import Problem
 from tests.support.commerceml import (
@@ -47,9 +47,11 @@ def read(tmp_path_factory):
     def read(content, chunk=reader.CHUNK):
         """The outline and each table's blocks of rows, or the problem."""
         (folder / "file").write_bytes(content)
-        reading = workers.Reading("import.xml", folder / "file", len(content), folder / "spool")
+        reading = parallel_reading.Reading(
+            "import.xml", folder / "file", len(content), folder / "spool"
+        )
         with mock.patch.object(reader, "CHUNK", chunk):
-            (outcome,) = workers.read_all([reading], lambda size: None)
+            (outcome,) = parallel_reading.read_all([reading], lambda size: None)
         if isinstance(outcome, Problem):
             return outcome
         tables = {batch.table for batch in outcome.batches} - {REMARKS}

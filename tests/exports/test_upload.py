@@ -9,7 +9,7 @@ import pytest
 import trustme
 from msgspec.structs import replace
 
-from operator_app.connectors.commerceml import incoming, wholeness
+from operator_app.connectors.commerceml import completeness, incoming
 from operator_app.connectors.commerceml.upload import UploadServer
 from operator_app.core.problems import Trouble
 from operator_app.host.login_limiter import FAILURES_A_NAME
@@ -160,7 +160,7 @@ def test_a_run_of_bitrix_waits_for_its_end_mark_and_no_longer(local_shop, sender
     sender.bitrix_run(bitrix_packets(range(3), 10), full=False, completes=False)
     local_shop.wait_quietly()
     (export,) = local_shop.exports()
-    assert (wholeness.awaited(export, 0).code, local_shop.products()) == ("awaits_end", {})
+    assert (completeness.awaited(export, 0).code, local_shop.products()) == ("awaits_end", {})
     sender.bitrix_run([], full=False)
     local_shop.work()
     assert local_shop.active() == ids(range(3))

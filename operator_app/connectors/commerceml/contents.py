@@ -1,4 +1,4 @@
-"""What an export's files amount to: their dates, and the scopes of which they are a snapshot."""
+"""Works out the dates of an export's files, and the scopes of which they are a snapshot."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

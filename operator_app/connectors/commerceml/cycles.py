@@ -9,7 +9,7 @@ from abc import abstractmethod
 from functools import partial
 from typing import TYPE_CHECKING
 
-from operator_app.connectors.commerceml import monitoring, wholeness
+from operator_app.connectors.commerceml import completeness, monitoring
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, ExportState
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
@@ -87,7 +87,9 @@ class Processing(_ExportCycle):
             return True
         return self._next_tending is not None and all(
             export.state is ExportState.WAITING
-            and wholeness.awaited(export, wholeness.quiet_left(export, now, period) - WORTH_WAITING)
+            and completeness.awaited(
+                export, completeness.quiet_left(export, now, period) - WORTH_WAITING
+            )
             for export in self._exports.newest([ExportState.WAITING, *READY])
         )
 
@@ -153,7 +155,7 @@ class FolderWatch(_ExportCycle):
 
 
 class Uploads(_ExportCycle):
-    """Runs the upload server."""
+    """RunSorter the upload server."""
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime, UPLOAD)

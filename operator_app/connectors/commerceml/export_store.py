@@ -1,4 +1,4 @@
-"""The export queue. The files themselves lie in the home's folder of exports."""
+"""Keeps the export queue in the home's database. The files lie in its folder of exports."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -22,6 +22,8 @@ _decode_parts = msgspec.json.Decoder(list[Part]).decode
 
 
 class Exports:
+    """Reads and writes the exports of one home."""
+
     def __init__(self, store: Store) -> None:
         self._database = store.database
         self._clock = store.clock
@@ -41,7 +43,7 @@ class Exports:
         return export
 
     def save(self, export: Export) -> None:
-        """Call it in the transaction that read the export."""
+        """Saves an export. Call it in the transaction that read the export."""
         export.revision += 1
         export.problem = export.problem and cleaned(export.problem)
         body = codec.encode_text(replace(export, parts=[]))
@@ -60,7 +62,7 @@ class Exports:
             )
 
     def save_unless_changed(self, export: Export) -> bool:
-        """For an export that was read outside the transaction."""
+        """Saves an export that was read outside the transaction, unless it has changed since."""
         with self._database.write():
             revision = self._database.value(
                 "SELECT body ->> 'revision' FROM export WHERE id = ?", (export.id,)

@@ -1,4 +1,4 @@
-"""Where the files of exports lie, and how they are put on disk for good."""
+"""Finds the files of exports, and writes them to disk durably."""
 
 import errno
 import hashlib

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from operator_app.connectors.commerceml import causes, files, names, packet
 from operator_app.connectors.commerceml.exports import Part, Source
-from operator_app.connectors.commerceml.runs import Runs
+from operator_app.connectors.commerceml.runs import RunSorter
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings.root import Settings
@@ -24,7 +24,7 @@ _QUEUED = "queued export files"
 
 
 @dataclass
-class _Sighting:
+class _SeenFile:
     path: Path
     signature: str  # its size and time
     since: float  # when it last changed
@@ -42,8 +42,8 @@ class WatchedFolder:
         self._store = store
         self._settings = settings
         self._name = names.printable(settings.section(ExportSettings).folder)
-        self._runs = Runs(store, Source.FOLDER, settings.section(ExportSettings).quiet_period)
-        self._seen: dict[str, _Sighting] = {}
+        self._runs = RunSorter(store, Source.FOLDER, settings.section(ExportSettings).quiet_period)
+        self._seen: dict[str, _SeenFile] = {}
         self._left_behind: Trouble | None = None  # why this look could not take a file
 
     @property
@@ -67,7 +67,7 @@ class WatchedFolder:
             raise causes.FOLDER_AWAY(folder=self._name, reason=self._left_behind)
         return taken
 
-    def _awaited(self) -> list[_Sighting]:
+    def _awaited(self) -> list[_SeenFile]:
         since = self._store.clock.steady() - LONGEST_WRITING
         return [seen for seen in self._seen.values() if not seen.taken and seen.first_seen > since]
 
@@ -83,7 +83,7 @@ class WatchedFolder:
                 seen = known.get(name)
                 if seen is None or seen.signature != signature:
                     first_seen = seen.first_seen if seen and not seen.taken else now
-                    seen = _Sighting(path, signature, now, first_seen)
+                    seen = _SeenFile(path, signature, now, first_seen)
                     seen.taken = seen.stays = queued.get(name) == signature
                 self._seen[name] = seen
         if gone := [name for name in queued if not (name in self._seen and self._seen[name].taken)]:
@@ -146,7 +146,7 @@ class WatchedFolder:
             return False
         return True
 
-    def _is_due(self, name: str, seen: _Sighting, now: float) -> bool:
+    def _is_due(self, name: str, seen: _SeenFile, now: float) -> bool:
         if not seen.breaks_off or seen.locked:
             defect = packet.defect_of(name, seen.path)
             seen.breaks_off = defect is not None and defect.at_end

@@ -1,4 +1,4 @@
-"""What 1C has uploaded and the queue does not have yet.
+"""Holds what 1C has uploaded until it can go into the queue.
 
 1C marks no chunk as the last, and may never ask for an import. So files gather here, on disk,
 until an import, a new packet or a silence shows that they are whole.
@@ -13,7 +13,7 @@ from typing import IO
 from operator_app.connectors.commerceml import causes, chunks, files, names, packet
 from operator_app.connectors.commerceml.exports import Part, Role, Source
 from operator_app.connectors.commerceml.named_files import NamedFiles
-from operator_app.connectors.commerceml.runs import Runs
+from operator_app.connectors.commerceml.runs import RunSorter
 from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.host.machine import sync_folder
@@ -30,7 +30,7 @@ class Incoming:
     """Gathers the uploads of one type of exchange, "catalog" or "sale". Any thread may call it."""
 
     def __init__(self, store: Store, settings: ExportSettings, type: str) -> None:
-        self.runs = Runs(store, Source.UPLOAD, settings.quiet_period)
+        self.runs = RunSorter(store, Source.UPLOAD, settings.quiet_period)
         self._store = store
         self._settings = settings
         self._is_catalog = type == "catalog"
@@ -182,7 +182,7 @@ class Incoming:
                 self.runs.take(parts)
 
     def _keep(self, name: str, dropping: bool) -> list[Part]:
-        """A part without a file stands for one that was dropped."""
+        """Copies a document into a packet. A part without a file stands for a dropped one."""
         path, store = self._files.paths[name], self._store
         if dropping and self._is_half(name):
             problem = causes.HALF_RECEIVED.problem(file=name)

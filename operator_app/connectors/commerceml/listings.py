@@ -1,4 +1,4 @@
-"""What the storefront shows of a product. Amounts are decimal text."""
+"""Describes products as the storefront shows them. Amounts are decimal text."""
 
 from msgspec import Struct
 

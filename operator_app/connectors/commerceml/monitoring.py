@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from operator_app.connectors.commerceml import causes, wholeness
+from operator_app.connectors.commerceml import causes, completeness
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import ExportState
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
@@ -32,7 +32,9 @@ def counts(store: Store) -> dict[ExportState, int]:
 
 def alerts(store: Store) -> Iterator[Alert]:
     exports, now = Exports(store), store.clock.now()
-    overdue = sum(wholeness.is_overdue(each, now) for each in exports.newest([ExportState.WAITING]))
+    overdue = sum(
+        completeness.is_overdue(each, now) for each in exports.newest([ExportState.WAITING])
+    )
     if stuck := overdue + len(exports.ids([ExportState.FAILED, ExportState.HELD])):
         yield Alert("exports", causes.EXPORTS_STUCK.problem(count=stuck))
     if folder := store.notes.get(TOPIC, PICTURES_GONE):

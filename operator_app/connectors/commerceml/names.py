@@ -1,4 +1,4 @@
-"""What the name of a file says: whether it is valid, what it is for, and which portion it is."""
+"""Tells from a file's name whether it is valid, what it is for, and which portion it is."""
 
 import re
 from functools import lru_cache
@@ -89,7 +89,7 @@ def portion_of(name: str) -> Portion | None:
 
 
 def has_guid(name: str) -> bool:
-    """Bitrix's module names its files so, and it is the one sender that marks the end."""
+    """Whether it is named as by Bitrix's module, the one sender that marks the end of a run."""
     return bool(_WITH_GUID.fullmatch(base(name)))
 
 

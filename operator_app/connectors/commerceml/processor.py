@@ -7,17 +7,17 @@ from contextlib import closing
 
 from operator_app.connectors.commerceml import (
     causes,
+    completeness,
     files,
     monitoring,
     old_pictures,
+    parallel_reading,
     pictures,
     remarks,
     revisions,
     snapshots,
-    wholeness,
-    workers,
 )
-from operator_app.connectors.commerceml.application import Application
+from operator_app.connectors.commerceml.applier import ExportApplier
 from operator_app.connectors.commerceml.contents import Contents, assumed_date, may_yet_say_full
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, Export, ExportState, Role
@@ -112,10 +112,10 @@ class Processor:
         for export in self._exports.newest([ExportState.WAITING]):
             # From its first sight on, a quiet period runs on the clock that does not jump.
             key = (export.id, export.touched)
-            until = clock.steady() + wholeness.quiet_left(export, clock.now(), period)
+            until = clock.steady() + completeness.quiet_left(export, clock.now(), period)
             self._quiet_until[key] = until = known.get(key, until)
             left = until - clock.steady()
-            awaited = wholeness.awaited(export, left)
+            awaited = completeness.awaited(export, left)
             if awaited is None:
                 self._admit(export)
             elif awaited.code == causes.AWAITS_QUIET.code:
@@ -149,9 +149,9 @@ class Processor:
         """Old senders say “full” after the items, and a backlog cannot be ordered without it."""
         for export in ready:
             parts = [part for part in export.having(Role.DATA) if may_yet_say_full(part)]
-            readings = workers.readings_of(self._store.home, parts)
+            readings = parallel_reading.readings_of(self._store.home, parts)
             try:
-                outcomes = workers.read_all(readings, lambda _: self._check_interrupt())
+                outcomes = parallel_reading.read_all(readings, lambda _: self._check_interrupt())
             except (Trouble, OSError):
                 continue  # it shows again when this export is applied, and holds up no other
             for part, outcome in zip(parts, outcomes, strict=True):
@@ -178,7 +178,7 @@ class Processor:
             with files.disk_troubles():
                 home, report = self._store.home, self._reporter(export)
                 now = self._store.clock.now()
-                Application(export, storefront, home, self._settings, now, report).run()
+                ExportApplier(export, storefront, home, self._settings, now, report).run()
         except _Interrupted:
             self._put_back(export)
             return
@@ -238,7 +238,9 @@ class Processor:
         if not applied:
             return
         for export in self._exports.newest([ExportState.HELD, ExportState.WAITING]):
-            may_grow = export.state is ExportState.WAITING and not wholeness.missing_files(export)
+            may_grow = export.state is ExportState.WAITING and not completeness.missing_files(
+                export
+            )
             if not may_grow and Contents(export).is_all_covered(applied):
                 export.state = ExportState.PENDING
                 self._exports.save(export)

@@ -1,10 +1,10 @@
-"""What the operator and the retention chore do to the export queue."""
+"""Adds exports to the queue, carries out the operator's actions, and purges finished ones."""
 
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from operator_app.connectors.commerceml import causes, files, names, remarks, wholeness
+from operator_app.connectors.commerceml import causes, completeness, files, names, remarks
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Role, Source
 from operator_app.connectors.commerceml.settings import ExportSettings
@@ -29,7 +29,7 @@ def add(store: Store, paths: Sequence[Path]) -> Export:
         return Exports(store).add(Source.OPERATOR, state, parts, problem=kept, finished=now)
     with store.write():
         export = Exports(store).add(Source.OPERATOR, ExportState.PENDING, parts, ended=True)
-        if not wholeness.is_said_whole(export):  # its own manifest says otherwise
+        if not completeness.is_said_whole(export):  # its own manifest says otherwise
             export.state = ExportState.WAITING
             Exports(store).save(export)
     return export
@@ -85,7 +85,9 @@ def act(store: Store, id: int, action: Action) -> Export:
             case Action.DROP:
                 export.state, export.finished = ExportState.DISCARDED, store.clock.now()
             case Action.RETRY:  # it may have been dropped before it was whole
-                export.state = ExportState.WAITING if wholeness.awaited(export, 0) else export.state
+                export.state = (
+                    ExportState.WAITING if completeness.awaited(export, 0) else export.state
+                )
             case Action.TAKE:
                 export.taken = True
             case Action.FORCE:
@@ -124,7 +126,7 @@ def purge(store: Store, before: float) -> int:
 
 
 def _old_packets(store: Store) -> set[str]:
-    """Among them are those that a crash left between their copy and their export's commit."""
+    """The packets older than a day, among them those that a crash left without an export."""
     folders = files.exports_folder(store.home, "packets").iterdir()
     return {folder.name for folder in folders if time.time() - folder.stat().st_mtime > ORPHAN_AGE}
 

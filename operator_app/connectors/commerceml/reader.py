@@ -41,7 +41,7 @@ Progress = Callable[[int], None]  # told the size of each chunk that was read
 
 def read(path: Path, name: str, spool: Spool | None, progress: Progress) -> Outline:
     """Reads the whole file; without a spool, only to learn what it holds. Raises Trouble."""
-    walk = _Walk(name, spool)
+    walk = _DocumentReader(name, spool)
     for size in walk.through(path):
         progress(size)
     if spool is not None:
@@ -51,7 +51,7 @@ def read(path: Path, name: str, spool: Spool | None, progress: Progress) -> Outl
 
 def read_head(path: Path, name: str) -> Outline:
     """Reads as far as the first products, offers or orders."""
-    walk = _Walk(name, None)
+    walk = _DocumentReader(name, None)
     for _ in walk.through(path):
         kinds = {kind for section in walk.outline.sections for kind in section.counts}
         if kinds - {Data.GROUPS} or walk.outline.orders:
@@ -110,7 +110,9 @@ def _reading(name: str) -> Iterator[None]:
         raise causes.FILE_AWAY(file=name, reason=error.strerror) from None
 
 
-class _Walk:
+class _DocumentReader:
+    """Reads one file, noting its outline and handing its records to the spool."""
+
     def __init__(self, name: str, spool: Spool | None) -> None:
         self.outline = Outline()
         self._name = name

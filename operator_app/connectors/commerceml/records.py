@@ -1,4 +1,4 @@
-"""CommerceML records as rows, in the column order of `schema`.
+"""Turns CommerceML records into rows, in the column order of `schema`.
 
 None stands for a field that the record lacks, which leaves the stored value as it is. An empty
 field clears it: an empty price is withdrawn, and an empty quantity is 0.
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from operator_app.connectors.commerceml import causes, values
-from operator_app.connectors.commerceml.schema import ALL, SOME, SPOILT, UNSTATED
+from operator_app.connectors.commerceml.schema import ALL, FLAWED, SOME, UNSTATED
 from operator_app.core.problems import Problem
 
 LONGEST_ID = 255  # two of them fit an index entry of PostgreSQL
@@ -63,7 +63,7 @@ def _is_active(element: Element, fields: Fields) -> bool:
 
 
 class Records:
-    """Each reading method gives a record's own row, then the rows of its table's children."""
+    """Reads records. Each method gives a record's own row, then the rows of its child tables."""
 
     def __init__(self, remark: Callable[[int | None, str, Problem], None]) -> None:
         self.names = LocalNames()
@@ -255,7 +255,7 @@ class Records:
             else:
                 cause = causes.BAD_PRICE if type else causes.NO_PRICE_TYPE
                 self._remark(price.sourceline, offer, cause.problem(value=text.strip()[:50]))
-                stated = SPOILT
+                stated = FLAWED
                 continue
             if type in rows and rows[type] != row:
                 self._remark(price.sourceline, offer, causes.SECOND_PRICE.problem(type=type))
@@ -282,7 +282,7 @@ class Records:
             else:
                 problem = causes.BAD_QUANTITY.problem(value=text[:50])
                 self._remark(element.sourceline, offer, problem)
-                stated = SPOILT
+                stated = FLAWED
         return stated, rows
 
     def _stock_figures(self, fields: Fields) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from operator_app.connectors.commerceml import causes, names, wholeness
+from operator_app.connectors.commerceml import causes, completeness, names
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Data, Export, ExportState, Part, Role, Source
 from operator_app.store import Store
@@ -11,7 +11,9 @@ LATE_WITHIN = 20  # exports of one date that are searched for a late portion's r
 LONGEST_GATHERING = 30  # quiet periods; a sender that never pauses must get its turn too
 
 
-class Runs:
+class RunSorter:
+    """Finds or begins the export that each arriving file belongs to."""
+
     def __init__(self, store: Store, source: Source, quiet_period: float) -> None:
         self._store = store
         self._exports = Exports(store)
@@ -86,7 +88,7 @@ class Runs:
     def _latest_waiting(self) -> Export | None:
         for export in self._exports.latest_runs(self._source, 1):
             if export.state is ExportState.WAITING and not (
-                export.taken or wholeness.is_said_whole(export)
+                export.taken or completeness.is_said_whole(export)
             ):
                 return export
         return None
@@ -94,7 +96,7 @@ class Runs:
     def _current(self) -> Export | None:
         """The run that its sender is still at."""
         export = self._latest_waiting()
-        if export is None or wholeness.awaits_end_mark(export):
+        if export is None or completeness.awaits_end_mark(export):
             return export
         # A clock that was put back must not keep a run open until it has caught up.
         silence = abs(self._store.clock.now() - export.touched)
@@ -129,12 +131,12 @@ class Runs:
         current = just_joined or self._current()
         if current is None or current.having(Role.MANIFEST):
             return None
-        if wholeness.awaits_end_mark(current):
+        if completeness.awaits_end_mark(current):
             return current if portion is None or not _begins_anew(part, current) else None
         gathered = self._store.clock.now() - current.created
         if not (portion or just_joined) and gathered > LONGEST_GATHERING * self._quiet_period:
             return None
-        if _is_later(part, current) and wholeness.missing_files(current):
+        if _is_later(part, current) and completeness.missing_files(current):
             return None  # or it would wait for a gap that is not its own
         return None if _begins_anew(part, current) else current
 
@@ -156,7 +158,7 @@ def _is_listed(part: Part, export: Export) -> bool:
     """Whether the export has a manifest that still waits for the part. Pictures need no listing."""
     return bool(export.having(Role.MANIFEST)) and (
         part.role is Role.PICTURES
-        or names.base(part.name) in map(names.base, wholeness.missing_files(export))
+        or names.base(part.name) in map(names.base, completeness.missing_files(export))
     )
 
 

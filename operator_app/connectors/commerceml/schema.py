@@ -7,8 +7,8 @@ from operator_app.connectors.commerceml.exports import Data
 
 VERSION = 2
 
-# How much of a child table a record states. SPOILT is SOME with a bad value among them.
-UNSTATED, SOME, ALL, SPOILT = range(4)
+# How much of a child table a record states. FLAWED is SOME with a bad value among them.
+UNSTATED, SOME, ALL, FLAWED = range(4)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a full snapshot means for the records that it lacks."""
+"""Deactivates the records that a full snapshot lacks."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ def applied_snapshots(storefront: Storefront) -> dict[Scope, int]:
 
 
 def note_applied(storefront: Storefront, scope: Scope, stamp: int, certain: bool) -> None:
-    """`certain`: all that it lacks in this scope was deactivated."""
+    """Notes a snapshot as applied. If `certain`, all that it lacks was deactivated."""
     storefront.run(
         "INSERT INTO sync_snapshots AS s VALUES (?, ?, ?, ?) ON CONFLICT (catalog, data) "
         "DO UPDATE SET stamp = excluded.stamp, "
@@ -37,14 +37,14 @@ def note_applied(storefront: Storefront, scope: Scope, stamp: int, certain: bool
 
 
 def deactivate_overtaken(storefront: Storefront, catalogs: set[str], stamp: int) -> int:
-    """What late data of this stamp put on sale, though a newer snapshot lacks it. Counts it."""
+    """Deactivates and counts what late data put on sale, though a newer snapshot lacks it."""
     newer = storefront.rows(
         f"SELECT catalog, data, certain_stamp FROM sync_snapshots WHERE certain_stamp > {stamp}"
     )
     deactivated = 0
     for catalog, data, since in newer:
         if catalog in catalogs:
-            records = Lacking(storefront, (catalog, Data(data)), since, certain=True)
+            records = MissingRecords(storefront, (catalog, Data(data)), since, certain=True)
             if lacking := records.count().lacking:
                 records.deactivate()
                 deactivated += lacking
@@ -57,7 +57,7 @@ class Count:
     of: int = 0
 
 
-class Lacking:
+class MissingRecords:
     """The live records of one scope that are older than a snapshot, and not heard of since."""
 
     def __init__(self, storefront: Storefront, scope: Scope, since: int, certain: bool) -> None:
@@ -87,7 +87,7 @@ class Lacking:
         self._due = f"{self._unheard} AND {twice}"
 
     def count(self, is_first: bool = False) -> Count:
-        """Before a first snapshot the storefront may hold mere scraps, so its own size counts."""
+        """Counts them. A first snapshot is measured by its own size, as little may precede it."""
         lacking = self._count(f"{self._due} AND {self._having.format(self._lapsed)}")
         if not lacking:
             return Count()

@@ -1,4 +1,4 @@
-"""A file's rows on disk, in batches of JSON that a database can take apart by itself.
+"""Writes a file's rows to disk, in batches of JSON that a database can take apart by itself.
 
 So all of an export is read before its transaction begins, and the writer runs next to no Python.
 """
@@ -29,7 +29,7 @@ class Batch(Struct):
 
 
 class Spooled(Struct):
-    """One file, read."""
+    """The outline of a file that was read, and where its batches lie."""
 
     name: str
     path: Path

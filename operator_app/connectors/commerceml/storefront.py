@@ -24,7 +24,7 @@ class _RolledBack(Exception):
 
 
 class Storefront:
-    """One thread's connection, opened at first use. Statements mark their parameters with `?`."""
+    """Holds one thread's connection, opened at first use. Parameters are marked with `?`."""
 
     def __init__(self, settings: StorefrontSettings, home: Home, secrets: Secrets) -> None:
         self._database: Any = sql_url.open_database(

@@ -1,4 +1,4 @@
-"""Numbers, dates, flags and currencies as senders spell them."""
+"""Parses numbers, dates, flags and currencies as senders spell them."""
 
 import re
 from datetime import datetime, timedelta

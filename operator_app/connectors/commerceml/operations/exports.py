@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from operator_app.connectors.commerceml import files, names, queue, wholeness
+from operator_app.connectors.commerceml import completeness, files, names, queue
 from operator_app.connectors.commerceml.causes import EXPORT_ADDED
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Remark, Role
@@ -105,6 +105,6 @@ def _listed(node: Node, export: Export) -> Listed:
     problem = export.problem
     if export.state is ExportState.WAITING:
         period = node.settings.section(ExportSettings).quiet_period
-        left = wholeness.quiet_left(export, node.store.clock.now(), period)
-        problem = wholeness.awaited(export, left)
+        left = completeness.quiet_left(export, node.store.clock.now(), period)
+        problem = completeness.awaited(export, left)
     return Listed(export, problem, queue.actions_on(export))

@@ -1,4 +1,4 @@
-"""Whether an export is whole, and if not, what it waits for."""
+"""Decides whether an export is whole, and if not, says what it waits for."""
 
 import math
 from collections import defaultdict
@@ -28,7 +28,7 @@ def is_overdue(export: Export, now: float) -> bool:
 
 
 def is_said_whole(export: Export) -> bool:
-    """By a manifest or by its sender: then no last portion can be missing unseen."""
+    """Whether a manifest or the sender says so. Then no last portion can be missing unseen."""
     return not missing_files(export) if export.having(Role.MANIFEST) else export.ended
 
 
@@ -43,7 +43,7 @@ def quiet_left(export: Export, now: float, quiet_period: float) -> float:
 
 
 def missing_files(export: Export) -> list[str]:
-    """Those that a manifest lists, or else the gaps among the portions."""
+    """The absent files that a manifest lists, or else the gaps among the portions."""
     if manifests := export.having(Role.MANIFEST):
         here = {names.base(part.name) for part in export.parts if part.role is not Role.REFUSED}
         listed = (name for manifest in manifests for name in manifest.listed)

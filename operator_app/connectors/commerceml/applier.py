@@ -10,15 +10,15 @@ from pathlib import Path
 
 from operator_app.connectors.commerceml import (
     causes,
+    completeness,
     files,
+    parallel_reading,
     pictures,
     reader,
     remarks,
     schema,
     snapshots,
     values,
-    wholeness,
-    workers,
 )
 from operator_app.connectors.commerceml.contents import (
     Contents,
@@ -39,7 +39,7 @@ from operator_app.connectors.commerceml.exports import (
 from operator_app.connectors.commerceml.merge import Merge, Origin
 from operator_app.connectors.commerceml.remarks import RemarkWriter
 from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
-from operator_app.connectors.commerceml.snapshots import Count, Lacking, Scope
+from operator_app.connectors.commerceml.snapshots import Count, MissingRecords, Scope
 from operator_app.connectors.commerceml.spool import REMARKS, Spooled
 from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.core.problems import Problem, Trouble
@@ -49,7 +49,7 @@ from operator_app.host.home import Home
 READING_SHARE = 0.5  # of the progress
 
 
-class Application:
+class ExportApplier:
     """Applies an export and notes the outcome in it. After Trouble the storefront is unchanged."""
 
     def __init__(
@@ -130,7 +130,7 @@ class Application:
         export = self._export
         left_out = export.parts if export.taken else export.having(Role.REFUSED)
         self._flaws = remarks.of_files(left_out)
-        missing = wholeness.missing_files(export)
+        missing = completeness.missing_files(export)
         if missing and (export.taken or Contents(export, hopeful=True).snapshots()):
             problem = causes.PARTS_MISSING.problem(files=listing(missing))
             self._flaws.append(Remark("", None, "", problem))
@@ -160,9 +160,13 @@ class Application:
         return not reader.ends_with_its_head(path, part.name, part.outline, self._advance)
 
     def _read(self, parts: list[Part], with_rows: bool) -> list[tuple[Part, Spooled]]:
-        readings = workers.readings_of(self._home, parts, self._spool_folder if with_rows else None)
+        readings = parallel_reading.readings_of(
+            self._home, parts, self._spool_folder if with_rows else None
+        )
         read = []
-        for part, outcome in zip(parts, workers.read_all(readings, self._advance), strict=True):
+        for part, outcome in zip(
+            parts, parallel_reading.read_all(readings, self._advance), strict=True
+        ):
             if isinstance(outcome, Problem):
                 part.problem = outcome
             else:
@@ -203,9 +207,9 @@ class Application:
     def _finish_snapshots(self, contents: Contents, newer: dict[Scope, int]) -> None:
         export, storefront = self._export, self._storefront
         scopes = contents.snapshots()
-        certain = wholeness.is_said_whole(export)
+        certain = completeness.is_said_whole(export)
         lacking = {
-            scope: Lacking(storefront, scope, since, certain)
+            scope: MissingRecords(storefront, scope, since, certain)
             for scope, since in scopes.items()
             if since >= newer.get(scope, 0) and _deactivates(scope, scopes)
         }

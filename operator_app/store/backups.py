@@ -188,6 +188,7 @@ def _header_of(path: Path) -> bytes:
 
 
 def _size_of(path: Path) -> int:
+    """What a file adds to a backup. An earlier backup adds nothing."""
     with suppress(OSError):
-        return path.stat().st_size
+        return 0 if _header_of(path).startswith(_MARK, _MARK_OFFSET) else path.stat().st_size
     return 0

@@ -32,6 +32,7 @@ def findings(shop):
     "tables",
     [
         {"storefront": {"url": "sqlite:///absent/shop.db"}},
+        {"storefront": {"url": "sqlite:///a%00b.db"}},
         {"storefront": {"pictures": "a\0b"}},
         {"exports": {"folder": "a\0b"}},
     ],

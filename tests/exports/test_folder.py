@@ -105,15 +105,15 @@ def test_a_picture_that_still_grows_is_not_taken(shop):
 
 
 def test_a_file_that_its_writer_has_locked_is_taken_as_soon_as_it_is_free(shop, monkeypatch):
-    opened = Path.open
+    opened = os.open
 
-    def open_unless_locked(path, mode="r", **options):
-        if path.name == "offers.xml" and mode == "rb":
+    def open_unless_locked(path, *arguments, **options):
+        if Path(path).name == "offers.xml":
             raise PermissionError(13, "Used by another process")
-        return opened(path, mode, **options)
+        return opened(path, *arguments, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "open", open_unless_locked)
+        patch.setattr(os, "open", open_unless_locked)
         shop.drop({"import.xml": catalog_file([]), "offers.xml": offers_file([])})
     assert left_in_folder(shop) == {"offers.xml"}
     shop.watched.look()

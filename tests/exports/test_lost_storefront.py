@@ -81,6 +81,7 @@ def test_a_storefront_of_version_1_opens_whole_and_takes_further_exports(local_s
     shop = local_shop
     with closing(apsw.Connection(str(shop.home.path / "storefront.db"))) as connection:
         connection.execute(Path(__file__).with_name("storefront_version_1.sql").read_text("utf-8"))
+    shop.write({"2c/2cea274d0bedc39ec4ab6ba9e59ec889.jpg": b"picture"}, shop.home.path / "pictures")
     before = shop.dump()
     assert shop.offers()["p1"].prices == {"retail": "100", "trade": "80"}
     shop.apply(offers=offers_file([offer("p1", 1, 1)], hour=9))

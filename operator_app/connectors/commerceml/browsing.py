@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from operator_app.connectors.commerceml import schema
 from operator_app.connectors.commerceml.listings import (
     Classifier,
     Found,
@@ -20,6 +19,7 @@ from operator_app.connectors.commerceml.listings import (
 )
 from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.core import codec
+from operator_app.host.sql.dialect import Syntax
 
 PAGE = 2000
 MOST_WORDS = 10
@@ -44,13 +44,13 @@ def all_products(storefront: Storefront) -> Iterator[Product]:
 
 def find(storefront: Storefront, search: Search, limit: int, offset: int) -> Found:
     """By name."""
-    dialect = storefront.dialect
+    syntax = storefront.syntax
     conditions, params = ["TRUE"], []
     for word in search.text.replace("\0", " ").split()[:MOST_WORDS]:
         fields = ("name", "sku", "barcode")
-        matches = " OR ".join(f"{field} {dialect.matches} ?" for field in fields)
+        matches = " OR ".join(f"{field} {syntax.matches} ?" for field in fields)
         conditions.append(f"({matches} OR id = ?)")
-        params += [*[_pattern(dialect, word[:200])] * len(fields), word]
+        params += [*[_pattern(syntax, word[:200])] * len(fields), word]
     if search.active is not None:
         conditions.append("active" if search.active else "NOT active")
     if search.group:
@@ -92,7 +92,7 @@ def classifier(storefront: Storefront) -> Classifier:
         return Classifier(tree, *names)
 
 
-def _pattern(dialect: schema.Dialect, word: str) -> str:
+def _pattern(syntax: Syntax, word: str) -> str:
     """Spells out each letter's cases, which neither database knows for certain beyond ASCII."""
 
     def one(character: str) -> str:
@@ -101,17 +101,17 @@ def _pattern(dialect: schema.Dialect, word: str) -> str:
         cases = {character, character.lower(), character.upper()}
         if len(cases) > 1:
             return f"[{''.join(sorted(case for case in cases if len(case) == 1))}]"
-        if dialect is schema.SQLITE:
+        if syntax.matches == "GLOB":
             return f"[{character}]" if character in "*?[" else character
         return character if character.isalnum() or not character.isascii() else f"\\{character}"
 
-    return f"{dialect.anything}{''.join(map(one, word))}{dialect.anything}"
+    return f"{syntax.anything}{''.join(map(one, word))}{syntax.anything}"
 
 
 def _complete(storefront: Storefront, rows: Sequence[tuple[Any, ...]]) -> list[Product]:
     def having(query: str, keys: Any) -> dict[str, list[Any]]:
         """The rows whose first column is among the keys, by that column."""
-        among = f"IN (SELECT value ->> 0 FROM {storefront.dialect.rows_of_json})"
+        among = f"IN (SELECT value ->> 0 FROM {storefront.syntax.rows_of_json})"
         found = defaultdict(list)
         for key, *rest in storefront.rows(query.format(among), codec.encode([[k] for k in keys])):
             found[key].append(rest)
@@ -144,7 +144,7 @@ def _complete(storefront: Storefront, rows: Sequence[tuple[Any, ...]]) -> list[P
         (property, id): value
         for property, id, value in storefront.rows(
             "SELECT property_id, id, v.value FROM property_values v WHERE (property_id, id) IN "
-            f"(SELECT j.value ->> 0, j.value ->> 1 FROM {storefront.dialect.rows_of_json} j)",
+            f"(SELECT j.value ->> 0, j.value ->> 1 FROM {storefront.syntax.rows_of_json} j)",
             codec.encode(list(used)),
         )
     }

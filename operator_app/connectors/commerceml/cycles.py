@@ -155,7 +155,7 @@ class FolderWatch(_ExportCycle):
 
 
 class Uploads(_ExportCycle):
-    """RunSorter the upload server."""
+    """Runs the upload server."""
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime, UPLOAD)

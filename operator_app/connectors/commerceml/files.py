@@ -5,7 +5,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from pathlib import Path
 from typing import IO
@@ -13,6 +13,7 @@ from typing import IO
 from operator_app.connectors.commerceml.causes import DISK_TROUBLE, FILE_AWAY
 from operator_app.connectors.commerceml.names import printable
 from operator_app.host.home import Home
+from operator_app.host.sqlite_locks import reading
 
 COPY_BYTES = 2**20
 
@@ -53,11 +54,15 @@ def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
                 yield path.relative_to(folder).as_posix(), path
 
 
-def opened(name: str, path: Path) -> IO[bytes]:
-    try:
-        return path.open("rb")
-    except OSError as error:
-        raise FILE_AWAY(file=printable(name), reason=error.strerror) from None
+@contextmanager
+def opened(name: str, path: Path) -> Iterator[IO[bytes]]:
+    """Opens a file that came from outside. Raises Trouble if it cannot be read."""
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(reading(path))
+        except OSError as error:
+            raise FILE_AWAY(file=printable(name), reason=error.strerror) from None
+        yield file
 
 
 def write_durably(source: IO[bytes], target: Path, mode: str = "wb") -> None:

@@ -140,11 +140,11 @@ class WatchedFolder:
 
     def _can_be_read(self, name: str) -> bool:
         try:
-            files.opened(name, self._seen[name].path).close()
+            with files.opened(name, self._seen[name].path):
+                return True
         except Trouble as trouble:
             self._left_behind = trouble
             return False
-        return True
 
     def _is_due(self, name: str, seen: _SeenFile, now: float) -> bool:
         if not seen.breaks_off or seen.locked:

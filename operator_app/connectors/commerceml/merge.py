@@ -88,14 +88,14 @@ class Merge:
 
     def _load(self, table: Table, blocks: list[bytes]) -> list[int]:
         """Fills the temporary tables, and counts the rows of each."""
-        dialect, counts = self._storefront.dialect, []
+        syntax, counts = self._storefront.syntax, []
         for (name, columns), block in zip(schema.incoming(table).items(), blocks, strict=True):
             fields = ", ".join(
-                f"CAST(value ->> {index} AS {dialect.type(type)})"
+                f"CAST(value ->> {index} AS {syntax.type(type)})"
                 for index, type in enumerate(columns.values())
             )
             self._storefront.clear(name)
-            load = f"INSERT INTO {name} SELECT {fields} FROM {dialect.rows_of_json}"
+            load = f"INSERT INTO {name} SELECT {fields} FROM {syntax.rows_of_json}"
             counts.append(self._run(load, block))
         return counts
 
@@ -189,7 +189,7 @@ class Merge:
         differs = " OR ".join(f"COALESCE(n.{c} <> {name}.{c}, n.{c} IS NOT NULL)" for c in columns)
         self._change(
             f"UPDATE {name} SET {merged} FROM new_{name} n "
-            f"WHERE {name}.id = {self._storefront.dialect.leading}n.id AND ({differs})"
+            f"WHERE {name}.id = {self._storefront.syntax.leading}n.id AND ({differs})"
         )
 
     def _insert_children(self, child: Child, origin: Origin) -> None:
@@ -211,7 +211,7 @@ class Merge:
 
     def _update_children(self, table: Table, child: Child, origin: Origin) -> None:
         name, parent, key, stamp = child.name, child.parent, child.key, origin.stamp
-        leading, stated = self._storefront.dialect.leading, f"n.{name}_stated"
+        leading, stated = self._storefront.syntax.leading, f"n.{name}_stated"
         same_row = f"{name}.{parent} = {leading}c.{parent} AND {name}.{key} = {leading}c.{key}"
         not_newer = f"{name}.sync_stamp <= {stamp}" if child.data else "TRUE"
         whole = f"{stated} IN ({ALL}, {SOME if origin.whole_lists and child.data else ALL})"

@@ -20,12 +20,12 @@ _NOTE = (
 
 def note_replaced(storefront: Storefront, table: Table, now: float) -> None:
     """Notes the pictures that the loaded batch is about to replace."""
-    name, leading = table.name, storefront.dialect.leading
+    name, leading = table.name, storefront.syntax.leading
     pairs = f"{int(now)} FROM new_{name} n JOIN {name} o ON o.id = {leading}n.id"
     if table is schema.PICTURES:
         storefront.run(_NOTE.format(f"'file', o.file, {pairs} WHERE o.file <> n.file"))
     elif "pictures" in table.columns:
-        listed = storefront.dialect.items.format(column="o.pictures")
+        listed = storefront.syntax.items.format(column="o.pictures")
         storefront.run(
             _NOTE.format(f"'name', v.value, {pairs} {listed} WHERE o.pictures <> n.pictures")
         )

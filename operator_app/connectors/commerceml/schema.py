@@ -4,54 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from operator_app.connectors.commerceml.exports import Data
+from operator_app.host.sql.dialect import Syntax
 
 VERSION = 2
 
 # How much of a child table a record states. FLAWED is SOME with a bad value among them.
 UNSTATED, SOME, ALL, FLAWED = range(4)
-
-
-@dataclass(frozen=True)
-class Dialect:
-    json: str
-    decimal: str
-    table_options: str
-    rows_of_json: str  # takes an array as UTF-8 bytes
-    leading: str  # before a column in a join: its table is to be read first
-    matches: str  # the operator for a pattern of character classes
-    anything: str  # in such a pattern
-    pairs: str  # joins each key and value of a {column} of lists, as `k.key` and `v.value`
-    items: str  # joins each item of a list {column}, as `v.value`
-    position: str  # of that item, from 1
-
-    def type(self, name: str) -> str:
-        return {"json": self.json, "decimal": self.decimal}.get(name, name)
-
-
-SQLITE = Dialect(
-    json="TEXT",
-    decimal="TEXT",
-    table_options="WITHOUT ROWID",
-    rows_of_json="jsonb_each(CAST(? AS TEXT))",
-    leading="+",
-    matches="GLOB",
-    anything="*",
-    pairs="JOIN json_each({column}) k JOIN json_each(k.value) v",
-    items="JOIN json_each({column}) v",
-    position="v.key + 1",
-)
-POSTGRES = Dialect(
-    json="JSONB",
-    decimal="NUMERIC",
-    table_options="",
-    rows_of_json="jsonb_array_elements(convert_from(?, 'UTF8')::jsonb)",
-    leading="",
-    matches="~",
-    anything=".*",
-    pairs="CROSS JOIN jsonb_each({column}) k CROSS JOIN jsonb_array_elements_text(k.value) v",
-    items="CROSS JOIN jsonb_array_elements_text({column}) WITH ORDINALITY v (value, place)",
-    position="v.place",
-)
 
 
 @dataclass(frozen=True)
@@ -150,25 +108,25 @@ UNITS = Table("sync_units", 8, _columns("name"))
 TABLES = (GROUPS, PROPERTIES, PRICE_TYPES, WAREHOUSES, UNITS, PICTURES, PRODUCTS, OFFERS)
 
 
-def statements(dialect: Dialect, version: int) -> Iterator[str]:
+def statements(syntax: Syntax, version: int) -> Iterator[str]:
     """What brings a storefront of that version up to date. An empty one has version 0."""
     for step in (_first_version, _second_version)[version:]:
-        yield from step(dialect)
+        yield from step(syntax)
 
 
-def _first_version(dialect: Dialect) -> Iterator[str]:
+def _first_version(syntax: Syntax) -> Iterator[str]:
     for table in TABLES:
         if table is not UNITS:
-            yield from _creation(dialect, table)
+            yield from _creation(syntax, table)
     for owner in ("product", "offer"):
-        yield from _views(dialect, owner)
+        yield from _views(syntax, owner)
     # When each record was last heard of stays apart, so that an unchanged one is not rewritten.
     dates = ", ".join(
         f"{column} BIGINT NOT NULL DEFAULT 0" for column in ("catalog", *RECORD_DATES)
     )
     yield (
         f"CREATE TABLE sync_ledger (book SMALLINT NOT NULL, id TEXT NOT NULL, {dates}, "
-        f"PRIMARY KEY (book, id)) {dialect.table_options}"
+        f"PRIMARY KEY (book, id)) {syntax.table_options}"
     )
     yield (
         "CREATE TABLE sync_snapshots (catalog TEXT NOT NULL, data TEXT NOT NULL, "
@@ -178,8 +136,8 @@ def _first_version(dialect: Dialect) -> Iterator[str]:
     yield "INSERT INTO sync_state VALUES (1, 0)"
 
 
-def _second_version(dialect: Dialect) -> Iterator[str]:
-    yield from _creation(dialect, UNITS)
+def _second_version(syntax: Syntax) -> Iterator[str]:
+    yield from _creation(syntax, UNITS)
     # The price types and warehouses that 1C has sent figures for. Others are the site's own.
     yield "CREATE TABLE sync_sent_keys (child TEXT, id TEXT, PRIMARY KEY (child, id))"
     for child in OFFERS.children:
@@ -196,15 +154,15 @@ def _second_version(dialect: Dialect) -> Iterator[str]:
     yield "UPDATE sync_state SET version = 2, revision = CASE WHEN newest > 0 THEN 1 ELSE 0 END"
 
 
-def _creation(dialect: Dialect, table: Table) -> Iterator[str]:
-    columns = _declared(dialect, table.columns)
+def _creation(syntax: Syntax, table: Table) -> Iterator[str]:
+    columns = _declared(syntax, table.columns)
     yield f"CREATE TABLE {table.name} (id TEXT PRIMARY KEY, {columns} NOT NULL)"
     for child in table.children:
         dated = {"sync_stamp": "BIGINT DEFAULT 0"} if child.data else {}
-        columns = _declared(dialect, child.all_columns | dated, " NOT NULL")
+        columns = _declared(syntax, child.all_columns | dated, " NOT NULL")
         yield (
             f"CREATE TABLE {child.name} ({columns}, "
-            f"PRIMARY KEY ({child.parent}, {child.key})) {dialect.table_options}"
+            f"PRIMARY KEY ({child.parent}, {child.key})) {syntax.table_options}"
         )
 
 
@@ -227,36 +185,36 @@ def incoming(table: Table) -> dict[str, dict[str, str]]:
     }
 
 
-def temporary(dialect: Dialect) -> Iterator[str]:
+def temporary(syntax: Syntax) -> Iterator[str]:
     for table in TABLES:
         keys = ["id", *(f"{child.parent}, {child.key}" for child in table.children)]
         for (name, columns), key in zip(incoming(table).items(), keys, strict=True):
-            declared = _declared(dialect, columns)
+            declared = _declared(syntax, columns)
             yield (
                 f"CREATE TEMPORARY TABLE IF NOT EXISTS {name} ({declared}, PRIMARY KEY ({key})) "
-                f"{dialect.table_options}"
+                f"{syntax.table_options}"
             )
 
 
-def _declared(dialect: Dialect, columns: dict[str, str], more: str = "") -> str:
-    return ", ".join(f"{name} {dialect.type(type)}{more}" for name, type in columns.items())
+def _declared(syntax: Syntax, columns: dict[str, str], more: str = "") -> str:
+    return ", ".join(f"{name} {syntax.type(type)}{more}" for name, type in columns.items())
 
 
-def _views(dialect: Dialect, owner: str) -> Iterator[str]:
+def _views(syntax: Syntax, owner: str) -> Iterator[str]:
     source = f"FROM {owner}s o"
     yield (
         f"CREATE VIEW {owner}_properties AS SELECT o.id AS {owner}_id, k.key AS property_id, "
         f"COALESCE(known.value, v.value) AS value {source} "
-        f"{dialect.pairs.format(column='o.properties')} "
+        f"{syntax.pairs.format(column='o.properties')} "
         "LEFT JOIN property_values known ON known.property_id = k.key AND known.id = v.value"
     )
     yield (
         f"CREATE VIEW {owner}_characteristics AS SELECT o.id AS {owner}_id, k.key AS name, "
-        f"v.value AS value {source} {dialect.pairs.format(column='o.characteristics')}"
+        f"v.value AS value {source} {syntax.pairs.format(column='o.characteristics')}"
     )
     yield (
         f"CREATE VIEW {owner}_pictures AS SELECT o.id AS {owner}_id, "
-        f"{dialect.position} AS position, v.value AS name, stored.file AS file {source} "
-        f"{dialect.items.format(column='o.pictures')} "
+        f"{syntax.position} AS position, v.value AS name, stored.file AS file {source} "
+        f"{syntax.items.format(column='o.pictures')} "
         "LEFT JOIN pictures stored ON stored.id = v.value"
     )

@@ -4,19 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import peewee
-
 from operator_app.connectors.commerceml import causes, schema
 from operator_app.connectors.commerceml.settings import StorefrontSettings
-from operator_app.host import sql_url
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
+from operator_app.host.sql import open_dialect
+from operator_app.host.sql.dialect import is_database_error, reason_of
 
-PAGE_BYTES = 16384
-CACHE_KB = 8 * 2**10
-BATCH_CACHE_KB = 4 * 2**10
-WAL_KEPT_BYTES = 16 * 2**20
-_WRITERS_LOCK = 0x45584F50  # PostgreSQL's advisory lock, against a second home on one storefront
+_WRITERS_LOCK = 0x45584F50  # makes two homes that share a storefront take turns
 
 
 class _RolledBack(Exception):
@@ -27,18 +22,15 @@ class Storefront:
     """Holds one thread's connection, opened at first use. Parameters are marked with `?`."""
 
     def __init__(self, settings: StorefrontSettings, home: Home, secrets: Secrets) -> None:
-        self._database: Any = sql_url.open_database(
-            settings.url, home, secrets, "storefront", create=True
-        )
-        self._is_postgres = isinstance(self._database, peewee.PostgresqlDatabase)
-        self.dialect = schema.POSTGRES if self._is_postgres else schema.SQLITE
+        self._dialect = open_dialect(settings.url, home, secrets, "storefront", create=True)
+        self.syntax = self._dialect.syntax
 
     def close(self) -> None:
-        sql_url.disconnect(self._database)
+        self._dialect.disconnect()
 
     def run(self, sql: str, *params: object) -> int:
         """Returns how many rows the statement wrote."""
-        return int(self._database.rows_affected(self._execute(sql, params)))
+        return int(self._dialect.database.rows_affected(self._execute(sql, params)))
 
     def rows(self, sql: str, *params: object) -> list[tuple[Any, ...]]:
         return list(self._execute(sql, params))
@@ -49,26 +41,20 @@ class Storefront:
     @contextmanager
     def reading(self) -> Iterator[bool]:
         """One consistent view. Gives False if nothing was ever written here."""
-        mode = "REPEATABLE READ" if self._is_postgres else "DEFERRED"
-        with self._troubles(), self._database.atomic(mode):
+        with self._troubles(), self._dialect.snapshot():
             yield self.version() > 0
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction, of which readers see nothing before its end."""
-        with self._troubles():
-            if not self._is_postgres:
-                self._tune_sqlite()
-            with self._database.atomic():
-                if self._is_postgres:
-                    self._tune_postgres()
-                version = self.version()
-                self._upgrade(version)
-                for statement in schema.temporary(self.dialect):
-                    self.run(statement)
-                yield
-                for statement in () if version else schema.INDEXES:  # quicker once the rows are in
-                    self.run(statement)
+        with self._troubles(), self._dialect.bulk_writing(_WRITERS_LOCK):
+            version = self.version()
+            self._upgrade(version)
+            for statement in schema.temporary(self.syntax):
+                self.run(statement)
+            yield
+            for statement in () if version else schema.INDEXES:  # quicker once the rows are in
+                self.run(statement)
 
     def check(self) -> None:
         """Raises Trouble unless the tables are there or can be made. Changes nothing."""
@@ -79,8 +65,10 @@ class Storefront:
             raise _RolledBack
 
     def version(self) -> int:
-        """Of the tables; 0 if there are none. Call it in a transaction."""
-        version = int(self.value("SELECT version FROM sync_state")) if self._has_tables() else 0
+        """The version of the tables; 0 if there are none. Call it in a transaction."""
+        if not self._dialect.has_table("sync_state"):
+            return 0
+        version = int(self.value("SELECT version FROM sync_state"))
         if version > schema.VERSION:
             raise causes.NEWER_STOREFRONT()
         return version
@@ -99,47 +87,25 @@ class Storefront:
             return int(self.value("SELECT newest FROM sync_state")) if has_tables else 0
 
     def clear(self, temporary_table: str) -> None:
-        self.run(f"{'TRUNCATE' if self._is_postgres else 'DELETE FROM'} {temporary_table}")
+        self._dialect.clear(temporary_table)
 
     def _execute(self, sql: str, params: tuple[object, ...]) -> Any:
-        return self._database.execute_sql(sql.replace("?", self._database.param), params)
-
-    def _tune_sqlite(self) -> None:
-        for pragma in (
-            f"page_size = {PAGE_BYTES}",
-            "journal_mode = wal",
-            f"journal_size_limit = {WAL_KEPT_BYTES}",
-            f"cache_size = -{CACHE_KB}",
-            f"temp.cache_size = -{BATCH_CACHE_KB}",
-        ):
-            self.rows(f"PRAGMA {pragma}")
-
-    def _tune_postgres(self) -> None:
-        self.rows("SELECT pg_advisory_xact_lock(?)", _WRITERS_LOCK)
-        # Tables grow within the transaction, unknown to the planner: keep it to their indexes.
-        for feature in ("jit", "enable_hashjoin", "enable_mergejoin", "enable_seqscan"):
-            self.run(f"SET LOCAL {feature} = off")
-        self.run("SET LOCAL client_min_messages = warning")
-
-    def _has_tables(self) -> bool:
-        if self._is_postgres:
-            return self.value("SELECT to_regclass('sync_state')") is not None
-        return bool(self._database.table_exists("sync_state"))
+        return self._dialect.run(sql.replace("?", self._dialect.param), *params)
 
     def _upgrade(self, version: int) -> None:
         try:
-            for statement in schema.statements(self.dialect, version):
+            for statement in schema.statements(self.syntax, version):
                 self.run(statement)
         except Exception as error:
-            refusal = causes.NOT_OUR_STOREFRONT(reason=sql_url.reason_of(error))
-            raise sql_url.outage_of(self._database, error) or refusal from None
+            refusal = causes.NOT_OUR_STOREFRONT(reason=reason_of(error))
+            raise self._dialect.outage_of(error) or refusal from None
 
     @contextmanager
     def _troubles(self) -> Iterator[None]:
         try:
-            with sql_url.outages(self._database):
+            with self._dialect.outages():
                 yield
         except Exception as error:
-            if not sql_url.is_database_error(error):
+            if not is_database_error(error):
                 raise
-            raise causes.STOREFRONT_REFUSED(reason=sql_url.reason_of(error)) from None
+            raise causes.STOREFRONT_REFUSED(reason=reason_of(error)) from None

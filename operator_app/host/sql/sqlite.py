@@ -139,7 +139,7 @@ class Sqlite(Dialect):
 
     def outage_of(self, error: BaseException) -> Trouble | None:
         error = driver_error(error)
-        if isinstance(error, _AWAY):
+        if isinstance(error, _AWAY) or "\0" in self.database.database:  # no file has such a name
             return SQL_AWAY(database=self.database.database, reason=reason_of(error))
         if isinstance(error, apsw.BusyError | apsw.LockedError):
             return SQL_BUSY(database=self.database.database, reason=reason_of(error))

@@ -6245,5 +6245,13 @@ Telegram: tgram://bot-token/chat-id
         <source>{file} is damaged, or its encoding is not clear</source>
         <translation>Файл {file} повреждён, или не удалось определить его кодировку</translation>
     </message>
+    <message>
+        <source>1C cannot search {type} by {field}: {reason}</source>
+        <translation>1С не может искать {type} по реквизиту {field}: {reason}</translation>
+    </message>
+    <message>
+        <source>A natural key or an external id cannot be a string of unlimited length. Choose another attribute in the settings.</source>
+        <translation>Естественный ключ и внешний идентификатор не могут быть строкой неограниченной длины. Выберите в настройках другой реквизит.</translation>
+    </message>
 </context>
 </TS>

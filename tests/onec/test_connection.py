@@ -81,6 +81,20 @@ def test_a_mistake_in_a_types_rules_is_named(onec, connect, type, rules, has_han
     assert problem.kind is Kind.REFUSAL  # an outage would hold up the other types
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"external_ids": {ORDER: "Комментарий"}},
+        {"rules": {ORDER: {"natural_key": ["Комментарий"]}}},
+    ],
+)
+def test_a_key_by_which_1c_cannot_search_is_named(onec, connect, settings):
+    connect(onec, **settings).system.check()
+    onec.unlimited.add("Комментарий")
+    with trouble(causes.ONEC_RULE_NO_SEARCH, field="Комментарий"):
+        connect(onec, **settings).system.check()
+
+
 def test_right_rules_pass(onec, connect):
     constants = {"Posted": True, "СуммаДокумента": 1.5, "Валюта": onec.edit("Catalog_Валюты")}
     order = {"constants": constants, "never_overwrite": ["Валюта"], "drop": ["utm_source"]}

@@ -49,6 +49,7 @@ class StandIn(Base):
         self.shows_this_node = False  # the recorded `$metadata` has no `ThisNode`
         self.heaviest_page = None  # the objects in a reply, past which 1C runs out of memory
         self.heavy_status = 500
+        self.unlimited = {"Описание"}  # strings of no set length, which 1C cannot compare
         self.calls = []  # "METHOD path"
         self.last_headers = {}
         self.canned_feed = None  # gives the pieces of a feed, and their whole size first
@@ -136,6 +137,8 @@ class StandIn(Base):
     def _select(self, set, query):
         rows = self._rows(set)
         if "$filter" in query:
+            if self.unlimited.intersection(re.findall(r"(\w+) eq ", query["$filter"])):
+                raise Refusal(500, "-1", "Нельзя сравнивать поля неограниченной длины")
             rows = list(filter(wire.predicate_of(self.tables[set], query["$filter"]), rows))
         if query.get("$orderby") == ",".join(self.tables[set].key):
             # To 1C, the order of a reference is that of its name.

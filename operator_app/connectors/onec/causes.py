@@ -124,6 +124,13 @@ ONEC_RULE_NOT_TEXT = Cause(
     "The attribute {field} of {type} is no text, so it cannot hold an external id",
     "Choose a text attribute in the settings of the local system.",
 )
+ONEC_RULE_NO_SEARCH = Cause(
+    "onec_rule_no_search",
+    Kind.REFUSAL,
+    "1C cannot search {type} by {field}: {reason}",
+    "A natural key or an external id cannot be a string of unlimited length. Choose another "
+    "attribute in the settings.",
+)
 ONEC_FEED_REFUSED = Cause(
     "onec_feed_refused",
     Kind.OUTAGE,

@@ -91,9 +91,9 @@ class Creator:
                 return ref[1]
             raise
         id = self._found(attempt, ref, draft.entity.id_of(values))
-        habit = "yes" if id == ref[1].lower() else "no"
-        if key and self._keeps_keys() not in (habit, "no"):
-            self._notes.put(_KEEPS_KEYS, {self._service.settings.root: habit})
+        keeps = "yes" if id == ref[1].lower() else "no"
+        if key and self._keeps_keys() not in (keeps, "no"):
+            self._notes.put(_KEEPS_KEYS, {self._service.settings.root: keeps})
         return values
 
     def _found(self, attempt: Attempt | None, ref: Ref, id: str) -> str:

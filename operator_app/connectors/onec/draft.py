@@ -7,7 +7,7 @@ from typing import Any
 
 from operator_app.connectors.onec import causes, shapes
 from operator_app.connectors.onec.entity import Entity, literal
-from operator_app.connectors.onec.shapes import DIGITS, Field, Shape, Sort, Values
+from operator_app.connectors.onec.shapes import DIGITS, Field, FieldKind, Shape, Values
 from operator_app.core import codec
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
@@ -16,15 +16,15 @@ _ROUNDING = Context(prec=4 * DIGITS, rounding=ROUND_HALF_UP)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _READ_ONLY = frozenset({"Ref_Key", "DataVersion", "Predefined", "PredefinedDataName"})
 _FILLED_BY_1C = frozenset({"Number", "Code", "Date"})  # when empty, these are left to it
-_EMPTY: dict[Sort, Any] = {
-    Sort.INTEGER: 0,
-    Sort.NUMBER: 0,
-    Sort.BOOLEAN: False,
-    Sort.DATE: shapes.EMPTY_DATE,
-    Sort.GUID: EMPTY_ID,
-    Sort.REFERENCE: EMPTY_ID,
-    Sort.ROWS: [],
-    Sort.RECORD: {},
+_EMPTY: dict[FieldKind, Any] = {
+    FieldKind.INTEGER: 0,
+    FieldKind.NUMBER: 0,
+    FieldKind.BOOLEAN: False,
+    FieldKind.DATE: shapes.EMPTY_DATE,
+    FieldKind.GUID: EMPTY_ID,
+    FieldKind.REFERENCE: EMPTY_ID,
+    FieldKind.ROWS: [],
+    FieldKind.RECORD: {},
 }
 
 
@@ -36,7 +36,7 @@ class Draft:
         self._zone = zone
         self.bare_ids: dict[Ref, str] = {}  # references yet to be looked up, with their fields
         if not isinstance(content, dict):
-            raise self._unfit("data", Sort.RECORD, content)
+            raise self._bad_value("data", FieldKind.RECORD, content)
         self.content = content
         is_folder = content.get("IsFolder") is True  # which lacks the fields that it has as null
         given = {
@@ -54,15 +54,15 @@ class Draft:
         for field in self.entity.shape.fields:
             if field.source not in self.values:
                 continue
-            value, sort = self.values[field.source], field.sort
-            if sort in (Sort.ROWS, Sort.RECORD):
-                raise self._unfit(field.name, Sort.TEXT, value)
-            type = self.values[f"{field.source}_Type"] if sort is Sort.COMPOSITE else ""
+            value, kind = self.values[field.source], field.kind
+            if kind in (FieldKind.ROWS, FieldKind.RECORD):
+                raise self._bad_value(field.name, FieldKind.TEXT, value)
+            type = self.values[f"{field.source}_Type"] if kind is FieldKind.COMPOSITE else ""
             if type.startswith(shapes.NAMESPACE) and is_uuid(value):
-                entity_set = literal(Sort.TEXT, type.removeprefix(shapes.NAMESPACE))
-                spelled = f"cast({literal(Sort.GUID, value)},{entity_set})"
+                entity_set = literal(FieldKind.TEXT, type.removeprefix(shapes.NAMESPACE))
+                spelled = f"cast({literal(FieldKind.GUID, value)},{entity_set})"
             else:
-                spelled = literal(shapes.SORTS.get(type, sort), value)
+                spelled = literal(shapes.KINDS.get(type, kind), value)
             conditions.append(f"{field.source} eq {spelled}")
         return conditions
 
@@ -79,35 +79,37 @@ class Draft:
             if field is None:
                 raise causes.ONEC_UNKNOWN_FIELD(type=self.entity.type, field=path + name)
             try:
-                if field.sort is Sort.COMPOSITE:
+                if field.kind is FieldKind.COMPOSITE:
                     values[f"{name}_Type"], values[name] = self._composite(value, path + name)
                 else:
                     values[field.source] = self._value(field, value, path + name)
             except (ValueError, OverflowError, OSError):
-                raise self._unfit(path + name, field.target or field.sort, value) from None
+                raise self._bad_value(path + name, field.target or field.kind, value) from None
         return values
 
     def _value(self, field: Field, value: Any, path: str) -> Any:
         if value is None or value == "":
-            return _EMPTY.get(field.sort, "")
-        if field.sort is Sort.REFERENCE:
+            return _EMPTY.get(field.kind, "")
+        if field.kind is FieldKind.REFERENCE:
             return self._reference(field, value, path)
-        if field.sort is Sort.ROWS and isinstance(value, list):
+        if field.kind is FieldKind.ROWS and isinstance(value, list):
             return [self._row(field, row, number, path) for number, row in enumerate(value, 1)]
-        if field.shape and field.sort is Sort.RECORD and isinstance(value, dict):
+        if field.shape and field.kind is FieldKind.RECORD and isinstance(value, dict):
             return self._record(field.shape, value, f"{path}.")
-        return self._scalar(field.sort, value, path)
+        return self._scalar(field.kind, value, path)
 
     def _row(self, field: Field, row: Any, number: int, path: str) -> Any:
         if field.shape is None:
-            return self._scalar(Sort.TEXT, row, path)
+            return self._scalar(FieldKind.TEXT, row, path)
         if not isinstance(row, dict):
             raise ValueError
         numbered = row | {"LineNumber": number} if "LineNumber" in field.shape.by_name else row
         return self._record(field.shape, numbered, f"{path}[{number}].")
 
     def _reference(self, field: Field, value: Any, path: str) -> str:
-        id = self._scalar(Sort.GUID, value.get("$id") if isinstance(value, dict) else value, path)
+        id = self._scalar(
+            FieldKind.GUID, value.get("$id") if isinstance(value, dict) else value, path
+        )
         if not field.target.startswith(shapes.UNPUBLISHED) and id != EMPTY_ID:
             if not isinstance(value, dict):
                 self.bare_ids[field.target, id] = path
@@ -126,39 +128,39 @@ class Draft:
                 if hidden != type and not is_uuid(hidden):
                     raise ValueError
                 named = shapes.NAMESPACE + shapes.set_of(type)
-                id = self._scalar(Sort.GUID, id, path)
+                id = self._scalar(FieldKind.GUID, id, path)
                 return named if hidden == type else shapes.UNAVAILABLE + hidden, id
             case {"type": str(type), "value": inner}:
-                return type, self._scalar(shapes.SORTS.get(type, Sort.TEXT), inner, path)
+                return type, self._scalar(shapes.KINDS.get(type, FieldKind.TEXT), inner, path)
             case bool():
-                sort = Sort.BOOLEAN
+                kind = FieldKind.BOOLEAN
             case int() | Decimal():
-                sort = Sort.NUMBER
+                kind = FieldKind.NUMBER
             case _:
-                sort = Sort.TEXT
-        return sort.value, self._scalar(sort, value, path)
+                kind = FieldKind.TEXT
+        return kind.value, self._scalar(kind, value, path)
 
-    def _scalar(self, sort: Sort, value: Any, path: str) -> Any:
-        match sort, value:
-            case Sort.BOOLEAN, (True | False | 0 | 1 | "true" | "false"):
+    def _scalar(self, kind: FieldKind, value: Any, path: str) -> Any:
+        match kind, value:
+            case FieldKind.BOOLEAN, (True | False | 0 | 1 | "true" | "false"):
                 return value in (True, "true")
             case _, bool():
                 raise ValueError
-            case ((Sort.TEXT | Sort.BINARY), (str() | int() | Decimal())):
+            case ((FieldKind.TEXT | FieldKind.BINARY), (str() | int() | Decimal())):
                 if found := _NOT_IN_XML.search(str(value)):
                     raise causes.ONEC_CONTROL_CHARACTER(
                         type=self.entity.type, field=path, character=f"U+{ord(found[0]):04X}"
                     )
                 return str(value)
-            case ((Sort.INTEGER | Sort.NUMBER), (str() | int() | Decimal())):
-                return _number(value, whole=sort is Sort.INTEGER)
-            case Sort.DATE, str():
+            case ((FieldKind.INTEGER | FieldKind.NUMBER), (str() | int() | Decimal())):
+                return _number(value, whole=kind is FieldKind.INTEGER)
+            case FieldKind.DATE, str():
                 return _date(value, self._zone)
-            case Sort.GUID, str() if is_uuid(value) or not value:
+            case FieldKind.GUID, str() if is_uuid(value) or not value:
                 return value.lower() or EMPTY_ID
         raise ValueError
 
-    def _unfit(self, path: str, expected: str, value: Any) -> Trouble:
+    def _bad_value(self, path: str, expected: str, value: Any) -> Trouble:
         return causes.ONEC_BAD_VALUE(
             type=self.entity.type,
             field=path,
@@ -180,7 +182,7 @@ class Draft:
             elif isinstance(value, Decimal):
                 if _lost_digits(value, shapes.number(kept)):
                     return causes.ONEC_ROUNDED.problem(sent=value, kept=kept, **names)
-            elif field.sort in (Sort.TEXT, Sort.COMPOSITE) and isinstance(kept, str):
+            elif field.kind in (FieldKind.TEXT, FieldKind.COMPOSITE) and isinstance(kept, str):
                 # 1C pads some fields with spaces and trims others; a configuration clears some.
                 whole, part = shapes.text(str(value)).rstrip(), shapes.text(kept).rstrip()
                 if part and part != whole and whole.startswith(part):

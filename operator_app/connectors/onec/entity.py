@@ -1,11 +1,11 @@
-"""A published type, and how its objects are named in ids and in addresses."""
+"""Describes a published type, and builds the ids and addresses of its objects."""
 
 import re
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, unquote
 
-from operator_app.connectors.onec.shapes import NAMESPACE, Shape, Sort, Values
+from operator_app.connectors.onec.shapes import NAMESPACE, FieldKind, Shape, Values
 from operator_app.core import codec
 from operator_app.core.references import is_uuid
 
@@ -17,7 +17,7 @@ _ESCAPES = str.maketrans({"%": "%25", "/": "%2F"})
 class Entity:
     type: str  # Catalog.Валюты
     set: str  # Catalog_Валюты
-    key: dict[str, Sort]
+    key: dict[str, FieldKind]
     shape: Shape
 
     @property
@@ -61,8 +61,8 @@ class Entity:
         if len(parts) != len(self.key):
             return None
         key = {}
-        for (name, sort), part in zip(self.key.items(), parts, strict=True):
-            if sort is Sort.GUID and not is_uuid(part):
+        for (name, kind), part in zip(self.key.items(), parts, strict=True):
+            if kind is FieldKind.GUID and not is_uuid(part):
                 return None
             key[name] = NAMESPACE + part if name.endswith("_Type") and "." not in part else part
         return key
@@ -77,12 +77,14 @@ class Entity:
         return f"{self.set}({','.join(pairs)})"
 
 
-def literal(sort: Sort, value: Any) -> str:
+def literal(kind: FieldKind, value: Any) -> str:
     """A value as an address or a filter spells it."""
     text = spelled(value).replace("'", "''")
-    if sort in (Sort.INTEGER, Sort.NUMBER, Sort.BOOLEAN):
+    if kind in (FieldKind.INTEGER, FieldKind.NUMBER, FieldKind.BOOLEAN):
         return text
-    prefix = {Sort.GUID: "guid", Sort.REFERENCE: "guid", Sort.DATE: "datetime"}.get(sort, "")
+    prefix = {FieldKind.GUID: "guid", FieldKind.REFERENCE: "guid", FieldKind.DATE: "datetime"}.get(
+        kind, ""
+    )
     return f"{prefix}'{text}'"
 
 

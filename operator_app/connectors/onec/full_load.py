@@ -1,4 +1,4 @@
-"""The first load of chosen types: asked for by the operator, read by the engine, resumable."""
+"""Reads every object of the types that the operator asks for, and resumes after a stop."""
 
 from collections.abc import Collection, Iterator, Mapping
 from uuid import uuid4

@@ -10,7 +10,7 @@ from operator_app.connectors.onec.entity import Entity, literal
 from operator_app.connectors.onec.errors import Refused, may_be_overload
 from operator_app.connectors.onec.records import read_record
 from operator_app.connectors.onec.service import Service
-from operator_app.connectors.onec.shapes import UNPUBLISHED, Sort, Values, set_of
+from operator_app.connectors.onec.shapes import UNPUBLISHED, FieldKind, Values, set_of
 from operator_app.core import limits
 from operator_app.core.batches import batched
 from operator_app.core.causes.exchange import TOO_LARGE
@@ -85,7 +85,7 @@ class Lookup:
             read = read_record if entity.is_record else Service.get
             values = read(self._service, entity, ids[0])
             return {ids[0]: values} if values else {}
-        any_of = " or ".join(f"Ref_Key eq {literal(Sort.GUID, id)}" for id in ids)
+        any_of = " or ".join(f"Ref_Key eq {literal(FieldKind.GUID, id)}" for id in ids)
         params = {"$filter": any_of, **(only_keys(entity) if keys_only else {})}
         rows = {entity.id_of(row): row for row in self._service.select(entity.set, params)}
         return {id: rows[id.lower()] for id in ids if id.lower() in rows}
@@ -99,12 +99,12 @@ class Lookup:
     def _searches(self, type: str, id: str) -> Iterator[bool]:
         schema = self._service.schema()
         types = self._service.settings.types or sorted(schema.types)
-        holders = schema.holders(type.removeprefix(UNPUBLISHED), types)
-        for _, (table, field) in zip(range(TABLES_SEARCHED), holders, strict=False):
+        referrers = schema.referrers(type.removeprefix(UNPUBLISHED), types)
+        for _, (table, field) in zip(range(TABLES_SEARCHED), referrers, strict=False):
             source = field.source
             if field.target != type:  # the sender does not publish it, but this base does
                 table, source = set_of(field.target), "Ref_Key"
-            condition = f"{source} eq {literal(Sort.GUID, id)}"
+            condition = f"{source} eq {literal(FieldKind.GUID, id)}"
             params = {"$filter": condition, "$select": source, "$top": "1"}
             with suppress(Refused):  # a table that the user may not read tells nothing
                 yield bool(self._service.select(table, params))

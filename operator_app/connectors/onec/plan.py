@@ -112,8 +112,10 @@ class Plan:
             raise causes.ONEC_RESTORED(was=was, now=now)
         if positions.get(counter) != str(now):
             # Our own receipt explains a rise only up to the message that we read.
-            stolen = now > max(was, int(positions.get(asked, 0)))
-            notices = [causes.ONEC_SECOND_READER.problem(was=was, now=now)] if stolen else []
+            was_read_elsewhere = now > max(was, int(positions.get(asked, 0)))
+            notices = (
+                [causes.ONEC_SECOND_READER.problem(was=was, now=now)] if was_read_elsewhere else []
+            )
             yield Pulled([], positions={counter: str(now)}, notices=notices)
         self._service.schema(max_age=SCHEMA_AGE)
         if missing := [type for type in self._settings.types if not self._service.published(type)]:

@@ -1,4 +1,4 @@
-"""All that is pulled from 1C: the node's changes, a full load, and what was held back."""
+"""Pulls from 1C the node's changes, the pages of a full load, and changes that were held back."""
 
 from collections.abc import Iterator, Mapping
 
@@ -28,12 +28,12 @@ class Reader:
         self._attempts.tidy()
         yield from self._released(msgspec.json.decode(positions.get(_HELD, "[]"), type=list[Ref]))
         if self.service.settings.exchange_plan:
-            yield from map(self._sifted, self.plan.pull(positions))
+            yield from map(self._holding_back, self.plan.pull(positions))
         else:  # or a base that is only written to would look well until a message came
             self.service.schema(max_age=SCHEMA_AGE)
-        yield from map(self._sifted, self._full_load.pull(positions))
+        yield from map(self._holding_back, self._full_load.pull(positions))
 
-    def _sifted(self, batch: Pulled) -> Pulled:
+    def _holding_back(self, batch: Pulled) -> Pulled:
         if batch.changes and (ours := self._attempts.ours(batch.changes)):
             self._held |= {ref: it for it in batch.changes if (ref := (it.type, it.id)) in ours}
             batch.changes = [it for it in batch.changes if (it.type, it.id) not in ours]

@@ -9,9 +9,9 @@ from typing import Any
 from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.entity import Entity
-from operator_app.connectors.onec.lookup import Lookup
+from operator_app.connectors.onec.lookup import Lookup, only_keys
 from operator_app.connectors.onec.service import Service
-from operator_app.connectors.onec.shapes import UNPUBLISHED, Sort
+from operator_app.connectors.onec.shapes import UNPUBLISHED, FieldKind
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.types import TypeSettings
@@ -36,8 +36,9 @@ def check_rules(service: Service, types: Mapping[str, TypeSettings], has_handler
         field = service.entity(type).shape.by_name.get(attribute)
         if field is None:
             raise causes.ONEC_BAD_SETTING(type=type, name=attribute)
-        if field.sort is not Sort.TEXT:
+        if field.kind is not FieldKind.TEXT:
             raise causes.ONEC_RULE_NOT_TEXT(type=type, field=attribute)
+        _check_search(service, service.entity(type), attribute)
     for type, rules in types.items():
         if type in published:
             _check_fields(service.entity(type), rules, has_handlers)
@@ -71,6 +72,8 @@ def _check_fields(entity: Entity, rules: TypeSettings, has_handlers: bool) -> No
 
 def _check_values(service: Service, entity: Entity, rules: TypeSettings) -> None:
     lookup = Lookup(service)
+    for name in dict.fromkeys(chain(*rules.natural_keys)):
+        _check_search(service, entity, name)
     if rules.reference == "fixed" and not lookup.existing([(entity.type, rules.fixed_id)]):
         raise causes.ONEC_BAD_SETTING(type=entity.type, name=rules.fixed_id)
     for name in filter(entity.has, rules.constants):
@@ -79,10 +82,23 @@ def _check_values(service: Service, entity: Entity, rules: TypeSettings) -> None
         try:
             refs = Draft(entity, {name: codec.decode(value)}, None).bare_ids
         except Trouble:
-            expected = field.target or field.sort.removeprefix("Edm.")
+            expected = field.target or field.kind.removeprefix("Edm.")
             raise causes.ONEC_RULE_CONSTANT(expected=expected, **params) from None
         if refs and not lookup.existing(refs):
             raise causes.ONEC_RULE_DANGLING(expected=field.target, **params)
+
+
+def _check_search(service: Service, entity: Entity, name: str) -> None:
+    """1C refuses to compare a string of unlimited length, and `$metadata` shows no lengths."""
+    if entity.shape.by_name[name].kind is not FieldKind.TEXT:
+        return
+    try:
+        service.select(entity.set, {"$filter": f"{name} eq ''", "$top": 1, **only_keys(entity)})
+    except Trouble as trouble:
+        if trouble.problem.cause not in (causes.ONEC_FAILED, causes.ONEC_REFUSED):
+            raise
+        reason = trouble.problem.params["reason"]
+        raise causes.ONEC_RULE_NO_SEARCH(type=entity.type, field=name, reason=reason) from None
 
 
 def _is_typo(name: str, known: Collection[str]) -> bool:

@@ -1,4 +1,4 @@
-"""What a base publishes, read from its `$metadata`."""
+"""Reads from `$metadata` which types a base publishes, and their fields."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -6,12 +6,12 @@ from sys import intern
 
 from operator_app.connectors.onec.entity import Entity
 from operator_app.connectors.onec.shapes import (
+    KINDS,
     NAMESPACE,
-    SORTS,
     UNPUBLISHED,
     Field,
+    FieldKind,
     Shape,
-    Sort,
     set_of,
     type_of,
 )
@@ -58,21 +58,24 @@ class Schema:
         if type not in self._entities and type in self.types:
             name = set_of(type)
             declared = self._declared[name]
-            key = {it: SORTS.get(declared.properties.get(it, ""), Sort.TEXT) for it in declared.key}
+            key = {
+                it: KINDS.get(declared.properties.get(it, ""), FieldKind.TEXT)
+                for it in declared.key
+            }
             self._entities[type] = Entity(type, name, key, self._shape(name, _LEFT_OUT))
         return self._entities.get(type)
 
-    def holders(self, field: str, types: Iterable[str]) -> Iterator[tuple[str, Field]]:
+    def referrers(self, field: str, types: Iterable[str]) -> Iterator[tuple[str, Field]]:
         """The tables of these types that have a reference of this name, and that reference."""
         for entity in filter(None, map(self.entity, types)):
             tables = {entity.set: entity.shape} | {
                 f"{entity.set}_{'RecordType' if it.name == 'RecordSet' else it.name}": it.shape
                 for it in entity.shape.fields
-                if it.sort is Sort.ROWS and it.shape
+                if it.kind is FieldKind.ROWS and it.shape
             }
             for name, shape in tables.items():
                 found = shape.by_name.get(field)
-                if found and found.sort is Sort.REFERENCE and name in self._declared:
+                if found and found.kind is FieldKind.REFERENCE and name in self._declared:
                     yield name, found
 
     def _declare(self, element: Element) -> None:
@@ -98,17 +101,17 @@ class Schema:
         composite = {
             source
             for source, type in properties.items()
-            if type == Sort.TEXT and f"{source}_Type" in properties
+            if type == FieldKind.TEXT and f"{source}_Type" in properties
         }
         fields = []
         for source, type in properties.items():
             if source in left_out or type == "Edm.Stream":
                 continue
             if source in composite:
-                fields.append(Field(source, source, Sort.COMPOSITE))
-            elif type == Sort.GUID and source.endswith("_Key"):
+                fields.append(Field(source, source, FieldKind.COMPOSITE))
+            elif type == FieldKind.GUID and source.endswith("_Key"):
                 short = source.removesuffix("_Key")
-                fields.append(Field(short, source, Sort.REFERENCE, self._target(name, short)))
+                fields.append(Field(short, source, FieldKind.REFERENCE, self._target(name, short)))
             elif source.removesuffix("_Type") not in composite:
                 fields.append(self._plain(source, type, (*around, name)))
         return Shape(fields, frozenset(properties), self._unlisted)
@@ -118,9 +121,13 @@ class Schema:
         nested = inner in self._declared and inner not in around
         shape = self._shape(inner, _LEFT_OUT_OF_ROWS, around) if nested else None
         if type.startswith("Collection("):
-            return Field(source, source, Sort.ROWS, shape=shape)
+            return Field(source, source, FieldKind.ROWS, shape=shape)
         return Field(
-            source, source, Sort.RECORD if shape else SORTS.get(type, Sort.TEXT), "", shape
+            source,
+            source,
+            FieldKind.RECORD if shape else KINDS.get(type, FieldKind.TEXT),
+            "",
+            shape,
         )
 
     def _target(self, owner: str, field: str) -> str:

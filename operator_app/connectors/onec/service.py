@@ -1,4 +1,4 @@
-"""The calls of 1C's standard OData interface. Every address is built from the configured root."""
+"""Calls 1C's standard OData interface. Every address is built from the configured root."""
 
 import codecs
 import math
@@ -62,7 +62,7 @@ class Service:
         self._no_password: Trouble | None = None
         self._known = _KnownSchema()
 
-    def apart(self) -> "Service":
+    def with_own_connections(self) -> "Service":
         """The same base over other connections, which can be closed on their own."""
         other = Service(self.settings, self._home, self._secrets, self.clock)
         other._known = self._known
@@ -97,9 +97,9 @@ class Service:
     def content(self, entity: Entity, values: Values) -> bytes:
         content = entity.content(values)
         if entity.shape.unlisted:  # the configuration may have gained a field
-            if news := entity.shape.unlisted - self._known.looked_for:
+            if new_fields := entity.shape.unlisted - self._known.looked_for:
                 self.schema(max_age=0)
-                self._known.looked_for |= news
+                self._known.looked_for |= new_fields
             current = self.schema().entity(entity.type) or entity
             return content if current is entity else current.content(values)
         return content

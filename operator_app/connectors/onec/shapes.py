@@ -1,4 +1,4 @@
-"""The fields of a 1C type, and how their values become an object's content.
+"""Describes the fields of a 1C type, and turns their values into an object's content.
 
 Feeds are XML and all other replies JSON. Both pass through `Shape.content`, and so give the
 same bytes for the same object.
@@ -22,7 +22,7 @@ UNAVAILABLE = "UnavailableEntities.UnavailableEntity_"
 UNPUBLISHED = "Unpublished."  # starts the name of a type that 1C does not reveal
 
 
-class Sort(StrEnum):
+class FieldKind(StrEnum):
     TEXT = "Edm.String"
     INTEGER = "Edm.Int64"
     NUMBER = "Edm.Double"
@@ -36,10 +36,10 @@ class Sort(StrEnum):
     RECORD = "ComplexType"
 
 
-SORTS = {sort.value: sort for sort in Sort if sort.startswith("Edm.")} | {
-    "Edm.Int16": Sort.INTEGER,
-    "Edm.Int32": Sort.INTEGER,
-    "Edm.Decimal": Sort.NUMBER,
+KINDS = {kind.value: kind for kind in FieldKind if kind.startswith("Edm.")} | {
+    "Edm.Int16": FieldKind.INTEGER,
+    "Edm.Int32": FieldKind.INTEGER,
+    "Edm.Decimal": FieldKind.NUMBER,
 }
 
 
@@ -56,7 +56,7 @@ def set_of(type: str) -> str:
 class Field:
     name: str  # in the content: Контрагент
     source: str  # in 1C's interface: Контрагент_Key
-    sort: Sort
+    kind: FieldKind
     target: str = ""  # the type that a reference refers to
     shape: "Shape | None" = None  # of a record, or of each row
 
@@ -71,9 +71,11 @@ class Shape:
     def __post_init__(self) -> None:
         self.by_name = {name: it for it in self.fields for name in (it.source, it.name)}
         self._plain = [
-            (it.name, it.source, _reader(it)) for it in self.fields if it.sort is not Sort.COMPOSITE
+            (it.name, it.source, _reader(it))
+            for it in self.fields
+            if it.kind is not FieldKind.COMPOSITE
         ]
-        self._composite = [it.name for it in self.fields if it.sort is Sort.COMPOSITE]
+        self._composite = [it.name for it in self.fields if it.kind is FieldKind.COMPOSITE]
 
     def content(self, values: Values) -> dict[str, Any]:
         get, content = values.get, {}
@@ -127,14 +129,14 @@ def _binary(value: Any) -> Any:
     return "".join(value.split()) if isinstance(value, str) else value
 
 
-_READERS: dict[Sort, Callable[[Any], Any]] = {
-    Sort.TEXT: text,
-    Sort.INTEGER: number,
-    Sort.NUMBER: number,
-    Sort.BOOLEAN: _boolean,
-    Sort.DATE: _date,
-    Sort.GUID: _guid,
-    Sort.BINARY: _binary,
+_READERS: dict[FieldKind, Callable[[Any], Any]] = {
+    FieldKind.TEXT: text,
+    FieldKind.INTEGER: number,
+    FieldKind.NUMBER: number,
+    FieldKind.BOOLEAN: _boolean,
+    FieldKind.DATE: _date,
+    FieldKind.GUID: _guid,
+    FieldKind.BINARY: _binary,
 }
 
 
@@ -152,8 +154,8 @@ def _reader(field: Field) -> Callable[[Any], Any]:
             return []
         return [shape.content(row) if shape and isinstance(row, dict) else row for row in values]
 
-    special = {Sort.REFERENCE: reference, Sort.RECORD: record, Sort.ROWS: rows}
-    return special.get(field.sort) or _READERS[field.sort]
+    special = {FieldKind.REFERENCE: reference, FieldKind.RECORD: record, FieldKind.ROWS: rows}
+    return special.get(field.kind) or _READERS[field.kind]
 
 
 def _composite(value: Any, type: Any) -> Any:
@@ -162,10 +164,10 @@ def _composite(value: Any, type: Any) -> Any:
         return text(value) or None
     if type == UNDEFINED or value is None:
         return None
-    sort = SORTS.get(type)
-    if sort in (Sort.TEXT, Sort.INTEGER, Sort.NUMBER, Sort.BOOLEAN):
-        return _READERS[sort](value)
-    if sort or not isinstance(value, str) or not is_uuid(value):
+    kind = KINDS.get(type)
+    if kind in (FieldKind.TEXT, FieldKind.INTEGER, FieldKind.NUMBER, FieldKind.BOOLEAN):
+        return _READERS[kind](value)
+    if kind or not isinstance(value, str) or not is_uuid(value):
         return {"type": type, "value": value}
     if value == EMPTY_ID:
         return None

@@ -1,4 +1,4 @@
-"""A 1C base, through its standard OData interface."""
+"""Implements `System` for a 1C base, through its standard OData interface."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -41,7 +41,7 @@ class OneCSystem(System):
         self._store = store
         self._service = service = Service(settings, store.home, secrets, store.clock)
         self._lookup = Lookup(service)
-        self._reader = Reader(service.apart(), Attempts(store))
+        self._reader = Reader(service.with_own_connections(), Attempts(store))
         self._writer = Writer(service, self._lookup, types, store)
 
     def check(self) -> None:
@@ -98,7 +98,10 @@ class OneCSystem(System):
         self._reader.plan.confirm(receipt)
 
     def interrupt_pull(self) -> None:
-        reader, self._reader = self._reader, Reader(self._service.apart(), Attempts(self._store))
+        reader, self._reader = (
+            self._reader,
+            Reader(self._service.with_own_connections(), Attempts(self._store)),
+        )
         reader.service.close()
 
     def close(self) -> None:

@@ -48,6 +48,7 @@ class Envelope(Struct, kw_only=True, omit_defaults=True, gc=False):
     sourcename: OptionalName = None  # on the wire only: the name that `source` spells as a URI
     version: OptionalName | int = None  # only a number orders messages: see `parse_version`
     deleted: bool | Literal["true", "false"] = False  # header-borne attributes are all text
+    fieldversions: str | None = None  # without them, every field has `version`
     aliases: str | None = None
     repeats: OptionalName = None  # "Send again": the id of the envelope that first had this version
     datatimezone: OptionalName = None  # of the dates in the data that have no zone

@@ -31,12 +31,22 @@ class Pulled(Struct):
 
 
 class Write(Struct, gc=False):
+    """Creates, changes or deletes one object. Of an existing one it names only what changes."""
+
     type: str
     id: str
     content: bytes | None  # None deletes; references in it hold local ids
     new: bool  # not known to exist; an earlier try may have created it all the same
     repeated: bool = False  # an earlier try reserved this id and did not report back
     origin: str = ""  # the object's id at its sender
+    before: bytes | None = None  # the object as it was just read, if it was
+    revives: bool = False  # the object was deleted, and the system still holds it under a mark
+    # For each row of a list, the place in `before` of the row that it continues, if any.
+    kept_rows: dict[str, list[int | None]] | None = None
+
+    @property
+    def ref(self) -> Ref:
+        return self.type, self.id
 
 
 class Job(Struct, gc=False):
@@ -63,6 +73,9 @@ class Session(ABC):
     def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
         """An outcome for each job, in order, up to and including the first that has a problem."""
 
+    def lock(self, refs: Collection[Ref]) -> None:  # noqa: B027 - not every system can
+        """Keeps other programs from changing these objects, from now until the commit."""
+
     def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
         """The jobs that already took effect, where the system records that, and what they wrote."""
         return {}
@@ -87,6 +100,7 @@ class System(ABC):
     keeps_unexchanged_references = True  # False where a reference must name a real local object
     in_home = False  # True for the record store, whose writes commit together with `done`
     is_transactional = False  # True where `Session.applied` works: no id needs reserving first
+    has_nulls = True  # False where null is stored as "", 0 or false
     finds_in_bulk = False  # True where `find_many` costs little more than one `find`
 
     @abstractmethod
@@ -136,6 +150,14 @@ class System(ABC):
     def stores(self, type: str) -> bool:
         """False where the settings alone show that the system has no place for this type."""
         return True
+
+    def stored_part(self, type: str, data: dict[str, Any]) -> dict[str, Any]:
+        """The data without the fields and columns that a write would pass over."""
+        return data
+
+    def edit_times(self, refs: Collection[Ref]) -> Mapping[Ref, int]:
+        """When those objects were last edited whose changes are yet to be pulled, if it can say."""
+        return {}
 
     def exchanges(self, type: str) -> bool:
         """Whether objects of this type can be sent from here."""

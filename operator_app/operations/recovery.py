@@ -10,9 +10,9 @@ from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.settings.root import RESERVED_NAMES
+from operator_app.exchange.merge.state import digest_of
 from operator_app.exchange.opening import open_system
 from operator_app.exchange.outbound.registering import BATCH
-from operator_app.exchange.versions import digest_of
 from operator_app.host.control import EngineLink
 from operator_app.host.engine_lock import holding
 from operator_app.host.home import Home

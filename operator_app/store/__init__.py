@@ -9,8 +9,10 @@ from operator_app.core.settings.base import TOP
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
 from operator_app.store import backups
+from operator_app.store.bases import Bases
 from operator_app.store.changes import Changes
 from operator_app.store.claims import Claims
+from operator_app.store.conflicts import Conflicts
 from operator_app.store.database import Database
 from operator_app.store.health import HealthBoard
 from operator_app.store.journal import Journal
@@ -59,6 +61,8 @@ class Store:
         self.locks = Locks(database, clock)
 
         self.objects = Objects(database, local_node)
+        self.bases = Bases(database)
+        self.conflicts = Conflicts(database, clock, local_node)
         self.records = Records(database, local_node)
 
         self.queues = Queues(database, clock, self.metrics, local_node)

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from operator_app.core.clock import Clock
-from operator_app.core.problems import Problem, Trouble
+from operator_app.core.problems import Trouble
 from operator_app.core.references import Ref
-from operator_app.core.states import Queue, State
+from operator_app.core.states import Queue
 from operator_app.core.system import Change
-from operator_app.store import lanes
 from operator_app.store.database import Database, each
 from operator_app.store.messages import New, lane_of
 from operator_app.store.objects import Known, Objects
@@ -29,16 +28,20 @@ class Changes:
         self._waits = waits
         self._local_node = queues.local_node
 
-    def register(self, changes: Iterable[Change], again: bool = False) -> dict[Ref, int]:
+    def register(
+        self, changes: Iterable[Change], again: bool = False, noticed: bool = False
+    ) -> dict[Ref, int]:
         """Returns the objects' rows. With `again`, an object is sent even if it is unchanged.
 
         A change's version is the time of its last edit; the envelope's will not be below that.
+        `noticed` is for objects that are no new edits: their fields have their versions already.
         """
+        is_edit = not (again or noticed)
         database, now = self._database, self._clock.now()
         latest = {(change.type, change.id): change for change in changes}
         with database.write():
             self.take_up()
-            rows = self._objects.mark_present(latest, edited=not again)
+            rows = self._objects.mark_present(latest, edited=is_edit)
             waiting = dict(
                 database.rows(
                     """SELECT object, id FROM message
@@ -60,14 +63,14 @@ class Changes:
                         whole=True,
                         deleted=change.deleted,
                         unchecked=again,
-                        version=None if again else _version(change, now),
+                        version=_version(change, now) if is_edit else None,
                         object=rows[ref],
                         body=change.content,
                     )
                 )
             self._queues.add(new)
             if folded:
-                self._fold(folded, again, now)
+                self._fold(folded, again, is_edit, now)
             self._waits.wake(latest)
         return rows
 
@@ -110,33 +113,10 @@ class Changes:
         )
         return {(type, id): edited for type, id, edited in rows}
 
-    def keep_loser(self, known: Known, content: bytes | None, problem: Problem) -> None:
-        """Keeps a local edit that an incoming message overwrites, in place of sending it."""
-        database, now = self._database, self._clock.now()
-        with database.write():
-            waiting = database.rows(
-                """SELECT id FROM message WHERE lane = ? AND open AND +state != 'processing'
-                AND NOT unchecked""",
-                (self._lane(known.ref),),
-            )
-            lanes.supersede(database, [id for (id,) in waiting], now)
-            loser = New(
-                queue=Queue.CHANGES,
-                type=known.type,
-                subject=known.id,
-                deleted=content is None,
-                object=known.row,
-                body=content,
-                state=State.SUPERSEDED,
-                problem=problem,
-            )
-            self._queues.add([loser])
-            lanes.advance(database, [self._lane(known.ref)])
-
     def _lane(self, ref: Ref) -> int:
         return lane_of(self._local_node, Queue.CHANGES, "", f"{ref[0]}/{ref[1]}")
 
-    def _fold(self, changes: dict[int, Change], again: bool, now: float) -> None:
+    def _fold(self, changes: dict[int, Change], again: bool, is_edit: bool, now: float) -> None:
         database, ids = self._database, each(changes)
         database.run(
             """UPDATE message SET state = 'pending', due = NULL, attempts = 0, crashes = 0,
@@ -144,7 +124,7 @@ class Changes:
             WHERE id IN (SELECT value FROM json_each(?))""",
             (again, now, ids),
         )
-        if again:
+        if not is_edit:
             return
         database.run_values(
             """UPDATE message SET deleted = column2, version = column3

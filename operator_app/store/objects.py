@@ -18,10 +18,12 @@ class Known(Struct, gc=False):
     promised: bool = False  # references may use its id before it exists
     version: str | None = None  # this and the next four are of what was last sent or applied
     source: str = ""
-    digest: bytes | None = None  # of its local content
+    digest: bytes | None = None  # of its local content, as last seen
     sent_digest: bytes | None = None  # of the data that went out; None after something came in
     sent_id: str | None = None
     field_versions: str | None = None
+    merged: bool = False  # it is not, or not only, the home's copy of one node's messages
+    unsent: bool = False  # other nodes have yet to hear of some field's version
     revision: int = 0  # counts registered changes
     row: int | None = None
 
@@ -30,12 +32,17 @@ class Known(Struct, gc=False):
         return self.type, self.id
 
     @property
+    def is_half_made(self) -> bool:
+        """Whether a message began to create it outside, and has not reported back."""
+        return bool(self.attempted and self.merged and not self.source and self.digest is None)
+
+    @property
     def can_be_referred_to(self) -> bool:
         return bool(self.present or self.promised or self.deleted)
 
 
 _COLUMNS = """object.type, local_id, present, attempted, deleted, promised, version, source,
-    digest, sent_digest, sent_id, field_versions, revision, object.id"""
+    digest, sent_digest, sent_id, field_versions, merged, unsent, revision, object.id"""
 # The id is the selective part, and a list of plain strings is much quicker to read than of pairs.
 _BY_IDS = "IN (SELECT value FROM json_each(?))"
 _OWN_BY_IDS = f"local_id {_BY_IDS} AND +local_node = ?"
@@ -80,15 +87,16 @@ class Objects:
                         *(known.row, known.type, known.id, known.present, known.attempted),
                         *(known.deleted, known.promised, known.version, known.source),
                         *(known.digest, known.sent_digest, known.sent_id),
-                        *(known.field_versions, self._local_node),
+                        *(known.field_versions, known.merged, known.unsent, self._local_node),
                     )
                 )
             database.run_values(
                 """INSERT OR FAIL INTO object (id, type, local_id, present, attempted, deleted,
                     promised, version, source, digest, sent_digest, sent_id, field_versions,
-                    local_node) {values}
+                    merged, unsent, local_node) {values}
                 ON CONFLICT (id) DO UPDATE SET present = present OR excluded.present,
-                    field_versions = excluded.field_versions,
+                    field_versions = excluded.field_versions, merged = excluded.merged,
+                    unsent = excluded.unsent,
                     (attempted, deleted, promised, version, source, digest, sent_digest, sent_id) =
                     (excluded.attempted, excluded.deleted, excluded.promised, excluded.version,
                     excluded.source, excluded.digest, excluded.sent_digest, excluded.sent_id)""",
@@ -112,10 +120,6 @@ class Objects:
                 (each([id for _, id in refs]), self._local_node),
             )
         return {(type, id): row for type, id, row in rows}
-
-    def forget_digests(self, rows: Collection[int]) -> None:
-        if rows:
-            self._database.run(f"UPDATE object SET digest = NULL WHERE id {_BY_IDS}", (each(rows),))
 
     def linked(self, aliases: Iterable[Alias]) -> dict[Alias, Ref]:
         """Where the ID map leads for these, and maybe for others with the same ids."""
@@ -157,6 +161,7 @@ class Objects:
         old = (*reserved, self._local_node)
         for table in ("link", "message"):
             self._database.run(f"UPDATE {table} SET object = ? WHERE object = {_ONE}", (row, *old))
+        self._database.run(f"DELETE FROM base WHERE object = {_ONE}", old)
         self._database.run(f"DELETE FROM object WHERE id = {_ONE}", old)
 
     def attach(self, message: int, row: int) -> None:

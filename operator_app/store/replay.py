@@ -78,6 +78,13 @@ class Replay:
                     AND object.id IN (SELECT value FROM json_each(?2))""",
                 (since, each(stale)),
             )
+            # What the system holds of them is no edit.
+            database.run(
+                """UPDATE object SET digest = NULL, field_versions = NULL
+                WHERE id IN (SELECT value FROM json_each(?))""",
+                (each(stale),),
+            )
+            self._store.bases.write(dict.fromkeys(stale))
             # Their keys are among the seen ones by now, which must not make them repeats.
             database.run(
                 f"UPDATE message SET unchecked = 0 WHERE {_APPLIED} AND unchecked", (since,)

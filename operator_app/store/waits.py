@@ -59,18 +59,18 @@ class Waits:
             (self._local_node,),
         )
 
-    def drop_outdated(self, versions: Mapping[int, str]) -> None:
-        """Supersedes stuck whole states of these objects, now that these versions are in force."""
+    def drop_outdated(self, versions: Mapping[int, tuple[str, str]]) -> None:
+        """Supersedes stuck whole states of objects, given the version and sender now in force."""
         database = self._database
         outdated = {
             id: lane
-            for id, lane, object, version in database.rows(
-                """SELECT id, lane, object, version FROM message INDEXED BY message_stuck
+            for id, lane, object, version, sender in database.rows(
+                """SELECT id, lane, object, version, node FROM message INDEXED BY message_stuck
                 WHERE object IN (SELECT value FROM json_each(?)) AND object IS NOT NULL
                     AND (state = 'failed' OR state = 'postponed') AND queue = 'inbox' AND whole""",
                 (each(versions),),
             )
-            if is_older(version, versions[object])
+            if sender == versions[object][1] and is_older(version, versions[object][0])
         }
         if outdated:
             lanes.supersede(database, outdated, self._clock.now())

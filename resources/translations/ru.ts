@@ -6253,5 +6253,45 @@ Telegram: tgram://bot-token/chat-id
         <source>A natural key or an external id cannot be a string of unlimited length. Choose another attribute in the settings.</source>
         <translation>Естественный ключ и внешний идентификатор не могут быть строкой неограниченной длины. Выберите в настройках другой реквизит.</translation>
     </message>
+    <message>
+        <source>Check the date, the time and the time zone on both computers.</source>
+        <translation>Проверьте дату, время и часовой пояс на обоих компьютерах.</translation>
+    </message>
+    <message>
+        <source>Fields that this node owns</source>
+        <translation>Поля, за которые отвечает этот узел</translation>
+    </message>
+    <message>
+        <source>Its value always wins in these</source>
+        <translation>В них его значение всегда главнее</translation>
+    </message>
+    <message>
+        <source>Keys of lines</source>
+        <translation>Ключи строк</translation>
+    </message>
+    <message>
+        <source>List = the columns that tell one of its rows from another</source>
+        <translation>Табличная часть = колонки, по которым различаются её строки</translation>
+    </message>
+    <message>
+        <source>Nothing was overwritten. If it is the same object, link the two. Otherwise discard the message.</source>
+        <translation>Ничего не перезаписано. Если это один и тот же объект, сопоставьте их. Иначе отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>The clock of {node} is ahead of this computer&apos;s: its message is dated {time}</source>
+        <translation>Часы узла {node} спешат: его сообщение датировано {time}</translation>
+    </message>
+    <message>
+        <source>The sender has two objects with one key. Correct the key there, keep them apart here too, or link both to the one object.</source>
+        <translation>У отправителя два объекта с одинаковыми полями поиска. Исправьте их там, создайте отдельный объект и здесь или сопоставьте оба с одним объектом.</translation>
+    </message>
+    <message>
+        <source>{node} says that its {type} {id} is our {match}, which has never been sent from here</source>
+        <translation>Узел {node} считает, что его {type} {id} — это наш {match}, но отсюда этот объект не отправлялся</translation>
+    </message>
+    <message>
+        <source>{type} {id} has the natural key of {match}, which is already its sender&apos;s {twin}</source>
+        <translation>{type} {id}: те же поля поиска, что у {match}, а он уже сопоставлен с объектом {twin} того же отправителя</translation>
+    </message>
 </context>
 </TS>

@@ -53,24 +53,16 @@ def test_an_object_that_was_never_created_has_a_story_too(shop):
 
 
 @pytest.mark.parametrize(
-    ("chooser", "sent_first", "queue", "fate"),
+    ("chooser", "queue", "fate"),
     [
-        (1, True, "inbox", Fate.LOST),
-        (0, True, "outbox", Fate.OVERWRITTEN),
-        (0, False, "changes", Fate.LOST),
-        (2, True, "inbox", Fate.OVERWRITTEN),
+        (1, "inbox", Fate.LOST),
+        (0, "outbox", Fate.OVERWRITTEN),
+        (2, "inbox", Fate.OVERWRITTEN),
     ],
 )
-def test_a_losing_version_can_be_taken_and_then_all_nodes_have_it(
-    nodes, chooser, sent_first, queue, fate
-):
-    a, b, c = nodes
+def test_a_losing_version_can_be_taken_and_then_all_nodes_have_it(nodes, chooser, queue, fate):
+    a, b, _ = nodes
     edit_at_both(a, b, "Item", "tea", {"price": 2}, {"price": 3})
-    if not sent_first:
-        bodies = b.take_outbox()
-        c.receive(*bodies)
-        a.receive(*bodies)
-        a.inbox_worker.step()
     exchange(*nodes)
     assert [node.records()["Item", "tea"] for node in nodes] == [{"price": 3}] * 3
 

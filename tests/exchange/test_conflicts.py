@@ -3,18 +3,9 @@ import random
 import pytest
 
 from operator_app.store.locks import Owner
-from tests.support.stepped import envelope, reference
+from tests.support.stepped import envelope, exchange, reference
 
 UUID = "c04853c5-3689-11f1-926c-0800270bc6cb"
-
-
-def exchange(*nodes):
-    """Delivers everything to everyone else until all is quiet."""
-    while any(batches := [node.take_outbox() for node in nodes]):
-        for sender, batch in zip(nodes, batches, strict=True):
-            for node in nodes:
-                if node is not sender:
-                    node.apply(*batch)
 
 
 def bodies(node, queue, state):
@@ -47,7 +38,7 @@ def test_the_later_edit_wins_and_the_loser_is_kept(pair):
     assert b'"by":"a"' in bodies(b, "inbox", "superseded")[0]
 
 
-def test_an_unsent_edit_that_loses_is_kept_and_not_sent(pair):
+def test_an_unsent_edit_that_loses_is_kept_as_a_conflict(pair):
     a, b = pair
     a.save("Item", "1", {"by": "a"})
     a.clock.advance(1)
@@ -55,8 +46,9 @@ def test_an_unsent_edit_that_loses_is_kept_and_not_sent(pair):
     a.receive(*b.take_outbox())
     a.inbox_worker.step()
     assert a.records() == {("Item", "1"): {"by": "b"}}
-    assert b'{"by":"a"}' in bodies(a, "changes", "superseded")
-    assert a.take_outbox() == []
+    assert [each.conflict.ours for each in a.store.conflicts.open()] == [b'"a"']
+    exchange(a, b)
+    assert a.records() == b.records() == {("Item", "1"): {"by": "b"}}
 
 
 def test_an_unsent_edit_that_wins_is_heard_of_even_if_it_is_undone(pair):

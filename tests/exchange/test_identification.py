@@ -39,7 +39,7 @@ def test_a_natural_key_finds_the_object(shop):
     shop.save("Item", "branch", {"ИНН": "77", "КПП": "2"})
     shop.work()
     shop.apply(envelope("theirs", {"ИНН": "77", "name": "Acme"}))
-    assert shop.records()["Item", "ours"] == {"ИНН": "77", "name": "Acme"}
+    assert shop.records()["Item", "ours"] == {"ИНН": "77", "КПП": "", "name": "Acme"}
     assert len(shop.records()) == 2
 
 
@@ -67,7 +67,7 @@ def test_quotes_in_the_names_of_a_natural_key_are_just_text(shop):
     type, field = "It'em", "a\"b'); --"
     shop.configure(types={type: {"natural_key": [field]}})
     shop.apply(envelope("1", {field: "x"}, type=type))
-    shop.apply(envelope("2", {field: "x", "n": 2}, type=type))
+    shop.apply(envelope("2", {field: "x", "n": 2}, type=type, source="crm"))
     assert shop.records() == {(type, "1"): {field: "x", "n": 2}}
 
 
@@ -155,13 +155,14 @@ def test_no_id_is_reserved_for_an_object_that_merely_failed(shop):
 
 @pytest.mark.parametrize("in_one_group", [False, True])
 @pytest.mark.parametrize("deleted_at", ["2", "4"])
-def test_two_of_a_senders_objects_with_one_natural_key_last_until_both_are_deleted(
+def test_two_of_a_senders_objects_that_were_linked_to_one_last_until_both_are_deleted(
     shop, in_one_group, deleted_at
 ):
     shop.configure(types={"Item": {"natural_key": ["code"]}})
-    shop.apply(envelope("other", {"code": "y"}))  # the next group is a larger one
+    shop.apply(envelope("old", {"code": "x"}, version="1"), envelope("other", {"code": "y"}))
+    row = shop.store.objects.find([("Item", "old")])["Item", "old"].row
+    shop.store.objects.link({("erp", "Item", "new"): row})  # by the operator
     bodies = [
-        envelope("old", {"code": "x"}, version="1"),
         envelope("new", {"code": "x", "n": 2}, version="3"),
         envelope("old", deleted=True, version=deleted_at),
     ]
@@ -170,6 +171,26 @@ def test_two_of_a_senders_objects_with_one_natural_key_last_until_both_are_delet
     assert list(shop.records().values()) == [{"code": "x", "n": 2}, {"code": "y"}]
     shop.apply(envelope("new", deleted=True, version="5"))
     assert list(shop.records().values()) == [{"code": "y"}]
+
+
+def test_two_of_a_senders_objects_with_one_natural_key_are_a_question(shop):
+    shop.configure(types={"Item": {"natural_key": ["sku"]}})
+    shop.apply(
+        envelope("1", {"sku": "x", "name": "kettle"}), envelope("2", {"sku": "x", "name": "fridge"})
+    )
+    assert shop.messages()[1].problem.code == "twin_found"
+    assert shop.records() == {("Item", "1"): {"sku": "x", "name": "kettle"}}
+
+    shop.apply(envelope("1", {"sku": "corrected", "name": "kettle"}))
+    assert [data["name"] for data in shop.records().values()] == ["kettle", "fridge"]
+
+
+def test_a_sender_takes_over_no_object_that_has_never_been_sent(shop):
+    shop.configure(types={"Item": {"direction": "receive"}})
+    shop.save("Item", "1", {"name": "ours"})
+    shop.apply(envelope("x", {"name": "theirs"}, aliases='[["shop", "Item", "1"]]'))
+    assert shop.messages()[0].problem.code == "never_sent"
+    assert shop.records() == {("Item", "1"): {"name": "ours"}}
 
 
 def test_a_circle_is_found_although_another_senders_object_has_one_of_its_ids(shop):

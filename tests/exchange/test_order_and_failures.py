@@ -103,11 +103,11 @@ def test_a_newer_whole_state_supersedes_a_stuck_one(shop):
     assert shop.states() == ["superseded", "done"]
 
 
-def test_so_does_one_from_another_node(shop):
+def test_one_from_another_node_does_not_as_it_may_lack_that_edit(shop):
     shop.apply(envelope("1", {}, version="1"))
     shop.apply(envelope("1", {"group": reference("Group", "g")}, version="2"))
     shop.apply(envelope("x", {}, version="3", source="crm", aliases='[["erp","Item","1"]]'))
-    assert shop.states() == ["done", "superseded", "done"]
+    assert shop.states() == ["done", "postponed", "done"]
 
 
 def test_an_older_one_does_not(shop):

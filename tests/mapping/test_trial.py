@@ -40,6 +40,7 @@ def tried(node, id=1):
 
 def test_a_mapping_is_shown_on_the_object_that_it_would_update(node):
     node.configure(types={"Item": {"natural_key": ["sku"], "rename": {"sku": "Артикул"}}})
+    node.configure(types={"Item": {"direction": "receive"}})
     node.receive(envelope("x", {"Артикул": "7", "price": Decimal("2.50")}))
     node.save("Item", "ours", {"sku": "7", "price": 1})
 
@@ -127,7 +128,7 @@ def take(message, context):
 
     assert good.rehearsed
     assert good.effects == [Effect("Product", id, None, {"Name": "Чай", "Price": None})]
-    assert bad.problem.code == "sql_refused"
+    assert bad.problem.code == "sql_empty_column"
     for table in ("products", "exchange_applied", "exchange_changes", "balances WHERE amount > 0"):
         assert shop.rows(f"SELECT * FROM {table}") == []
 

@@ -38,6 +38,11 @@ def order(id="17", **data):
     return envelope(id, {"Комментарий": "из магазина", "Posted": True, **data}, type=ORDER)
 
 
+def numbers_in(replies):
+    assert all(codec.decode(it["aliases"]) == [["erp", ORDER, "17"]] for it in replies.values())
+    return [reply["data"]["Number"] for reply in replies.values()]
+
+
 def test_a_crash_before_the_receipt_loses_nothing_and_sends_nothing_twice(onec, erp):
     first = onec.edit(PARTNERS)
     onec.mishap("Notify", lose="request")
@@ -62,14 +67,14 @@ def test_what_was_never_sent_goes_along_and_other_types_are_marked(onec, erp):
 @pytest.mark.parametrize("keeps_keys", [True, False])
 @pytest.mark.parametrize("lose", ["request", "reply"])
 @pytest.mark.parametrize("call", [CREATE, "/Post", rf"GET {ORDERS}\("])
-def test_whatever_is_lost_an_order_is_made_once_and_does_not_come_back(
+def test_whatever_is_lost_an_order_is_made_once_and_only_its_number_comes_back(
     onec, erp, call, lose, keeps_keys
 ):
     onec.keeps_keys = keeps_keys
     erp.configure(system={"external_ids": {ORDER: "НомерПоДаннымКлиента"}})
     onec.mishap(call, lose=lose)
     erp.receive(order())
-    assert erp.exchange() == {}
+    assert numbers_in(erp.exchange()) == [it["Number"] for it in onec.all(ORDERS)]
     assert erp.states() == ["done"]
     assert [it["Posted"] for it in onec.all(ORDERS)] == [True]
 
@@ -95,7 +100,7 @@ def test_only_the_operators_answer_ends_a_doubt(onec, erp, lose):
 
     found = [it["Ref_Key"] for it in onec.all(ORDERS) if it["Ref_Key"] != unrelated]
     operations.settle(erp.node, doubt.message, found[0] if found else None)
-    assert erp.exchange() == {}
+    assert len(numbers_in(erp.exchange())) == 1
     assert (erp.states(), operations.standing(erp.node).doubts) == (["done"], [])
     assert sorted(it["Posted"] for it in onec.all(ORDERS)) == [False, True]
 
@@ -179,7 +184,7 @@ def test_a_natural_key_finds_a_partner_and_its_deletion_marks_it(onec, erp):
     assert erp.exchange() == {}
     assert [
         (it["Ref_Key"], it["Description"], it["DeletionMark"]) for it in onec.all(PARTNERS)
-    ] == [(id, "Новое", True)]
+    ] == [(id, "Старое", True)]
 
 
 def test_each_rule_for_a_type_that_is_never_sent(onec, erp):

@@ -34,4 +34,5 @@ def test_kills_lose_nothing_and_double_nothing(onec, tmp_path, keeps_keys):
         assert sorted(int(it["НомерПоДаннымКлиента"]) for it in orders) == list(range(COUNT))
         assert all(it["Posted"] for it in orders)
         assert erp.counts(Queue.INBOX) == {"done": COUNT}
-        assert erp.counts(Queue.OUTBOX) == {"done": len(onec.all(PARTNERS))}
+        # Each order comes back once, with the number that 1C gave it.
+        assert erp.counts(Queue.OUTBOX) == {"done": len(onec.all(PARTNERS) + onec.all(ORDERS))}

@@ -156,18 +156,16 @@ def test_a_table_that_is_not_there_holds_up_no_other_type(node, shop):
     assert node.messages()[0].problem.title() == "The database has no table “missing”"
 
 
-def test_the_shops_edit_that_a_message_overwrites_before_it_is_read_stays_in_the_history(
-    node, shop
-):
+def test_the_shops_edit_that_has_not_been_pulled_meets_a_message_as_a_conflict(node, shop):
     id = new_id()
     node.apply(envelope(id, {"Name": "first"}, type="Product"))
     shop.run("UPDATE products SET name = 'edited in the shop'")
 
-    node.apply(envelope(id, {"Name": "second"}, type="Product"))
+    node.apply(envelope(id, {"Name": "second"}, type="Product", version="2"))
 
-    assert (shop.column("SELECT name FROM products"), sent(node)) == (["second"], [])
-    kept = node.store.queues.read([message.id for message in node.messages("changes")])
-    assert any(b"edited in the shop" in (message.body or b"") for message in kept)
+    assert shop.column("SELECT name FROM products") == ["edited in the shop"]
+    assert [event["data"]["Name"] for event in sent(node)] == ["edited in the shop"]
+    assert [each.conflict.theirs for each in node.store.conflicts.open()] == [b'"second"']
 
 
 def test_a_handler_that_fails_or_leaves_a_transaction_open_has_no_effect(node, shop):
@@ -293,4 +291,5 @@ def test_a_match_is_weighed_as_it_is_once_it_is_locked(node, shop, monkeypatch):
         envelope("p", {"Name": "Чай"}, type="Product", source="other", version="5"),
     )
 
-    assert node.states() == ["done", "done", "superseded", "done"]
+    assert node.states() == ["done"] * 4
+    assert node.store.objects.find([("Product", tea)])["Product", tea].version == "9"

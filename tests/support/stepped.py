@@ -54,6 +54,18 @@ def reference(type, id):
     return {"$type": type, "$id": id}
 
 
+def exchange(*nodes):
+    """Delivers everything to everyone else until all is quiet, which must be soon."""
+    for _ in range(12):
+        if not any(batches := [node.take_outbox() for node in nodes]):
+            return
+        for sender, batch in zip(nodes, batches, strict=True):
+            for node in nodes:
+                if node is not sender:
+                    node.apply(*batch)
+    raise AssertionError("the nodes go on sending to each other")
+
+
 def take_in(runtime, bodies):
     """Puts envelopes into the inbox as a channel "main" would, but for the network."""
     channel = open_channel("main", HubSettings(url=NOWHERE), runtime.home, runtime.secrets)

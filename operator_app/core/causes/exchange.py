@@ -113,6 +113,28 @@ SEVERAL_MATCHES = Cause(
     "Link it to the right one in the ID map. The message then goes on by itself.",
     grouped_by=("type",),
 )
+TWIN_FOUND = Cause(
+    "twin_found",
+    Kind.REFUSAL,
+    "{type} {id} has the natural key of {match}, which is already its sender's {twin}",
+    "The sender has two objects with one key. Correct the key there, keep them apart here too, "
+    "or link both to the one object.",
+    grouped_by=("type",),
+)
+NEVER_SENT = Cause(
+    "never_sent",
+    Kind.REFUSAL,
+    "{node} says that its {type} {id} is our {match}, which has never been sent from here",
+    "Nothing was overwritten. If it is the same object, link the two. "
+    "Otherwise discard the message.",
+    grouped_by=("type",),
+)
+CLOCK_AHEAD = Cause(
+    "clock_ahead",
+    Kind.NOTICE,
+    "The clock of {node} is ahead of this computer's: its message is dated {time}",
+    "Check the date, the time and the time zone on both computers.",
+)
 OBJECT_MISSING = Cause(
     "object_missing",
     Kind.REFUSAL,

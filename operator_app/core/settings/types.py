@@ -40,6 +40,18 @@ class TypeSettings(Section, frozen=True, kw_only=True):
         Meta(title="Constant fields", description="Set in every object that comes in"),
     ] = {}  # noqa: RUF012
     never_overwrite: Annotated[Fields, Meta(title="Fields set only in a new object")] = ()
+    owns: Annotated[
+        Fields,
+        Meta(title="Fields that this node owns", description="Its value always wins in these"),
+    ] = ()
+    line_keys: Annotated[
+        dict[str, Fields],
+        Meta(
+            title="Keys of lines",
+            description="List = the columns that tell one of its rows from another",
+            extra=ADVANCED,
+        ),
+    ] = {}  # noqa: RUF012
     reference: Annotated[
         Literal["default", "link", "keep", "fixed", "empty"],
         Meta(

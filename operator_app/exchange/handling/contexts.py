@@ -102,11 +102,9 @@ class InboundContext:
         """
         if id is None:
             self._as_type(type)
-            own = self._planner.find_own()
-            content = own and self._planner.read(own.ref)
-        else:
-            content = self._planner.read((type or self._decoded.remote.type, str(id)))
-        return codec.decode(content) if content else None
+            own = self._planner.identifier.find()
+            return own and self._planner.read(own.ref)
+        return self._planner.read((type or self._decoded.remote.type, str(id)))
 
     def save(self, data: dict[str, Any], type: str | None = None, id: str | None = None) -> str:
         """Writes a local object and returns its id. With no `id`, it is the message's own.

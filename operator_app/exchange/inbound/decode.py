@@ -21,9 +21,11 @@ from operator_app.store.messages import Message
 
 NODE = "$node"  # on a reference that a handler is given: whose id it holds
 
-# The `meta` of a message with which the operator puts an earlier version of an object in force.
+# The `meta` of a message with which the operator puts an earlier version of an object in force,
+# or settles a conflict.
 TAKEN = b"taken"
 TAKEN_LOCAL = b"taken, local"  # its data is local content, which needs no handler and no mapping
+SETTLED = b"settled"  # as TAKEN_LOCAL, but it holds only the fields in conflict
 
 
 class DecodedMessage(Struct, gc=False):
@@ -42,6 +44,14 @@ class DecodedMessage(Struct, gc=False):
     def is_whole(self) -> bool:
         """Whether it tells all about its object."""
         return self.handler is None or self.handler.whole_state
+
+    @property
+    def is_operators(self) -> bool:
+        return self.message.meta in (TAKEN, TAKEN_LOCAL, SETTLED)
+
+    @property
+    def is_settlement(self) -> bool:
+        return self.message.meta == SETTLED
 
     @property
     def key(self) -> str:
@@ -67,7 +77,7 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
     decoded = DecodedMessage(message, envelope, channel, id, Remote(type, aliases), rules, handler)
 
     json = bytes(envelope.data)
-    if message.meta == TAKEN_LOCAL:
+    if message.meta in (TAKEN_LOCAL, SETTLED):
         decoded.handler, decoded.content = None, json
         return decoded
     refers = may_have_references(json)
@@ -97,4 +107,4 @@ def remote_of(reference: dict[str, Any], types: Types) -> Remote:
 
 def _needs_values(rules: TypeSettings) -> bool:
     keyed = rules.natural_key or rules.further_keys
-    return bool(keyed or rules.never_overwrite or mapping.changes_fields(rules))
+    return bool(keyed or mapping.changes_fields(rules))

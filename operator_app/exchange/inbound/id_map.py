@@ -12,6 +12,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, find_references, is_uuid
 from operator_app.core.system import content_of
 from operator_app.exchange.handling import mapping
+from operator_app.exchange.merge.state import ObjectState, digest_of
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store
@@ -47,14 +48,18 @@ class IdMapCache:
         """`lock` is Group.lock_one; without it, nothing may be committed from here."""
         self.setup = setup
         self.discovered: set[Ref] = set()  # the system has them, and the home did not know
+        self.renamed: dict[Ref, str] = {}  # the system's own ids for those that it was offered
+        self.lock_rows: Callable[[Collection[Ref]], None] | None = None  # Session.lock
         self._store = store
         self._lock = lock
-        self._node = setup.settings.node
+        self.node = setup.settings.node
         self._asks_system = asks_system and not setup.system.in_home
         self._links: dict[Alias, Ref | None] = {}
         self._objects: dict[Ref, Known | None] = {}
         self._asked: set[Ref] = set()
         self._contents: dict[Ref, bytes | Problem | None] = {}
+        self._new_links: dict[Ref, list[Alias]] = {}
+        self._bases: dict[Ref, bytes | None] = {}
         self._edits: dict[Ref, int | None] = {}
         self._matches: dict[Hashable, list[str]] = {}
         self._written_keys: dict[Hashable, set[Ref]] = {}
@@ -82,7 +87,7 @@ class IdMapCache:
                 self.load_links([remote])
             if linked := self._links[alias]:
                 return [*refs, linked]
-            if alias[0] == self._node:
+            if alias[0] == self.node:
                 refs.append((remote.type, alias[2]))
         for _, _, id in remote.aliases:
             if is_uuid(id):
@@ -103,21 +108,53 @@ class IdMapCache:
                 self.discovered.add(ref)
             self._asked |= unknown
 
-    def load_edits(self, refs: Iterable[Ref]) -> None:
-        """Reads what it takes to tell whether these objects have a local edit that is not sent."""
-        sent = self.setup.types.is_sent
+    def load_states(self, refs: Iterable[Ref]) -> None:
+        """Reads, under the system's row locks, what it takes to merge into these objects."""
+        system = self.setup.system
         objects = [
             known
             for ref in refs
-            if (known := self._objects.get(ref)) and ref not in self._edits and sent(known.type)
+            if ref not in self._edits and (known := self._objects.get(ref))
+            if known.merged or known.revision or not system.in_home
         ]
-        registered = [known for known in objects if known.revision]
-        unsent = self._store.changes.unsent(registered) if registered else {}
-        outside = not self.setup.system.in_home
-        self._load_contents(
-            [known.ref for known in objects if known.ref in unsent or (outside and known.digest)]
-        )
-        self._edits.update({known.ref: unsent.get(known.ref) for known in objects})
+        self._load_states(objects)
+
+    def state_of(self, known: Known, is_own_work: bool = True) -> ObjectState:
+        """The object's state for a merge, with any local edit already noticed.
+
+        `is_own_work` says whether an object that has never been exchanged counts as an edit.
+        """
+        ref, now = known.ref, int(self._store.clock.now() * 1000)
+        if ref not in self._edits:
+            self._load_states([known])
+        current = self.content(ref) if known.present else None
+        state = ObjectState(self.setup, known, self._bases.get(ref), current, now)
+        # With no digest nothing says what is an edit, unless one was registered.
+        is_told = self._edits[ref] or (known.digest if known.source else is_own_work)
+        if state.is_sent and state.has_changed and known.present and is_told:
+            state.notice(self._edits[ref] or now)
+        else:
+            state.exists = current is not None and (state.exists or state.has_changed)
+        return state
+
+    def _load_states(self, objects: list[Known]) -> None:
+        if not objects:
+            return
+        self._load_contents([known.ref for known in objects if known.present])
+        sent = [known for known in objects if self.setup.types.is_sent(known.type)]
+        changed = [
+            known
+            for known in sent
+            if known.present and not isinstance(content := self._contents[known.ref], Problem)
+            if content is None or known.digest != digest_of(content)
+        ]
+        bases = self._store.bases.read([known.row for known in changed if known.row])
+        self._bases.update({known.ref: bases.get(known.row or 0) for known in changed})
+        registered = [known for known in sent if known.revision]
+        times = self._store.changes.unsent(registered) if registered else {}
+        if changed:
+            times |= self.setup.system.edit_times([known.ref for known in changed])
+        self._edits.update({known.ref: times.get(known.ref) for known in objects})
 
     def keys_to_find(self, remote: Remote, data: Any) -> dict[Hashable, tuple[str, mapping.Data]]:
         """By their tokens, the natural keys that `match` may look up and that can be read ahead."""
@@ -153,7 +190,7 @@ class IdMapCache:
 
     def forget(self, ref: Ref) -> None:
         """For an object that has just been locked: what was read before may be stale."""
-        for cache in (self._objects, self._contents, self._edits):
+        for cache in (self._objects, self._contents, self._bases, self._edits):
             cache.pop(ref, None)
         self._asked.discard(ref)
 
@@ -196,7 +233,7 @@ class IdMapCache:
     def edited_at(self, ref: Ref) -> int | None:
         """When a change that is still in the queue was registered."""
         if ref not in self._edits:
-            self.load_edits([ref])
+            self._load_states([known] if (known := self.known(ref)) else [])
         return self._edits.get(ref)
 
     def note(self, known: Known, aliases: Iterable[Alias] = ()) -> None:
@@ -204,9 +241,10 @@ class IdMapCache:
         self._objects[ref] = known
         for alias in aliases:
             self._links[alias] = self._links.get(alias) or ref
+            self._new_links.setdefault(ref, []).append(alias)
 
-    def note_content(self, ref: Ref, content: bytes | None) -> None:
-        self._contents[ref] = content
+    def note_content(self, ref: Ref, content: bytes | None, base: bytes | None = None) -> None:
+        self._contents[ref], self._bases[ref] = content, base
         self._edits[ref] = None
         rules = self.setup.types.rules(ref[0])
         if rules.natural_key or rules.further_keys:
@@ -219,7 +257,7 @@ class IdMapCache:
 
     def note_renamed(self, old: Ref, new: Ref, aliases: Iterable[Alias]) -> None:
         self.note_content(old, None)
-        self._objects[old] = None
+        self._objects[old], self.renamed[old] = None, new[1]
         with suppress(Busy):  # by one that has the same id at a sender: no reason to wait
             self._lock(new)
         self._links.update({alias: new for alias in aliases if self._links.get(alias) == old})
@@ -227,20 +265,22 @@ class IdMapCache:
     def note_unlinked(self, alias: Alias) -> None:
         self._links[alias] = None
 
-    def has_twin(self, known: Known, alias: Alias) -> bool:
-        """Whether another id of the same node leads to this object too."""
+    def twin_of(self, known: Known, alias: Alias) -> str | None:
+        """Another id of the alias's node that leads to this object too, if there is one."""
         row, own = known.row or 0, known.ref
-        stored = self._store.objects.aliases([row]).get(row, [])
-        return any(
-            other[:2] == alias[:2] and other[2].lower() != alias[2].lower()
-            for other, ref in (dict.fromkeys(stored, own) | self._links).items()
-            if ref == own
-        )
+        stored = self._store.objects.aliases([row]).get(row, []) if row else []
+        for other in (*stored, *self._new_links.get(own, ())):
+            is_other = other[:2] == alias[:2] and other[2].lower() != alias[2].lower()
+            if is_other and self._links.get(other, own) == own:
+                return other[2]
+        return None
 
     def is_linked(self, alias: Alias) -> bool:
         return self._links.get(alias) is not None
 
     def _load_contents(self, refs: Collection[Ref]) -> None:
         if wanted := [ref for ref in refs if ref not in self._contents]:
+            if self.lock_rows:
+                self.lock_rows(wanted)
             found = self.setup.system.read(wanted)
             self._contents.update({ref: found.get(ref) for ref in wanted})

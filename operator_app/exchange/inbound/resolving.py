@@ -13,8 +13,12 @@ from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 class Missing(Trouble):
     """The message goes on when the first of these objects is here, or has been linked."""
 
-    def __init__(self, problem: Problem, remotes: Sequence[Remote]) -> None:
+    def __init__(
+        self, problem: Problem, remotes: Sequence[Remote], woken_by: Sequence[Ref] = ()
+    ) -> None:
+        """A change to one of the local objects `woken_by` lets it go on as well."""
         super().__init__(problem)
+        self.woken_by = woken_by
         self.remotes = remotes
 
 

@@ -1,38 +1,34 @@
 """The cycle that applies the inbox to the local system."""
 
-from collections.abc import Callable, Hashable, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import UTC, datetime
 
 from operator_app.core import retry
-from operator_app.core.causes.exchange import ALREADY_TAKEN, OBJECT_NEVER_CAME
+from operator_app.core.causes.exchange import ALREADY_TAKEN, CLOCK_AHEAD, OBJECT_NEVER_CAME
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
-from operator_app.core.system import Done, Job, Session, Write
-from operator_app.exchange.inbound import commit, idempotency
-from operator_app.exchange.inbound.commit import Effect
+from operator_app.exchange.inbound.commit import Commit, commit_for
 from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
+from operator_app.exchange.inbound.effects import Effect, seen_as, store_effects
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.inbound.resolving import Missing
+from operator_app.exchange.merge.field_versions import CLOCK_TOLERANCE
 from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.exchange.workers.worker import QueueWorker
 from operator_app.host.unexpected import problem_of
-from operator_app.store.claims import Revoked
 from operator_app.store.health import Role
-from operator_app.store.messages import Message, Verdict
+from operator_app.store.messages import AttemptResult, Message
 from operator_app.store.notes import SYSTEM
 
 
 class InboxWorker(QueueWorker[Effect]):
     def __init__(self, runtime: Runtime, thread: str) -> None:
         super().__init__(runtime, thread, Queue.INBOX, runtime.breaker(SYSTEM, Role.WRITE))
-        self._unwritten: list[tuple[WritePlanner, Job]] = []
-        self._job_keys: dict[int, str] = {}
 
     def check(self) -> None:
         self.runtime.setup().system.check()
@@ -41,25 +37,20 @@ class InboxWorker(QueueWorker[Effect]):
         self.store.changes.take_up()  # or an edit could be overwritten unseen
         setup = self.runtime.setup()
         self._id_map = IdMapCache(self.store, setup, group.lock_one)
-        messages = self._prepare(group)
-        if setup.system.in_home:
-            self._apply_all(group, messages, None)
-            return
-        self._unwritten = []
-        group.tentative = setup.system.is_transactional
-        with setup.system.session() as session:
-            self._apply_all(group, messages, session)
-            self._write(group, session)
-        group.tentative = False
+        commit = commit_for(self, group, self.store, self._id_map)
+        with commit.open():
+            opened = self._prepare(group)
+            self._apply_all(group, opened, commit)
+        self._point_out_clocks(opened.values())
 
     def keep(self, effects: Sequence[Effect]) -> Callable[[], None]:
-        return commit.keep(self.store, self._id_map, effects)
+        return store_effects(self.store, self._id_map, effects)
 
     def committed(self, group: Group[Effect]) -> None:
         runtime = self.runtime
         if any(verdict.waits_for for verdict in group.verdicts):
             runtime.wakeups.wake(BREAK_CYCLES)
-        if runtime.settings.handlers.files:
+        if runtime.settings.sends and self.store.claims.outlook(Queue.CHANGES).ready:
             runtime.wakeups.wake(Queue.CHANGES)
 
     def _prepare(self, group: Group[Effect]) -> dict[int, DecodedMessage | Problem | None]:
@@ -97,7 +88,7 @@ class InboxWorker(QueueWorker[Effect]):
             # A handler's own queries could make what is found ahead untrue.
             if id_map.setup.system.finds_in_bulk and len(wanted) == len(messages):
                 own += self._match_ahead(messages, lock)
-            id_map.load_edits(own)
+            id_map.load_states(own)
         except Trouble as trouble:  # any other is met again by the message that it is about
             if trouble.problem.kind is Kind.OUTAGE and not trouble.problem.cause.may_blame:
                 raise
@@ -124,51 +115,46 @@ class InboxWorker(QueueWorker[Effect]):
     def _apply_all(
         self,
         group: Group[Effect],
-        messages: dict[int, DecodedMessage | Problem | None],
-        session: Session | None,
+        opened: dict[int, DecodedMessage | Problem | None],
+        commit: Commit,
     ) -> None:
-        applied, self._job_keys = {}, {}
-        if session and self._id_map.setup.system.is_transactional:
-            keys = {
-                id: _job_key(each)
-                for id, each in messages.items()
-                if isinstance(each, DecodedMessage)
-            }
-            self._job_keys = keys
-            found = session.applied(keys.values())
-            applied = {id: found[key] for id, key in keys.items() if key in found}
+        commit.prepare([each for each in opened.values() if isinstance(each, DecodedMessage)])
         late: dict[tuple[bytes, bytes], int] = {}  # their keys are not stored until the commit
         for message in group:
-            decoded = messages[message.id]
+            decoded = opened[message.id]
             if decoded is None:
                 self.put_off(group, message)
             elif isinstance(decoded, Problem):
                 self.fail(group, message, decoded)
             elif message.unchecked and self._was_taken(decoded):
-                group.record(Verdict(message, State.DONE, ALREADY_TAKEN.problem()))
-            elif message.unchecked and (
-                late.setdefault(commit.seen_as(decoded), message.id) != message.id
-            ):
-                group.record(Verdict(message, State.PENDING))
-            elif session is None:
-                if planner := self._apply(group, WritePlanner(self._id_map, decoded)):
-                    planner.note()
-                    self._finish(group, planner)
-            elif message.id in applied:
-                planner = WritePlanner(self._id_map, decoded)
-                planner.recall(applied[message.id])
-                planner.note()
-                self._finish(group, planner)
+                group.record(AttemptResult(message, State.DONE, ALREADY_TAKEN.problem()))
+            elif message.unchecked and late.setdefault(seen_as(decoded), message.id) != message.id:
+                group.record(AttemptResult(message, State.PENDING))
             else:
-                self._apply_outside(group, decoded, session)
+                commit.apply(decoded)
 
-    def _apply(self, group: Group[Effect], planner: WritePlanner) -> WritePlanner | None:
-        """None if it has been given a verdict instead."""
+    def _point_out_clocks(self, opened: Iterable[DecodedMessage | Problem | None]) -> None:
+        """A clock that is ahead would decide conflicts, so the operator is told of it."""
+        limit = datetime.fromtimestamp(self.runtime.clock.now() + CLOCK_TOLERANCE / 1000, UTC)
+        text = limit.isoformat()
+        envelopes = {
+            each.envelope.source: each.envelope
+            for each in opened
+            if isinstance(each, DecodedMessage)
+        }
+        for sender, envelope in envelopes.items():
+            if envelope.fieldversions and (envelope.time or "") > text:
+                self.store.journal.write(
+                    CLOCK_AHEAD.problem(node=sender, time=(envelope.time or "")[:10])
+                )
+
+    def plan(self, group: Group[Effect], planner: WritePlanner) -> bool:
+        """Runs the planner; False if the message has been given a verdict instead."""
         message = planner.decoded.message
         message.partial = not planner.decoded.is_whole
         try:
             planner.run()
-            return planner
+            return True
         except Busy:
             self.put_off(group, message)
         except Missing as missing:
@@ -177,104 +163,30 @@ class InboxWorker(QueueWorker[Effect]):
         except Exception as error:
             message.object = planner.own.row if planner.own else None
             self.fail(group, message, problem_of(error))
-        return None
+        return False
 
-    def _apply_outside(
-        self, group: Group[Effect], decoded: DecodedMessage, session: Session
-    ) -> None:
-        """Plain copies go in batches where the system commits them together with their keys."""
-        batched = decoded.handler is None and self._id_map.setup.system.is_transactional
-        if not batched and not self._write(group, session):
-            return
-        planner = self._apply(group, WritePlanner(self._id_map, decoded, session.database))
-        if planner is None:
-            session.abandon()
-            return
-        planner.note()
-        key = self._job_keys.get(decoded.message.id) or _job_key(decoded)
-        self._unwritten.append((planner, Job(key, planner.writes())))
-        if not batched:
-            self._write(group, session)
-
-    def _write(self, group: Group[Effect], session: Session) -> bool:
-        """After a problem the group ends, because later messages may have built on that one."""
-        unwritten, self._unwritten = self._unwritten, []
-        if not unwritten:
-            return True
-        if group.revoked:
-            raise Revoked
-        reserves = not self._id_map.setup.system.is_transactional
-        if reserves:
-            for planner, job in unwritten:
-                self._reserve(group, planner, job.writes)
-        outcomes = session.write([job for _, job in unwritten])
-        for (planner, job), outcome in zip(unwritten, outcomes, strict=False):
-            message = planner.decoded.message
-            if isinstance(outcome, Done):
-                planner.note_written(job.writes, outcome.written)
-                if outcome.problem is None:
-                    self._finish(group, planner)
-                    continue
-                self.fail(group, message, outcome.problem, planner)
-            else:
-                if reserves and outcome.kind is Kind.REFUSAL:  # so nothing was written
-                    self._reserve(group, planner, job.writes, attempted=False)
-                self.fail(group, message, outcome)
-            group.end()
-            return False
-        return True
-
-    def _reserve(
-        self,
-        group: Group[Effect],
-        planner: WritePlanner,
-        writes: list[Write],
-        attempted: bool = True,
-    ) -> None:
-        """Commits the ids before the write, so that a second try finds what the first one made."""
-        if not writes:
-            return
-        objects = {
-            ref: replace(known, attempted=attempted) for ref, known in planner.before.items()
-        }
-        store, message = self.store, planner.decoded.message
-        with store.write():
-            if not store.locks.exists(group.claim.lock):
-                raise Revoked
-            store.objects.save(objects.values())
-            if planner.own and (own := objects.get(planner.own.ref)):
-                assert own.row is not None
-                message.object = own.row
-                store.objects.link(dict.fromkeys(planner.links, own.row))
-                store.objects.attach(message.id, own.row)
-
-    def _finish(self, group: Group[Effect], planner: WritePlanner) -> None:
+    def finish(self, group: Group[Effect], planner: WritePlanner) -> None:
         message, outdated = planner.decoded.message, planner.outdated
         state = State.SUPERSEDED if outdated and planner.decoded.is_whole else State.DONE
-        group.record(Verdict(message, state, outdated), planner)
+        group.record(AttemptResult(message, state, outdated), planner)
 
-    def _waiting(self, message: Message, missing: Missing) -> Verdict:
+    def _waiting(self, message: Message, missing: Missing) -> AttemptResult:
         problem, (awaited, *others) = missing.problem, missing.remotes
         delay = None
         if problem.kind is Kind.NOT_YET:
             delay = retry.after_postponing(self.runtime.settings.retry, message.waited)
             if delay is None:
                 problem = OBJECT_NEVER_CAME.problem(type=awaited.type, id=awaited.id)
-        return Verdict(
+        return AttemptResult(
             message,
             State.FAILED if delay is None else State.POSTPONED,
             problem,
             delay,
-            waits_for=awaited.names,
+            waits_for=[*awaited.names, *missing.woken_by],
             also_needs=[name for remote in others for name in remote.names],
         )
 
     def _was_taken(self, decoded: DecodedMessage) -> bool:
         """For a message that could not be read when it came, and can now."""
-        key, digest = commit.seen_as(decoded)
+        key, digest = seen_as(decoded)
         return digest in self.store.seen.find([key]).get(key, ())
-
-
-def _job_key(decoded: DecodedMessage) -> str:
-    """A repeat with other data, which the operator lets through, is another job."""
-    return f"{decoded.key}/{idempotency.digest_of(decoded.envelope).hex()[:16]}"

@@ -13,7 +13,6 @@ from operator_app.core.channel import Channel, Delivery
 from operator_app.core.envelope import Envelope
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.states import Queue
-from operator_app.exchange import versions
 from operator_app.exchange.inbound import resolving
 from operator_app.exchange.inbound.decode import TAKEN, TAKEN_LOCAL, decode_message
 from operator_app.exchange.inbound.id_map import IdMapCache
@@ -55,10 +54,8 @@ def taking(runtime: Runtime, row: Row, known: Known) -> NewMessage:
         )
     else:
         earlier = decode_message(message, _channel(runtime, row), setup).envelope
-    # One more than a local edit that is still in the queue could get.
-    version = str(versions.following(known, int(runtime.clock.now() * 1000)) + 1)
-    anew = replace(earlier, id=str(uuid.uuid4()), version=version, repeats=None, recipient=None)
-    anew.subject = row.subject
+    anew = replace(earlier, id=str(uuid.uuid4()), version=None, repeats=None, recipient=None)
+    anew.subject, anew.fieldversions = row.subject, None
     return NewMessage(
         queue=Queue.INBOX,
         node=anew.source,
@@ -66,7 +63,6 @@ def taking(runtime: Runtime, row: Row, known: Known) -> NewMessage:
         subject=row.subject,
         whole=True,
         deleted=row.deleted,
-        version=version,
         object=known.row,
         body=codec.encode(anew),
         meta=_mark(row, message),

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from operator_app.core import codec
 from operator_app.core.batches import batched
-from operator_app.core.causes.exchange import SEVERAL_MATCHES
+from operator_app.core.causes.exchange import SEVERAL_MATCHES, TWIN_FOUND
 from operator_app.core.envelope import Alias
 from operator_app.core.naming import name_in
 from operator_app.core.problems import Kind, Problem, Trouble
@@ -121,12 +121,12 @@ def _judge(match: Match, id_map: IdMapCache, decoded: DecodedMessage) -> None:
         match.finding, ids = Finding.LINKED, [known.id]
     else:
         try:
-            own = planner.find_own()
+            own = planner.identifier.find()
             match.finding, ids = (Finding.MATCHED, [own.id]) if own else (Finding.NEW, [])
         except Trouble as trouble:
             if trouble.problem.kind is Kind.OUTAGE:
                 raise
-            if trouble.problem.code == SEVERAL_MATCHES.code:
+            if trouble.problem.code in (SEVERAL_MATCHES.code, TWIN_FOUND.code):
                 keys, system = mapping.natural_keys(data, decoded.rules), id_map.setup.system
                 ids = next(filter(None, (system.find(remote.type, key) for key in keys)), [])
                 match.finding = Finding.AMBIGUOUS

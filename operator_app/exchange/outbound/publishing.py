@@ -12,7 +12,6 @@ from operator_app.core import codec, envelope
 from operator_app.core.causes.exchange import (
     HANDLER_RAISED,
     KEPT_BACK,
-    LOST_CONFLICT,
     NO_ROUTE,
     NOTHING_NEW,
     OBJECT_MISSING,
@@ -28,23 +27,26 @@ from operator_app.core.references import (
 )
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
-from operator_app.exchange import versions
 from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
+from operator_app.exchange.merge.state import digest_of
 from operator_app.exchange.outbound.direct import Siblings
+from operator_app.exchange.outbound.edits import notice_edits
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.exchange.workers.worker import QueueWorker
 from operator_app.host.scripts import summary_of
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
-from operator_app.store.messages import Message, New, Verdict, outbox_line
+from operator_app.store.messages import AttemptResult, Message, New, outbox_line
 from operator_app.store.notes import SYSTEM
 from operator_app.store.objects import Known
 
 
 class Published(Struct, gc=False):
     known: Known
+    content: bytes | None
+    base: bytes | None  # where one has to be stored
     body: bytes
     outbox: list[New]
     local_nodes: list[str]  # that get it directly
@@ -58,6 +60,7 @@ class _Draft(Struct, gc=False):
     whole: bool = True
     partitionkey: str | None = None
     recipient: str | None = None
+    made: bytes | None = None  # a handler's data, before the mapping
     data: Any = None  # decoded, if there are references
     references: list[dict[str, Any]] = field(default_factory=list)
 
@@ -88,14 +91,22 @@ class ChangeWorker(QueueWorker[Published]):
                 self.fail(group, message, problem_of(error))
                 continue
             if isinstance(result, Problem):
-                group.record(Verdict(message, State.DONE, result))
+                group.record(AttemptResult(message, State.DONE, result))
             else:
-                group.record(Verdict(message, State.DONE), result)
+                group.record(AttemptResult(message, State.DONE), result)
 
     def keep(self, effects: Sequence[Published]) -> None:
         store = self.store
         objects = {effect.known.ref: effect.known for effect in effects}
-        store.objects.save(objects.values())
+        edited_meanwhile = store.objects.save(objects.values())
+        store.bases.write(
+            {
+                effect.known.row or 0: effect.base
+                # A record that has been saved again is no longer its own base.
+                or (effect.content if effect.known.ref in edited_meanwhile else None)
+                for effect in effects
+            }
+        )
         store.queues.add([new for effect in effects for new in effect.outbox])
         for local_node in {name for effect in effects for name in effect.local_nodes}:
             assert self._siblings is not None
@@ -131,6 +142,8 @@ class Publisher:
         self._time = datetime.fromtimestamp(self._now, UTC).isoformat(timespec="milliseconds")
         self._objects = self._store.objects.find((each.type, each.subject) for each in messages)
         self._aliases = self._store.objects.aliases(each.object or 0 for each in messages)
+        exchanged = [known.row or 0 for known in self._objects.values() if known.source]
+        self._bases: dict[int, bytes | None] = {**self._store.bases.read(exchanged)}
         self._contents = self._read_contents(messages)
         self._referred: dict[Ref, tuple[list[envelope.Alias], bool]] = {}
 
@@ -145,30 +158,28 @@ class Publisher:
         if not self._has_route(message.type):
             return NO_ROUTE.problem()
         known = self._objects[message.type, message.subject]
-        content = (
-            content_of(self._contents, known.ref) if known.ref in self._contents else message.body
-        )
-        if self._was_overwritten(known, message, content):
-            return LOST_CONFLICT.problem(node=known.source)
-        digest = versions.digest_of(content if message.body or not message.deleted else None)
-        unchanged = digest == known.digest and (content is not None or bool(message.deleted))
-        if unchanged and not message.unchecked and known.sent_digest is None:
+        content, deleted = self._content_of(known, message)
+        is_edited = digest_of(content) != known.digest or (content is None and not deleted)
+        if not (is_edited or known.unsent or message.unchecked) and known.sent_digest is None:
             return NOTHING_NEW.problem()
-        draft = self._draft(message, content)
+        draft = self._draft(message, None if deleted else content, deleted)
         if draft is None:
             return KEPT_BACK.problem()
-        sent_digest = digest if draft.json is content else versions.digest_of(draft.json)
-        unchanged &= known.sent_digest in (None, sent_digest)
-        if unchanged and not message.unchecked:
+        sent_digest = digest_of(draft.json)
+        news = notice_edits(
+            self._setup, known, self._base_of(known), content, self._edited(message)
+        )
+        is_news = news.is_news or known.sent_digest not in (None, sent_digest)
+        if not is_news and not message.unchecked:
             return NOTHING_NEW.problem()
 
         id = str(uuid.uuid4())
-        if unchanged and known.version:
+        if not is_news and known.version:
             # A tie that this version has won under another's name stays won.
             version, source, repeats = known.version, max(known.source, self._node), known.sent_id
         else:
-            edited = int(message.version or self._now * 1000)
-            version, source, repeats = str(versions.following(known, edited)), self._node, None
+            version, source, repeats = str(news.version), self._node, None
+        field_versions = news.for_envelope(draft.made)
         sent_along = self._describe_references(draft.references)
         aliases = self._aliases.get(known.row or 0)
         body = codec.encode(
@@ -182,7 +193,8 @@ class Publisher:
                 partitionkey=draft.partitionkey,
                 recipient=draft.recipient,
                 version=version,
-                deleted=bool(message.deleted),
+                fieldversions=field_versions,
+                deleted=deleted,
                 aliases=codec.encode_text(aliases) if aliases else None,
                 repeats=repeats,
                 datatimezone=self._zone,
@@ -193,13 +205,16 @@ class Publisher:
         envelope.check_size(body)
         self._objects[known.ref] = known = replace(
             known,
-            deleted=bool(message.deleted),
+            deleted=deleted,
             version=version,
             source=source,
-            digest=digest,
+            digest=digest_of(content),
+            field_versions=news.stored_versions,
+            unsent=False,
             sent_digest=sent_digest,
             sent_id=repeats or id,
         )
+        self._bases[known.row or 0] = news.base
         outbox = [
             New(
                 queue=Queue.OUTBOX,
@@ -217,7 +232,13 @@ class Publisher:
             for channel in channels
         ]
         return Published(
-            known, body, outbox, self._local_nodes(message.type, draft.recipient), sent_along
+            known,
+            content,
+            news.base,
+            body,
+            outbox,
+            self._local_nodes(message.type, draft.recipient),
+            sent_along,
         )
 
     def _has_route(self, type: str) -> bool:
@@ -236,37 +257,49 @@ class Publisher:
             # What came with a change may be older than what has been applied or sent since.
             if (
                 not (message.body or message.deleted)
+                or known.merged
                 or known.source not in ("", self._node)
                 or envelope.is_older(message.version, known.version)
             ) and self._has_route(message.type):
                 wanted.add(known.ref)
         return dict.fromkeys(wanted) | dict(self._setup.system.read(wanted)) if wanted else {}
 
-    def _was_overwritten(self, known: Known, message: Message, content: bytes | None) -> bool:
-        """Since this change was made, a newer state has deleted the object, or brought it back."""
-        if not message.deleted:
-            return content is None and bool(known.deleted) and known.source != self._node
-        return (
-            content is not None
-            and not known.deleted
-            and (self._setup.system.in_home or envelope.is_older(message.version, known.version))
-            and known.digest == versions.digest_of(content)
-        )
+    def _content_of(self, known: Known, message: Message) -> tuple[bytes | None, bool]:
+        """The object as it is now, and whether it counts as deleted."""
+        if known.ref not in self._contents:
+            return (None, True) if message.deleted else (message.body, False)
+        content = content_of(self._contents, known.ref)
+        if content is None:
+            return None, bool(message.deleted or known.deleted)
+        is_as_seen = digest_of(content) == known.digest
+        if known.deleted:  # and kept under a mark, unless it has been brought back
+            return content, is_as_seen
+        # A message may have brought it back since its deletion was registered.
+        is_back = known.merged or self._setup.system.in_home
+        if message.deleted and not (is_back or envelope.is_older(message.version, known.version)):
+            return None, True
+        return content, False
 
-    def _draft(self, message: Message, content: bytes | None) -> _Draft | None:
+    def _base_of(self, known: Known) -> bytes | None:
+        return self._bases.get(known.row or 0)
+
+    def _edited(self, message: Message) -> int:
+        return int(message.version or self._now * 1000)
+
+    def _draft(self, message: Message, content: bytes | None, deleted: bool) -> _Draft | None:
         handler = self._setup.handlers.outbound(message.type)
         rules = self._setup.types.rules(message.type)
-        draft = _Draft(None if message.deleted else content)
+        draft = _Draft(content)
         if handler:
-            change = ChangedObject(message.type, message.subject, bool(message.deleted))
+            change = ChangedObject(message.type, message.subject, deleted)
             context = OutboundContext(self._setup, change, draft.json)
             data = handler(message.type, change, context)
             if data is None:
                 return None
             draft = _Draft(None, handler.whole_state, context.partitionkey, context.recipient)
-            if not message.deleted:
-                draft.json = _encoded(message.type, data)
-        elif draft.json is None and not message.deleted:
+            if not deleted:
+                draft.json = draft.made = _encoded(message.type, data)
+        elif draft.json is None and not deleted:
             raise OBJECT_MISSING(type=message.type, id=message.subject)
         if draft.json is None:
             return draft

@@ -33,6 +33,7 @@ def save_records(store: Store, engine: EngineLink, records: Sequence[Change]) ->
             if not store.notes.settings().system.in_home:
                 raise NO_RECORD_STORE()
             rows = store.changes.register(Change(*ref, latest[ref].deleted) for ref in latest)
+            store.bases.keep_records([rows[ref] for ref in latest])
             store.records.write([(rows[ref], ref[0], latest[ref].content) for ref in latest])
         engine.order(Order("ring", Queue.CHANGES))
 

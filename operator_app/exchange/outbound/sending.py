@@ -10,7 +10,7 @@ from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.exchange.workers.worker import IDLE_REST, QueueWorker
 from operator_app.store.health import Role
-from operator_app.store.messages import Verdict, outbox_line
+from operator_app.store.messages import AttemptResult, outbox_line
 
 SOURCE_AT = len(b'{"specversion":"1.0","id":""') + 36  # in the envelopes that are made here
 
@@ -42,7 +42,7 @@ class OutboxWorker(QueueWorker[None]):
         outcomes = self.runtime.channel(self._name).send(batch)
         for message, outcome in zip(group.messages, outcomes, strict=True):
             if outcome is None:
-                group.record(Verdict(message, State.DONE))
+                group.record(AttemptResult(message, State.DONE))
             elif isinstance(outcome, Problem) and not (
                 outcome.kind is Kind.OUTAGE and group.outage
             ):

@@ -7,8 +7,8 @@ from functools import partial
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
 from operator_app.core.states import Queue
-from operator_app.exchange.inbound import commit
 from operator_app.exchange.inbound.decode import decode_message
+from operator_app.exchange.inbound.effects import store_effects
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.workers.object_locks import Busy
@@ -75,7 +75,7 @@ class CycleBreaker(Cycle):
                     planners.append(planner)
         if planners:
             with runtime.store.write():
-                commit.keep(runtime.store, id_map, planners)()
+                store_effects(runtime.store, id_map, planners)()
             runtime.progress += 1
             runtime.wakeups.wake(Queue.INBOX)
 

@@ -31,9 +31,12 @@ STATEMENTS = (
         revision INTEGER NOT NULL DEFAULT 0,
         {_LOCAL_NODE},
         field_versions TEXT,
+        merged INTEGER NOT NULL DEFAULT 0,
+        unsent INTEGER NOT NULL DEFAULT 0,
         UNIQUE (local_id, type, local_node)
     )""",
-    "INSERT INTO object SELECT *, '', NULL FROM old_object",
+    "INSERT INTO object SELECT *, '', NULL, 0, 0 FROM old_object",
+    "UPDATE object SET merged = 1 WHERE id IN (SELECT object FROM link) AND revision",
     "DROP TABLE old_object",
     "ALTER TABLE link RENAME TO old_link",
     f"""CREATE TABLE link (

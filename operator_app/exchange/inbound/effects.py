@@ -1,0 +1,155 @@
+"""Stores what a group of inbox messages has done, in the transaction that makes them `done`."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.envelope import Alias
+from operator_app.core.references import Ref
+from operator_app.core.system import Change
+from operator_app.exchange.inbound import idempotency
+from operator_app.exchange.inbound.decode import DecodedMessage
+from operator_app.exchange.inbound.id_map import IdMapCache, Remote
+from operator_app.exchange.inbound.plan import WritePlanner
+from operator_app.exchange.inbound.resolving import local_ref
+from operator_app.exchange.inbound.updates import Update
+from operator_app.store import Store
+
+Effect = WritePlanner | Remote  # what was applied, or what a message waits for
+
+
+def store_effects(
+    store: Store, id_map: IdMapCache, effects: Sequence[Effect]
+) -> Callable[[], None]:
+    """Returns what is to be done once the verdicts are written too."""
+    planners = [effect for effect in effects if isinstance(effect, WritePlanner)]
+    updates = {update.known.ref: update for planner in planners for update in planner.updates}
+    for ref in (ref for planner in planners for ref in planner.sends if ref in updates):
+        updates[ref].known.unsent |= updates[ref].known.merged and updates[ref].write is not None
+    if id_map.discovered:
+        store.objects.mark_present(id_map.discovered)
+    edited_meanwhile = store.objects.save([update.known for update in updates.values()])
+    _store_contents(store, id_map, planners, updates, edited_meanwhile)
+    versions = _store_links(store, planners, updates)
+    store_conflicts(store, planners)
+    _register_news(store, planners, updates)
+
+    def wake() -> None:
+        store.waits.wake(_names(planners))
+        if versions:
+            store.waits.drop_outdated(versions)
+        if awaited := [effect for effect in effects if isinstance(effect, Remote)]:
+            _wake_if_here(store, IdMapCache(store, id_map.setup, asks_system=False), awaited)
+
+    return wake
+
+
+def store_conflicts(store: Store, planners: Sequence[WritePlanner]) -> None:
+    for planner in planners:
+        for update in planner.updates:
+            if update.state and (update.state.conflicts or update.agreed):
+                with store.write():
+                    _store_conflicts_of(store, planner, update)
+
+
+def seen_as(decoded: DecodedMessage) -> tuple[bytes, bytes]:
+    envelope = decoded.envelope
+    return idempotency.key_of(envelope.source, decoded.id), idempotency.digest_of(envelope)
+
+
+def _store_contents(
+    store: Store,
+    id_map: IdMapCache,
+    planners: list[WritePlanner],
+    updates: dict[Ref, Update],
+    edited_meanwhile: set[Ref],
+) -> None:
+    written = {
+        each.known.ref: each for planner in planners for each in planner.updates if each.write
+    }
+    merged = {
+        each.known.ref: each for planner in planners for each in planner.updates if each.state
+    }
+    bases = {updates[ref].known.row or 0: update.base for ref, update in merged.items()}
+    if id_map.setup.system.in_home:
+        records = []
+        for ref, update in written.items():
+            row = updates[ref].known.row or 0
+            if ref in edited_meanwhile:  # that record is the later one: an edit of ours
+                bases[row] = update.content or update.base
+            else:
+                records.append((row, ref[0], update.content))
+        store.records.write(records)
+        for ref in edited_meanwhile & merged.keys() - written.keys():
+            bases[updates[ref].known.row or 0] = merged[ref].content or merged[ref].base
+    store.bases.write(bases)
+
+
+def _store_links(
+    store: Store, planners: list[WritePlanner], updates: dict[Ref, Update]
+) -> dict[int, tuple[str, str]]:
+    """Returns the version and the sender that are now in force, for objects that were known."""
+    links: dict[Alias, int] = {}
+    parted: dict[Alias, int] = {}
+    versions = {}
+    for planner in planners:
+        message, identifier = planner.decoded.message, planner.identifier
+        if own := identifier.own:
+            known = updates[own.ref].known if own.ref in updates else own
+            assert known.row is not None
+            message.object = known.row
+            for alias in identifier.links:
+                links.setdefault(alias, known.row)
+            if identifier.parted:
+                parted[identifier.links[0]] = known.row
+            if own.row and known.version:
+                versions[known.row] = known.version, known.source
+        for update in planner.updates:
+            if update.found.id != update.known.id:
+                store.objects.rename(update.found.ref, updates[update.known.ref].known.row or 0)
+        if message.unchecked:
+            store.seen.add([(*seen_as(planner.decoded), message.id)])
+    store.objects.link(links)
+    store.objects.link(parted, replace=True)
+    return versions
+
+
+def _store_conflicts_of(store: Store, planner: WritePlanner, update: Update) -> None:
+    assert update.state is not None
+    ref, remote = update.known.ref, planner.decoded.remote
+    row = store.objects.mark_present([ref])[ref]
+    names = sorted([(remote.aliases[0][0], remote.id), (update.state.node, ref[1])])
+    for conflict in update.state.conflicts:
+        token = codec.digest(codec.encode([remote.aliases[0][1], names]) + conflict.token)
+        store.conflicts.add(row, ref[0], replace(conflict, token=token))
+    for field in update.agreed:
+        store.conflicts.note_agreement(row, field)
+    update.state.conflicts, update.agreed = [], []
+
+
+def _register_news(store: Store, planners: list[WritePlanner], updates: dict[Ref, Update]) -> None:
+    """Registers what handlers ask to have sent, and the objects that have versions of our own."""
+    asked = dict.fromkeys(ref for planner in planners for ref in planner.sends)
+    deleted = {ref for ref in asked if ref in updates and updates[ref].known.deleted}
+    if asked:
+        store.changes.register([Change(*ref, ref in deleted) for ref in asked], again=True)
+    news = [each.known for ref, each in updates.items() if each.known.unsent and ref not in asked]
+    if news:
+        store.changes.register(
+            [Change(*known.ref, bool(known.deleted)) for known in news], noticed=True
+        )
+
+
+def _names(planners: list[WritePlanner]) -> Iterator[Ref]:
+    for planner in planners:
+        if planner.updates:
+            yield from (update.known.ref for update in planner.updates)
+            yield from planner.decoded.remote.names
+
+
+def _wake_if_here(store: Store, id_map: IdMapCache, awaited: list[Remote]) -> None:
+    """Another thread may have committed the object after this group looked for it."""
+    id_map.load_links(awaited)
+    id_map.load_objects([ref for remote in awaited for ref in id_map.candidates(remote)])
+    store.waits.wake(remote.names[0] for remote in set(awaited) if local_ref(id_map, remote))

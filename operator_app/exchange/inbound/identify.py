@@ -1,0 +1,109 @@
+"""Finds the local object that a message is about, or gives it an id."""
+
+from typing import Any
+
+from operator_app.core.causes.exchange import NEVER_SENT, SEVERAL_MATCHES, TWIN_FOUND
+from operator_app.core.envelope import Alias
+from operator_app.core.problems import Trouble
+from operator_app.exchange.inbound import resolving
+from operator_app.exchange.inbound.decode import NODE, DecodedMessage
+from operator_app.exchange.inbound.id_map import IdMapCache, Remote
+from operator_app.exchange.inbound.resolving import Missing
+from operator_app.store.objects import Known
+
+
+class Identifier:
+    """Looks for one message's own object: by the ID map, an alias, a UUID, then natural keys."""
+
+    __slots__ = ("_decoded", "_id_map", "_not_found", "links", "matched_by_key", "own", "parted")
+
+    def __init__(self, id_map: IdMapCache, decoded: DecodedMessage) -> None:
+        self._id_map = id_map
+        self._decoded = decoded
+        self._not_found: Remote | None = None
+        self.own: Known | None = None  # as it was found
+        self.links: list[Alias] = []  # new ones, to the own object
+        self.matched_by_key = False
+        self.parted = False  # the sender's id leaves the object that it led to
+
+    def locate(self) -> Known | None:
+        """Looks by ids alone."""
+        remote = self._decoded.remote
+        if self.own is None and remote is not self._not_found:
+            if found := self._id_map.locate(remote):
+                self._refuse_takeover(found)
+                self.adopt(self._id_map.hold(found.ref) or found)
+            self._not_found = remote
+        return self.own
+
+    def find(self) -> Known | None:
+        """Looks by ids, then by the message's natural keys; None if it would be created."""
+        if not self.locate():
+            self._translate_key_fields()
+            self._match(self._decoded.data)
+        return self.own
+
+    def find_or_create(self, data: Any) -> Known:
+        found = self.locate() or (data and self._match(data))
+        return found or self.adopt(self._id_map.create(self._decoded.remote))
+
+    def adopt(self, known: Known) -> Known:
+        id_map = self._id_map
+        self.own = known
+        self.links = [
+            alias
+            for alias in self._decoded.remote.aliases
+            if not id_map.is_linked(alias) and alias[0] != id_map.node
+        ]
+        return known
+
+    def part_from_twin(self) -> bool:
+        """Where two of a sender's objects have been made one, deleting one of them spares it."""
+        decoded, id_map, own = self._decoded, self._id_map, self.own
+        alias = decoded.remote.aliases[0]
+        if not (own and decoded.envelope.is_deletion and decoded.envelope.subject):
+            return False
+        if own.deleted or not decoded.rules.natural_keys or not id_map.twin_of(own, alias):
+            return False
+        self.own, self.links, self.parted = id_map.create(decoded.remote), [alias], True
+        return True
+
+    def _match(self, data: Any) -> Known | None:
+        remote = self._decoded.remote
+        try:
+            found = self._id_map.match(remote, data)
+        except Trouble as trouble:
+            if trouble.problem.code == SEVERAL_MATCHES.code:
+                raise Missing(trouble.problem, [remote]) from None
+            raise
+        if found is None:
+            return None
+        twin = self._decoded.envelope.subject and self._id_map.twin_of(found, remote.aliases[0])
+        if twin:
+            problem = TWIN_FOUND.problem(type=remote.type, id=remote.id, twin=twin, match=found.id)
+            raise Missing(problem, [remote], woken_by=[found.ref])
+        self.matched_by_key = True
+        return self.adopt(found)
+
+    def _refuse_takeover(self, found: Known) -> None:
+        """A sender cannot know, by this node's id, an object that has never left this node."""
+        id_map, remote = self._id_map, self._decoded.remote
+        sender = remote.aliases[0]
+        if len(remote.aliases) == 1 or sender[0] == id_map.node or id_map.is_linked(sender):
+            return
+        by_our_id = any(
+            alias[0] == id_map.node and alias[2] == found.id for alias in remote.aliases
+        )
+        if by_our_id and not found.source and not id_map.setup.types.is_sent(found.type):
+            problem = NEVER_SENT.problem(
+                type=remote.type, id=remote.id, node=sender[0], match=found.id
+            )
+            raise Missing(problem, [Remote(remote.type, (sender,))])
+
+    def _translate_key_fields(self) -> None:
+        """A natural key can hold a reference. One that is not known here matches nothing."""
+        for reference, remote in (
+            self._decoded.references if self._decoded.rules.natural_keys else ()
+        ):
+            if NODE in reference and (ref := resolving.local_ref(self._id_map, remote)):
+                resolving.point(reference, ref)

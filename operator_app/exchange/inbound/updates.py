@@ -1,0 +1,341 @@
+"""An update: what a message writes to one object, and what the home then knows of that object."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.conflicts import EXISTS
+from operator_app.core.envelope import Envelope, is_older
+from operator_app.core.references import Ref, find_references
+from operator_app.core.system import Write, Written
+from operator_app.core.values import is_blank, same
+from operator_app.exchange.handling import mapping
+from operator_app.exchange.inbound import idempotency
+from operator_app.exchange.inbound.decode import DecodedMessage
+from operator_app.exchange.inbound.id_map import IdMapCache
+from operator_app.exchange.inbound.identify import Identifier
+from operator_app.exchange.merge import field_versions
+from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersions
+from operator_app.exchange.merge.rules import Incoming, Merge
+from operator_app.exchange.merge.state import Data, ObjectState, digest_of
+from operator_app.store.objects import Known
+
+
+class Update(Struct, gc=False):
+    """One object's part in a message. Until `read_back`, its content is what is expected."""
+
+    found: Known
+    known: Known  # as it is to be stored
+    write: Write | None = None
+    content: bytes | None = None  # all of the object, afterwards
+    base: bytes | None = None  # where one has to be stored
+    state: ObjectState | None = None  # None for a plain copy, whose fields were not looked at
+    has_lost: bool = False  # some value of the sender's gave way
+    agreed: list[str] = field(default_factory=list)
+    reply: "_Reply | None" = None
+
+    @classmethod
+    def as_found(cls, known: Known, content: bytes | None, sender: Envelope | None) -> "Update":
+        """For an object that a handler wrote before a crash: what differs passes for an edit."""
+        digest = known.digest if known.source else digest_of(content)
+        after = replace(known, present=True, digest=digest, merged=True)
+        if not known.source:
+            after.deleted = content is None
+        return cls(known, _under_version_of(sender, after) if sender else after, content=content)
+
+    def read_back(self, result: Written, renamed: Mapping[Ref, str], is_whole: bool) -> None:
+        """Takes in what the system holds after the write."""
+        state, reply = self.state, self.reply
+        is_as_expected, self.content = result.content == self.content, result.content
+        self.known = replace(
+            self.known, id=result.id, digest=digest_of(result.content), attempted=not is_whole
+        )
+        if state is None:
+            self.known.deleted |= result.content is None
+            return
+        kept = None if result.content is None else codec.decode(result.content)
+        if reply is None:  # a handler's own work, which is a local edit
+            unsent, state.current = state.unsent, kept
+            if state.exists or kept is None or not self.known.deleted:
+                state.notice(state.now)
+            state.unsent, state.exists = unsent, state.exists and not self.known.deleted
+        elif kept is None:
+            state.current, state.exists = None, False
+        elif not is_whole or not state.exists:
+            if not is_whole:
+                state.versions = reply.versions_before or dict.fromkeys((EXISTS, *kept), NEVER_SET)
+            state.current, state.values = kept, dict(kept)
+        else:
+            if renamed and not is_as_expected:
+                for reference in find_references(reply.said):
+                    ref = reference["$type"], reference["$id"]
+                    reference["$id"] = renamed.get(ref, ref[1])
+            unsent = state.unsent
+            state.read_back(kept, reply.said, reply.written, reply.sender)
+            state.unsent = state.unsent if reply.is_wanted else unsent
+        self.take_state()
+
+    def take_state(self) -> None:
+        """Brings what is to be stored in line with the state."""
+        state = self.state
+        assert state is not None
+        self.known = replace(
+            self.known,
+            deleted=not state.exists,
+            field_versions=state.stored_versions(),
+            merged=True,
+            unsent=state.unsent,
+        )
+        if self.content is None:  # a deleted object's values may be needed to bring it back
+            self.base = codec.encode(state.values) if state.values and state.is_sent else None
+        else:
+            self.base = self.content if state.is_sent and not state.is_schemaless else None
+
+
+class _Reply(Struct, gc=False):
+    """What it takes to tell the system's own changes from the sender's."""
+
+    sender: str
+    said: Data
+    written: list[str]
+    versions_before: FieldVersions
+    is_wanted: bool  # False for what a handler made out of an event
+
+
+def reserve(known: Known) -> Update:
+    return Update(known, replace(known, promised=True))
+
+
+def copy_or_merge(
+    id_map: IdMapCache,
+    decoded: DecodedMessage,
+    identifier: Identifier,
+    known: Known,
+    data: Data | bytes | None,
+) -> Update:
+    """Plans a message's own object. Fields are looked at only if another node may have set some."""
+    setup, envelope, rules = id_map.setup, decoded.envelope, decoded.rules
+    if setup.system.in_home:
+        is_senders_alone = not known.present or (
+            known.source == envelope.source
+            and not (rules.never_overwrite or rules.drop or rules.owns)
+        )
+        is_plain = is_senders_alone and not (known.merged or known.revision)
+        is_plain &= known.source in ("", envelope.source)
+    else:
+        is_plain = not (known.present or known.source or setup.types.is_sent(known.type))
+    if is_plain and not decoded.is_operators:
+        return _copy(decoded, known, data, in_home=setup.system.in_home)
+    data = codec.decode(data) if isinstance(data, bytes) else data
+    if data and decoded.content is not None:
+        data = setup.system.stored_part(known.type, data)
+    return _merge(id_map, decoded, identifier, known, data)
+
+
+def amend(
+    id_map: IdMapCache, known: Known, data: Data | None, sender: Envelope | None = None
+) -> Update:
+    """Plans what a handler builds on, or saves by its id. No versions are weighed for that."""
+    content = None if data is None else codec.encode(data)
+    after = replace(known, present=known.present or data is not None, deleted=data is None)
+    after.digest, after.merged, after.promised = digest_of(content), True, False
+    update = Update(known, _under_version_of(sender, after) if sender else after, None, content)
+    if data is not None or known.present or known.attempted:
+        update.write = _write(known, content)
+    if known.source and id_map.setup.types.is_sent(known.type):
+        update.state = id_map.state_of(known)
+        if update.write and update.state.is_schemaless:
+            update.read_back(Written(known.id, content), {}, True)
+    elif known.revision:
+        update.known.unsent |= id_map.edited_at(known.ref) is not None
+    return update
+
+
+def _copy(
+    decoded: DecodedMessage, known: Known, data: Data | bytes | None, in_home: bool
+) -> Update:
+    envelope = decoded.envelope
+    content = data if data is None or isinstance(data, bytes) else codec.encode(data)
+    is_as_sent = not decoded.handler or data == decoded.data
+    after = Known(
+        known.type,
+        known.id,
+        present=known.present or content is not None,
+        deleted=content is None,
+        version=known.version if envelope.version is None else str(envelope.version),
+        source=envelope.source,
+        digest=digest_of(content),
+        field_versions=envelope.fieldversions if is_as_sent else None,
+        merged=not in_home,
+        revision=known.revision,
+        row=known.row,
+    )
+    is_written = content is not None or known.present or known.attempted
+    return Update(known, after, _write(known, content, decoded) if is_written else None, content)
+
+
+def _merge(
+    id_map: IdMapCache,
+    decoded: DecodedMessage,
+    identifier: Identifier,
+    known: Known,
+    data: Data | None,
+) -> Update:
+    made = id_map.content(known.ref) if known.is_half_made else None
+    known = replace(known, present=False) if known.is_half_made else known
+    envelope = decoded.envelope
+    # A sender without field versions that names the object by its id is taken to know it.
+    may_meet = bool(envelope.fieldversions) or identifier.matched_by_key
+    state = id_map.state_of(known, is_own_work=may_meet)
+    before, existed, versions_before = state.current, state.exists, dict(state.versions)
+    constants = {} if decoded.handler or decoded.is_operators else _senders_own(decoded, data)
+    given = data and {
+        name: value for name, value in data.items() if constants.get(name) is not _NONE
+    }
+    incoming = Incoming(sender=envelope.source, data=given, versions=_versions_of(decoded, given))
+    if decoded.is_operators:
+        _outrank(state, incoming, decoded)
+    else:
+        incoming.is_resent = bool(envelope.repeats or known.attempted) or (
+            str(envelope.version) == known.version
+        )
+        incoming.is_first_meeting = (
+            existed and may_meet and _is_first_meeting(identifier, known, state, incoming)
+        )
+    merge = Merge(state, incoming)
+    merge.run()
+
+    changes = merge.changes
+    if known.attempted:  # the last try may have written these, and yet not have finished
+        changes = {
+            name: state.values.get(name, value) for name, value in merge.taken.items()
+        } | changes
+    if data and state.exists:
+        changes |= _constants_due(state, data, constants, existed)
+    said = merge.taken | {k: v for k, v in constants.items() if v is not _NONE and k in merge.taken}
+    values = {k: v for k, v in (state.values | changes).items() if k not in merge.removed}
+
+    after = _under_version_of(envelope, replace(known, promised=False, attempted=False))
+    after.present = known.present or state.exists
+    if not decoded.is_operators:
+        after.sent_digest = after.sent_id = None
+    update = Update(known, after, state=state, has_lost=merge.has_lost, agreed=merge.agreed)
+    update.content = id_map.content(known.ref) if before is not None else None
+    if existed and not state.exists:
+        update.content, update.write = None, _write(known, None, decoded)
+    elif before is None and not state.exists:
+        state.values = values
+        update.write = _write(known, None, decoded) if known.attempted else None
+    elif changes or merge.removed or state.exists != existed or before is None:
+        stored, update.content = update.content, codec.encode(values)
+        is_partial = before is not None and not state.is_schemaless
+        update.write = write = _write(
+            known, codec.encode(changes) if is_partial else update.content, decoded
+        )
+        write.before, write.kept_rows = stored, merge.kept_rows
+        write.revives = before is not None and state.exists and not existed
+        if made:
+            write.content, write.before = (
+                codec.encode(_unfinished(values, codec.decode(made))),
+                made,
+            )
+            write.new, write.kept_rows = False, None
+    after.digest = digest_of(update.content)
+    update.reply = _Reply(envelope.source, said, [*changes], versions_before, decoded.is_whole)
+    if update.write and state.is_schemaless:
+        update.read_back(Written(known.id, update.content), {}, True)
+    else:
+        update.take_state()
+    return update
+
+
+def _unfinished(wanted: Data, made: Data) -> Data:
+    """What an earlier try left empty or cut. Other differences are the system's or a user's."""
+
+    def is_cut(value: object, kept: object) -> bool:
+        return isinstance(value, str) and isinstance(kept, str) and value[:-1].startswith(kept)
+
+    return {
+        name: value
+        for name, value in wanted.items()
+        if not is_blank(value) and (is_blank(made.get(name)) or is_cut(value, made[name]))
+    }
+
+
+_NONE = object()  # stands for the value of a constant that the sender does not hold
+
+
+def _senders_own(decoded: DecodedMessage, data: Data | None) -> Data:
+    """The sender's values of the fields that constants have replaced."""
+    rules = decoded.rules
+    if not (data and rules.constants):
+        return {}
+    sent = mapping.to_local(idempotency.data_of(decoded.envelope), replace(rules, constants={}))
+    return {name: sent.get(name, _NONE) for name in rules.constants if name in data}
+
+
+def _constants_due(state: ObjectState, data: Data, constants: Data, existed: bool) -> Data:
+    """A constant is set again and again, but not over what a user has made of it here."""
+    due = {}
+    for name in (name for name, value in constants.items() if value is _NONE):
+        version = state.versions.get(name, NEVER_SET)
+        is_users = (
+            version.user_edit != NEVER_SET.user_edit and not version.inferred and state.is_sent
+        )
+        is_spared = existed and (is_users or name in state.rules.never_overwrite)
+        if not is_spared and (name not in state.values or not same(state.values[name], data[name])):
+            due[name] = data[name]
+    return due
+
+
+def _versions_of(decoded: DecodedMessage, data: Data | None) -> FieldVersions:
+    envelope = decoded.envelope
+    whole = field_versions.inferred(envelope.version, envelope.source)
+    if not envelope.fieldversions:
+        return dict.fromkeys((EXISTS, *(data or ())), whole) if whole else {}
+    sent = decoded.data if decoded.handler and isinstance(decoded.data, dict) else data or {}
+    versions = field_versions.decode(envelope.fieldversions, sent, decoded.rules)
+    if decoded.handler and data:  # what it has worked out is as new as the message
+        made = {name for name, value in data.items() if name not in sent or value != sent[name]}
+        versions = {name: versions[name] for name in versions if name in data or name not in sent}
+        versions |= dict.fromkeys(made, whole or versions[EXISTS])
+    return versions
+
+
+def _is_first_meeting(
+    identifier: Identifier, known: Known, state: ObjectState, incoming: Incoming
+) -> bool:
+    if not known.source:
+        return True
+    theirs = incoming.versions.get(EXISTS)
+    if theirs is None or theirs.inferred:
+        return identifier.matched_by_key
+    ours = state.versions.get(EXISTS, NEVER_SET)
+    is_telling = bool(identifier.links or known.field_versions)
+    return is_telling and ours.nodes.isdisjoint(theirs.nodes)
+
+
+def _outrank(state: ObjectState, incoming: Incoming, decoded: DecodedMessage) -> None:
+    """Makes the operator's choice a local edit that follows both sides' versions."""
+    data, is_settlement = incoming.data, decoded.is_settlement
+    for name in (EXISTS, *(data or ())):
+        differs = name == EXISTS or not same(state.values.get(name), (data or {})[name])
+        if differs or is_settlement:
+            state.edit(name, state.now, after=incoming.versions.get(name, NEVER_SET))
+    names = (EXISTS, *(data or ()))
+    incoming.versions = {name: state.versions.get(name, NEVER_SET) for name in names}
+    incoming.is_resent = incoming.is_binding = True
+
+
+def _under_version_of(envelope: Envelope, known: Known) -> Known:
+    if not is_older(envelope.version, than=known.version):
+        known.version = known.version if envelope.version is None else str(envelope.version)
+        known.source = envelope.source
+    return known
+
+
+def _write(known: Known, content: bytes | None, decoded: DecodedMessage | None = None) -> Write:
+    origin = decoded.remote.id if decoded else ""
+    return Write(known.type, known.id, content, not known.present, bool(known.attempted), origin)

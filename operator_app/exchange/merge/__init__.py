@@ -1,0 +1,1 @@
+"""Merges edits field by field, so that an edit changes only what was edited."""

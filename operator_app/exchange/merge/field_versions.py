@@ -1,0 +1,150 @@
+"""The version of one field of an object, and the text in which an object's versions travel."""
+
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from operator_app.core.causes.exchange import BAD_ENVELOPE
+from operator_app.core.conflicts import EXISTS
+from operator_app.core.envelope import parse_version
+from operator_app.core.settings.types import TypeSettings
+
+Edit = tuple[int, str]  # a version's number, and the node that gave it
+
+CLOCK_TOLERANCE = 600_000  # milliseconds by which another node's clock may be ahead
+HIGHEST = 10**38  # above it, a number could not grow and still fit into an envelope
+
+
+class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Says who last set a field, and which earlier versions that node had seen.
+
+    Numbers only grow. An edit's number is its time in milliseconds, unless that would not be above
+    the version before it.
+    """
+
+    number: int
+    by: str
+    fraction: str = ""  # the decimals of a foreign sender's version
+    seen: tuple[tuple[str, int], ...] = ()  # each other node's highest number behind this one
+    edited: int = 0  # when a user made the edit, where that is not `number`
+    origin: Edit | None = None  # that edit, where a system or a merge made this version out of it
+    replies: int = 0  # how many systems in turn have changed what they were given
+    owned: bool = False  # its node owns the field
+    complete: bool = False  # its node holds every column of a list, so one that is lacking is gone
+    inferred: bool = False  # it is the envelope's, from a sender that gives no field versions
+    contested: bool = False  # another node's value is waiting for the operator's decision
+    # These two never travel. Each is a digest of a value that another node is known to hold.
+    replaced: str = ""
+    declined: str = ""
+
+    @property
+    def rank(self) -> tuple[int, str, str]:
+        return self.number, self.fraction, self.by
+
+    @property
+    def user_edit(self) -> Edit:
+        return self.origin or (self.number, self.by)
+
+    @property
+    def nodes(self) -> set[str]:
+        return {self.by, *(node for node, _ in self.seen)} - {""}
+
+    def knows(self, edit: Edit) -> bool:
+        number, node = edit
+        if node in ("", self.by):
+            return number <= self.number
+        return any(other == node and number <= highest for other, highest in self.seen)
+
+    def follows(self, other: "FieldVersion") -> bool:
+        """Whether this is `other`, or was made in the knowledge of it."""
+        return (
+            self.rank >= other.rank if self.by == other.by else self.knows((other.number, other.by))
+        )
+
+    def time(self, now: int) -> int:
+        """When its edit was made. A time that is yet to come proves nothing, and counts as 0."""
+        time = self.edited or self.user_edit[0]
+        return time if time <= now + CLOCK_TOLERANCE else 0
+
+    def having_seen(self, other: "FieldVersion") -> "FieldVersion":
+        seen = dict(self.seen)
+        for node, number in (*other.seen, (other.by, other.number)):
+            if node not in ("", self.by) and number > seen.get(node, -1):
+                seen[node] = number
+        return replace(self, seen=tuple(sorted(seen.items())))
+
+    def next(self, node: str, at_least: int = 0) -> "FieldVersion":
+        """A version of this node's that follows this one."""
+        highest = max([self.number, *(number for _, number in self.seen)])
+        return FieldVersion(max(highest + 1, at_least), node).having_seen(self)
+
+
+NEVER_SET = FieldVersion(0, "")  # of a field that has been empty all along
+
+FieldVersions = dict[str, FieldVersion]
+
+
+class _Group(Struct, array_like=True, omit_defaults=True, gc=False):
+    version: FieldVersion
+    fields: list[str] | None = None  # None: all that no other group names
+
+
+_decode = msgspec.json.Decoder(list[_Group]).decode
+
+
+def inferred(version: str | int | None, source: str) -> FieldVersion | None:
+    """What an envelope's own version says of each field; None where it has no usable one."""
+    number = parse_version(version)
+    if number is None or number >= HIGHEST:
+        return None
+    fraction = f"{number:f}".partition(".")[2].rstrip("0") if isinstance(number, Decimal) else ""
+    return FieldVersion(int(number), source, fraction, inferred=True)
+
+
+def of_new_object(version: FieldVersion) -> str:
+    return msgspec.json.encode([[version]]).decode()
+
+
+def encode(versions: FieldVersions, present: Collection[str], rules: TypeSettings) -> str:
+    """Groups fields by version. The largest group of `present` fields goes without their names."""
+    groups: dict[FieldVersion, list[str]] = {}
+    for name, version in versions.items():
+        groups.setdefault(version, []).append(name)
+    usual = max(groups, key=lambda version: len(groups[version]))
+    groups[usual] = [name for name in groups[usual] if name != EXISTS and name not in present]
+    named = [
+        _Group(version, [rules.rename.get(name, name) for name in names])
+        for version, names in groups.items()
+        if names
+    ]
+    return msgspec.json.encode([[usual], *named]).decode()
+
+
+def decode(text: str, present: Collection[str], rules: TypeSettings) -> FieldVersions:
+    """The versions by local field name. Raises Trouble if the text is not what `encode` makes."""
+    try:
+        groups = _decode(text)
+    except msgspec.DecodeError as error:
+        raise BAD_ENVELOPE(reason=f"fieldversions: {error}") from None
+    if not groups or not all(map(_is_in_range, groups)):
+        raise BAD_ENVELOPE(reason="fieldversions: a number is missing or out of range")
+    local_names = {remote: local for local, remote in rules.rename.items()}
+    versions = dict.fromkeys((EXISTS, *present), groups[0].version)
+    for group in groups[1:]:
+        versions |= {local_names.get(name, name): group.version for name in group.fields or ()}
+    return versions
+
+
+def for_the_wire(versions: Mapping[str, FieldVersion]) -> FieldVersions:
+    public = {
+        version: replace(version, replaced="", declined="") for version in set(versions.values())
+    }
+    return {name: public[version] for name, version in versions.items()}
+
+
+def _is_in_range(group: _Group) -> bool:
+    numbers = (group.version.number, *(number for _, number in group.version.seen))
+    return all(0 <= number < 2 * HIGHEST for number in numbers)

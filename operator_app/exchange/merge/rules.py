@@ -1,0 +1,214 @@
+"""Decides, field by field, between what a node has and what a message says.
+
+Afterwards a field has the higher of the two versions with its value, or a new version above both,
+which is then sent. That is why nodes end up equal whatever the order of their messages. The one
+exception is a first meeting, where each side keeps its value until the operator decides.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from operator_app.core.conflicts import EXISTS, ConflictKind
+from operator_app.core.values import is_blank, is_empty, is_lines, same
+from operator_app.exchange.merge import lines
+from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion, FieldVersions
+from operator_app.exchange.merge.state import MOST_REPLIES, Data, ObjectState, short_digest
+
+
+class Incoming(Struct, kw_only=True):
+    """An object as a message has it, with local names and ids."""
+
+    sender: str
+    data: Data | None  # None for a deletion
+    versions: FieldVersions  # empty where the sender numbers nothing: then the last to come wins
+    is_resent: bool = False  # what has this very version is written again
+    is_binding: bool = False  # it is the operator's word, which even an owner follows
+    is_first_meeting: bool = False  # the object existed on both sides before they were linked
+
+
+class Merge:
+    """Merges one message into an object's state, and says what is to be written."""
+
+    def __init__(self, state: ObjectState, incoming: Incoming) -> None:
+        self.taken: Data = {}  # the sender's values that are in force now
+        self.changes: Data = {}  # what of that differs from the object, with lines merged
+        self.removed: list[str] = []  # from a system that has no schema
+        self.kept_rows: dict[str, lines.Places] = {}
+        self.agreed: list[str] = []  # fields that were waiting for the operator, and need not now
+        self.has_lost = False  # some value of the sender's gave way
+        self._state = state
+        self._incoming = incoming
+        self._existed = state.exists
+        self._unsent = state.unsent
+
+    def run(self) -> None:
+        state, data = self._state, self._incoming.data
+        if self._takes(EXISTS, state.exists, data is not None):
+            state.exists = data is not None
+        if data is None:
+            return
+        for name, value in data.items():
+            if self._takes(name, state.values.get(name), value):
+                self._take(name, value)
+        if state.is_schemaless:
+            gone = filter(self._is_removed, state.values.keys() - data.keys())
+            self.removed = [name for name in gone if self._takes(name, state.values[name], None)]
+        # A sender without field versions takes objects whole, so it has to be sent the mixture.
+        if self.changes and self.has_lost and self._version_of(EXISTS).inferred:
+            state.unsent |= state.is_sent
+
+    def _take(self, name: str, value: Any) -> None:
+        state, stored = self._state, self._state.values.get(name)
+        self.taken[name] = value
+        if value and stored and is_lines(value) and is_lines(stored):
+            places = lines.match_rows(stored, value, state.rules.line_keys.get(name, ()))
+            self.kept_rows[name] = places
+            if not (state.is_schemaless and state.versions[name].complete):
+                value = lines.merge_rows(stored, value, places)
+        if name not in state.values:
+            differs = state.is_schemaless or state.current is None or not is_blank(value)
+        else:
+            differs = not (same if state.has_nulls else state.equivalent)(stored, value)
+        if differs:
+            self.changes[name] = value
+
+    def _is_removed(self, name: str) -> bool:
+        """A field that a message lacks stays, unless the sender shows that it has removed it."""
+        incoming, ours = self._incoming, self._state.versions.get(name, NEVER_SET)
+        if name in self._state.rules.drop:
+            return False
+        is_senders = ours.inferred and ours.by == incoming.sender
+        return name in incoming.versions or (is_senders and self._version_of(EXISTS).inferred)
+
+    def _version_of(self, name: str) -> FieldVersion:
+        incoming, state = self._incoming, self._state
+        if incoming.versions:
+            return incoming.versions.get(name) or incoming.versions[EXISTS]
+        number = state.versions.get(name, NEVER_SET).number
+        return FieldVersion(number, incoming.sender, edited=state.now, inferred=True)
+
+    def _takes(self, name: str, our_value: Any, their_value: Any) -> bool:
+        """Settles the field's version, and returns whether the sender's value is in force."""
+        state, incoming = self._state, self._incoming
+        ours, theirs = state.versions.get(name, NEVER_SET), self._version_of(name)
+        if incoming.versions and ours.follows(theirs) and ours != NEVER_SET:
+            if not self._existed and name != EXISTS and name not in state.values:
+                state.versions[name] = theirs  # its value went with the deleted object
+                return True
+            is_wanted_again = incoming.is_resent or theirs.inferred or not self._existed
+            if ours.rank == theirs.rank and is_wanted_again:
+                return not self._keeps(name)
+            self.has_lost |= ours.rank != theirs.rank and not state.equivalent(
+                our_value, their_value
+            )
+            return False
+        if state.equivalent(our_value, their_value):
+            self.agreed += [name] * bool(ours.declined)
+            is_theirs = self._is_later(theirs, ours) and not self._keeps(name)
+            self._settle(name, *((theirs, ours) if theirs.rank >= ours.rank else (ours, theirs)))
+            if not incoming.versions:
+                state.versions[name] = theirs.having_seen(ours)
+            return is_theirs
+        takes = self._decide(name, ours, theirs, our_value, their_value)
+        self.has_lost |= not takes
+        self.agreed += [name] * bool(takes and ours.declined)
+        return takes
+
+    def _decide(
+        self, name: str, ours: FieldVersion, theirs: FieldVersion, our_value: Any, their_value: Any
+    ) -> bool:
+        """Chooses between two different values, where the sender's is news to this node."""
+        state, incoming = self._state, self._incoming
+        if self._keeps(name):
+            return self._defend(name, ours, theirs, their_value)
+        if ours.declined == short_digest(their_value):
+            return False
+        if incoming.is_first_meeting or (theirs.contested and not theirs.follows(ours)):
+            is_taken = self._meet(name, ours, theirs, our_value, their_value)
+            if is_taken is not None:
+                return is_taken
+        if theirs.inferred:
+            is_later = self._is_later(theirs, ours)
+            is_unheard = ours.by == state.node and (self._unsent or ours.replies > 0)
+            if (is_unheard or not is_later) and ours.replaced == short_digest(their_value):
+                return self._settle(name, ours, theirs, is_taken=False)  # the sender left it alone
+            if (is_later and not (is_unheard and self._unsent)) or ours.inferred:
+                winner, loser = (theirs, ours) if is_later else (ours, theirs)
+                return self._settle(name, winner, loser, is_later)
+        knows_ours, knows_theirs = theirs.knows(ours.user_edit), ours.knows(theirs.user_edit)
+        if theirs.follows(ours) or theirs.owned != ours.owned:
+            takes = theirs.follows(ours) or theirs.owned
+        elif knows_ours != knows_theirs:  # one is only what a system made of an earlier edit
+            takes = knows_ours
+        elif knows_ours:
+            takes = theirs.rank > ours.rank
+        else:
+            takes = (theirs.time(state.now), theirs.rank) > (ours.time(state.now), ours.rank)
+            if state.is_sent:
+                self._record(ConflictKind.BOTH_EDITED, name, theirs, their_value, not takes)
+        return self._settle(name, *((theirs, ours) if takes else (ours, theirs)), takes)
+
+    def _keeps(self, name: str) -> bool:
+        state = self._state
+        is_guarded = state.owns(name) or name in state.rules.never_overwrite
+        return is_guarded and self._existed and not self._incoming.is_binding
+
+    def _defend(
+        self, name: str, ours: FieldVersion, theirs: FieldVersion, their_value: Any
+    ) -> bool:
+        """Keeps the value of an owned field, and has it sent back."""
+        state = self._state
+        if theirs.replies < MOST_REPLIES and state.is_sent:
+            state.reissue(name, ours.having_seen(theirs), theirs.replies + 1)
+            return False
+        if state.is_sent:  # the other node owns it too
+            self._record(ConflictKind.ENDLESS_REPLIES, name, theirs, their_value, True)
+        state.versions[name] = max(ours, theirs, key=lambda version: version.rank)
+        return False
+
+    def _meet(
+        self, name: str, ours: FieldVersion, theirs: FieldVersion, our_value: Any, their_value: Any
+    ) -> bool | None:
+        """Fills what is empty, and overwrites nothing. None leaves it to the usual rules."""
+        state = self._state
+        if name == EXISTS:
+            return None
+        says_nothing = is_empty if state.has_nulls else is_blank
+        if theirs.owned or says_nothing(our_value):
+            return self._settle(name, theirs, ours, is_taken=True)
+        if is_empty(their_value):
+            return self._settle(name, ours, theirs, is_taken=False)
+        if not state.is_sent:
+            return None
+        self._record(ConflictKind.FIRST_MEETING, name, theirs, their_value, True)
+        state.versions[name] = replace(ours, contested=True, declined=short_digest(their_value))
+        return False
+
+    def _is_later(self, theirs: FieldVersion, ours: FieldVersion) -> bool:
+        """By number, but a version from the future does not hold out against another sender."""
+        now = self._state.now
+        is_outlived = ours.inferred and ours.by != theirs.by and not ours.time(now)
+        is_unnumbered = not self._incoming.versions
+        return is_unnumbered or theirs.rank >= ours.rank or (is_outlived and theirs.time(now) > 0)
+
+    def _settle(
+        self, name: str, winner: FieldVersion, loser: FieldVersion, is_taken: bool = False
+    ) -> bool:
+        state, version = self._state, winner.having_seen(loser)
+        is_unnumbered = is_taken and not self._incoming.versions
+        if winner.rank >= loser.rank or is_unnumbered or not state.is_sent:
+            state.versions[name] = replace(version, contested=False, declined="")
+        else:
+            state.reissue(name, version)
+        return is_taken
+
+    def _record(
+        self, kind: ConflictKind, name: str, theirs: FieldVersion, their_value: Any, is_kept: bool
+    ) -> None:
+        state, incoming = self._state, self._incoming
+        our_value = state.values.get(name)
+        if name == EXISTS:
+            our_value, their_value = state.values if state.exists else None, incoming.data
+        state.record(kind, name, incoming.sender, our_value, their_value, theirs, is_kept)

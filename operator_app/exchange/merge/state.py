@@ -1,0 +1,207 @@
+"""What a node last saw of an object in its system, and the version of each field of that."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from operator_app.core import codec
+from operator_app.core.conflicts import EXISTS, Conflict, ConflictKind
+from operator_app.core.problems import Trouble
+from operator_app.core.settings.types import TypeSettings
+from operator_app.core.values import equivalent, is_blank, is_lines, same
+from operator_app.exchange.merge import field_versions, lines
+from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion, FieldVersions
+from operator_app.exchange.workers.runtime import Setup
+from operator_app.store.objects import Known
+
+Data = dict[str, Any]
+
+MOST_REPLIES = 2  # a reply to a reply still goes; two systems that both stamp a field must stop
+_GONE = codec.digest(b"")
+
+
+def digest_of(content: bytes | None) -> bytes:
+    """The digest of an object's content; None stands for an object that is not there."""
+    return _GONE if content is None else codec.digest(content)
+
+
+def short_digest(value: Any) -> str:
+    return codec.digest(codec.encode(None if is_blank(value) else value))[:6].hex()
+
+
+class ObjectState:
+    """One object's base and field versions, while they are being brought up to date.
+
+    The base is the object as this node last saw it. What differs from the base is a local edit.
+    """
+
+    def __init__(
+        self, setup: Setup, known: Known, base: bytes | None, current: bytes | None, now: int
+    ) -> None:
+        """`current` is what the system holds; `notice` takes in how that differs from the base."""
+        self.node = setup.settings.node
+        self.rules: TypeSettings = setup.types.rules(known.type)
+        self.is_sent = setup.types.is_sent(known.type)
+        self.is_schemaless = setup.system.in_home
+        self.has_nulls = setup.system.has_nulls
+        self.now = now
+        self._zone = ZoneInfo(name) if (name := setup.system.time_zone()) else None
+        self.exists = bool(known.present and not known.deleted)
+        self.unsent = bool(known.unsent)  # other nodes have yet to hear of some version
+        self.conflicts: list[Conflict] = []
+        self.current: Data | None = None if current is None else codec.decode(current)
+        self.has_changed = known.digest != digest_of(current)
+        self._has_base = base is not None or not self.has_changed
+        if base is not None and (current is None or (self.has_changed and self.is_sent)):
+            self.values: Data = codec.decode(base)
+        else:
+            self.values = dict(self.current or {})
+        self.versions = self._stored_versions(known)
+
+    def notice(self, edited: int) -> bool:
+        """Gives a new version to each field that was edited; returns whether any was."""
+        current, self.has_changed = self.current, False
+        if current is None:
+            names = [EXISTS] if self.exists or not self.versions else []
+        else:
+            names = self._edited_fields(current, all=not (self._has_base and self.versions))
+            if names or not (self.exists and self.versions):
+                names.append(EXISTS)  # so that an edit outranks an earlier deletion
+        for name in names:
+            self.edit(name, edited)
+        if current is not None:
+            self.values = dict(current)
+        self.exists, self._has_base = current is not None, True
+        return bool(names)
+
+    def edit(self, name: str, edited: int, after: FieldVersion = NEVER_SET) -> None:
+        """Gives a field the version of a user's edit, which also follows `after`."""
+        old = self.versions.get(name) or (
+            NEVER_SET if self.exists else self.versions.get(EXISTS, NEVER_SET)
+        )
+        new = old.having_seen(after).next(self.node, max(edited, after.number + 1))
+        # Until an edit is sent, other nodes hold the value from before the first one.
+        is_again = self.unsent and old.by == self.node and old.replaced
+        self.versions[name] = replace(
+            new,
+            edited=0 if new.number == edited else edited,
+            owned=self.owns(name),
+            complete=self.is_schemaless,
+            replaced=old.replaced if is_again else self._digest_of_base(name),
+        )
+        self.unsent = True
+
+    def reissue(self, name: str, version: FieldVersion, replies: int | None = None) -> None:
+        """Gives a field a version of this node's above `version`, but of the same user's edit."""
+        self.versions[name] = replace(
+            version.next(self.node),
+            edited=version.edited,
+            origin=version.user_edit,
+            replies=version.replies if replies is None else replies,
+            owned=self.owns(name) or (version.owned and replies is None),
+            complete=self.is_schemaless,
+            replaced=version.replaced,
+        )
+        self.unsent = True
+
+    def read_back(self, kept: Data, said: Data, written: Collection[str], sender: str) -> None:
+        """Takes what the system made of a write for a local edit, which goes back as a reply.
+
+        `said` has the sender's values of the fields that were taken, `written` their names.
+        """
+        causes = [self.versions[name].replies for name in written if name in self.versions]
+        replies = min(causes, default=0) + 1
+        for name, value in kept.items():
+            if name not in self.versions:
+                self.versions[name] = NEVER_SET
+            if not self.is_sent or not self._is_news(name, value, said, written):
+                continue
+            version, before = self.versions[name], said.get(name, self.values.get(name))
+            if replies > MOST_REPLIES:
+                self.record(ConflictKind.ENDLESS_REPLIES, name, sender, value, before, version)
+            else:
+                self.reissue(name, replace(version, replaced=short_digest(before)), replies)
+        self.current, self.values = kept, dict(kept)
+
+    def record(
+        self,
+        kind: ConflictKind,
+        name: str,
+        other_node: str,
+        ours: Any,
+        theirs: Any,
+        their_version: FieldVersion,
+        ours_is_kept: bool = True,
+    ) -> None:
+        """Notes a conflict for the operator."""
+        edits = {self.versions.get(name, NEVER_SET).user_edit, their_version.user_edit}
+        conflict = Conflict(
+            kind=kind,
+            field=name,
+            other_node=other_node,
+            ours=codec.encode(ours),
+            theirs=codec.encode(theirs),
+            ours_is_kept=ours_is_kept,
+            their_version=field_versions.of_new_object(their_version),
+            token=codec.encode([self.rules.rename.get(name, name), sorted(edits)]),
+        )
+        self.conflicts.append(conflict)
+
+    def equivalent(self, first: Any, second: Any) -> bool:
+        return equivalent(first, second, self._zone)
+
+    def owns(self, name: str) -> bool:
+        """A node that only receives a type owns none of it, though it may keep its values."""
+        return self.is_sent and (name in self.rules.owns or name in self.rules.never_overwrite)
+
+    def stored_versions(self) -> str | None:
+        if not self.versions:
+            return None
+        return field_versions.encode(
+            dict.fromkeys(self.values, NEVER_SET) | self.versions, self.values, self.rules
+        )
+
+    def _stored_versions(self, known: Known) -> FieldVersions:
+        if known.field_versions:
+            with suppress(Trouble):  # a plain copy stores its sender's text unread
+                return field_versions.decode(known.field_versions, self.values, self.rules)
+        if not known.source:
+            return {}
+        unnumbered = FieldVersion(0, known.source, inferred=True)
+        version = field_versions.inferred(known.version, known.source) or unnumbered
+        return dict.fromkeys((EXISTS, *self.values), version)
+
+    def _edited_fields(self, current: Data, all: bool) -> list[str]:
+        base, names = self.values, []
+        for name, value in current.items():
+            if all or (not same(base[name], value) if name in base else self._is_filled(value)):
+                names.append(name)
+            elif name not in base:  # a new column
+                self.versions[name] = NEVER_SET
+        if self.is_schemaless:
+            names += base.keys() - current.keys()
+        return [name for name in names if name not in self.rules.drop]
+
+    def _is_filled(self, value: Any) -> bool:
+        return self.is_schemaless or not (value is None if self.has_nulls else is_blank(value))
+
+    def _digest_of_base(self, name: str) -> str:
+        is_known = self._has_base and name != EXISTS and name in self.versions
+        return short_digest(self.values.get(name)) if is_known else ""
+
+    def _is_news(
+        self, name: str, value: Any, said: Mapping[str, Any], written: Collection[str]
+    ) -> bool:
+        if name in self.rules.drop:
+            return False
+        if name not in said:
+            return (
+                not same(self.values[name], value) if name in self.values else not is_blank(value)
+            )
+        if not self.equivalent(said[name], value):
+            return True
+        both_lines = name in written and is_lines(value) and is_lines(said[name])
+        return both_lines and lines.has_more_columns(value, than=said[name])

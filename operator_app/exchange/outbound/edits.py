@@ -1,0 +1,66 @@
+"""Finds out which fields of a changed object were edited, and versions them for its envelope."""
+
+from typing import NamedTuple
+
+from operator_app.core import codec
+from operator_app.core.conflicts import EXISTS
+from operator_app.core.envelope import parse_version
+from operator_app.core.values import same
+from operator_app.exchange.merge import field_versions
+from operator_app.exchange.merge.field_versions import FieldVersion
+from operator_app.exchange.merge.state import ObjectState
+from operator_app.exchange.workers.runtime import Setup
+from operator_app.store.objects import Known
+
+
+class Edits(NamedTuple):
+    is_news: bool  # some field has a version that has not been sent
+    version: int  # for the envelope, if so
+    stored_versions: str | None
+    base: bytes | None  # where one has to be stored
+    state: ObjectState | None = None  # None for a new object, whose fields have one version
+
+    def for_envelope(self, made: bytes | None) -> str | None:
+        """The envelope's field versions. `made` is what a handler sends in the object's place."""
+        state = self.state
+        if state is None or not state.versions:
+            return self.stored_versions
+        data = (state.values if state.exists else {}) if made is None else codec.decode(made)
+        if not isinstance(data, dict):
+            return None
+        # What a handler works out may rest on anything, so it is as new as the envelope.
+        newest = state.versions[EXISTS].next(state.node, self.version)
+        versions = {
+            name: state.versions.get(name, newest)
+            if made is None or (name in state.values and same(state.values[name], value))
+            else newest
+            for name, value in data.items()
+        }
+        if state.is_schemaless and state.exists:  # a version with no value says "removed"
+            versions |= {
+                k: v for k, v in state.versions.items() if k not in state.values and k not in data
+            }
+        versions[EXISTS] = state.versions[EXISTS]
+        sent = {name: version for name, version in versions.items() if name not in state.rules.drop}
+        return field_versions.encode(field_versions.for_the_wire(sent), data, state.rules)
+
+
+def notice_edits(
+    setup: Setup, known: Known, base: bytes | None, content: bytes | None, edited: int
+) -> Edits:
+    """Compares an object's content, or None if it is deleted, with its base."""
+    in_home, rules = setup.system.in_home, setup.types.rules(known.type)
+    after = int(parse_version(known.version) or 0) + 1
+    if not (known.source or known.field_versions or rules.owns or rules.never_overwrite):
+        version = FieldVersion(max(edited, after), setup.settings.node, complete=in_home)
+        stored = field_versions.of_new_object(version)
+        return Edits(True, version.number, stored, None if in_home else content)
+    state = ObjectState(setup, known, base, content, edited)
+    if state.has_changed:
+        state.notice(edited)
+    own = [version.number for version in state.versions.values() if version.by == state.node]
+    if content is None:
+        base = codec.encode(state.values) if state.values else None
+    else:
+        base = None if in_home else content
+    return Edits(state.unsent, max([after, *own]), state.stored_versions(), base, state)

@@ -1,12 +1,12 @@
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import pytest
 
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.settings.root import from_tables
-from operator_app.host.sql import dialect
-from tests.support.shop import TABLES, new_id, only_postgres, only_sqlite, save, saving, write
+from operator_app.host.sql import dialect, postgres
+from tests.support.postgres import pgbouncer, silent_relay
+from tests.support.shop import TABLES, new_id, only_postgres, only_sqlite, pull, save, saving, write
 
 CUT = """
     SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
@@ -19,19 +19,6 @@ def outage(code):
     with pytest.raises(Trouble) as raised:
         yield
     assert (raised.value.problem.kind, raised.value.problem.code) == (Kind.OUTAGE, code)
-
-
-@pytest.fixture
-def clerk(shop):
-    """A role with a password and no rights, as whom the shop's systems now log in."""
-    name = f"clerk_{new_id()[:8]}"
-    shop.run(
-        f"CREATE ROLE {name} LOGIN PASSWORD 'пароль-1'; REVOKE CREATE ON SCHEMA public FROM PUBLIC"
-    )
-    parts = urlsplit(shop.url)
-    shop.url = parts._replace(netloc=f"{name}@{parts.hostname}:{parts.port}").geturl()
-    yield name
-    shop.run(f"DROP OWNED BY {name}; DROP ROLE {name}")
 
 
 @only_postgres
@@ -76,8 +63,44 @@ def test_another_programs_lock_is_an_outage(shop, monkeypatch):
 
 
 @only_postgres
+def test_a_server_that_stops_answering_is_an_outage(shop, monkeypatch):
+    shop.add_triggers()
+    with silent_relay(shop.url) as (shop.url, silence):
+        system = shop.system()
+        assert pull(system) == []
+        silence()
+        shop.run("INSERT INTO orders (number) VALUES ('1')")
+
+        with monkeypatch.context() as patch, outage("sql_silent"):
+            patch.setattr(postgres, "REPLY_TIMEOUT", 0.1)
+            pull(system)
+
+        assert pull(system) == [("Order", "1", False)]
+        system.close()
+
+
+@only_postgres
+def test_nothing_is_left_in_a_connection_that_pgbouncer_hands_on(shop):
+    state = """SELECT name, setting FROM pg_settings
+        WHERE source = 'session' AND name <> 'application_name'
+        UNION ALL SELECT name, statement FROM pg_prepared_statements ORDER BY 1"""
+    with pgbouncer(shop.url) as shop.url, shop.connect() as application:
+        before = application.execute(state).fetchall()
+        system = shop.system()
+        system.install()
+        for number in range(7):
+            save(system, "Product", new_id(), {"Name": str(number)})
+        application.execute("INSERT INTO orders (number) VALUES ('1')")
+        system.check()
+        assert pull(system) == [("Order", "1", False)]
+
+        assert application.execute(state).fetchall() == before
+
+
+@only_postgres
 def test_the_password_is_the_systems_secret(shop, clerk, monkeypatch):
     shop.add_triggers({})
+    monkeypatch.delenv("EXCHANGE_OPERATOR_SECRET_SYSTEM")
     system = shop.system({})
     with outage("no_keyring"):
         system.check()
@@ -90,10 +113,7 @@ def test_the_password_is_the_systems_secret(shop, clerk, monkeypatch):
 
 
 @only_postgres
-def test_a_user_who_may_not_create_tables_works_once_the_owner_ran_the_script(
-    shop, clerk, monkeypatch
-):
-    monkeypatch.setenv("EXCHANGE_OPERATOR_SECRET_SYSTEM", "пароль-1")
+def test_a_user_who_may_not_create_tables_works_once_the_owner_ran_the_script(shop, clerk):
     system = shop.system()
     with outage("sql_cannot_set_up"):
         save(system, "Product", new_id(), {"Name": "Чай"})

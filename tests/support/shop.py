@@ -2,6 +2,7 @@
 
 import uuid
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import apsw
 import psycopg
@@ -115,6 +116,19 @@ def open_shop(kind, request):
 @pytest.fixture(params=["sqlite", "postgres"])
 def shop(request):
     yield from open_shop(request.param, request)
+
+
+@pytest.fixture
+def clerk(shop, monkeypatch):
+    """A role with a password and no rights, as whom the shop's systems now log in."""
+    name = f"clerk_{new_id()[:8]}"
+    shop.run(f"CREATE ROLE {name} LOGIN PASSWORD 'пароль-1'")
+    shop.run("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    monkeypatch.setenv("EXCHANGE_OPERATOR_SECRET_SYSTEM", "пароль-1")
+    parts = urlsplit(shop.url)
+    shop.url = parts._replace(netloc=f"{name}@{parts.hostname}:{parts.port}").geturl()
+    yield name
+    shop.run(f"DROP OWNED BY {name} CASCADE; DROP ROLE {name}")
 
 
 only_postgres = pytest.mark.parametrize("shop", ["postgres"], indirect=True)

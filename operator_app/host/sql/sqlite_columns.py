@@ -39,7 +39,7 @@ class _Loose(Column):
         plain = self._plain(value)
         if plain != "" or self.takes_empty_text:
             with suppress(ValueError):
-                again = self.store(codec.decode(codec.encode(plain)))
+                again = self.store(_relayed(_relayed(plain)))  # 1.2345678901234568e16 turns whole
                 if again == value and isinstance(again, type(value)):
                     return plain
         if isinstance(value, bytes):
@@ -186,6 +186,10 @@ def _affinity(declared: str) -> str:
     rules = {"INT": "INTEGER", "CHAR|CLOB|TEXT": "TEXT", "BLOB|^$|^ANY$": "BLOB"}
     rules |= {"REAL|FLOA|DOUB": "REAL", "": "NUMERIC"}
     return next(name for words, name in rules.items() if re.search(words, declared.upper()))
+
+
+def _relayed(value: Any) -> Any:
+    return codec.decode(codec.encode(value))
 
 
 def _fits(number: int) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from operator_app.connectors.sql import system as sql_system
 from operator_app.core.problems import Trouble
 from tests.support.nodes import RealNode
-from tests.support.shop import TABLES, new_id, only_postgres, pull, save, saving, write
+from tests.support.shop import TABLES, new_id, only_postgres, only_sqlite, pull, save, saving, write
 
 RELEASED = Path(__file__).with_name("released")  # what version 1's `system sql` printed
 ALL_TABLES = "products, orders, order_lines"
@@ -81,6 +81,23 @@ def test_the_released_triggers_keep_working_and_can_be_replaced(shop):
         assert shop.column("SELECT count(*) FROM exchange_changes") == [1]
         assert pull(system) == [("Order", str(number), False)]
         system.install()
+
+
+@only_sqlite
+def test_triggers_older_than_a_unique_index_are_pointed_out_once(shop, monkeypatch):
+    monkeypatch.setattr(sql_system, "CHECK_TRIGGERS_EVERY", 0)
+    shop.add_triggers()
+    system = shop.system()
+    pull(system)
+    assert shop.notices == []
+
+    shop.run("CREATE UNIQUE INDEX by_number ON orders (number)")
+    for _ in range(2):
+        pull(system)
+
+    assert [(each.code, each.params) for each in shop.notices] == [
+        ("sql_old_triggers", {"tables": "orders"})
+    ]
 
 
 def test_the_command_installs(shop, tmp_path):

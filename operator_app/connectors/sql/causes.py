@@ -25,6 +25,12 @@ SQL_NO_TRIGGERS = Cause(
     "Then compare the systems, to find what was changed meanwhile. If the application registers "
     "its changes itself, or the type is only received, say so in the settings.",
 )
+SQL_OLD_TRIGGERS = Cause(
+    "sql_old_triggers",
+    Kind.NOTICE,
+    "The triggers of “{tables}” are out of date, and miss replaced rows and reused ids",
+    "Press “Install the triggers” in the settings, or run “exchange-operator system install”.",
+)
 SQL_NO_RIGHT = Cause(
     "sql_no_right",
     Kind.REFUSAL,

@@ -99,6 +99,12 @@ class OwnTables:
         if unwatched:
             raise causes.SQL_NO_TRIGGERS(tables=", ".join(each.name for each in unwatched))
 
+    def outdated_triggers(self) -> list[str]:
+        """The names of the tables that have them."""
+        with self.troubles():
+            outdated = filter(self._dialect.are_triggers_outdated, self._installation.watched)
+            return [each.name for each in outdated]
+
     def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
         digests = {_digest(key): key for key in keys}
         key, written = self._applied.columns["key"], self._applied.columns["written"]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import closing, contextmanager
 from typing import Any
 
-from operator_app.connectors.sql.causes import SQL_CANNOT_INSTALL, SQL_NO_RIGHT
+from operator_app.connectors.sql.causes import SQL_CANNOT_INSTALL, SQL_NO_RIGHT, SQL_OLD_TRIGGERS
 from operator_app.connectors.sql.errors import raise_if_outage
 from operator_app.connectors.sql.handler_database import handler_database
 from operator_app.connectors.sql.layout import Layout
@@ -56,6 +56,7 @@ class SqlSystem(System):
         self._own_tables = OwnTables(dialect, self._installation)
         self._shared = Shared(dialect, self._schema, self._own_tables, handler_database(dialect))
         self._next_trigger_check = 0.0
+        self._outdated_triggers: list[str] = []
 
     def setup_script(self) -> str:
         """The SQL for the exchange's own tables, and for triggers on those that it sends."""
@@ -176,8 +177,15 @@ class SqlSystem(System):
             yield Pulled(self._changes_of(latest), receipt=[sequence for sequence, *_ in rows])
             last = rows[-1][0]
         if checks:
-            self._own_tables.check_triggers()
-            self._next_trigger_check = time.monotonic() + CHECK_TRIGGERS_EVERY
+            self._watch_triggers()
+
+    def _watch_triggers(self) -> None:
+        self._own_tables.check_triggers()
+        outdated = self._own_tables.outdated_triggers()
+        if outdated and outdated != self._outdated_triggers:
+            self._notify(SQL_OLD_TRIGGERS.problem(tables=", ".join(outdated)))
+        self._outdated_triggers = outdated
+        self._next_trigger_check = time.monotonic() + CHECK_TRIGGERS_EVERY
 
     def _changes_of(self, registered: Mapping[Ref, int]) -> list[Change]:
         """Only the row tells of two kinds of deletion: a mark that is set, and a replaced row."""

@@ -232,6 +232,10 @@ class Dialect(ABC):
     def is_watched(self, watched: Watched, changes: Table) -> bool:
         """Whether triggers register the table's inserts, updates and deletions in `changes`."""
 
+    def are_triggers_outdated(self, watched: Watched) -> bool:
+        """Whether they work, but miss rare changes that `setup_script`'s would catch."""
+        return False
+
 
 def quoted(*names: str) -> str:
     return ".".join('"' + name.replace('"', '""') + '"' for name in names if name)

@@ -433,6 +433,12 @@ class Sqlite(Dialect):
         }
         return events >= {"INSERT", "UPDATE", "DELETE"}
 
+    def are_triggers_outdated(self, watched: Watched) -> bool:
+        """They are if a unique index is newer than they, or if version 1 installed them."""
+        installed = {_words(sql) for (sql,) in self.run(_DEFINITIONS, "trigger", watched.name)}
+        needed = (each[each.find("CREATE TRIGGER") :] for each in self._triggers(watched))
+        return any(" BEFORE " in sql and _words(sql) not in installed for sql in needed)
+
 
 def _is_rowid(table: Table, column: str) -> bool:
     return column in table.columns and table.columns[column].default == ROWID
@@ -452,6 +458,10 @@ def _parse_index(sql: str) -> tuple[list[list[str]], list[str]]:
         elif depth or token.upper() not in ("ASC", "DESC"):
             keys[-1].append(token)
     return keys, list(rest)[1:]
+
+
+def _words(sql: str) -> tuple[str, ...]:
+    return tuple(sql.rstrip(";").split())
 
 
 def _unquoted(token: str) -> str:

@@ -6293,5 +6293,13 @@ Telegram: tgram://bot-token/chat-id
         <source>{type} {id} has the natural key of {match}, which is already its sender&apos;s {twin}</source>
         <translation>{type} {id}: те же поля поиска, что у {match}, а он уже сопоставлен с объектом {twin} того же отправителя</translation>
     </message>
+    <message>
+        <source>Press “Install the triggers” in the settings, or run “exchange-operator system install”.</source>
+        <translation>Нажмите «Установить триггеры» в настройках или выполните «exchange-operator system install».</translation>
+    </message>
+    <message>
+        <source>The triggers of “{tables}” are out of date, and miss replaced rows and reused ids</source>
+        <translation>Триггеры «{tables}» устарели: они не замечают замещённые строки и повторно выданные идентификаторы</translation>
+    </message>
 </context>
 </TS>

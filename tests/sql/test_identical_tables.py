@@ -304,7 +304,7 @@ def test_rows_that_refer_to_a_swapped_value_follow_it_and_lines_swap_too(twins):
 )
 def test_a_row_that_is_replaced_is_deleted_and_one_that_is_spared_is_not(twins, index):
     twins.create(
-        f"""CREATE TABLE things (id integer PRIMARY KEY AUTOINCREMENT, sku text, kind text, n integer);
+        f"""CREATE TABLE things (id integer PRIMARY KEY AUTOINCREMENT, sku text, kind text, n int);
         CREATE UNIQUE INDEX by_sku ON things {index}""",
         {"Thing": {"table": "things"}},
     )

@@ -70,7 +70,7 @@ def pgbouncer(url):
 
 @contextmanager
 def silent_relay(url):
-    """The database's URL through a relay, and a function that has it swallow the open connections."""
+    """The database's URL through a relay, and a function that silences the open connections."""
     server, peers, silenced, closing = urlsplit(url), {}, set(), threading.Event()
 
     def relay():

@@ -1,7 +1,9 @@
 """The trial and Match, in the window."""
 
+from contextlib import closing
 from decimal import Decimal
 
+import apsw
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit, QTabBar, QTableView
 
@@ -109,6 +111,23 @@ def test_the_settings_of_a_sql_database_show_its_triggers(user, stepped):
     user.screenshot("sql-script")
 
     assert 'OR DELETE ON "partners"' in user.visible(QPlainTextEdit)[0].toPlainText()
+
+
+def test_they_install_the_triggers_or_say_what_is_in_the_way(user, stepped):
+    tables = {"Partner": {"table": "partners"}}
+    stepped.configure(system={"kind": "sql", "url": "sqlite:///shop.db", "tables": tables})
+    with closing(apsw.Connection(str(stepped.store.home.path / "shop.db"))) as shop:
+        user.go("settings", ("system",))
+        user.click("Install the triggers")
+        user.sees("were not installed: no such table")
+        user.click("Close")
+
+        shop.execute("CREATE TABLE partners (id text PRIMARY KEY)")
+        user.click("Install the triggers")
+        user.sees("The tables and triggers are installed")
+
+        shop.execute("INSERT INTO partners VALUES ('p')")
+        assert shop.execute("SELECT type, id FROM exchange_changes").get == ("Partner", "p")
 
 
 def test_match_leads_from_pausing_to_linking_to_resuming(user, stepped):

@@ -13,6 +13,7 @@ from operator_app.core.causes.home import (
     SECRET_CHANGED,
     SETTINGS_CHANGED,
 )
+from operator_app.core.settings.files import anchor_files
 from operator_app.core.settings.root import (
     RESERVED_NAMES,
     AnyChannelSettings,
@@ -52,9 +53,9 @@ def update(node: Node, tables: Tables) -> Settings:
 
 
 def read_file(node: Node, path: Path, encoding: str | None = None) -> Tables:
-    tables = read_toml(path, encoding)
-    _anchor_handler_files(node, tables, path.resolve().parent)
-    return tables
+    """A relative file name in it means a file beside it, or else one in the home."""
+    tables, folder = read_toml(path, encoding), path.resolve().parent
+    return tables if folder == node.home.path else anchor_files(tables, folder)
 
 
 def import_file(
@@ -108,13 +109,3 @@ def with_secret(node: Node, name: str, secret: str) -> Secrets:
     if secret:
         secrets.keep_in_memory(name, secret)
     return secrets
-
-
-def _anchor_handler_files(node: Node, tables: Tables, folder: Path) -> None:
-    """A relative name means a file beside the settings file, or else one in the home."""
-    handlers = tables.get("handlers")
-    files = handlers.get("files") if isinstance(handlers, dict) else None
-    if isinstance(files, list) and folder != node.home.path:
-        for index, file in enumerate(files):
-            if isinstance(file, str) and (folder / file).is_file():
-                files[index] = str(folder / file)

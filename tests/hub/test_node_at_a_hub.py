@@ -96,6 +96,20 @@ def test_the_channel_test_says_that_the_hub_would_refuse_the_nodes_name(tmp_path
         settings.check_channel(node.node, "main", node.node.settings.channels["main"])
 
 
+@pytest.mark.parametrize("prefix", ["", "nodes.shop."])
+def test_a_dialect_is_found_beside_the_settings_file(tmp_path, foreign_hub, prefix):
+    (tmp_path / "dialect.py").write_text("def encode(envelope): return envelope")
+    (file := tmp_path / "settings.toml").write_text(
+        f'[{prefix}channels.main]\nkind = "hub"\nurl = "{foreign_hub.url}"\ndialect = "dialect.py"'
+    )
+
+    with RealNode(tmp_path / "b") as node:
+        imported = settings.import_file(node.node, file)
+
+    channel = (imported.of_node("shop") if prefix else imported).channels["main"]
+    assert channel.dialect == str(tmp_path / "dialect.py")
+
+
 @pytest.mark.skipif(
     not (shutil.which("dbus-run-session") and shutil.which("gnome-keyring-daemon")),
     reason="gnome-keyring and dbus are not installed",

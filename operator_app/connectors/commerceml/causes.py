@@ -149,7 +149,8 @@ STOREFRONT_BEHIND = Cause(
     Kind.FAULT,
     "The storefront lacks exports that were applied to it, and their files are no longer kept",
     "Its database was lost, replaced or restored from an older copy. Have 1C send a full export "
-    "with pictures, and this goes away by itself. Drop this entry if the storefront is right.",
+    "with pictures, and this goes away by itself. If the storefront is right, drop this entry "
+    "on the Exports page.",
 )
 STOREFRONT_OLDER = Cause(
     "storefront_older",

@@ -141,9 +141,10 @@ class Details(QWidget):
             self._buttons.addWidget(
                 button(tr("Save remarks…"), partial(self._save_remarks, id), "content-save-outline")
             )
-        self._buttons.addWidget(
-            button(tr("Save files…"), partial(self._save_files, id), "folder-zip-outline")
-        )
+        if listed.export.parts:
+            self._buttons.addWidget(
+                button(tr("Save files…"), partial(self._save_files, id), "folder-zip-outline")
+            )
         for action in listed.actions:
             leads = problem and action is listed.actions[0] and action not in _QUESTIONS
             made = button(

@@ -44,7 +44,8 @@ def look_of(export: Export) -> Look:
 
 
 def source_of(export: Export) -> str:
-    return translate(_SOURCES[export.source])
+    # An entry without files is the warning that the storefront is behind.
+    return translate(_SOURCES[export.source]) if export.parts else tr("Storefront")
 
 
 def outcome_of(export: Export) -> str:

@@ -275,6 +275,7 @@ def _tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
         context.load_cert_chain(certificate, key, password="")
-    except OSError as error:
-        raise BAD_SERVER_CERTIFICATE(file=certificate, reason=error.strerror) from None
+    except (OSError, ValueError) as error:  # the latter for a NUL in a name
+        reason = getattr(error, "strerror", error)
+        raise BAD_SERVER_CERTIFICATE(file=certificate, reason=reason) from None
     return context

@@ -9,7 +9,8 @@ from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
-from operator_app.core.settings.root import RESERVED_NAMES
+from operator_app.core.settings.base import TOP, ChannelSettings
+from operator_app.core.settings.root import RESERVED_NAMES, Settings
 from operator_app.exchange.merge.state import digest_of
 from operator_app.exchange.opening import open_system
 from operator_app.exchange.outbound.registering import BATCH
@@ -123,14 +124,21 @@ def _refuse_beside(node: Node, original: Home) -> None:
         if link.report() is None:
             return
     with Node.open(original.path) as other:
-        ours, theirs = node.settings, other.settings
-    if any(channel in theirs.channels.values() for channel in ours.channels.values()):
+        theirs = _channels_of(other.settings)
+    if any(channel in theirs for channel in _channels_of(node.settings)):
         raise causes.ORIGINAL_RUNS(folder=original.path)
 
 
+def _channels_of(settings: Settings) -> list[ChannelSettings]:
+    nodes = map(settings.of_node, settings.local_nodes)
+    return [channel for node in nodes for channel in node.channels.values()]
+
+
 def _bring_secrets(node: Node, original: Home) -> None:
-    """The keyring knows them by the folder that the home was moved from."""
+    """Copies the secrets, which the keyring knows by the folder that the home was moved from."""
     with suppress(Trouble):  # with no keyring there is nothing to bring along
-        for name in (*RESERVED_NAMES, *node.settings.channels):
-            if not node.secrets.find(name) and (secret := Secrets(original).find(name)):
-                node.secrets.save(name, secret)
+        for local_node in {TOP, *node.settings.local_nodes}:
+            ours, theirs = (each.of_node(local_node) for each in (node.secrets, Secrets(original)))
+            for name in (*RESERVED_NAMES, *node.settings.of_node(local_node).channels):
+                if not ours.find(name) and (secret := theirs.find(name)):
+                    ours.save(name, secret)

@@ -5758,10 +5758,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Повторно он будет принят, только если изменится, и будет удалён при первой возможности.</translation>
     </message>
     <message>
-        <source>Its database was lost, replaced or restored from an older copy. Have 1C send a full export with pictures, and this goes away by itself. Drop this entry if the storefront is right.</source>
-        <translation>База витрины утеряна, заменена или восстановлена из старой копии. Выполните в 1С полную выгрузку с картинками, и ошибка исчезнет сама. Если с витриной всё в порядке, отбросьте эту запись.</translation>
-    </message>
-    <message>
         <source>Put the folder back, or have 1C send a full export with pictures.</source>
         <translation>Верните папку на место или выполните в 1С полную выгрузку с картинками.</translation>
     </message>
@@ -6300,6 +6296,10 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The triggers of “{tables}” are out of date, and miss replaced rows and reused ids</source>
         <translation>Триггеры «{tables}» устарели: они не замечают замещённые строки и повторно выданные идентификаторы</translation>
+    </message>
+    <message>
+        <source>Its database was lost, replaced or restored from an older copy. Have 1C send a full export with pictures, and this goes away by itself. If the storefront is right, drop this entry on the Exports page.</source>
+        <translation>База витрины утеряна, заменена или восстановлена из старой копии. Выполните в 1С полную выгрузку с картинками, и ошибка исчезнет сама. Если с витриной всё в порядке, отбросьте эту запись на странице «Выгрузки».</translation>
     </message>
 </context>
 </TS>

@@ -70,7 +70,7 @@ def test_doctor_checks_the_upload_and_the_folder(local_shop, monkeypatch):
         "watched folder": "export_folder_ready",
         "upload": "upload_ready",
     }
-    local_shop.configure(exports={"folder": "gone", "upload": {"certificate": "absent.pem"}})
+    local_shop.configure(exports={"folder": "gone", "upload": {"certificate": "a\0b.pem"}})
     found = findings(local_shop)
     assert (found["watched folder"], found["upload"]) == (
         "export_folder_away",

@@ -79,9 +79,11 @@ def test_secrets_follow_a_home_that_was_moved_but_not_a_copy(tmp_path, monkeypat
     monkeypatch.setattr(keyring, "get_password", lambda *key: ring.get(key))
     monkeypatch.setattr(keyring, "set_password", lambda *entry: ring.update({entry[:2]: entry[2]}))
     with Node.open(tmp_path / "old") as node:
+        settings.update(node, {"nodes": {"erp": {}}})
         node.secrets.save("system", "password")
+        node.secrets.save("erp.system", "password")
         begin_exchange(node)
     carry(tmp_path / "old", tmp_path / "new")
     with Node.open(tmp_path / "new") as node:
         recovery.confirm(node)
-        assert node.secrets.find("system") == found
+        assert node.secrets.find("system") == node.secrets.find("erp.system") == found

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import Any, Self
 
 from operator_app.core import codec, limits
@@ -18,7 +18,6 @@ from operator_app.exchange.handling.handlers import Refuse, inbound, outbound
 from operator_app.exchange.outbound.registering import (
     record_content,
     register,
-    register_one,
     save_records,
 )
 from operator_app.host.control import EngineLink
@@ -58,12 +57,12 @@ class Exchange:
         self.close()
 
     def close(self) -> None:
-        with closing(self._store), closing(self._engine), suppress(Trouble):
-            self._store.changes.take_up()
+        with closing(self._store):
+            self._engine.close()
 
     def register(self, type: str, id: str, deleted: bool = False) -> None:
         """Says that an object of the local system has changed."""
-        register_one(self._store, self._engine, _change(type, id, deleted))
+        register(self._store, self._engine, [_change(type, id, deleted)])
 
     def register_many(self, changes: Iterable[tuple[str, str] | tuple[str, str, bool]]) -> None:
         register(self._store, self._engine, [_change(*change) for change in changes])

@@ -26,7 +26,7 @@ def ids_command() -> None:
 def list_command(search: str, limit: int) -> None:
     """Lists links."""
     found = ids.listing(current_node(), limit, search)
-    print_table((*Link._fields, "name"), ((*link, name) for link, name in found))
+    print_table((*Link._fields, "name"), ((*link, name) for link, name, _ in found))
 
 
 @ids_command.command("link")

@@ -10,6 +10,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     """A message matches if it meets every condition that is set."""
 
     ids: tuple[int, ...] = ()
+    local_node: str | None = None  # whose messages; None for those of every node of the home
     queue: Queue | None = None
     states: frozenset[State] = frozenset()
     channel: str = ""

@@ -29,6 +29,7 @@ class Link(NamedTuple):
 class NamedLink(NamedTuple):
     link: Link
     name: str  # of its local object
+    local_node: str = ""
 
 
 class Listed(Struct, gc=False):
@@ -38,6 +39,7 @@ class Listed(Struct, gc=False):
     id: str
     deleted: bool
     name: str
+    local_node: str = ""
 
 
 class Event(Struct, gc=False):
@@ -50,3 +52,4 @@ class Event(Struct, gc=False):
     first: float
     last: float
     problem: Problem
+    local_node: str = ""

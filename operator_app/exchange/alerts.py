@@ -8,7 +8,6 @@ from operator_app.core.connector import load_all
 from operator_app.core.registry import CONNECTORS
 from operator_app.core.settings.root import Settings
 from operator_app.store import Store
-from operator_app.store.failures import Failures
 from operator_app.store.health import Health, Role
 from operator_app.store.locks import OVERDUE
 
@@ -22,7 +21,7 @@ def find(store: Store, running: bool) -> list[Alert]:
         if health.problem and _counts(health, settings, paused):
             key = f"down/{health.name}"
             found.setdefault(key, Alert(key, health.problem, health.name, health.since))
-    if failed := Failures(store.database).unnoted():
+    if failed := store.queues.count_unnoted():
         found["failed"] = Alert("failed", causes.MESSAGES_FAILED.problem(count=failed))
     for alerts in load_all(connector.alerts for connector in CONNECTORS):
         found |= {alert.key: alert for alert in alerts(store)}

@@ -9,9 +9,11 @@ from operator_app.core.connector import OwnQueue, load
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
 from operator_app.core.registry import QUEUES
+from operator_app.core.settings.base import TOP
 from operator_app.core.states import Queue, State
 from operator_app.operations.node import Node
-from operator_app.store.failures import ERROR_NOTES, Failure, Failures
+from operator_app.store.failures import Failure, Failures
+from operator_app.store.notes import ERROR_NOTES
 
 MOST_GROUPS = 1000
 
@@ -25,6 +27,8 @@ class ErrorGroup(Struct):
     first: float
     last: float
     note: str
+    nodes: dict[str, int]  # its messages, counted by their local node
+    local_node: str | None  # the node that the group was narrowed to
 
     @property
     def id(self) -> str:
@@ -37,12 +41,14 @@ class ErrorGroup(Struct):
 
     @property
     def filter(self) -> Filter:
-        return Filter(states=frozenset({State.FAILED}), cause=self.signature)
+        return Filter(
+            states=frozenset({State.FAILED}), cause=self.signature, local_node=self.local_node
+        )
 
 
-def groups(node: Node) -> list[ErrorGroup]:
-    """The largest first, and those with a note last."""
-    notes = node.store.notes.topic(ERROR_NOTES)
+def groups(node: Node, local_node: str | None = None) -> list[ErrorGroup]:
+    """The largest first, and those with a note last. None is for every node of the home."""
+    notes = node.store.of_node(TOP).notes.topic(ERROR_NOTES)
     found = [
         ErrorGroup(
             signature=failure.signature,
@@ -53,22 +59,24 @@ def groups(node: Node) -> list[ErrorGroup]:
             first=failure.first,
             last=failure.last,
             note=notes.get(failure.signature, ""),
+            nodes=failure.count_by_node,
+            local_node=local_node,
         )
-        for failure in Failures(node.store.database).by_cause(MOST_GROUPS)
+        for failure in Failures(node.store.database, local_node).by_cause(MOST_GROUPS)
     ]
     return sorted(found, key=lambda group: bool(group.note))
 
 
-def group(node: Node, id: str) -> ErrorGroup:
-    for found in groups(node):
+def group(node: Node, id: str, local_node: str | None = None) -> ErrorGroup:
+    for found in groups(node, local_node):
         if found.id == id.lower():
             return found
     raise NO_SUCH_GROUP(group=id)
 
 
-def unnoted(node: Node) -> int:
+def unnoted(node: Node, local_node: str | None = None) -> int:
     """How many failed messages have a cause that carries no note."""
-    return Failures(node.store.database).unnoted()
+    return node.store.queues.count_unnoted(local_node)
 
 
 def failed_elsewhere(node: Node) -> dict[OwnQueue, int]:
@@ -80,7 +88,7 @@ def failed_elsewhere(node: Node) -> dict[OwnQueue, int]:
 def set_note(node: Node, signature: str, note: str) -> None:
     """The note stays for later failures of this cause. An empty one removes it."""
     note = note.strip()
-    node.store.notes.put(ERROR_NOTES, {signature: note or None})
+    node.store.of_node(TOP).notes.put(ERROR_NOTES, {signature: note or None})
     node.did(NOTE_PUT.problem(note=note) if note else NOTE_REMOVED.problem())
 
 

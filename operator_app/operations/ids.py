@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from msgspec import Struct, field
 
@@ -32,9 +32,7 @@ from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
 from operator_app.store import senders
-
-if TYPE_CHECKING:
-    from operator_app.store.listings import Listings
+from operator_app.store.listings import Listings
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
@@ -54,12 +52,15 @@ class Imported(Struct):
         return all(problem.code == LINK_EXISTS.code for _, problem in self.conflicts)
 
 
-def listing(node: Node, limit: int, words: str = "") -> list[NamedLink]:
-    return _listings(node).links(messages.check_words(words), limit)
+def listing(
+    node: Node, limit: int, words: str = "", local_node: str | None = None
+) -> list[NamedLink]:
+    """None is for the links of every node of the home."""
+    return Listings(node.store.database, local_node).links(messages.check_words(words), limit)
 
 
-def count(node: Node) -> int:
-    return _listings(node).count_links()
+def count(node: Node, local_node: str | None = None) -> int:
+    return Listings(node.store.database, local_node).count_links()
 
 
 def link(node: Node, new: Link, replace: bool = False) -> int:
@@ -130,19 +131,15 @@ def import_file(
 
 
 def export(node: Node, file: TextIO, separator: str = ",") -> int:
-    return id_files.write(_listings(node).every_link(), file, separator)
+    return id_files.write(
+        Listings(node.store.database, node.store.local_node).every_link(), file, separator
+    )
 
 
 def export_file(node: Node, path: Path, separator: str = ",") -> int:
     """Excel takes a file for UTF-8 only if it starts with a byte order mark."""
     with saving(path) as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
         return export(node, text, separator)
-
-
-def _listings(node: Node) -> "Listings":
-    from operator_app.store.listings import Listings  # peewee is slow to load
-
-    return Listings(node.store.database)
 
 
 def _fault_in(link: Link, own_name: str) -> Problem | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -21,9 +20,7 @@ from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.browsing import Browsing, Row, Step
 from operator_app.store.messages import Blocked
-
-if TYPE_CHECKING:
-    from operator_app.store.search import Found
+from operator_app.store.search import Found, Search
 
 __all__ = ["Blocked", "Row", "Step"]
 
@@ -51,12 +48,9 @@ class Choices(Struct):
     counts: dict[Queue, dict[State, int]]
 
 
-def find(node: Node, filter: Filter) -> "Iterator[Found]":
+def find(node: Node, filter: Filter) -> Iterator[Found]:
     """The ids of the matches, the best first, a few hundredths of a second's worth at a time."""
-    from operator_app.store.search import Search  # peewee is slow to load
-
     check_words(filter.search)
-    node.store.changes.take_up()
     return iter(Search(node.store.database, filter))
 
 
@@ -94,9 +88,10 @@ def save_body(node: Node, id: int, path: Path) -> None:
 
 def detail(node: Node, id: int) -> Detail:
     browsing, own = Browsing(node.store.database), row(node, id)
+    node = node.of_node(own.local_node)
     blocker, blocks = browsing.neighbours(id)
     awaited = _awaited(node, own) if browsing.waits(id) else None
-    bringer = awaited and browsing.bringer((awaited.local_type, awaited.remote_id))
+    bringer = awaited and browsing.bringer(own.local_node, (awaited.local_type, awaited.remote_id))
     others = {each.id: each for each in browsing.rows([blocker or 0, bringer or 0])}
     return Detail(
         row=own,

@@ -11,6 +11,7 @@ from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
+from operator_app.store.schema import UpgradeProgress, quietly
 
 
 class Node:
@@ -26,8 +27,11 @@ class Node:
         self.engine = EngineLink(self.home)
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
-        return cls(Store(Home.at(path)))
+    def open(
+        cls, path: str | os.PathLike[str] | None = None, progress: UpgradeProgress = quietly
+    ) -> Self:
+        """A home of an earlier format is backed up and upgraded first."""
+        return cls(Store(Home.at(path), progress=progress))
 
     def of_node(self, local_node: str) -> Self:
         """The same open home, as another of its nodes sees it."""

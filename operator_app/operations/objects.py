@@ -28,6 +28,7 @@ from operator_app.operations.messages import Row
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
 from operator_app.store.browsing import Browsing
+from operator_app.store.listings import Listings
 from operator_app.store.objects import Known
 
 LONGEST_STORY = 1000  # the latest messages
@@ -60,20 +61,22 @@ class Story(Struct):
     earlier: int  # messages that are left out
 
 
-def listing(node: Node, limit: int, type: str = "", words: str = "") -> list[Listed]:
-    from operator_app.store.listings import Listings  # peewee is slow to load
-
-    return Listings(node.store.database).objects(type, messages.check_words(words), limit)
+def listing(
+    node: Node, limit: int, type: str = "", words: str = "", local_node: str | None = None
+) -> list[Listed]:
+    """None is for the objects of every node of the home."""
+    return Listings(node.store.database, local_node).objects(
+        type, messages.check_words(words), limit
+    )
 
 
 def story(node: Node, name: ObjectName) -> Story:
-    node.store.changes.take_up()
     known = _locate(node, name)
     row = known.row if known else None
     aliases = node.store.objects.aliases([row]).get(row, []) if row else []
     type = known.type if known else name.type
     came_as = {(name.node, type, name.id), *((at, type, id) for at, _, id in aliases)}
-    ids = Browsing(node.store.database).about(row, came_as)
+    ids = Browsing(node.store.database).about(node.store.local_node, row, came_as)
     if not (known or ids):
         raise UNKNOWN_OBJECT(type=name.type, id=name.id)
     rows = messages.rows(node, ids[-LONGEST_STORY:])

@@ -1,7 +1,5 @@
 """Is everything fine?"""
 
-from contextlib import suppress
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -9,7 +7,7 @@ from operator_app.core.alerts import Alert
 from operator_app.core.causes.alerts import MESSAGES_FAILED
 from operator_app.core.causes.home import DATABASE_TROUBLE
 from operator_app.core.connector import load
-from operator_app.core.problems import Problem, Trouble
+from operator_app.core.problems import Problem
 from operator_app.core.registry import QUEUES
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import OPEN, Queue, State
@@ -60,8 +58,6 @@ class Status(Struct, kw_only=True):
 def read(node: Node) -> Status:
     store, report = node.store, node.engine.report()
     running = report is not None
-    with suppress(Trouble):  # a full disk must not keep the report away
-        store.changes.take_up()
     their_channels, system = channels.parts(node, running)
     found = alerts.find(store, running)
     if problem := report and report.problem:  # the engine could not record it, as on a full disk

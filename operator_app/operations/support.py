@@ -79,13 +79,13 @@ def _from_database(node: Node) -> Iterator[tuple[str, str]]:
     state = {"running": node.engine.report() is not None, "queues": store.queues.counts()}
     yield "state.json", _json(state | {"health": health, "locks": store.locks.all()})
     failures = store.database.rows(
-        """SELECT problem, queue, count(*) FROM message WHERE state = 'failed'
+        """SELECT problem, queue, count(*) FROM message WHERE failed
         GROUP BY cause, queue ORDER BY count(*) DESC LIMIT ?""",
         (ERROR_GROUPS,),
     )
     yield "errors.json", _problems(failures, "queue", "count")
     lines = store.database.rows(
-        "SELECT problem, actor, about, count, first, last FROM journal ORDER BY id DESC LIMIT ?",
+        "SELECT problem, actor, about, count, first, last FROM journal ORDER BY last DESC LIMIT ?",
         (JOURNAL_LINES,),
     )
     yield "journal.json", _problems(lines, "actor", "about", "count", "first", "last")

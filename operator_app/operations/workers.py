@@ -9,6 +9,7 @@ from operator_app.core.states import Actor
 from operator_app.operations import messages
 from operator_app.operations.messages import Row
 from operator_app.operations.node import Node
+from operator_app.store.listings import Listings
 from operator_app.store.locks import OVERDUE
 
 
@@ -59,10 +60,13 @@ def abort(node: Node, lock: int) -> None:
 
 
 def journal(
-    node: Node, limit: int, words: str = "", actor: Actor | None = None, translate: Translate = str
+    node: Node,
+    limit: int,
+    words: str = "",
+    actor: Actor | None = None,
+    translate: Translate = str,
+    local_node: str | None = None,
 ) -> list[Event]:
-    """The newest first."""
-    from operator_app.store.listings import Listings  # peewee is slow to load
-
+    """The latest first. None is for every node of the home."""
     words = messages.check_words(words)
-    return Listings(node.store.database).journal(words, actor, limit, translate)
+    return Listings(node.store.database, local_node).journal(words, actor, limit, translate)

@@ -2,23 +2,23 @@
 
 from contextlib import closing
 from copy import copy
+from functools import partial
 
 from operator_app.core.causes.home import HOME_BUSY
 from operator_app.core.clock import Clock
 from operator_app.core.settings.base import TOP
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
-from operator_app.store import backups
+from operator_app.store import backups, schema
 from operator_app.store.bases import Bases
 from operator_app.store.changes import Changes
 from operator_app.store.claims import Claims
 from operator_app.store.conflicts import Conflicts
-from operator_app.store.database import Database
+from operator_app.store.database import Database, Schema
 from operator_app.store.health import HealthBoard
 from operator_app.store.journal import Journal
 from operator_app.store.locks import Locks
 from operator_app.store.metrics import Metrics
-from operator_app.store.migrations import MIGRATIONS
 from operator_app.store.moves import Moves
 from operator_app.store.notes import Notes
 from operator_app.store.objects import Objects
@@ -34,11 +34,19 @@ class Store:
     Any thread may use it. `with store.write():` makes several calls one transaction.
     """
 
-    def __init__(self, home: Home, clock: Clock | None = None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        clock: Clock | None = None,
+        progress: schema.UpgradeProgress = schema.quietly,
+    ) -> None:
+        """A home of an earlier format is backed up and upgraded first."""
         home.keep_private()
         self.home = home
         self.clock = clock or Clock()
-        self.database = Database(home.database, MIGRATIONS, self._before_migration)
+        self.database = Database(
+            home.database, Schema(schema.FORMAT, partial(self._upgrade, progress))
+        )
         self.write = self.database.write
         self._views = {TOP: self}
         self._look_as(TOP)
@@ -58,12 +66,12 @@ class Store:
         self.health = HealthBoard(database, self.notes)
         self.journal = Journal(database, clock, local_node)
         self.metrics = Metrics(database, clock)
-        self.locks = Locks(database, clock)
+        self.locks = Locks(database, clock, local_node)
 
         self.objects = Objects(database, local_node)
         self.bases = Bases(database)
         self.conflicts = Conflicts(database, clock, local_node)
-        self.records = Records(database, local_node)
+        self.records = Records(database, clock, local_node)
 
         self.queues = Queues(database, clock, self.metrics, local_node)
         self.claims = Claims(database, clock, self.queues, self.locks, self.notes, self.metrics)
@@ -75,9 +83,16 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def _before_migration(self, database: Database, version: int) -> None:
+    def _upgrade(self, progress: schema.UpgradeProgress, database: Database, version: int) -> None:
+        if not version:
+            schema.upgrade(database, version)
+            return
         with closing(EngineLink(self.home)) as engine:
             if older := engine.report():  # it would go on working by the old schema
                 raise HOME_BUSY(pid=older.pid)
+        progress(None)
         folder, now = self.home.folder(backups.FOLDER), self.clock.now()
+        for left_by_a_kill in folder.glob("schema-*.partial*"):
+            left_by_a_kill.unlink()
         backups.write(database, backups.dated(folder, f"schema-{version}", now), now)
+        schema.upgrade(database, version, progress)

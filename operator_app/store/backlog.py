@@ -1,9 +1,11 @@
-"""What waits in the inbox, by type and by object."""
+"""Tells what waits in a node's inbox, by type and by object."""
 
+from peewee import fn
+
+from operator_app.core.states import WAITING, Queue
 from operator_app.store.database import Database
-
-_WAITING = """queue = 'inbox' AND state IN ('pending', 'postponed', 'failed')
-    AND type = ? AND local_node = ?"""
+from operator_app.store.models import MessageTable
+from operator_app.store.text_search import Sql, unindexed
 
 
 class Backlog:
@@ -12,30 +14,33 @@ class Backlog:
         self._database = database
 
     def count(self, type: str) -> int:
-        return int(
-            self._database.value(
-                f"SELECT count(*) FROM message WHERE {_WAITING}", (type, self._local_node)
-            )
-        )
+        return self._database.count(self._waiting(type))
 
     def objects(self, type: str) -> list[list[int]]:
         """For each of a sender's objects, the ids of its waiting messages, but for deletions."""
+        table = MessageTable
+        query = self._waiting(type).select(table.sender, table.subject, table.id)
         objects: dict[tuple[str, str], list[int]] = {}
-        for node, subject, id in self._database.rows(
-            f"""SELECT node, subject, id FROM message
-            WHERE {_WAITING} AND NOT deleted ORDER BY place""",
-            (type, self._local_node),
+        for sender, subject, id in self._database.select(
+            query.where(~table.deleted).order_by(table.place)
         ):
-            objects.setdefault((node, subject), []).append(id)
+            objects.setdefault((sender, subject), []).append(id)
         return list(objects.values())
 
     def latest(self, *types: str) -> int | None:
         """The newest message of one of these types, in any queue and state."""
-        ids = (
-            self._database.value(
-                "SELECT max(id) FROM message WHERE type = ? AND local_node = ?",
-                (t, self._local_node),
-            )
-            for t in types
+        table = MessageTable
+        query = table.select(fn.max(table.id)).where(
+            table.type.in_(types), unindexed(table.local_node) == self._local_node
         )
-        return max(filter(None, ids), default=None)
+        ((id,),) = self._database.select(query)
+        return int(id) if id else None
+
+    def _waiting(self, type: str) -> Sql:
+        table = MessageTable
+        return table.select().where(
+            table.state.in_(sorted(WAITING)),
+            table.queue == Queue.INBOX,
+            table.local_node == self._local_node,
+            table.type == type,
+        )

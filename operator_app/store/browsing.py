@@ -1,25 +1,51 @@
-"""Messages as the operator sees them."""
+"""Reads messages as the operator sees them."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
+from peewee import JOIN, SQL, Value, fn
 
 from operator_app.core import codec
 from operator_app.core.naming import NAME_FIELDS, name_in
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref
 from operator_app.core.states import Actor, Queue, State
-from operator_app.store.database import Database, each
+from operator_app.store.database import Database
+from operator_app.store.locks import CLAIMED
 from operator_app.store.messages import Blocked, unpack
+from operator_app.store.models import (
+    AttemptTable,
+    BodyTable,
+    LinkTable,
+    MessageTable,
+    ObjectTable,
+    RecordTable,
+    WaitTable,
+)
+from operator_app.store.text_search import Sql, among, as_text, spellings, unindexed
 
 NAMED_UP_TO = 65_536  # bytes of a body that is still read for its object's name
 LONGEST_NAME = 200
 
 # For a query that joins `body` and `record`: an object's content, and that where it is small.
-CONTENT = """coalesce(body.content, CAST('{"data":' || record.content || '}' AS BLOB))"""
-NAMING = f"""iif(coalesce(length(body.content), length(record.content)) <= {NAMED_UP_TO},
-    {CONTENT}, NULL)"""
+CONTENT = fn.coalesce(
+    BodyTable.content,
+    Value('{"data":').concat(as_text(RecordTable.content)).concat("}").cast("BLOB"),
+)
+NAMING = fn.iif(
+    fn.coalesce(fn.length(BodyTable.content), fn.length(RecordTable.content)) <= NAMED_UP_TO,
+    CONTENT,
+    None,
+)
+STATE = fn.iif(
+    (unindexed(MessageTable.state) == State.PENDING) & MessageTable.id.in_(SQL(CLAIMED)),
+    State.PROCESSING,
+    MessageTable.state,
+)
 
 
 class Row(Struct, gc=False, rename={"sender": "node", "blocked": "held"}):
@@ -64,29 +90,25 @@ class _Carrier(Struct, gc=False):
 
 _decode_row = msgspec.json.Decoder(Row).decode
 _decode_carrier = msgspec.json.Decoder(_Carrier).decode
-_PLAIN = (
-    """id queue state channel node type subject key version attempts object copy_of local_node"""
-)
-_ROW = f"""json_object({", ".join(f"'{name}', message.{name}" for name in _PLAIN.split())},
-    'created', created, 'updated', updated, 'due', due, 'held', iif(open, held, 0),
-    'deleted', json(iif(deleted, 'true', 'false')), 'whole', json(iif(whole, 'true', 'false')),
-    'problem', json(problem), 'size', length(body.content))"""
 
 
 class Browsing:
+    """Messages are found by their ids, which are the whole home's."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
         """Those that still exist, in the order asked for."""
-        found = {}
-        for json, content in self._database.rows(
-            f"""SELECT {_ROW}, {NAMING}
-            FROM message LEFT JOIN body ON body.message = id
-            LEFT JOIN record ON queue = 'changes' AND record.object = message.object
-            WHERE id IN (SELECT value FROM json_each(?))""",
-            (each(ids),),
-        ):
+        table, found = MessageTable, {}
+        is_its_record = (table.queue == Queue.CHANGES) & (RecordTable.object == table.object)
+        query = (
+            table.select(_row_as_json(), NAMING)
+            .join(BodyTable, JOIN.LEFT_OUTER, on=BodyTable.message == table.id)
+            .join(RecordTable, JOIN.LEFT_OUTER, on=is_its_record)
+            .where(table.id.in_(among(ids)))
+        )
+        for json, content in self._database.select(query):
             row = _decode_row(json)
             row.name = name_in_body(content)
             found[row.id] = row
@@ -94,56 +116,57 @@ class Browsing:
 
     def body(self, id: int, limit: int) -> bytes | None:
         """The first `limit` bytes."""
-        content: bytes | None = self._database.value(
-            "SELECT coalesce(substr(content, 1, ?), x'') FROM body WHERE message = ?", (limit, id)
-        )
-        return content
+        query = BodyTable.select(fn.coalesce(fn.substr(BodyTable.content, 1, limit), b""))
+        return next(iter(self._column(query.where(BodyTable.message == id))), None)
 
     def history(self, id: int) -> list[Step]:
-        rows = self._database.rows(
-            "SELECT at, actor, state, problem FROM attempt WHERE message = ? ORDER BY number", (id,)
-        )
-        return [Step(at, Actor(by), State(state), unpack(why)) for at, by, state, why in rows]
+        attempt, message = AttemptTable, MessageTable
+        query = attempt.select(attempt.at, attempt.actor, attempt.state, attempt.problem)
+        rows = self._database.select(query.where(attempt.message == id).order_by(attempt.number))
+        steps = [Step(at, Actor(by), State(state), unpack(why)) for at, by, state, why in rows]
+        if not steps or steps[-1].state is not State.DONE:  # a plain success has no row
+            done = message.select(message.updated).where(
+                message.id == id, message.state == State.DONE
+            )
+            steps += [Step(at, Actor.ENGINE, State.DONE, None) for at in self._column(done)]
+        return steps
 
     def neighbours(self, id: int) -> tuple[int | None, int]:
         """The first open message of its key, unless that is itself, and how many are behind it."""
-        rows = self._database.rows(
-            """SELECT
-                (SELECT id FROM message WHERE lane = own.lane AND open AND place < own.place
-                    ORDER BY place LIMIT 1),
-                (SELECT count(*) FROM message WHERE lane = own.lane AND open AND place > own.place)
-            FROM message AS own WHERE id = ? AND open""",
-            (id,),
+        own, other = MessageTable, MessageTable.alias()
+        # Of those that simply wait for their turn, only the ones about its object can be found.
+        of_key = other.select(other.id).where(
+            ((other.order_key == own.order_key) & other.stalled)
+            | ((other.subject == own.subject) & (other.order_key == own.order_key) & other.open)
         )
+        first = of_key.where(other.place < own.place).order_by(other.place).limit(1)
+        behind = of_key.where(other.place > own.place).select(fn.count(other.id))
+        rows = self._database.select(own.select(first, behind).where(own.id == id, own.open))
         return rows[0] if rows else (None, 0)
 
     def copies(self, id: int) -> list[int]:
-        rows = self._database.rows("SELECT id FROM message WHERE copy_of = ?", (id,))
-        return [copy for (copy,) in rows]
+        return self._column(MessageTable.select(MessageTable.id).where(MessageTable.copy_of == id))
 
     def waits(self, id: int) -> bool:
-        return bool(self._database.value("SELECT 1 FROM wait WHERE message = ? AND wakes", (id,)))
+        query = WaitTable.select().where(WaitTable.message == id, WaitTable.wakes)
+        return bool(self._database.count(query))
 
-    def bringer(self, ref: Ref) -> int | None:
+    def bringer(self, local_node: str, ref: Ref) -> int | None:
         """The inbox message that would bring this object, were it not held up itself."""
-        id: int | None = self._database.value(
-            """SELECT min(id) FROM message INDEXED BY message_subject
-            WHERE type = ? AND subject = ? AND queue = 'inbox' AND open""",
-            ref,
-        )
-        return id
+        table = MessageTable
+        query = self._with_subject(local_node, *ref).where(table.queue == Queue.INBOX, table.open)
+        return min(self._column(query), default=None)
 
-    def about(self, object: int | None, names: Collection[tuple[str, str, str]]) -> list[int]:
+    def about(
+        self, local_node: str, object: int | None, names: Collection[tuple[str, str, str]]
+    ) -> list[int]:
         """The messages of an object, and those that came under one of its (node, type, id)."""
-        ids = self._database.value(
-            """SELECT json_group_array(id) FROM (
-                SELECT id FROM message WHERE object = ?
-                UNION SELECT message.id FROM json_each(?) AS names
-                CROSS JOIN message INDEXED BY message_subject ON subject = value ->> 2
-                    AND message.type = value ->> 1 AND node = value ->> 0 AND object IS NULL)""",
-            (object, each(names)),
-        )
-        return sorted(codec.decode(ids))
+        table = MessageTable
+        ids = self._column(table.select(table.id).where(table.object == object)) if object else []
+        for sender, type, id in names:
+            query = self._with_subject(local_node, type, id)
+            ids += self._column(query.where(table.sender == sender, table.object.is_null()))
+        return sorted(ids)
 
     def types_and_channels(self) -> list[tuple[str, str]]:
         """Each pair that has messages. It jumps through the index, whatever their number."""
@@ -160,7 +183,54 @@ class Browsing:
 
     def places_of_copies(self) -> dict[int, int]:
         """Every other message's place in the order of its key is its id."""
-        return dict(self._database.rows("SELECT id, place FROM message WHERE copy_of IS NOT NULL"))
+        table = MessageTable
+        query = table.select(table.id, table.place).where(table.copy_of.is_null(False))
+        return dict(self._database.select(query))
+
+    def _with_subject(self, local_node: str, type: str, id: str) -> Sql:
+        table = MessageTable
+        return table.select(table.id).where(
+            table.subject == id, unindexed(table.type) == type, table.local_node == local_node
+        )
+
+    def _column(self, query: Sql) -> list[Any]:
+        return [value for (value,) in self._database.select(query)]
+
+
+def of_node(query: Sql, table: Any, local_node: str | None) -> Sql:
+    """Narrows a query to one node's rows; None leaves it the whole home's."""
+    return query if local_node is None else query.where(table.local_node == local_node)
+
+
+def objects_with_id(id: str) -> Sql:
+    """Selects the objects that have this id, here or at any other node."""
+    ids = among(spellings(id))
+    here = ObjectTable.select(ObjectTable.id).where(ObjectTable.local_id.in_(ids))
+    return here | LinkTable.select(LinkTable.object).where(LinkTable.remote_id.in_(ids))
+
+
+@cache
+def _row_as_json() -> Sql:
+    table, other = MessageTable, MessageTable.alias()
+    # A message is marked as blocked only when its turn comes. The operator need not wait for that.
+    earlier = other.select(SQL("1")).where(
+        other.order_key == table.order_key, other.stalled, other.place < table.place
+    )
+    values = {
+        "node": table.sender,
+        "state": STATE,
+        "held": fn.iif(table.blocked, table.blocked, table.open & fn.EXISTS(earlier)),
+        "deleted": fn.json(fn.iif(table.deleted, "true", "false")),
+        "whole": fn.json(fn.iif(table.whole, "true", "false")),
+        "problem": fn.json(table.problem),
+        "size": fn.length(BodyTable.content),
+        "name": "",
+    }
+    pairs = [
+        (name, values[name] if name in values else getattr(table, name))
+        for name in Row.__struct_encode_fields__
+    ]
+    return fn.json_object(*chain.from_iterable(pairs))
 
 
 def name_in_body(body: bytes | None) -> str:

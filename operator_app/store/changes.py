@@ -1,20 +1,21 @@
 """The queue of changes: "this object changed", with repeated edits folded into one."""
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 
 from operator_app.core.clock import Clock
-from operator_app.core.problems import Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue
 from operator_app.core.system import Change
 from operator_app.store.database import Database, each
-from operator_app.store.messages import New, lane_of
+from operator_app.store.locks import CLAIMED
+from operator_app.store.messages import NewMessage
 from operator_app.store.objects import Known, Objects
 from operator_app.store.queues import Queues
 from operator_app.store.waits import Waits
 
-MOST_JOTTED = 256
+_OPEN = """message INDEXED BY message_open_object
+    WHERE object IS NOT NULL AND open AND queue = 'changes'"""
+_UNCLAIMED = f"{_OPEN} AND id NOT IN {CLAIMED}"
 
 
 class Changes:
@@ -40,14 +41,12 @@ class Changes:
         database, now = self._database, self._clock.now()
         latest = {(change.type, change.id): change for change in changes}
         with database.write():
-            self.take_up()
             rows = self._objects.mark_present(latest, edited=is_edit)
             waiting = dict(
                 database.rows(
-                    """SELECT object, id FROM message
-                    WHERE lane IN (SELECT value FROM json_each(?)) AND open
-                        AND +state != 'processing' ORDER BY +place""",
-                    (each(map(self._lane, latest)),),
+                    f"""SELECT object, id FROM {_UNCLAIMED}
+                    AND object IN (SELECT value FROM json_each(?)) ORDER BY place""",
+                    (each(rows.values()),),
                 )
             )
             new, folded = [], {}
@@ -56,7 +55,7 @@ class Changes:
                     folded[id] = change
                     continue
                 new.append(
-                    New(
+                    NewMessage(
                         queue=Queue.CHANGES,
                         type=change.type,
                         subject=change.id,
@@ -74,47 +73,18 @@ class Changes:
             self._waits.wake(latest)
         return rows
 
-    def jot(self, change: Change) -> None:
-        """Registers one change, as safely as `register` and sooner; `take_up` queues it."""
-        with self._database.write():
-            count = self._database.value(
-                "INSERT INTO jotted VALUES (?, ?, ?, ?, ?) RETURNING rowid",
-                (
-                    change.type,
-                    change.id,
-                    change.deleted,
-                    int(self._clock.now() * 1000),
-                    self._local_node,
-                ),
-            )
-        if count >= MOST_JOTTED:
-            with suppress(Trouble):  # the change is safe, whatever becomes of this
-                self.take_up()
-            self._database.rewind_log()
-
-    def take_up(self) -> None:
-        """Whoever works on the queue, or reports on it, calls this first."""
-        database, own = self._database, "FROM jotted WHERE local_node = ?"
-        if database.value(f"SELECT 1 {own} LIMIT 1", [self._local_node]):
-            with database.write():
-                rows = database.rows(
-                    f"SELECT type, id, deleted, edited {own} ORDER BY rowid", [self._local_node]
-                )
-                database.run(f"DELETE {own}", [self._local_node])
-                self.register(Change(type, id, gone, edited=at) for type, id, gone, at in rows)
-
     def unsent(self, objects: Collection[Known]) -> dict[Ref, int]:
         """When each of the objects that have an open change was last edited, in milliseconds."""
+        refs = {known.ref for known in objects}
         rows = self._database.rows(
-            """SELECT type, subject, max(CAST(version AS INTEGER)) FROM message
-            WHERE lane IN (SELECT value FROM json_each(?)) AND open AND version IS NOT NULL
-            GROUP BY lane""",
-            (each(self._lane(known.ref) for known in objects),),
+            f"""SELECT type, subject, max(CAST(version AS INTEGER)) FROM {_OPEN}
+            AND version IS NOT NULL AND object IN (SELECT id FROM object
+                WHERE local_id IN (SELECT value FROM json_each(?)) AND +local_node = ?)
+            GROUP BY object""",
+            (each(id for _, id in refs), self._local_node),
         )
-        return {(type, id): edited for type, id, edited in rows}
+        return {(type, id): edited for type, id, edited in rows if (type, id) in refs}
 
-    def _lane(self, ref: Ref) -> int:
-        return lane_of(self._local_node, Queue.CHANGES, "", f"{ref[0]}/{ref[1]}")
 
     def _fold(self, changes: dict[int, Change], again: bool, is_edit: bool, now: float) -> None:
         database, ids = self._database, each(changes)

@@ -1,30 +1,35 @@
-"""Taking groups of messages under the lock table, and recording how the work on them ended."""
+"""Claims groups of messages, and records how the work on them ended.
+
+A claim is one row of the lock table, which lists its messages. Their own rows stay as they are
+until the work has a result, so giving a message back costs nothing.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import filterfalse, islice
 
+import msgspec
 from msgspec import Struct
 
-from operator_app.core import limits
+from operator_app.core import codec, limits
 from operator_app.core.causes.exchange import ABORTED, INTERRUPTED, KILLS_ENGINE
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Kind, Problem
-from operator_app.core.states import MOVES, OPEN, Actor, Queue, State
-from operator_app.store import lanes
+from operator_app.core.states import MOVES, Actor, Queue, State
+from operator_app.store import history, ordering
 from operator_app.store.database import Database, each
-from operator_app.store.locks import OVERDUE, Locks, Owner
-from operator_app.store.messages import AttemptResult, Isolation, Message, pack
+from operator_app.store.locks import CLAIMED, OVERDUE, Locks, Owner
+from operator_app.store.messages import AttemptResult, Blocked, Isolation, Message, pack
 from operator_app.store.metrics import Metrics
 from operator_app.store.notes import Notes
 from operator_app.store.queues import Queues
 
 CRASHES_ALLOWED = 3
 QUIET_FOR_A_SUSPECT = 2.0  # seconds in which nothing starts beside a message suspected of a crash
+LOOK_AHEAD = 2000  # messages that one claim blocks, at most, in search of some that can go
 
-_READY = """FROM message INDEXED BY message_ready
-    WHERE line = ? AND state = 'pending' AND held = 0 AND due IS NULL"""
-_SIZE = "coalesce((SELECT length(content) FROM body WHERE body.message = message.id), 0)"
-_LOCKED = "state = 'processing' AND lock = ?"
+_OF_QUEUE = "local_node = ?1 AND queue_name = ?2"
+_THESE = "id IN (SELECT value FROM json_each(?))"
 
 
 class Revoked(Exception):
@@ -34,13 +39,25 @@ class Revoked(Exception):
 class Claim(Struct):
     lock: int
     queue: Queue
-    messages: list[Message]  # those of one lane are in their order
+    messages: list[Message]  # in their order
     leaves_more: bool  # for another thread
 
 
-class Outlook(Struct):
+class Peek(Struct):
     ready: bool
     next_due: float | None  # in seconds
+
+
+class _Candidate(Struct, array_like=True, gc=False):
+    id: int
+    order_key: int
+    place: int
+    type: str
+    isolation: Isolation
+    size: int | None
+
+
+_decode_candidates = msgspec.json.Decoder(list[_Candidate]).decode
 
 
 class Claims:
@@ -59,88 +76,96 @@ class Claims:
         self._locks = locks
         self._notes = notes
         self._metrics = metrics
-        self._prefix = f"{queues.local_node}:"
+        self._local_node = queues.local_node
 
-    def outlook(self, line: str) -> Outlook:
-        """Whether a claim is worth a transaction."""
+    def peek(self, queue_name: str) -> Peek:
+        """Tells whether a claim is worth a transaction."""
         ((ready, due),) = self._database.rows(
-            f"""SELECT EXISTS (SELECT 1 {_READY}),
-                (SELECT min(due) FROM message WHERE line = ?1 AND due IS NOT NULL)""",
-            (self._prefix + line,),
+            f"""SELECT
+                (SELECT 1 FROM message WHERE {_OF_QUEUE} AND ready LIMIT 1 OFFSET (
+                    SELECT total(json_array_length(messages)) FROM lock WHERE {_OF_QUEUE})),
+                (SELECT min(due) FROM message WHERE {_OF_QUEUE} AND due IS NOT NULL)""",
+            (self._local_node, queue_name),
         )
         wait = None if due is None else due - self._clock.now()
-        return Outlook(bool(ready) or (wait is not None and wait <= 0), wait)
+        return Peek(bool(ready) or (wait is not None and wait <= 0), wait)
 
-    def has_work(self, line: str) -> bool:
-        """Whether anything will go on by itself, now or after a delay between attempts."""
+    def has_work(self, queue_name: str) -> bool:
+        """Whether anything is being worked on, or will be: now, or after a delay between tries."""
         return bool(
             self._database.value(
-                f"""SELECT EXISTS (SELECT 1 {_READY})
-                    OR EXISTS (SELECT 1 FROM message WHERE state = 'processing' AND +line = ?1)
-                    OR EXISTS (SELECT 1 FROM message WHERE line = ?1 AND due IS NOT NULL
+                f"""SELECT EXISTS (SELECT 1 FROM message WHERE {_OF_QUEUE} AND ready)
+                    OR EXISTS (SELECT 1 FROM message WHERE {_OF_QUEUE} AND due IS NOT NULL
                         AND +state = 'pending')""",
-                (self._prefix + line,),
+                (self._local_node, queue_name),
             )
         )
 
-    def claim(self, line: str, owner: Owner, limit: int) -> Claim | None:
+    def claim(self, queue_name: str, owner: Owner, limit: int) -> Claim | None:
+        """Takes up to `limit` of the next messages. None: nothing can go just now."""
         database, now = self._database, self._clock.now()
         with database.write(durable=False):
             # Half a group at most, so that a crowd of postponed messages cannot keep new ones out.
             database.run(
-                """UPDATE message SET state = 'pending', due = NULL WHERE id IN
-                (SELECT id FROM message WHERE line = ? AND due <= ? LIMIT ?)""",
-                (self._prefix + line, now, limit // 2 + 1),
+                f"""UPDATE message SET state = 'pending', due = NULL WHERE id IN
+                (SELECT id FROM message WHERE {_OF_QUEUE} AND due <= ?3 LIMIT ?4)""",
+                (self._local_node, queue_name, now, limit // 2 + 1),
             )
-            ids, solo = self._choose(line, limit, now)
-            if not ids:
+            chosen, leaves_more = self._choose(queue_name, limit, now)
+            if not chosen:
                 return None
-            lock = self._locks.add(owner, alone=solo == Isolation.EXCLUSIVE)
-            database.run(
-                """UPDATE OR FAIL message SET state = 'processing', lock = ?
-                WHERE id IN (SELECT value FROM json_each(?))""",
-                (lock, each(ids)),
-            )
-            by_id = {message.id: message for message in self._queues.read(ids)}
-            more = self.outlook(line).ready
-        return Claim(lock, Queue(line.partition("/")[0]), [by_id[id] for id in ids], more)
+            keys = {message.id: message.order_key for message in chosen}
+            exclusive = chosen[0].isolation is Isolation.EXCLUSIVE
+            lock = self._locks.add_group(owner, queue_name, keys, exclusive)
+        try:  # outside the transaction, which other threads are waiting for
+            by_id = {message.id: message for message in self._queues.read(keys)}
+        except BaseException:
+            self._locks.release(lock)
+            raise
+        return Claim(
+            lock, Queue(queue_name.partition("/")[0]), [*map(by_id.pop, keys)], leaves_more
+        )
 
     def settle(
-        self, claim: Claim, verdicts: Sequence[AttemptResult], keep: Collection[int] = ()
+        self, claim: Claim, results: Sequence[AttemptResult], keep: Collection[int] = ()
     ) -> None:
-        """Records the verdicts and gives the claim's other messages back, all but `keep`.
+        """Records the results and gives the claim's other messages back, all but `keep`.
 
         Raises Revoked, which undoes the transaction that this is a part of.
         """
         database, now = self._database, self._clock.now()
+        plain = [it.message for it in results if it.state is State.DONE and not it.problem]
+        others = [it for it in results if it.state is not State.DONE or it.problem]
+        order_keys = {message.order_key for message in claim.messages}
+        states = Counter(result.state for result in others)
+        done = len(plain) + states[State.DONE]
         with database.write():
             if not self._locks.exists(claim.lock):
                 raise Revoked
-            plain = [v.message for v in verdicts if v.state is State.DONE and not v.problem]
-            if plain:
-                database.run_values(
-                    """UPDATE OR FAIL message SET state = 'done', open = 0, lock = NULL,
-                        problem = NULL, cause = NULL, object = column2, updated = column3
-                    FROM ({values}) WHERE id = column1""",
-                    [(message.id, message.object, now) for message in plain],
-                )
-                lanes.add_to_history(database, [message.id for message in plain])
-            others = [v for v in verdicts if v.state is not State.DONE or v.problem]
+            database.run_values(
+                """UPDATE OR FAIL message SET state = 'done', problem = NULL, cause = NULL,
+                    object = column2, updated = column3
+                FROM ({values}) WHERE id = column1""",
+                [(message.id, message.object, now) for message in plain],
+            )
+            ordering.forget_waits(database, [result.message.id for result in results])
             if others:
                 self._record(others, now)
-            self._release(claim.lock, keep)
-            lanes.advance(database, {message.lane for message in claim.messages})
-            if others:
-                lanes.drop_overtaken(database, {v.message.lane for v in others}, now)
-            states = Counter(verdict.state for verdict in verdicts)
-            self._metrics.count(claim.queue, states[State.DONE], states[State.FAILED])
+            if keep:
+                kept = {it.id: it.order_key for it in claim.messages if it.id in keep}
+                self._locks.narrow(claim.lock, kept)
+            else:
+                self._locks.release(claim.lock)
+            # Twice as many as went through, so that one busy key moves in groups too.
+            ordering.unblock(database, order_keys, max(2 * done // len(order_keys), 1))
+            ordering.drop_overtaken(database, {result.message.order_key for result in others}, now)
+            self._queues.add_done(claim.queue, done)
+            self._metrics.count(claim.queue, done, states[State.FAILED])
 
-    def hasten(self, ids: Collection[int]) -> None:
-        """Ends the delay of pending messages."""
+    def end_delay(self, ids: Collection[int]) -> None:
+        """Lets pending messages go without waiting for their next try."""
         self._database.run(
-            """UPDATE message SET due = NULL
-            WHERE id IN (SELECT value FROM json_each(?)) AND +state = 'pending'""",
-            (each(ids),),
+            f"UPDATE message SET due = NULL WHERE {_THESE} AND +state = 'pending'", (each(ids),)
         )
 
     def follow_clock(self) -> None:
@@ -161,177 +186,168 @@ class Claims:
                 WHERE due IS NOT NULL AND problem ->> 'kind' = 'outage'"""
             )
             database.run(
-                """UPDATE message SET crashes = crashes + 1
-                WHERE state = 'processing' AND lock = (SELECT max(id) FROM lock WHERE alone)"""
+                """UPDATE message SET crashes = crashes + 1 WHERE id =
+                (SELECT messages ->> 0 FROM lock WHERE exclusive ORDER BY id DESC LIMIT 1)"""
+            )
+            interrupted = database.rows(
+                f"SELECT id, order_key, queue, type, crashes FROM message WHERE id IN {CLAIMED}"
             )
             database.run("DELETE FROM lock")
-            interrupted = database.rows(
-                "SELECT id, lane, queue, type, crashes FROM message WHERE state = 'processing'"
-            )
             for id, _, queue, type, crashes in interrupted:
                 if crashes >= CRASHES_ALLOWED:
                     self._end(id, State.FAILED, KILLS_ENGINE.problem(count=crashes, type=type))
                 else:
                     # Sending runs no handler, and one by one it would take long.
-                    solo = Isolation.NONE if queue == Queue.OUTBOX else Isolation.EXCLUSIVE
-                    self._end(id, State.PENDING, INTERRUPTED.problem(), solo)
-            lanes.add_to_history(database, [row[0] for row in interrupted])
-            lanes.advance(database, {row[1] for row in interrupted})
+                    isolation = Isolation.NONE if queue == Queue.OUTBOX else Isolation.EXCLUSIVE
+                    self._end(id, State.PENDING, INTERRUPTED.problem(), isolation)
+            history.add(database, [row[0] for row in interrupted])
+            ordering.unblock(database, {row[1] for row in interrupted})
         return len(interrupted)
 
     def abort(self, lock: int) -> bool:
         """Takes a group's lock away. The message in hand fails; the others run again."""
         database = self._database
         with database.write():
-            held = dict(database.rows(f"SELECT id, lane FROM message WHERE {_LOCKED}", (lock,)))
+            if not (ids := self._locks.messages(lock)):
+                return False
+            keys = dict(
+                database.rows(f"SELECT id, order_key FROM message WHERE {_THESE}", (each(ids),))
+            )
             current = database.value("SELECT current FROM lock WHERE id = ?", (lock,))
-            current = next(iter(held)) if len(held) == 1 else current
-            if current in held:
+            current = next(iter(ids)) if len(ids) == 1 else current
+            if current in ids:
                 self._end(current, State.FAILED, ABORTED.problem())
-                lanes.add_to_history(database, [current])
-            if held:
-                self._release(lock, ())
-                lanes.advance(database, held.values())
-        return bool(held)
+                history.add(database, [current])
+            self._locks.release(lock)
+            ordering.unblock(database, keys.values())
+        return True
 
-    def fail_waiting(self, line: str, problem: Problem) -> int:
-        """Fails some of the messages that are next in a line which nobody serves; counts them."""
-        database, line = self._database, self._prefix + line
+    def fail_waiting(self, queue_name: str, problem: Problem) -> int:
+        """Fails some of the messages that are next in a queue which nobody serves; counts them."""
+        database = self._database
         with database.write():
             database.run(
-                "UPDATE message SET due = NULL WHERE line = ? AND due IS NOT NULL", (line,)
+                f"UPDATE message SET due = NULL WHERE {_OF_QUEUE} AND due IS NOT NULL",
+                (self._local_node, queue_name),
             )
-            ids = [id for (id,) in database.rows(f"SELECT id {_READY} LIMIT 2000", (line,))]
+            ids = self._next_ready(queue_name, LOOK_AHEAD)
             for id in ids:
                 self._end(id, State.FAILED, problem)
-            lanes.add_to_history(database, ids)
+            history.add(database, ids)
         return len(ids)
 
     def waiting_queues(self) -> list[str]:
-        """The lines that have a message ready or due."""
+        """The names of the queues that have a message ready or delayed."""
         found = set()
-        for index, condition in (
-            ("message_ready", "state = 'pending' AND held = 0 AND due IS NULL"),
-            ("message_due", "due IS NOT NULL"),
-        ):
-            line = self._prefix
-            after = f"SELECT min(line) FROM message INDEXED BY {index} WHERE line > ?"
-            while line := self._database.value(f"{after} AND {condition}", (line,)):
-                if not line.startswith(self._prefix):
-                    break
-                found.add(line.removeprefix(self._prefix))
+        for condition in ("ready", "due IS NOT NULL"):
+            name = ""
+            while name := self._database.value(
+                f"""SELECT min(queue_name) FROM message
+                WHERE local_node = ? AND queue_name > ? AND {condition}""",
+                (self._local_node, name),
+            ):
+                found.add(name)
         return sorted(found)
 
-    def _choose(self, line: str, limit: int, now: float) -> tuple[list[int], Isolation]:
-        database = self._database
-        paused = self._notes.paused_types()
-        solos = [Isolation.EXCLUSIVE, Isolation.OWN_GROUP, Isolation.NONE]
-        if (since := database.value("SELECT max(started) FROM lock WHERE alone")) is not None:
-            if abs(now - since) < QUIET_FOR_A_SUSPECT and not line.startswith(Queue.OUTBOX):
-                return [], Isolation.NONE
+    def _choose(self, queue_name: str, limit: int, now: float) -> tuple[list[_Candidate], bool]:
+        """The next group, and whether more messages are ready."""
+        condition = "ready"
+        since = self._database.value("SELECT max(started) FROM lock WHERE exclusive")
+        if since is not None:
+            if abs(now - since) < QUIET_FOR_A_SUSPECT and not queue_name.startswith(Queue.OUTBOX):
+                return [], False
             if abs(now - since) < OVERDUE:
-                solos.remove(Isolation.EXCLUSIVE)
-        for solo in solos:
-            count = 1 if solo else limit
-            rows = database.rows(
-                f"SELECT id, lane, type, {_SIZE} {_READY} AND solo = ? ORDER BY id LIMIT ?",
-                (self._prefix + line, solo, max(count, 1000) if paused else count),
-            )
-            if parked := [id for id, _, type, _ in rows if type in paused]:
-                database.run(
-                    "UPDATE message SET held = 2 WHERE id IN (SELECT value FROM json_each(?))",
-                    (each(parked),),
-                )
-            if rows := [row for row in rows if row[2] not in paused][:count]:
-                if len(rows) < count:
-                    rows += self._followers(rows, (count - len(rows)) // len(rows), paused)
-                return _within_size(rows), solo
-        return [], Isolation.NONE
+                condition += f" AND isolation != {Isolation.EXCLUSIVE}"
+        for count in (limit + 1, LOOK_AHEAD):
+            ids = self._next_ready(queue_name, count, condition)
+            chosen, blocked = self._group_from(ids, queue_name, limit)
+            if chosen or len(ids) < count:
+                break
+        return chosen, len(chosen) + blocked < len(ids) or len(ids) == count
 
-    def _followers(
-        self, heads: list[tuple[int, int, str, int]], depth: int, paused: Collection[str]
-    ) -> list[tuple[int, int, str, int]]:
-        """The messages right behind the heads, so that one busy key moves in groups too."""
-        followers, ended = [], set()
-        for id, lane, type, size, ready in self._database.rows(
-            f"""SELECT message.id, lane, message.type, {_SIZE},
-                state = 'pending' AND due IS NULL AND NOT solo
-            FROM json_each(?) AS heads JOIN message ON message.id IN (
-                SELECT id FROM message WHERE lane = heads.value AND open
-                ORDER BY place LIMIT ? OFFSET 1)
-            ORDER BY place""",
-            (each(lane for _, lane, _, _ in heads), depth),
-        ):
-            if not ready or type in paused:
-                ended.add(lane)
-            elif lane not in ended:
-                followers.append((id, lane, type, size))
-        return followers
+    def _next_ready(self, queue_name: str, count: int, condition: str = "ready") -> list[int]:
+        """The first messages that are ready and not claimed."""
+        claimed = self._locks.claimed(queue_name)
+        ids = self._database.value(
+            f"""SELECT json_group_array(id) FROM (SELECT id FROM message
+            WHERE {_OF_QUEUE} AND {condition} ORDER BY place LIMIT ?3)""",
+            (self._local_node, queue_name, count + len(claimed)),
+        )
+        return [*islice(filterfalse(claimed.__contains__, codec.decode(ids)), count)]
 
-    def _record(self, verdicts: Sequence[AttemptResult], now: float) -> None:
+    def _group_from(
+        self, ids: list[int], queue_name: str, limit: int
+    ) -> tuple[list[_Candidate], int]:
+        """Makes a group of the first of these that can go. Blocks the others, and counts those."""
         database = self._database
-        ids = [verdict.message.id for verdict in verdicts]
-        before = dict(
-            database.rows(
-                "SELECT id, problem FROM message WHERE id IN (SELECT value FROM json_each(?))",
+        candidates = _decode_candidates(
+            database.value(
+                """SELECT json_group_array(json_array(message.id, order_key, place, message.type,
+                    isolation, (SELECT length(content) FROM body WHERE body.message = message.id)))
+                FROM json_each(?) CROSS JOIN message ON message.id = value""",
                 (each(ids),),
             )
         )
+        busy, paused = self._locks.claimed_keys(queue_name), self._notes.paused_types()
+        stalled = ordering.first_stalled(database, [message.order_key for message in candidates])
+        chosen: list[_Candidate] = []
+        behind, parked, size = [], [], 0
+        for message in candidates:
+            key = message.order_key
+            if key in busy or (key in stalled and stalled[key].place < message.place):
+                behind.append(message.id)
+            elif message.type in paused:
+                parked.append(message.id)
+                busy.add(key)
+            elif message.isolation and chosen:
+                break
+            else:
+                chosen.append(message)
+                size += message.size or 0
+                if message.isolation or len(chosen) == limit or size >= limits.GROUP_BYTES:
+                    break
+        ordering.block(database, behind, Blocked.BY_EARLIER)
+        ordering.block(database, parked, Blocked.BY_PAUSE)
+        return chosen, len(behind) + len(parked)
+
+    def _record(self, results: Sequence[AttemptResult], now: float) -> None:
+        database = self._database
+        ids = each(result.message.id for result in results)
+        before = dict(database.rows(f"SELECT id, problem FROM message WHERE {_THESE}", (ids,)))
         rows, waits, noteworthy = [], [], []
-        for verdict in verdicts:
-            assert State.PROCESSING in MOVES[Actor.ENGINE][verdict.state]
-            message, delay, is_open = verdict.message, verdict.delay, verdict.state in OPEN
-            problem, cause = pack(verdict.problem)
-            waited = delay if delay and verdict.state is State.POSTPONED else 0
+        for result in results:
+            assert State.PROCESSING in MOVES[Actor.ENGINE][result.state]
+            message, delay = result.message, result.delay
+            problem, cause = pack(result.problem)
+            waited = delay if delay and result.state is State.POSTPONED else 0
             rows.append(
                 (
-                    *(message.id, verdict.state, is_open, verdict.isolation, message.object),
-                    *(None if delay is None else now + delay, verdict.spends_attempt, waited),
+                    *(message.id, result.state, result.isolation, message.object),
+                    *(None if delay is None else now + delay, result.spends_attempt, waited),
                     *(problem, cause, now, message.partial),
                 )
             )
-            waits += [(*ref, message.id, True) for ref in verdict.waits_for]
-            waits += [(*ref, message.id, False) for ref in verdict.also_needs]
-            waiting = verdict.problem and verdict.problem.kind in (Kind.NOT_YET, Kind.OUTAGE)
+            waits += [(*ref, message.id, True) for ref in result.waits_for]
+            waits += [(*ref, message.id, False) for ref in result.also_needs]
+            waiting = result.problem and result.problem.kind in (Kind.NOT_YET, Kind.OUTAGE)
             if problem and not (waiting and problem == before[message.id]):
                 noteworthy.append(message.id)
         database.run_values(
-            """UPDATE message SET state = column2, open = column3, held = column3, solo = column4,
-                object = column5, due = column6, attempts = attempts + column7,
-                waited = waited + column8, problem = column9, cause = column10, updated = column11,
-                whole = whole AND NOT column12, lock = NULL, crashes = 0
+            """UPDATE OR FAIL message SET state = column2, isolation = column3, object = column4,
+                due = column5, attempts = attempts + column6, waited = waited + column7,
+                problem = column8, cause = column9, updated = column10,
+                whole = whole AND NOT column11, crashes = 0
             FROM ({values}) WHERE id = column1""",
             rows,
         )
-        lanes.forget_waits(database, ids)
         database.run_values("INSERT OR IGNORE INTO wait {values}", waits)
-        lanes.add_to_history(database, noteworthy)
-
-    def _release(self, lock: int, keep: Collection[int]) -> None:
-        self._database.run(
-            f"""UPDATE message SET state = 'pending', held = 1, lock = NULL
-            WHERE {_LOCKED} AND +id NOT IN (SELECT value FROM json_each(?))""",
-            (lock, each(keep)),
-        )
-        if not keep:
-            self._locks.release(lock)
+        history.add(database, noteworthy)
 
     def _end(
-        self, id: int, state: State, problem: Problem, solo: Isolation = Isolation.NONE
+        self, id: int, state: State, problem: Problem, isolation: Isolation = Isolation.NONE
     ) -> None:
         self._database.run(
-            """UPDATE message SET held = (state = 'processing'), state = ?, solo = ?, lock = NULL,
-                problem = ?, cause = ?, updated = ?
+            """UPDATE message SET state = ?, isolation = ?, problem = ?, cause = ?, updated = ?
             WHERE id = ?""",
-            (state, solo, *pack(problem), self._clock.now(), id),
+            (state, isolation, *pack(problem), self._clock.now(), id),
         )
-
-
-def _within_size(rows: list[tuple[int, int, str, int]]) -> list[int]:
-    ids, total = [], 0
-    for id, _, _, size in rows:
-        ids.append(id)
-        total += size
-        if total >= limits.GROUP_BYTES:
-            break
-    return ids

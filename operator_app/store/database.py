@@ -1,4 +1,4 @@
-"""One SQLite file, used safely by many threads and processes.
+"""Opens one SQLite file for safe use by many threads and processes.
 
 All threads write through one connection, whose page cache therefore stays warm; they read through
 a pool. APSW lets go of the GIL at every row, so hot paths work on sets of rows, not row by row.
@@ -8,10 +8,10 @@ import mmap
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import apsw
 
@@ -28,7 +28,7 @@ Migration = Sequence[str]  # the statements that lead from one version to the ne
 Check = Literal["quick_check", "integrity_check"]  # the second also compares indexes with tables
 
 BUSY_TIMEOUT = 30.0  # seconds to wait for another process's transaction
-KNOCK = 0.0005  # seconds between two tries for it
+LOCK_POLL = 0.0005  # seconds between two tries for it
 ROWS_A_STATEMENT = 256
 WRITER_CACHE_KB = 24_000
 PASSING_CACHE_KB = 4000
@@ -62,15 +62,25 @@ def damage_in(
     return None if verdict == "ok" else str(verdict)
 
 
+class Schema(NamedTuple):
+    """A database's format, and the way to it."""
+
+    version: int
+    upgrade: "Callable[[Database, int], None]"  # from that version, in a transaction; 0 is empty
+
+
+def _schema_of(migrations: Sequence[Migration]) -> Schema:
+    def upgrade(database: Database, version: int) -> None:
+        for statement in chain.from_iterable(migrations[version:]):
+            database.run(statement)
+
+    return Schema(len(migrations), upgrade)
+
+
 class Database:
     """Raises Trouble when the disk is full, the file is damaged or someone holds it too long."""
 
-    def __init__(
-        self,
-        path: Path,
-        migrations: Sequence[Migration],
-        before_migration: "Callable[[Database, int], None] | None" = None,
-    ) -> None:
+    def __init__(self, path: Path, schema: Schema | Sequence[Migration]) -> None:
         require_local(path.parent)
         self.path = path
         self.damage: Problem | None = None  # once any thread has met some
@@ -78,8 +88,8 @@ class Database:
         self._writing: int | None = None  # the thread whose transaction is open
         self._durable = True
         self._readers: list[apsw.Connection] = []
-        self._knock: mmap.mmap | None = None
-        self._knocking_since = 0.0
+        self._waiter_flag: mmap.mmap | None = None  # set by a process that wants the write lock
+        self._waiting_since = 0.0
         try:
             if not path.exists():
                 path.touch(0o600)
@@ -87,7 +97,7 @@ class Database:
         except (*_TROUBLE, OSError) as error:
             raise self._trouble(error) from None
         try:
-            self._open(migrations, before_migration)
+            self._open(schema if isinstance(schema, Schema) else _schema_of(schema))
         except BaseException:
             self.close()
             raise
@@ -97,8 +107,8 @@ class Database:
             while self._readers:
                 self._readers.pop().close()
             self._writer.close()
-            if self._knock is not None:
-                self._knock.close()
+            if self._waiter_flag is not None:
+                self._waiter_flag.close()
 
     @contextmanager
     def write(self, durable: bool = True) -> Iterator[None]:
@@ -131,10 +141,9 @@ class Database:
         finally:
             self._tune(WRITER_CACHE_KB, CHECKPOINT_PAGES)
 
-    def rewind_log(self) -> None:
-        """Lets the next commits overwrite the WAL: a sync costs more while its file grows."""
-        with self._mutex, suppress(*_TROUBLE_WRITING):
-            self._writer.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_PASSIVE)
+    def define(self, name: str, function: Callable[..., Any]) -> None:
+        """Makes a Python function callable in writing statements."""
+        self._writer.create_scalar_function(name, function, deterministic=True)
 
     def run(self, sql: str, parameters: Parameters = ()) -> int:
         """Runs a writing statement, in the open transaction or in its own; counts changed rows."""
@@ -172,6 +181,10 @@ class Database:
         """The rows of a query that was put together with peewee."""
         return self.rows(*query.sql())
 
+    def count(self, query: "peewee.Query") -> int:
+        sql, parameters = query.sql()
+        return int(self.value(f"SELECT count(*) FROM ({sql})", parameters))
+
     @contextmanager
     def reader(self) -> Iterator[apsw.Connection]:
         """A connection of one's own, for a snapshot or for a query that may be interrupted."""
@@ -207,16 +220,12 @@ class Database:
         connection.pragma("temp_store", "memory")
         return connection
 
-    def _open(
-        self,
-        migrations: Sequence[Migration],
-        before_migration: "Callable[[Database, int], None] | None",
-    ) -> None:
+    def _open(self, schema: Schema) -> None:
         try:
             version = self._writer.pragma("user_version")
-            if version > len(migrations):
+            if version > schema.version:
                 raise NEWER_HOME()
-            self._knock = _shared_byte(self.path.with_name(f"{self.path.name}-knock"))
+            self._waiter_flag = _shared_byte(self.path.with_name(f"{self.path.name}-knock"))
             self._use_wal()
             self._writer.pragma("synchronous", "full")
             self._writer.pragma("fullfsync", True)  # without it, macOS stops at the drive's cache
@@ -224,15 +233,13 @@ class Database:
             self._writer.pragma("journal_size_limit", 2 * CHECKPOINT_PAGES * 4096)
         except (*_TROUBLE_WRITING, OSError) as error:
             raise self._trouble(error) from None
-        self._writer.set_busy_handler(self._keep_knocking)
-        if version == len(migrations):
+        self._writer.set_busy_handler(self._wait_for_lock)
+        if version == schema.version:
             return
-        if version and before_migration:
-            before_migration(self, version)
-        with self.write():  # another process may have migrated since the first look
-            for statement in chain.from_iterable(migrations[self.value("PRAGMA user_version") :]):
-                self.run(statement)
-            self.run(f"PRAGMA user_version = {len(migrations)}")
+        with self.write():  # another process may have upgraded it since the first look
+            if (version := self.value("PRAGMA user_version")) < schema.version:
+                schema.upgrade(self, version)
+                self.run(f"PRAGMA user_version = {schema.version}")
 
     def _tune(self, cache_kb: int, checkpoint_pages: int) -> None:
         with self._mutex:
@@ -249,27 +256,27 @@ class Database:
             except apsw.BusyError:
                 if time.monotonic() > deadline:
                     raise
-                time.sleep(KNOCK)
+                time.sleep(LOCK_POLL)
 
     def _begin(self, durable: bool) -> None:
         # SQLite's own waiting is not fair, so whoever waits says so, and is let in first.
-        assert self._knock is not None
-        if self._knock[0]:
-            self._knock[0] = 0
-            time.sleep(4 * KNOCK)
+        assert self._waiter_flag is not None
+        if self._waiter_flag[0]:
+            self._waiter_flag[0] = 0
+            time.sleep(4 * LOCK_POLL)
         if durable != self._durable:
             self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._durable = durable
         self._writer.execute("BEGIN IMMEDIATE")
-        self._knock[0] = 0
+        self._waiter_flag[0] = 0
 
-    def _keep_knocking(self, tries: int) -> bool:
-        assert self._knock is not None
+    def _wait_for_lock(self, tries: int) -> bool:
+        assert self._waiter_flag is not None
         if tries == 0:
-            self._knocking_since = time.monotonic()
-        self._knock[0] = 1
-        time.sleep(KNOCK)
-        return time.monotonic() - self._knocking_since < BUSY_TIMEOUT
+            self._waiting_since = time.monotonic()
+        self._waiter_flag[0] = 1
+        time.sleep(LOCK_POLL)
+        return time.monotonic() - self._waiting_since < BUSY_TIMEOUT
 
     def _trouble(self, error: Exception) -> Trouble:
         if isinstance(error, DAMAGE):

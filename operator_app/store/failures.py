@@ -1,20 +1,23 @@
-"""Failed messages by cause, and the operator's notes on causes."""
+"""Groups failed messages by their cause."""
 
+from collections import Counter
 from typing import NamedTuple
+
+from peewee import SQL, fn
 
 from operator_app.core.problems import Problem
 from operator_app.core.states import Queue
+from operator_app.store.browsing import of_node
 from operator_app.store.database import Database
 from operator_app.store.messages import unpack
-
-ERROR_NOTES = "error notes"  # the topic of the notes, each named by its cause's signature
-
-_FAILED = "message INDEXED BY message_cause WHERE state = 'failed'"
+from operator_app.store.models import MessageTable
+from operator_app.store.text_search import Sql
 
 
 class Failure(NamedTuple):
     signature: str
     count_by_queue: dict[Queue, int]
+    count_by_node: dict[str, int]
     first: float
     last: float
     example: int  # the message that failed last
@@ -22,32 +25,50 @@ class Failure(NamedTuple):
 
 
 class Failures:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    """The failures of one node, or with None those of the whole home."""
 
-    def unnoted(self) -> int:
-        count: int = self._database.value(
-            f"""SELECT (SELECT count(*) FROM message WHERE state = 'failed') - (
-                SELECT count(*) FROM {_FAILED}
-                AND cause IN (SELECT name FROM note WHERE topic = ?))""",
-            (ERROR_NOTES,),
-        )
-        return count
+    def __init__(self, database: Database, local_node: str | None = None) -> None:
+        self._database = database
+        self._local_node = local_node
 
     def by_cause(self, limit: int) -> list[Failure]:
         """The largest groups, the largest first."""
-        counts = ", ".join(f"sum(queue = '{queue}')" for queue in Queue)
-        rows = self._database.rows(
-            f"""SELECT example.id, example.problem, grouped.* FROM (
-                SELECT cause, min(updated), max(updated) AS last, count(*) AS total, {counts}
-                FROM {_FAILED} GROUP BY cause ORDER BY total DESC, cause LIMIT ?) AS grouped
-            JOIN message AS example ON example.id = (
-                SELECT max(id) FROM {_FAILED} AND cause = grouped.cause AND updated = last)
-            ORDER BY total DESC, grouped.cause""",
-            (limit,),
+        table, count = MessageTable, fn.count(SQL("*"))
+        parts = (table.cause, table.queue, table.local_node)
+        query = self._failed(*parts, count, fn.min(table.updated), fn.max(table.updated))
+        groups: dict[str, list[_Part]] = {}
+        for cause, *part in self._database.select(query.group_by(*parts)):
+            groups.setdefault(cause, []).append(_Part(*part))
+        largest = sorted(groups, key=lambda it: (-sum(part.size for part in groups[it]), it or ""))
+        return [found for cause in largest[:limit] if (found := self._sum_up(cause, groups[cause]))]
+
+    def _sum_up(self, cause: str, parts: "list[_Part]") -> Failure | None:
+        """None if its messages have been retried meanwhile."""
+        table = MessageTable
+        query = self._failed(table.id, table.problem).where(table.cause == cause)
+        latest = self._database.select(
+            query.order_by(table.updated.desc(), table.id.desc()).limit(1)
         )
-        return [
-            Failure(cause, {q: n for q, n in zip(Queue, ns, strict=True) if n}, first, last, id, p)
-            for id, packed, cause, first, last, _, *ns in rows
-            if (p := unpack(packed))
-        ]
+        if not latest or not (problem := unpack(latest[0][1])):
+            return None
+        by_queue, by_node = Counter[Queue](), Counter[str]()
+        for part in parts:
+            by_queue[Queue(part.queue)] += part.size
+            by_node[part.local_node] += part.size
+        first, last = min(part.first for part in parts), max(part.last for part in parts)
+        in_order = {queue: by_queue[queue] for queue in Queue if queue in by_queue}
+        return Failure(cause, in_order, dict(by_node), first, last, latest[0][0], problem)
+
+    def _failed(self, *columns: Sql) -> Sql:
+        query = MessageTable.select(*columns).where(MessageTable.failed)
+        return of_node(query, MessageTable, self._local_node)
+
+
+class _Part(NamedTuple):
+    """The failures of one cause in one node's queue."""
+
+    queue: str
+    local_node: str
+    size: int
+    first: float
+    last: float

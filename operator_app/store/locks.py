@@ -1,19 +1,25 @@
-"""The lock table: who works on what.
+"""The lock table, which says who works on what: a job, or a claimed group of messages.
 
 A lock has no timeout. The engine's file lock shows that its owner lives, and the next engine to
 get that file lock frees all rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import starmap
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from operator_app.core import codec
 from operator_app.core.clock import Clock
-from operator_app.store.database import Database
+from operator_app.store.database import Database, each
 
 OVERDUE = 60.0  # seconds
+
+# For queries: the ids of the messages that are being worked on, and a message's state with that.
+CLAIMED = "(SELECT claimed.value FROM lock, json_each(lock.messages) AS claimed)"
+STATE = f"iif(state = 'pending' AND id IN {CLAIMED}, 'processing', state)"
 
 
 class Owner(NamedTuple):
@@ -29,22 +35,59 @@ class Lock(Struct):
     started: float
     messages: int
     current: int | None  # the message in hand, or the first
+    local_node: str
 
 
 class Locks:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, local_node: str) -> None:
         self._database = database
         self._clock = clock
+        self._local_node = local_node
 
-    def add(self, owner: Owner, job: str | None = None, alone: bool = False) -> int:
+    def add(self, owner: Owner, job: str) -> int:
         """The new lock's id, or 0 if someone has the job."""
         with self._database.write(durable=False):
             id = self._database.value(
-                """INSERT OR IGNORE INTO lock (job, run, thread, started, alone)
+                """INSERT OR IGNORE INTO lock (job, run, thread, started, local_node)
                 VALUES (?, ?, ?, ?, ?) RETURNING id""",
-                (job, *owner, self._clock.now(), alone),
+                (job, *owner, self._clock.now(), self._local_node),
             )
         return id or 0
+
+    def add_group(
+        self, owner: Owner, queue_name: str, order_keys: dict[int, int], exclusive: bool
+    ) -> int:
+        """Takes each message's order key by its id; returns the new lock's id."""
+        id: int = self._database.value(
+            """INSERT INTO lock
+                (run, thread, started, exclusive, local_node, queue_name, messages, order_keys)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+            (
+                *(*owner, self._clock.now(), exclusive, self._local_node, queue_name),
+                *(each(order_keys), each(order_keys.values())),
+            ),
+        )
+        return id
+
+    def narrow(self, id: int, order_keys: dict[int, int]) -> None:
+        """Leaves a group's lock only these messages."""
+        self._database.run(
+            "UPDATE lock SET messages = ?, order_keys = ? WHERE id = ?",
+            (each(order_keys), each(order_keys.values()), id),
+        )
+
+    def claimed(self, queue_name: str) -> set[int]:
+        """The ids of a queue's messages that are being worked on."""
+        return self._in_groups("messages", queue_name)
+
+    def claimed_keys(self, queue_name: str) -> set[int]:
+        return self._in_groups("order_keys", queue_name)
+
+    def messages(self, id: int) -> Collection[int]:
+        ids: list[int] = codec.decode(
+            self._database.value("SELECT messages FROM lock WHERE id = ?", (id,)) or "[]"
+        )
+        return ids
 
     @contextmanager
     def job(self, name: str, owner: Owner) -> Iterator[bool]:
@@ -69,12 +112,18 @@ class Locks:
             self._database.run("DELETE FROM lock WHERE id = ?", (id,))
 
     def all(self) -> list[Lock]:
+        """Those of every node of the home."""
         rows = self._database.rows(
-            """SELECT lock.id, job, run, thread, started, coalesce(count, 0),
-                coalesce(current, first)
-            FROM lock LEFT JOIN (
-                SELECT lock AS holder, count(*) AS count, min(id) AS first FROM message
-                WHERE state = 'processing' GROUP BY lock) ON holder = lock.id
-            ORDER BY lock.id"""
+            """SELECT id, job, run, thread, started, json_array_length(messages),
+                coalesce(current, messages ->> 0), local_node
+            FROM lock ORDER BY id"""
         )
-        return [Lock(*row) for row in rows]
+        return list(starmap(Lock, rows))
+
+    def _in_groups(self, column: str, queue_name: str) -> set[int]:
+        lists = self._database.value(
+            f"""SELECT concat('[', group_concat({column}), ']') FROM lock
+            WHERE local_node = ? AND queue_name = ?""",
+            (self._local_node, queue_name),
+        )
+        return set().union(*codec.decode(lists))

@@ -1,7 +1,8 @@
-"""The shapes in which messages enter a queue, are worked on, and leave it."""
+"""Defines the shapes in which messages enter a queue, are worked on, and leave it."""
 
 import re
 from enum import IntEnum
+from functools import cache
 from hashlib import blake2b
 
 import msgspec
@@ -23,21 +24,25 @@ _PARTICULARS = re.compile(
 
 
 class Blocked(IntEnum):
+    """Why a pending message may not be claimed."""
+
     NO = 0
     BY_EARLIER = 1
     BY_PAUSE = 2
 
 
 class Isolation(IntEnum):
+    """How far a message is kept from others at its next try, to see whether it is at fault."""
+
     NONE = 0
     OWN_GROUP = 1  # an outage may be its doing
-    EXCLUSIVE = 2  # a crash may be its doing
+    EXCLUSIVE = 2  # a crash may be its doing, so nothing starts beside it
 
 
 class NewMessage(Struct, kw_only=True, gc=False):
     queue: Queue
     channel: str = ""
-    node: str = ""
+    sender: str = ""
     type: str
     subject: str
     key: str | None = None
@@ -52,15 +57,17 @@ class NewMessage(Struct, kw_only=True, gc=False):
     problem: Problem | None = None
     party: str = ""  # whose key it is: equal keys of two parties do not wait for each other
 
-    def lane(self, local_node: str) -> int:
-        return lane_of(
+    def order_key(self, local_node: str) -> int:
+        return order_key_of(
             local_node, self.queue, self.party, self.key or f"{self.type}/{self.subject}"
         )
 
 
 class Message(Struct, gc=False):
+    """A claimed message, with its body."""
+
     id: int
-    lane: int
+    order_key: int
     channel: str
     sender: str
     type: str
@@ -77,8 +84,8 @@ class Message(Struct, gc=False):
     partial: bool = False  # its handler takes it for less than a whole state, whatever it came as
 
 
-MESSAGE_COLUMNS = """id, lane, channel, node, type, subject, key, attempts, waited, deleted,
-    unchecked, version, object, body.meta, body.content"""
+MESSAGE_COLUMNS = """id, order_key, channel, sender, type, subject, key, attempts, waited,
+    deleted, unchecked, version, object, body.meta, body.content"""
 
 
 class AttemptResult(Struct, gc=False):
@@ -94,9 +101,19 @@ class AttemptResult(Struct, gc=False):
     also_needs: list[Ref] = field(default_factory=list)
 
 
-def lane_of(local_node: str, queue: Queue, party: str, key: str) -> int:
-    digest = blake2b(f"{local_node}{queue}\0{party}\0{key}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
+def order_key_of(local_node: str, queue: Queue, party: str, key: str) -> int:
+    """Messages with one order key are worked on in order, by one thread at a time."""
+    return _hash(f"{queue}\0{party}\0{key}") ^ node_mask(local_node)
+
+
+@cache
+def node_mask(local_node: str) -> int:
+    """Keeps the order keys of nodes apart, in a way that a rename can undo."""
+    return _hash(local_node) if local_node else 0
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
 def outbox_queue(channel: str) -> str:
@@ -131,9 +148,3 @@ def pack(problem: Problem | None) -> tuple[str | None, str | None]:
 
 def unpack(problem: str | None) -> Problem | None:
     return _decode_problem(problem) if problem else None
-
-
-# The former names.
-New = NewMessage
-Verdict = AttemptResult
-outbox_line = outbox_queue

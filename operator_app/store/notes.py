@@ -11,6 +11,7 @@ from operator_app.store.database import Database
 
 PAUSED_TYPES = "paused types"
 PAUSED_CHANNELS = "paused channels"
+ERROR_NOTES = "error notes"  # the operator's, each named by its cause's signature
 SYSTEM = "system"  # the owner of the local system's positions; no channel can have this name
 _SETTINGS = ("node", "settings")
 

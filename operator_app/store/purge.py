@@ -1,15 +1,17 @@
-"""Deleting what is finished and old, in transactions too short to hold anyone up."""
+"""Deletes what is finished and old, in transactions too short to hold anyone up."""
 
 from collections.abc import Iterator
 
+from operator_app.core import codec
 from operator_app.store import Store
 from operator_app.store.database import each
+from operator_app.store.moves import remove_from_tally
+from operator_app.store.records import KEY_INDEX, KEY_INDEXES, NOTE_EVERY
 
 ROWS = 1000
 BYTES = 8 * 2**20
 
 _NOTE = ("upkeep", "purged until")
-_THESE = "id IN (SELECT value FROM json_each(?2))"
 # An original stays for as long as its edited copy is in work.
 _EXPIRED = """NOT open AND updated < ?1
     AND NOT EXISTS (SELECT 1 FROM message AS copy WHERE copy.copy_of = message.id AND copy.open)"""
@@ -49,22 +51,50 @@ def messages(store: Store, before: float) -> Iterator[None]:
 
 
 def journal(store: Store, before: float) -> Iterator[None]:
-    """Also the figures behind the charts."""
+    """Also the figures behind the charts, and the conflicts that the operator has settled."""
     for statement in (
         "DELETE FROM journal WHERE id IN (SELECT id FROM journal WHERE last < ? LIMIT ?)",
         """DELETE FROM minute WHERE minute IN
         (SELECT minute FROM minute WHERE minute < ? / 60 - 1 LIMIT ?)""",
+        "DELETE FROM conflict WHERE id IN (SELECT id FROM conflict WHERE settled < ? LIMIT ?)",
     ):
         while _run_lightly(store, statement, (before, ROWS)):
             yield
 
 
+def key_indexes(store: Store, before: float) -> None:
+    """Drops the record store's indexes on natural keys that nothing has searched by since."""
+    database, last_used = store.database, store.notes.topic(KEY_INDEXES)
+    for (index,) in database.rows(
+        "SELECT name FROM sqlite_schema WHERE type = 'index' AND name GLOB ?", (f"{KEY_INDEX}*",)
+    ):
+        if index not in last_used:
+            store.notes.put(KEY_INDEXES, {index: str(store.clock.now())})
+        elif float(last_used[index]) + NOTE_EVERY < before:
+            with store.write(durable=False):
+                database.run(f"DROP INDEX {index}")
+                store.notes.put(KEY_INDEXES, {index: None})
+
+
 def _delete(store: Store, ids: list[int], before: float) -> None:
-    these, parameters = f"FROM message WHERE {_THESE} AND {_EXPIRED}", (before, each(ids))
+    database = store.database
     with store.write(durable=False):  # the operator may have reopened some since they were read
-        latest = store.database.value(f"SELECT max(updated) {these}", parameters) or 0
-        store.notes.put(_NOTE[0], {_NOTE[1]: str(max(latest, purged_until(store)))})
-        store.database.run(f"DELETE {these}", parameters)
+        ((expired, objects, latest),) = database.rows(
+            f"""SELECT json_group_array(id), json_group_array(object), max(updated) FROM message
+            WHERE id IN (SELECT value FROM json_each(?2)) AND {_EXPIRED}""",
+            (before, each(ids)),
+        )
+        store.notes.put(_NOTE[0], {_NOTE[1]: str(max(latest or 0, purged_until(store)))})
+        remove_from_tally(database, codec.decode(expired))
+        for rows in ("body WHERE message", "attempt WHERE message", "message WHERE id"):
+            database.run(f"DELETE FROM {rows} IN (SELECT value FROM json_each(?))", (expired,))
+        # A deleted object's last content goes with its last message.
+        database.run(
+            """DELETE FROM base WHERE object IN (
+                SELECT id FROM object WHERE id IN (SELECT value FROM json_each(?)) AND deleted
+                AND NOT EXISTS (SELECT 1 FROM message WHERE message.object = object.id))""",
+            (objects,),
+        )
 
 
 def _run_lightly(store: Store, statement: str, parameters: tuple[float, int]) -> int:

@@ -21,9 +21,9 @@ from operator_app.host.home import Home
 from operator_app.store import backups
 from operator_app.store.database import DAMAGE, Database, damage_in, require_local
 from operator_app.store.journal import Journal
-from operator_app.store.migrations import MIGRATIONS
 from operator_app.store.notes import Notes
 from operator_app.store.origin import Origin
+from operator_app.store.schema import FORMAT, SCHEMA
 
 _PIECE_BYTES = 2**16  # SQLite's own file reads no more at once
 
@@ -35,7 +35,7 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
     try:
         with backups.scratch(home.database) as staged:
             taken = _stage(home, file, staged, clock)
-            with closing(Database(staged, MIGRATIONS)) as database:
+            with closing(Database(staged, SCHEMA)) as database:
                 notes = Notes(database)
                 notes.put(backups.TOPIC, {"last": str(taken)})
                 Origin(notes, home).note_restored(taken, clock.now())
@@ -52,7 +52,7 @@ def _stage(home: Home, file: Path, staged: Path, clock: Clock) -> float:
     try:
         backups.copy_database(file, staged)
         with closing(apsw.Connection(str(staged))) as copy:
-            if copy.pragma("user_version") > len(MIGRATIONS):
+            if copy.pragma("user_version") > FORMAT:
                 raise NEWER_BACKUP(file=file)
             if damage := damage_in(copy, "integrity_check"):
                 raise NOT_A_BACKUP(file=file, detail=damage)

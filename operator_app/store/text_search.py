@@ -1,4 +1,4 @@
-"""Conditions that find the operator's words in stored text, whatever their case.
+"""Builds conditions that find the operator's words in stored text, whatever their case.
 
 SQLite's LIKE ignores case for ASCII only, and a Python function for each row would hold the GIL
 against the window. So the words become GLOB patterns, and the whole scan stays inside SQLite.
@@ -12,7 +12,7 @@ from operator import or_
 from string import Formatter
 from typing import Any
 
-from peewee import SQL, Case, Cast, Entity, Expression, fn
+from peewee import SQL, Case, Cast, Expression, NodeList, fn
 
 from operator_app.core.causes.index import CAUSES
 from operator_app.core.problems import Translate
@@ -20,14 +20,9 @@ from operator_app.core.problems import Translate
 Sql = Any  # an expression of peewee's
 
 
-class Columns:
-    """A table's columns as attributes, for a query whose FROM names the index to use."""
-
-    def __init__(self, table: str) -> None:
-        self._table = table
-
-    def __getattr__(self, column: str) -> Sql:
-        return Entity(self._table, column)
+def unindexed(column: Sql) -> Sql:
+    """Keeps SQLite from choosing an index on this column, where another is much better."""
+    return NodeList((SQL("+"), column), glue="", parens=True)
 
 
 def any_of(conditions: Iterable[Sql]) -> Sql:

@@ -1,11 +1,11 @@
-"""Inbox messages that wait for an object, by its local type and by each id that it goes by."""
+"""Wakes inbox messages when the objects that they wait for have come."""
 
 from collections.abc import Collection, Iterable, Mapping
 
 from operator_app.core.clock import Clock
 from operator_app.core.envelope import is_older
 from operator_app.core.references import Ref
-from operator_app.store import lanes
+from operator_app.store import ordering
 from operator_app.store.database import Database, each
 
 
@@ -32,7 +32,7 @@ class Waits:
             }
             if not ids:
                 return 0
-            lanes.forget_waits(database, ids)
+            ordering.forget_waits(database, ids)
             return database.run(
                 """UPDATE message SET state = 'pending', due = NULL,
                     waited = iif(due IS NULL, 0, max(waited - max(due - ?, 0), 0))
@@ -42,36 +42,31 @@ class Waits:
             )
 
     def forget(self, ids: Collection[int]) -> None:
-        lanes.forget_waits(self._database, ids)
+        ordering.forget_waits(self._database, ids)
 
     def dependencies(self) -> list[tuple[int, int, int]]:
-        """(who waits, the message that brings the object, the first of that one's lane)."""
+        """(who waits, the message that brings the object, the first message of that one's key)."""
         about_it = """SELECT id FROM message INDEXED BY message_subject
             WHERE subject = wait.id COLLATE BINARY AND type = wait.type
                 AND queue = 'inbox' AND open AND local_node = ?1"""
         return self._database.rows(
             f"""SELECT wait.message, bringer.id,
-                (SELECT id FROM message WHERE lane = bringer.lane AND open ORDER BY place LIMIT 1)
+                coalesce((SELECT id FROM message WHERE order_key = bringer.order_key AND stalled
+                    AND place < bringer.place ORDER BY place LIMIT 1), bringer.id)
             FROM wait CROSS JOIN message AS waiter ON waiter.id = wait.message
             CROSS JOIN message AS bringer ON bringer.id = coalesce(
-                ({about_it} AND node = waiter.node LIMIT 1), ({about_it} LIMIT 1))
+                ({about_it} AND sender = waiter.sender LIMIT 1), ({about_it} LIMIT 1))
             WHERE +waiter.local_node = ?1""",
             (self._local_node,),
         )
 
     def drop_outdated(self, versions: Mapping[int, tuple[str, str]]) -> None:
         """Supersedes stuck whole states of objects, given the version and sender now in force."""
-        database = self._database
-        outdated = {
-            id: lane
-            for id, lane, object, version, sender in database.rows(
-                """SELECT id, lane, object, version, node FROM message INDEXED BY message_stuck
-                WHERE object IN (SELECT value FROM json_each(?)) AND object IS NOT NULL
-                    AND (state = 'failed' OR state = 'postponed') AND queue = 'inbox' AND whole""",
-                (each(versions),),
-            )
-            if sender == versions[object][1] and is_older(version, versions[object][0])
-        }
-        if outdated:
-            lanes.supersede(database, outdated, self._clock.now())
-            lanes.advance(database, outdated.values())
+        stuck = self._database.rows(
+            """SELECT id, object, version, sender FROM message INDEXED BY message_open_object
+            WHERE object IN (SELECT value FROM json_each(?)) AND object IS NOT NULL AND open
+                AND queue = 'inbox' AND state != 'pending' AND whole""",
+            (each(versions),),
+        )
+        outdated = [id for id, object, version, sender in stuck if sender == versions[object][1] and is_older(version, versions[object][0])]
+        ordering.supersede(self._database, outdated, self._clock.now())

@@ -22,6 +22,7 @@ from operator_app.ui.instance import Doorbell, raise_other_window
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.tasks import Tasks
 from operator_app.ui.text import set_language
+from operator_app.ui.upkeep.upgrade import open_home
 from operator_app.ui.window import MainWindow
 
 _NO_DISPLAY = "There is no display for the window. “exchange-operator run” needs none."
@@ -66,7 +67,7 @@ def _go_through_homes(home: Path | None) -> int:
 def _open(home: Path | None) -> Node | None:
     while True:
         try:
-            return Node.open(home)
+            return open_home(home)
         except (Trouble, OSError) as error:
             if not load("ui.upkeep.rescue:rescue")(home, desktop.problem_of(error)):
                 return None

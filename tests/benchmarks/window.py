@@ -37,13 +37,13 @@ FIGURES = {
 
 # Every tenth has failed. One in 50,000 is of a rare type, on a rare channel.
 _MESSAGES = """WITH RECURSIVE n(i) AS (SELECT :first UNION ALL SELECT i + 1 FROM n WHERE i < :last)
-INSERT INTO message (id, place, lane, queue, channel, node, type, subject, state, open, held,
+INSERT INTO message (id, place, order_key, queue, channel, sender, type, subject, state,
     whole, deleted, unchecked, problem, cause, created, updated)
 SELECT i, i, random(), iif(state = 'done' AND i % 3 = 0, 'outbox', 'inbox'),
     iif(i % 50000 = 7, 'events', 'main'), 'erp',
     iif(i % 50000 = 7, 'Catalog.Склады', 'Document.Заказ' || (i % 7)),
     printf('%08x-3689-11f1-926c-0800270bc6cb', i * 2654435761 % 4294967296),
-    state, state != 'done', 0, 1, 0, 0,
+    state, 1, 0, 0,
     iif(state = 'failed', :problem, NULL), iif(state = 'failed', :cause, NULL), at, at
 FROM (SELECT i, coalesce(:state, iif(i % 10 = 0, 'failed', 'done')) AS state,
     :now - (:last - i) * :pace AS at FROM n)"""
@@ -56,6 +56,8 @@ SELECT id, CAST(json_object('specversion', '1.0', 'id', lower(hex(randomblob(16)
         'Товары', json('[{"Товар": "Чай чёрный листовой", "Количество": 2, "Цена": 171.50},
             {"Товар": "Кофе молотый", "Количество": 1, "Цена": 649.00}]'))) AS BLOB)
 FROM message WHERE id BETWEEN :first AND :last"""
+_DONE = """SELECT queue, sum(state = 'done') FROM message
+WHERE id BETWEEN :first AND :last GROUP BY queue"""
 
 _BACKLOG = """SELECT count(*) FROM (
     SELECT 1 FROM message WHERE state = 'pending' AND queue = 'inbox' LIMIT ?)"""
@@ -70,6 +72,8 @@ def add_messages(store, count, state=None, pace=0.0):
         more = {"state": state, "problem": problem, "cause": cause, "pace": pace}
         database.run(_MESSAGES, ids | more | {"now": time.time()})
         database.run(_BODIES, ids)
+        for queue, done in database.rows(_DONE, ids):
+            store.queues.add_done(queue, done)
 
 
 @contextmanager

@@ -23,8 +23,8 @@ def subjects(shop, **conditions):
 
 
 def test_every_combination_of_conditions_finds_what_a_plain_look_finds(shop, monkeypatch):
-    monkeypatch.setattr(search, "FEW", 30)
-    monkeypatch.setattr(search, "FIRST_STRETCH", 7)
+    monkeypatch.setattr(search, "STRETCH", 7)
+    monkeypatch.setattr(search, "STRETCH_WITH_BODIES", 7)
     states = [State.DONE, State.FAILED, State.PENDING, State.DISCARDED, State.DONE]
     for n in range(120):
         shop.clock.advance(1)

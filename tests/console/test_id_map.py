@@ -28,7 +28,7 @@ def imported(shop, tmp_path):
 
 
 def links_of(shop, words=""):
-    return [link for link, _ in ids.listing(shop.node, 100, words)]
+    return [link for link, *_ in ids.listing(shop.node, 100, words)]
 
 
 def test_a_file_from_russian_excel_links_and_wakes_what_waited(shop, imported):

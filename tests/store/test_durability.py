@@ -59,12 +59,14 @@ def test_a_commit_is_on_the_disk_when_it_returns_also_after_one_that_need_not_be
         assert not disk.unsynced
 
 
-def test_a_power_cut_after_a_commit_that_need_not_last_cannot_damage_the_file(disk, tmp_path):
+def test_a_power_cut_after_a_commit_that_need_not_last_cannot_damage_the_file(
+    disk, tmp_path, monkeypatch
+):
     """A checkpoint that is not synced lets the log be overwritten while it is the only copy."""
+    monkeypatch.setattr("operator_app.store.database.CHECKPOINT_PAGES", 1)
     with closing(Database(tmp_path / "a.db", MIGRATIONS)) as database:
         with database.write(durable=False):
             database.run("INSERT INTO log VALUES ('may be lost')")
-        database.rewind_log()
         assert not disk.unsynced
 
 

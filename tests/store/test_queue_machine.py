@@ -14,7 +14,7 @@ from operator_app.core.states import OPEN, Queue, State
 from operator_app.host.home import Home
 from operator_app.store import Store
 from operator_app.store.claims import Revoked
-from operator_app.store.locks import Owner
+from operator_app.store.locks import STATE, Owner
 from operator_app.store.messages import AttemptResult, NewMessage
 from tests.support.stepped import HandClock
 
@@ -33,7 +33,7 @@ class QueueMachine(RuleBasedStateMachine):
         self.folder = tempfile.mkdtemp()
         self.clock = HandClock()
         self.store = Store(Home.at(self.folder), self.clock)
-        self.lanes = {key: [] for key in "abc"}  # every message of a key, in its order
+        self.by_key = {key: [] for key in "abc"}  # every message of a key, in its order
         self.claims = []
         self.done = Counter()
 
@@ -45,7 +45,7 @@ class QueueMachine(RuleBasedStateMachine):
             shutil.rmtree(self.folder)
 
     def states(self):
-        return dict(self.store.database.rows("SELECT id, state FROM message"))
+        return dict(self.store.database.rows(f"SELECT id, {STATE} FROM message"))
 
     def pick(self, numbers):
         ids = sorted(self.states())
@@ -57,7 +57,7 @@ class QueueMachine(RuleBasedStateMachine):
             NewMessage(queue=Queue.INBOX, type=type, subject=key, key=key, body=b"") for key in keys
         ]
         for key, id in zip(keys, self.store.queues.add(new), strict=True):
-            self.lanes[key].append(id)
+            self.by_key[key].append(id)
 
     @rule(limit=st.integers(1, 12))
     def claim(self, limit):
@@ -68,7 +68,7 @@ class QueueMachine(RuleBasedStateMachine):
             assert not {each.type for each in claim.messages} & self.store.notes.paused_types()
             for key in {message.key for message in claim.messages}:
                 taken = [message.id for message in claim.messages if message.key == key]
-                waiting = [id for id in self.lanes[key] if before[id] in OPEN]
+                waiting = [id for id in self.by_key[key] if before[id] in OPEN]
                 assert taken == waiting[: len(taken)], "a key's messages are taken in order"
                 assert State.PROCESSING not in map(before.get, waiting), "and by one at a time"
             self.claims.append(claim)
@@ -77,15 +77,15 @@ class QueueMachine(RuleBasedStateMachine):
     @rule(which=st.integers(0, 5), endings=st.lists(st.sampled_from(ENDINGS), max_size=12))
     def settle(self, which, endings):
         claim = self.claims.pop(which % len(self.claims))
-        verdicts, stopped = [], set()
+        results, stopped = [], set()
         for message, (state, delay) in zip(claim.messages, endings, strict=False):
             if message.key not in stopped:
-                verdicts.append(
+                results.append(
                     AttemptResult(message, state, PROBLEM if state in OPEN else None, delay)
                 )
                 stopped |= {message.key} if state in OPEN else set()
-        self.store.claims.settle(claim, verdicts)
-        self.done.update(each.message.id for each in verdicts if each.state is State.DONE)
+        self.store.claims.settle(claim, results)
+        self.done.update(each.message.id for each in results if each.state is State.DONE)
 
     @precondition(lambda self: self.claims)
     @rule()
@@ -116,7 +116,7 @@ class QueueMachine(RuleBasedStateMachine):
                 queue=Queue.INBOX, type=old.type, subject=old.subject, key=old.key, body=b""
             )
             if copy := self.store.moves.replace(id, new):
-                self.lanes[old.key].insert(self.lanes[old.key].index(id), copy)
+                self.by_key[old.key].insert(self.by_key[old.key].index(id), copy)
 
     @rule(paused=st.booleans())
     def pause(self, paused):
@@ -130,7 +130,7 @@ class QueueMachine(RuleBasedStateMachine):
     @invariant()
     def nothing_is_lost_or_done_twice(self):
         states = self.states()
-        assert states.keys() == {id for lane in self.lanes.values() for id in lane}
+        assert states.keys() == {id for ids in self.by_key.values() for id in ids}
         assert self.done == Counter(id for id in states if states[id] == State.DONE)
 
     @invariant()

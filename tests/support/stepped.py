@@ -22,7 +22,7 @@ from operator_app.host.home import Home
 from operator_app.operations import settings
 from operator_app.operations.node import Node
 from operator_app.store import Store
-from operator_app.store.locks import Owner
+from operator_app.store.locks import STATE, Owner
 from operator_app.store.messages import AttemptResult, outbox_queue, unpack
 
 NOWHERE = "http://127.0.0.1:9"
@@ -148,7 +148,8 @@ class SteppedNode:
 
     def messages(self, queue=Queue.INBOX):
         rows = self.store.database.rows(
-            "SELECT id, state, problem, attempts, subject FROM message WHERE queue = ? ORDER BY id",
+            f"""SELECT id, {STATE}, problem, attempts, subject FROM message
+            WHERE queue = ? ORDER BY id""",
             (queue,),
         )
         return [

@@ -96,7 +96,7 @@ def test_a_home_that_cannot_be_read_says_why_and_is_shown_once_it_can(stepped, w
 
 def test_large_counts_are_shown_whole(busy, user):
     for queue in (Queue.INBOX, Queue.OUTBOX):
-        busy.store.database.run("REPLACE INTO tally VALUES (?, 'done', 12345678)", (queue,))
+        busy.store.database.run("REPLACE INTO tally VALUES ('', ?, 12345678)", (queue,))
     label = user.until(lambda: user.button("Inbox: Done").findChildren(Label)[0])
     user.until(lambda: label.text() == "12,345,678" and label.width() >= label.sizeHint().width())
     user.screenshot("large")

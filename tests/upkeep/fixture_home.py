@@ -13,7 +13,7 @@ from operator_app.connectors.commerceml import queue as exports
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.core import codec
 from operator_app.exchange.upkeep.purge import PurgeWorker
-from operator_app.store.migrations import MIGRATIONS
+from operator_app.store.schema import FORMAT
 from tests.support.commerceml import catalog_file, products
 from tests.support.stepped import SteppedNode, envelope, reference
 from tests.support.upkeep import run_chore
@@ -70,7 +70,7 @@ def fill(node, folder):
 
 def main():
     FOLDER.mkdir(exist_ok=True)
-    name = f"schema-{len(MIGRATIONS)}"
+    name = f"schema-{FORMAT}"
     with tempfile.TemporaryDirectory() as scratch:
         with SteppedNode(Path(scratch, "shop")) as node:
             fill(node, Path(scratch))

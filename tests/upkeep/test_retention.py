@@ -44,7 +44,7 @@ def test_finished_work_goes_after_the_retention_with_its_bodies_and_lines(steppe
     live(stepped, chore, 3)
     assert subjects(stepped) == ["young"]
     left = {table: count(stepped, table) for table in ("message", "body", "attempt", "minute")}
-    assert left == {"message": 1, "body": 1, "attempt": 1, "minute": 1}
+    assert left == {"message": 1, "body": 1, "attempt": 0, "minute": 1}
     assert count(stepped, "journal") == 0
     assert stepped.store.queues.counts()[Queue.INBOX][State.DONE] == 1
     assert len(stepped.records()) == 3

@@ -15,6 +15,18 @@ WHICH_NODE = Cause(
     "which_node", Kind.REFUSAL, "This home has several nodes: {nodes}", "Choose one with --node."
 )
 NO_SUCH_NODE = Cause("no_such_node", Kind.REFUSAL, "There is no node “{node}”, only: {nodes}")
+NODE_NAME_IN_USE = Cause(
+    "node_name_in_use",
+    Kind.REFUSAL,
+    "This home already has messages or objects of a node “{node}”",
+    "Choose another name.",
+)
+NODE_STILL_HEARD = Cause(
+    "node_still_heard",
+    Kind.REFUSAL,
+    "Messages from “{node}” that are not applied yet: {count}",
+    "Let them be applied, or discard them, and rename the node then.",
+)
 NO_SUCH_CHANNEL = Cause("no_such_channel", Kind.REFUSAL, "There is no channel “{channel}”")
 NO_SUCH_SECRET = Cause(
     "no_such_secret", Kind.REFUSAL, "“{name}” is not a channel's name, nor one of: {reserved}"

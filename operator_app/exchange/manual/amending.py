@@ -19,7 +19,7 @@ from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.intake import Intake
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.browsing import Row
-from operator_app.store.messages import Message, NewMessage, lane_of
+from operator_app.store.messages import Message, NewMessage, order_key_of
 from operator_app.store.objects import Known
 
 
@@ -104,7 +104,8 @@ def _incoming(runtime: Runtime, original: Message, body: bytes) -> NewMessage:
     stated = channel.read(body, original.meta)
     # The transport's own key, such as a partition, orders the copy as it did the original.
     by_transport = original.key != codec.digest(original.body or b"").hex() and (
-        original.lane == lane_of(runtime.store.local_node, Queue.INBOX, name, original.key or "")
+        original.order_key
+        == order_key_of(runtime.store.local_node, Queue.INBOX, name, original.key or "")
     )
     key = original.key if by_transport else None
     delivery = Delivery(body, original.meta, key, f"{name}/copy of {original.id}")

@@ -14,11 +14,6 @@ from operator_app.store import Store
 BATCH = 4096  # changes a transaction: few enough for the engine to get its turn
 
 
-def register_one(store: Store, engine: EngineLink, change: Change) -> None:
-    store.changes.jot(change)
-    engine.order(Order("ring", Queue.CHANGES))
-
-
 def register(store: Store, engine: EngineLink, changes: Sequence[Change]) -> None:
     for batch in batched(changes, BATCH):
         store.changes.register(batch)

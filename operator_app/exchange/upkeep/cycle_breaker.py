@@ -41,10 +41,7 @@ class CycleBreaker(Cycle):
             return 60.0
         if started < self._next_look:
             return self._next_look - started
-        if (
-            started < self._last_look + WHILE_BUSY
-            and runtime.store.claims.outlook(Queue.INBOX).ready
-        ):
+        if started < self._last_look + WHILE_BUSY and runtime.store.claims.peek(Queue.INBOX).ready:
             return BUSY_REST  # what is waited for may simply be further on in the backlog
         self._last_look = started
         bringers = sorted(in_cycles(runtime.store.waits.dependencies()))
@@ -81,7 +78,7 @@ class CycleBreaker(Cycle):
 
 
 def in_cycles(dependencies: list[tuple[int, int, int]]) -> set[int]:
-    """Takes (waiter, bringer, the bringer's lane's first); returns the bringers on cycles."""
+    """Takes (waiter, bringer, the first of the bringer's key); returns the bringers on cycles."""
     edges = {(waiter, first) for waiter, _, first in dependencies}
     for _ in range(2):
         edges = {(target, source) for source, target in _without_dead_ends(edges)}

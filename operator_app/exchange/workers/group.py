@@ -39,7 +39,7 @@ class Group(Generic[Effect]):
         self._ended = False
         self._effects: list[Effect] = []
         self._begun: list[int] = []
-        self._stopped_lanes: set[int] = set()
+        self._stopped_keys: set[int] = set()
         self._tokens: dict[int, list[Hashable]] = {}
         self._committed = 0
 
@@ -50,7 +50,7 @@ class Group(Generic[Effect]):
             with self._mutex:
                 if self._ended:
                     break
-                if message.lane in self._stopped_lanes:
+                if message.order_key in self._stopped_keys:
                     continue
                 self.current, self.current_since = message, steady()
                 self._begun.append(message.id)
@@ -63,7 +63,7 @@ class Group(Generic[Effect]):
             if effect is not None:
                 self._effects.append(effect)
             if verdict.state in OPEN:
-                self._stopped_lanes.add(verdict.message.lane)
+                self._stopped_keys.add(verdict.message.order_key)
 
     def end(self) -> None:
         """No further message is begun; those without a verdict go back to the queue."""

@@ -87,8 +87,8 @@ class QueueWorker(Cycle, Generic[Effect]):
         if rest := self._breaker.wait():
             return rest
         failures = self._breaker.failures
-        outlook = self.store.claims.outlook(self.queue_name)
-        claim = outlook.ready and self.store.claims.claim(
+        peek = self.store.claims.peek(self.queue_name)
+        claim = peek.ready and self.store.claims.claim(
             self.queue_name, self._owner, 1 if failures else self._size
         )
         if claim:
@@ -97,10 +97,10 @@ class QueueWorker(Cycle, Generic[Effect]):
         if not self._breaker.works or self._poison.has_aside:
             self._probe(failures)
             return 0.0
-        if outlook.ready:
+        if peek.ready:
             return CROWDED_REST
         self.drained()
-        return min(outlook.next_due or IDLE_REST, IDLE_REST)
+        return min(peek.next_due or IDLE_REST, IDLE_REST)
 
     def fail(
         self,
@@ -212,7 +212,7 @@ class QueueWorker(Cycle, Generic[Effect]):
             return
         believed, put_aside = self._poison.other_side_works(only_checked)
         if put_aside:
-            self.store.claims.hasten(put_aside)
+            self.store.claims.end_delay(put_aside)
         if not believed:
             self._breaker.try_now()
             return

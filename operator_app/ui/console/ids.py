@@ -80,7 +80,7 @@ class IdMapPage(Page):
         self.shell.go("objects", ObjectName(*self.table.selected()[0].link.ref))
 
     def _correct(self) -> None:
-        for link, _ in self.table.selected():
+        for link, *_ in self.table.selected():
             LinkDialog(self, link).open()
 
     def _ask_unlink(self) -> None:

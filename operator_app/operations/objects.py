@@ -29,7 +29,7 @@ from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
 from operator_app.store.browsing import Browsing
 from operator_app.store.listings import Listings
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 LONGEST_STORY = 1000  # the latest messages
 
@@ -149,7 +149,7 @@ def take(node: Node, id: int) -> int:
     return new
 
 
-def _losing(node: Node, id: int) -> tuple[Row, Known]:
+def _losing(node: Node, id: int) -> tuple[Row, KnownObject]:
     row = messages.row(node, id)
     name = messages.object_of(row)
     known = name and _locate(node, name)
@@ -159,7 +159,7 @@ def _losing(node: Node, id: int) -> tuple[Row, Known]:
     return row, known
 
 
-def _locate(node: Node, name: ObjectName) -> Known | None:
+def _locate(node: Node, name: ObjectName) -> KnownObject | None:
     objects, settings = node.store.objects, node.settings
     ids = [name.id, name.id.lower()] if is_uuid(name.id) else [name.id]
     refs = [(name.type, id) for id in ids]

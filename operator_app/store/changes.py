@@ -9,7 +9,7 @@ from operator_app.core.system import Change
 from operator_app.store.database import Database, each
 from operator_app.store.locks import CLAIMED
 from operator_app.store.messages import NewMessage
-from operator_app.store.objects import Known, Objects
+from operator_app.store.objects import KnownObject, Objects
 from operator_app.store.queues import Queues
 from operator_app.store.waits import Waits
 
@@ -73,7 +73,7 @@ class Changes:
             self._waits.wake(latest)
         return rows
 
-    def unsent(self, objects: Collection[Known]) -> dict[Ref, int]:
+    def unsent(self, objects: Collection[KnownObject]) -> dict[Ref, int]:
         """When each of the objects that have an open change was last edited, in milliseconds."""
         refs = {known.ref for known in objects}
         rows = self._database.rows(
@@ -84,7 +84,6 @@ class Changes:
             (each(id for _, id in refs), self._local_node),
         )
         return {(type, id): edited for type, id, edited in rows if (type, id) in refs}
-
 
     def _fold(self, changes: dict[int, Change], again: bool, is_edit: bool, now: float) -> None:
         database, ids = self._database, each(changes)

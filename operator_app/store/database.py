@@ -54,12 +54,12 @@ def damage_in(
 ) -> str | None:
     connection.set_progress_handler(is_called_off, 10_000)
     try:
-        (verdict,), *_ = connection.execute(f"PRAGMA {check}(1)").fetchall()
+        (finding,), *_ = connection.execute(f"PRAGMA {check}(1)").fetchall()
     except apsw.InterruptError:
         return None
     finally:
         connection.set_progress_handler(None)
-    return None if verdict == "ok" else str(verdict)
+    return None if finding == "ok" else str(finding)
 
 
 class Schema(NamedTuple):

@@ -186,7 +186,7 @@ class LockTable(Table):
 
 
 class ObjectTable(Table):
-    """What a node knows of each object of its system; see objects.Known."""
+    """What a node knows of each object of its system; see objects.KnownObject."""
 
     id = IntegerField(primary_key=True)
     type = TextField()

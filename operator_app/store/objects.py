@@ -9,7 +9,7 @@ from operator_app.core.references import Ref
 from operator_app.store.database import Database, each
 
 
-class Known(Struct, gc=False):
+class KnownObject(Struct, gc=False):
     type: str
     id: str
     present: bool = False  # the local system has it, or had it
@@ -54,15 +54,15 @@ class Objects:
         self._local_node = local_node
         self._database = database
 
-    def find(self, refs: Iterable[Ref]) -> dict[Ref, Known]:
+    def find(self, refs: Iterable[Ref]) -> dict[Ref, KnownObject]:
         """The known ones among these, and maybe others with the same ids."""
         rows = self._database.rows(
             f"SELECT {_COLUMNS} FROM object WHERE {_OWN_BY_IDS}",
             (each([id for _, id in refs]), self._local_node),
         )
-        return {row[:2]: Known(*row) for row in rows}
+        return {row[:2]: KnownObject(*row) for row in rows}
 
-    def save(self, objects: Collection[Known]) -> set[Ref]:
+    def save(self, objects: Collection[KnownObject]) -> set[Ref]:
         """Stores them and fills in `row`. Returns those that were edited since they were read."""
         database, edited = self._database, set()
         with database.write():

@@ -68,5 +68,9 @@ class Waits:
                 AND queue = 'inbox' AND state != 'pending' AND whole""",
             (each(versions),),
         )
-        outdated = [id for id, object, version, sender in stuck if sender == versions[object][1] and is_older(version, versions[object][0])]
+        outdated = [
+            id
+            for id, object, version, sender in stuck
+            if sender == versions[object][1] and is_older(version, versions[object][0])
+        ]
         ordering.supersede(self._database, outdated, self._clock.now())

@@ -5,7 +5,7 @@ import pytest
 from operator_app.connectors.onec import causes
 from operator_app.core import codec
 from operator_app.core.problems import Kind
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import ORDER, ORDERS, PARTNER, new_id, trouble
 
@@ -140,7 +140,9 @@ def test_an_object_whose_id_was_lost_is_held_back_until_the_id_map_has_it(onec, 
 
     driver = connect(onec, **settings)
     (written,) = driver.write(ORDER, id, CONTENT, repeated=True).written
-    driver.store.objects.save([Known(ORDER, written.id, digest=codec.digest(written.content))])
+    driver.store.objects.save(
+        [KnownObject(ORDER, written.id, digest=codec.digest(written.content))]
+    )
     reported = [it.content for _ in range(3) for it in driver.changes() if it.type == ORDER]
     assert set(reported) == {written.content}
 

@@ -22,10 +22,10 @@ from operator_app.store.messages import Message
 
 
 class Judge(Protocol):
-    """The worker, which turns what became of a message into its verdict."""
+    """The worker, which turns what became of a message into its result."""
 
     def plan(self, group: Group[Effect], planner: WritePlanner) -> bool:
-        """Runs the planner; False if the message has been given a verdict instead."""
+        """Runs the planner; False if the message has been given a result instead."""
 
     def finish(self, group: Group[Effect], planner: WritePlanner) -> None: ...
 

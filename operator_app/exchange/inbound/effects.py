@@ -22,7 +22,7 @@ Effect = WritePlanner | Remote  # what was applied, or what a message waits for
 def store_effects(
     store: Store, id_map: IdMapCache, effects: Sequence[Effect]
 ) -> Callable[[], None]:
-    """Returns what is to be done once the verdicts are written too."""
+    """Returns what is to be done once the results are written too."""
     planners = [effect for effect in effects if isinstance(effect, WritePlanner)]
     updates = {update.known.ref: update for planner in planners for update in planner.updates}
     for ref in (ref for planner in planners for ref in planner.sends if ref in updates):

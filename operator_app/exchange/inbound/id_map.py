@@ -16,7 +16,7 @@ from operator_app.exchange.merge.state import ObjectState, digest_of
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 MATCHES_NAMED = 5
 
@@ -55,7 +55,7 @@ class IdMapCache:
         self.node = setup.settings.node
         self._asks_system = asks_system and not setup.system.in_home
         self._links: dict[Alias, Ref | None] = {}
-        self._objects: dict[Ref, Known | None] = {}
+        self._objects: dict[Ref, KnownObject | None] = {}
         self._asked: set[Ref] = set()
         self._contents: dict[Ref, bytes | Problem | None] = {}
         self._new_links: dict[Ref, list[Alias]] = {}
@@ -104,7 +104,7 @@ class IdMapCache:
             unknown := {ref for ref in refs if self._objects[ref] is None} - self._asked
         ):
             for ref in self.setup.system.existing(unknown):
-                self._objects[ref] = Known(*ref, present=True)
+                self._objects[ref] = KnownObject(*ref, present=True)
                 self.discovered.add(ref)
             self._asked |= unknown
 
@@ -119,7 +119,7 @@ class IdMapCache:
         ]
         self._load_states(objects)
 
-    def state_of(self, known: Known, is_own_work: bool = True) -> ObjectState:
+    def state_of(self, known: KnownObject, is_own_work: bool = True) -> ObjectState:
         """The object's state for a merge, with any local edit already noticed.
 
         `is_own_work` says whether an object that has never been exchanged counts as an edit.
@@ -137,7 +137,7 @@ class IdMapCache:
             state.exists = current is not None and (state.exists or state.has_changed)
         return state
 
-    def _load_states(self, objects: list[Known]) -> None:
+    def _load_states(self, objects: list[KnownObject]) -> None:
         if not objects:
             return
         self._load_contents([known.ref for known in objects if known.present])
@@ -177,12 +177,12 @@ class IdMapCache:
     def loaded_matches(self, keys: Mapping[Hashable, tuple[str, mapping.Data]]) -> list[Ref]:
         return [(type, id) for token, (type, _) in keys.items() for id in self._matches[token]]
 
-    def known(self, ref: Ref) -> Known | None:
+    def known(self, ref: Ref) -> KnownObject | None:
         if ref not in self._objects or (self._asks_system and ref not in self._asked):
             self.load_objects([ref])
         return self._objects[ref]
 
-    def hold(self, ref: Ref) -> Known | None:
+    def hold(self, ref: Ref) -> KnownObject | None:
         """Locks the object, and tells what is known of it under that lock."""
         if self._lock(ref):
             self.forget(ref)
@@ -194,14 +194,14 @@ class IdMapCache:
             cache.pop(ref, None)
         self._asked.discard(ref)
 
-    def locate(self, remote: Remote) -> Known | None:
+    def locate(self, remote: Remote) -> KnownObject | None:
         """Through the ID map, an alias or an equal UUID."""
         for ref in self.candidates(remote):
             if known := self.known(ref):
                 return known
         return None
 
-    def match(self, remote: Remote, data: Any) -> Known | None:
+    def match(self, remote: Remote, data: Any) -> KnownObject | None:
         """Through the natural keys, in their order. Raises Trouble if one fits several objects."""
         for key in mapping.natural_keys(data, self.setup.types.rules(remote.type)):
             token = mapping.token_of(remote.type, key)
@@ -213,17 +213,17 @@ class IdMapCache:
                 ids = ", ".join(sorted(id for _, id in refs)[:MATCHES_NAMED])
                 raise SEVERAL_MATCHES(type=remote.type, id=remote.id, matches=ids)
             for ref in refs:
-                return self.hold(ref) or Known(*ref, present=True)
+                return self.hold(ref) or KnownObject(*ref, present=True)
         return None
 
-    def create(self, remote: Remote) -> Known:
+    def create(self, remote: Remote) -> KnownObject:
         """A new object, which keeps its sender's id unless that is taken."""
         ref = (remote.type, remote.id)
         if self.setup.system.accepts_id(*ref) and self.hold(ref) is None:
-            return Known(*ref)
+            return KnownObject(*ref)
         ref = (remote.type, str(uuid.uuid4()))
         self._lock(ref)
-        return Known(*ref)
+        return KnownObject(*ref)
 
     def content(self, ref: Ref) -> bytes | None:
         if ref not in self._contents:
@@ -236,7 +236,7 @@ class IdMapCache:
             self._load_states([known] if (known := self.known(ref)) else [])
         return self._edits.get(ref)
 
-    def note(self, known: Known, aliases: Iterable[Alias] = ()) -> None:
+    def note(self, known: KnownObject, aliases: Iterable[Alias] = ()) -> None:
         ref = known.ref
         self._objects[ref] = known
         for alias in aliases:
@@ -265,7 +265,7 @@ class IdMapCache:
     def note_unlinked(self, alias: Alias) -> None:
         self._links[alias] = None
 
-    def twin_of(self, known: Known, alias: Alias) -> str | None:
+    def twin_of(self, known: KnownObject, alias: Alias) -> str | None:
         """Another id of the alias's node that leads to this object too, if there is one."""
         row, own = known.row or 0, known.ref
         stored = self._store.objects.aliases([row]).get(row, []) if row else []

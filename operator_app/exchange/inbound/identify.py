@@ -9,7 +9,7 @@ from operator_app.exchange.inbound import resolving
 from operator_app.exchange.inbound.decode import NODE, DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 from operator_app.exchange.inbound.resolving import Missing
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 
 class Identifier:
@@ -21,12 +21,12 @@ class Identifier:
         self._id_map = id_map
         self._decoded = decoded
         self._not_found: Remote | None = None
-        self.own: Known | None = None  # as it was found
+        self.own: KnownObject | None = None  # as it was found
         self.links: list[Alias] = []  # new ones, to the own object
         self.matched_by_key = False
         self.parted = False  # the sender's id leaves the object that it led to
 
-    def locate(self) -> Known | None:
+    def locate(self) -> KnownObject | None:
         """Looks by ids alone."""
         remote = self._decoded.remote
         if self.own is None and remote is not self._not_found:
@@ -36,18 +36,18 @@ class Identifier:
             self._not_found = remote
         return self.own
 
-    def find(self) -> Known | None:
+    def find(self) -> KnownObject | None:
         """Looks by ids, then by the message's natural keys; None if it would be created."""
         if not self.locate():
             self._translate_key_fields()
             self._match(self._decoded.data)
         return self.own
 
-    def find_or_create(self, data: Any) -> Known:
+    def find_or_create(self, data: Any) -> KnownObject:
         found = self.locate() or (data and self._match(data))
         return found or self.adopt(self._id_map.create(self._decoded.remote))
 
-    def adopt(self, known: Known) -> Known:
+    def adopt(self, known: KnownObject) -> KnownObject:
         id_map = self._id_map
         self.own = known
         self.links = [
@@ -68,7 +68,7 @@ class Identifier:
         self.own, self.links, self.parted = id_map.create(decoded.remote), [alias], True
         return True
 
-    def _match(self, data: Any) -> Known | None:
+    def _match(self, data: Any) -> KnownObject | None:
         remote = self._decoded.remote
         try:
             found = self._id_map.match(remote, data)
@@ -85,7 +85,7 @@ class Identifier:
         self.matched_by_key = True
         return self.adopt(found)
 
-    def _refuse_takeover(self, found: Known) -> None:
+    def _refuse_takeover(self, found: KnownObject) -> None:
         """A sender cannot know, by this node's id, an object that has never left this node."""
         id_map, remote = self._id_map, self._decoded.remote
         sender = remote.aliases[0]

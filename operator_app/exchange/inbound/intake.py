@@ -13,7 +13,7 @@ from operator_app.exchange.inbound.repeats import Arrival, Repeats, mark
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.host.unexpected import problem_of
 from operator_app.store import Store, senders
-from operator_app.store.messages import New
+from operator_app.store.messages import NewMessage
 from operator_app.store.notes import positions_of
 
 
@@ -37,7 +37,7 @@ class Intake:
                 if any(now.get(name) != positions.get(name) for name in received.positions):
                     return False
                 store.notes.put(topic, received.positions)
-            senders.meet(store, {arrival.new.node for arrival in arrivals})
+            senders.meet(store, {arrival.new.sender for arrival in arrivals})
             repeats = Repeats(store, self._parse, arrivals)
             fresh = self._without_repeats(repeats, arrivals)
             store.seen.add(self._part_shared_keys(fresh))
@@ -46,14 +46,14 @@ class Intake:
                 store.journal.write(notice, about=self._name)
         return True
 
-    def describe(self, delivery: Delivery) -> New:
+    def describe(self, delivery: Delivery) -> NewMessage:
         """The row that a delivery would get, repeat or not."""
         arrival = self._read(delivery)
         self._part_shared_keys([arrival])
         return arrival.new
 
     def _read(self, delivery: Delivery) -> Arrival:
-        new = New(
+        new = NewMessage(
             queue=Queue.INBOX,
             channel=self._name,
             type="",
@@ -75,10 +75,10 @@ class Intake:
         place = idempotency.key_of("", delivery.identity or digest.hex())
         return Arrival(new, by_place=(place, digest))
 
-    def _describe(self, new: New, envelope: Envelope, delivery: Delivery) -> Arrival:
+    def _describe(self, new: NewMessage, envelope: Envelope, delivery: Delivery) -> Arrival:
         setup, arrival = self._setup, Arrival(new, envelope)
         new.type = type = setup.types.local_name(envelope.type)
-        new.node, new.subject = envelope.source, envelope.subject or ""
+        new.sender, new.subject = envelope.source, envelope.subject or ""
         new.whole = whole = setup.handlers.takes_whole_state(type)
         new.deleted = envelope.is_deletion
         new.version = None if envelope.version is None else str(envelope.version)
@@ -105,14 +105,14 @@ class Intake:
     def _without_echoes(self, arrivals: list[Arrival]) -> list[Arrival]:
         """A topic that is read and written brings this node's own envelopes back."""
         node = self._setup.settings.node
-        own = [arrival.new for arrival in arrivals if arrival.new.node == node]
+        own = [arrival.new for arrival in arrivals if arrival.new.sender == node]
         if not own:
             return arrivals
         objects = self._store.objects.find((new.type, new.subject) for new in own)
         kept = []
         for arrival in arrivals:
             new = arrival.new
-            if new.node == node:
+            if new.sender == node:
                 known = objects.get((new.type, new.subject))
                 if known and known.version and not is_older(known.version, new.version):
                     continue
@@ -147,5 +147,5 @@ class Intake:
         return rows
 
 
-def _key_of_subject(new: New, level: int) -> bytes:
-    return idempotency.key_of(new.node, f"{level}\0{new.type}\0{new.subject}")
+def _key_of_subject(new: NewMessage, level: int) -> bytes:
+    return idempotency.key_of(new.sender, f"{level}\0{new.type}\0{new.subject}")

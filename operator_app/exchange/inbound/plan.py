@@ -18,7 +18,7 @@ from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 from operator_app.exchange.inbound.identify import Identifier
 from operator_app.exchange.inbound.updates import Update, amend, copy_or_merge, reserve
 from operator_app.exchange.merge.state import Data
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 References = list[tuple[dict[str, Any], Remote]]
 
@@ -58,11 +58,11 @@ class WritePlanner:
         self.updates: list[Update] = []  # the own object's comes first
         self.sends: list[Ref] = []
         self.outdated: Problem | None = None  # why the own object was left as it is
-        self._saved: dict[Ref, tuple[Known, Data | None]] = {}
+        self._saved: dict[Ref, tuple[KnownObject, Data | None]] = {}
         self._has_read_own = False
 
     @property
-    def own(self) -> Known | None:
+    def own(self) -> KnownObject | None:
         return self.identifier.own
 
     def run(self) -> None:
@@ -125,7 +125,7 @@ class WritePlanner:
         """Catches up with a message that took effect before a crash, and wrote these objects."""
         decoded, id_map = self.decoded, self.id_map
         if refs and (not decoded.handler or refs[0][0] == decoded.remote.type):
-            own = id_map.hold(refs[0]) or Known(*refs[0])
+            own = id_map.hold(refs[0]) or KnownObject(*refs[0])
             # One that the home has never heard of is the very object that the message made.
             self.identifier.adopt(own if own.source else replace(own, present=False))
         if not decoded.handler:
@@ -134,7 +134,7 @@ class WritePlanner:
             self.note_written([*map(Written, (write.id for write in self.writes()), contents)])
             return
         for ref in refs:
-            known = id_map.hold(ref) or Known(*ref)
+            known = id_map.hold(ref) or KnownObject(*ref)
             sender = decoded.envelope if self.own and ref == self.own.ref else None
             self.updates.append(Update.as_found(known, id_map.content(ref), sender))
         self.note()
@@ -158,7 +158,7 @@ class WritePlanner:
 
     def save_other(self, ref: Ref, data: Data | None) -> None:
         self._has_read_own |= self._is_own(ref)
-        self._save(self.id_map.hold(ref) or Known(*ref), data)
+        self._save(self.id_map.hold(ref) or KnownObject(*ref), data)
 
     def read(self, ref: Ref) -> Data | None:
         """A local object, with what the handler has saved of it."""
@@ -181,7 +181,7 @@ class WritePlanner:
         own = self.own
         return ref == own.ref if own else ref in self.id_map.candidates(self.decoded.remote)
 
-    def _save(self, known: Known, data: Data | None) -> None:
+    def _save(self, known: KnownObject, data: Data | None) -> None:
         known, earlier = self._saved.get(known.ref, (known, None))
         if earlier and data is not None and not self.id_map.setup.system.in_home:
             data = earlier | data  # a system with a schema leaves alone what it is not given
@@ -210,7 +210,7 @@ class WritePlanner:
             references = [pair for pair in references if id(pair[0]) in needed]
         self._update_own(self._translate_and_find(data, references), stored)
 
-    def _translate_and_find(self, data: Data, references: References) -> Known:
+    def _translate_and_find(self, data: Data, references: References) -> KnownObject:
         itself = self.decoded.remote.aliases[0]
         resolving.translate(self.id_map, [it for it in references if it[1].aliases[0] != itself])
         known = self.identifier.find_or_create(data)
@@ -219,7 +219,7 @@ class WritePlanner:
                 resolving.point(reference, known.ref)
         return known
 
-    def _update_own(self, known: Known, data: Data | bytes | None) -> None:
+    def _update_own(self, known: KnownObject, data: Data | bytes | None) -> None:
         update = copy_or_merge(self.id_map, self.decoded, self.identifier, known, data)
         self.updates.append(update)
         if update.has_lost and not update.write:

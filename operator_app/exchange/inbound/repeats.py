@@ -16,7 +16,7 @@ from operator_app.core.settings.types import TypeSettings
 from operator_app.core.states import State
 from operator_app.exchange.inbound import idempotency
 from operator_app.store import Store
-from operator_app.store.messages import New
+from operator_app.store.messages import NewMessage
 
 Mark = tuple[bytes, bytes]  # a key, and the digest of what came under it
 Parse = Callable[[bytes, bytes | None], Envelope]
@@ -25,7 +25,7 @@ Parse = Callable[[bytes, bytes | None], Envelope]
 class Arrival(Struct, gc=False):
     """An inbox row to be, with the marks by which it is recognised."""
 
-    new: New
+    new: NewMessage
     envelope: Envelope | None = None  # None if it is unreadable
     by_place: Mark | None = None  # its place in the channel, which no settings change
     by_id: Mark | None = None

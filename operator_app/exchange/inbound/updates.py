@@ -20,14 +20,14 @@ from operator_app.exchange.merge import field_versions
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersions
 from operator_app.exchange.merge.rules import Incoming, Merge
 from operator_app.exchange.merge.state import Data, ObjectState, digest_of
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 
 class Update(Struct, gc=False):
     """One object's part in a message. Until `read_back`, its content is what is expected."""
 
-    found: Known
-    known: Known  # as it is to be stored
+    found: KnownObject
+    known: KnownObject  # as it is to be stored
     write: Write | None = None
     content: bytes | None = None  # all of the object, afterwards
     base: bytes | None = None  # where one has to be stored
@@ -37,7 +37,9 @@ class Update(Struct, gc=False):
     reply: "_Reply | None" = None
 
     @classmethod
-    def as_found(cls, known: Known, content: bytes | None, sender: Envelope | None) -> "Update":
+    def as_found(
+        cls, known: KnownObject, content: bytes | None, sender: Envelope | None
+    ) -> "Update":
         """For an object that a handler wrote before a crash: what differs passes for an edit."""
         digest = known.digest if known.source else digest_of(content)
         after = replace(known, present=True, digest=digest, merged=True)
@@ -104,7 +106,7 @@ class _Reply(Struct, gc=False):
     is_wanted: bool  # False for what a handler made out of an event
 
 
-def reserve(known: Known) -> Update:
+def reserve(known: KnownObject) -> Update:
     return Update(known, replace(known, promised=True))
 
 
@@ -112,7 +114,7 @@ def copy_or_merge(
     id_map: IdMapCache,
     decoded: DecodedMessage,
     identifier: Identifier,
-    known: Known,
+    known: KnownObject,
     data: Data | bytes | None,
 ) -> Update:
     """Plans a message's own object. Fields are looked at only if another node may have set some."""
@@ -135,7 +137,7 @@ def copy_or_merge(
 
 
 def amend(
-    id_map: IdMapCache, known: Known, data: Data | None, sender: Envelope | None = None
+    id_map: IdMapCache, known: KnownObject, data: Data | None, sender: Envelope | None = None
 ) -> Update:
     """Plans what a handler builds on, or saves by its id. No versions are weighed for that."""
     content = None if data is None else codec.encode(data)
@@ -154,12 +156,12 @@ def amend(
 
 
 def _copy(
-    decoded: DecodedMessage, known: Known, data: Data | bytes | None, in_home: bool
+    decoded: DecodedMessage, known: KnownObject, data: Data | bytes | None, in_home: bool
 ) -> Update:
     envelope = decoded.envelope
     content = data if data is None or isinstance(data, bytes) else codec.encode(data)
     is_as_sent = not decoded.handler or data == decoded.data
-    after = Known(
+    after = KnownObject(
         known.type,
         known.id,
         present=known.present or content is not None,
@@ -180,7 +182,7 @@ def _merge(
     id_map: IdMapCache,
     decoded: DecodedMessage,
     identifier: Identifier,
-    known: Known,
+    known: KnownObject,
     data: Data | None,
 ) -> Update:
     made = id_map.content(known.ref) if known.is_half_made else None
@@ -305,7 +307,7 @@ def _versions_of(decoded: DecodedMessage, data: Data | None) -> FieldVersions:
 
 
 def _is_first_meeting(
-    identifier: Identifier, known: Known, state: ObjectState, incoming: Incoming
+    identifier: Identifier, known: KnownObject, state: ObjectState, incoming: Incoming
 ) -> bool:
     if not known.source:
         return True
@@ -329,13 +331,15 @@ def _outrank(state: ObjectState, incoming: Incoming, decoded: DecodedMessage) ->
     incoming.is_resent = incoming.is_binding = True
 
 
-def _under_version_of(envelope: Envelope, known: Known) -> Known:
+def _under_version_of(envelope: Envelope, known: KnownObject) -> KnownObject:
     if not is_older(envelope.version, than=known.version):
         known.version = known.version if envelope.version is None else str(envelope.version)
         known.source = envelope.source
     return known
 
 
-def _write(known: Known, content: bytes | None, decoded: DecodedMessage | None = None) -> Write:
+def _write(
+    known: KnownObject, content: bytes | None, decoded: DecodedMessage | None = None
+) -> Write:
     origin = decoded.remote.id if decoded else ""
     return Write(known.type, known.id, content, not known.present, bool(known.attempted), origin)

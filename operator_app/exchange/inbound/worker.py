@@ -34,7 +34,6 @@ class InboxWorker(QueueWorker[Effect]):
         self.runtime.setup().system.check()
 
     def work(self, group: Group[Effect]) -> None:
-        self.store.changes.take_up()  # or an edit could be overwritten unseen
         setup = self.runtime.setup()
         self._id_map = IdMapCache(self.store, setup, group.lock_one)
         commit = commit_for(self, group, self.store, self._id_map)
@@ -48,9 +47,9 @@ class InboxWorker(QueueWorker[Effect]):
 
     def committed(self, group: Group[Effect]) -> None:
         runtime = self.runtime
-        if any(verdict.waits_for for verdict in group.verdicts):
+        if any(result.waits_for for result in group.results):
             runtime.wakeups.wake(BREAK_CYCLES)
-        if runtime.settings.sends and self.store.claims.outlook(Queue.CHANGES).ready:
+        if runtime.settings.sends and self.store.claims.peek(Queue.CHANGES).ready:
             runtime.wakeups.wake(Queue.CHANGES)
 
     def _prepare(self, group: Group[Effect]) -> dict[int, DecodedMessage | Problem | None]:
@@ -149,7 +148,7 @@ class InboxWorker(QueueWorker[Effect]):
                 )
 
     def plan(self, group: Group[Effect], planner: WritePlanner) -> bool:
-        """Runs the planner; False if the message has been given a verdict instead."""
+        """Runs the planner; False if the message has been given a result instead."""
         message = planner.decoded.message
         message.partial = not planner.decoded.is_whole
         try:

@@ -20,7 +20,7 @@ from operator_app.exchange.inbound.intake import Intake
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.browsing import Row
 from operator_app.store.messages import Message, NewMessage, order_key_of
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 
 def edited_copy(runtime: Runtime, row: Row, body: bytes) -> NewMessage:
@@ -35,12 +35,12 @@ def edited_copy(runtime: Runtime, row: Row, body: bytes) -> NewMessage:
         raise
     # Only the handlers could tell whether another type's messages carry a whole state.
     copy.whole = row.whole and copy.type == row.type
-    if (copy.node, copy.type, copy.subject) == (row.sender, row.type, row.subject):
+    if (copy.sender, copy.type, copy.subject) == (row.sender, row.type, row.subject):
         copy.object = row.object
     return copy
 
 
-def taking(runtime: Runtime, row: Row, known: Known) -> NewMessage:
+def taking(runtime: Runtime, row: Row, known: KnownObject) -> NewMessage:
     """An inbox message that applies this version again, above every other, and has it sent on."""
     message, setup = _message(runtime, row), runtime.setup()
     if row.queue is Queue.CHANGES:
@@ -58,7 +58,7 @@ def taking(runtime: Runtime, row: Row, known: Known) -> NewMessage:
     anew.subject, anew.fieldversions = row.subject, None
     return NewMessage(
         queue=Queue.INBOX,
-        node=anew.source,
+        sender=anew.source,
         type=known.type,
         subject=row.subject,
         whole=True,

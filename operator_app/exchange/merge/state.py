@@ -15,7 +15,7 @@ from operator_app.core.values import equivalent, is_blank, is_lines, same
 from operator_app.exchange.merge import field_versions, lines
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion, FieldVersions
 from operator_app.exchange.workers.runtime import Setup
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 Data = dict[str, Any]
 
@@ -39,7 +39,7 @@ class ObjectState:
     """
 
     def __init__(
-        self, setup: Setup, known: Known, base: bytes | None, current: bytes | None, now: int
+        self, setup: Setup, known: KnownObject, base: bytes | None, current: bytes | None, now: int
     ) -> None:
         """`current` is what the system holds; `notice` takes in how that differs from the base."""
         self.node = setup.settings.node
@@ -164,7 +164,7 @@ class ObjectState:
             dict.fromkeys(self.values, NEVER_SET) | self.versions, self.values, self.rules
         )
 
-    def _stored_versions(self, known: Known) -> FieldVersions:
+    def _stored_versions(self, known: KnownObject) -> FieldVersions:
         if known.field_versions:
             with suppress(Trouble):  # a plain copy stores its sender's text unread
                 return field_versions.decode(known.field_versions, self.values, self.rules)

@@ -10,7 +10,7 @@ from operator_app.exchange.merge import field_versions
 from operator_app.exchange.merge.field_versions import FieldVersion
 from operator_app.exchange.merge.state import ObjectState
 from operator_app.exchange.workers.runtime import Setup
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 
 class Edits(NamedTuple):
@@ -46,7 +46,7 @@ class Edits(NamedTuple):
 
 
 def notice_edits(
-    setup: Setup, known: Known, base: bytes | None, content: bytes | None, edited: int
+    setup: Setup, known: KnownObject, base: bytes | None, content: bytes | None, edited: int
 ) -> Edits:
     """Compares an object's content, or None if it is deleted, with its base."""
     in_home, rules = setup.system.in_home, setup.types.rules(known.type)

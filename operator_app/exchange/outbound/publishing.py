@@ -38,17 +38,17 @@ from operator_app.exchange.workers.worker import QueueWorker
 from operator_app.host.scripts import summary_of
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
-from operator_app.store.messages import AttemptResult, Message, New, outbox_line
+from operator_app.store.messages import AttemptResult, Message, NewMessage, outbox_queue
 from operator_app.store.notes import SYSTEM
-from operator_app.store.objects import Known
+from operator_app.store.objects import KnownObject
 
 
 class Published(Struct, gc=False):
-    known: Known
+    known: KnownObject
     content: bytes | None
     base: bytes | None  # where one has to be stored
     body: bytes
-    outbox: list[New]
+    outbox: list[NewMessage]
     local_nodes: list[str]  # that get it directly
     sent_along: list[Ref]
 
@@ -71,7 +71,6 @@ class ChangeWorker(QueueWorker[Published]):
         self._siblings: Siblings | None = None
 
     def step(self) -> float:
-        self.store.changes.take_up()
         return super().step()
 
     def check(self) -> None:
@@ -116,7 +115,7 @@ class ChangeWorker(QueueWorker[Published]):
         if along:
             # Another thread may have sent them since they were looked up.
             along -= {ref for ref, known in store.objects.find(along).items() if known.source}
-            along -= store.changes.unsent([Known(*ref) for ref in along]).keys()
+            along -= store.changes.unsent([KnownObject(*ref) for ref in along]).keys()
             store.changes.register((Change(*ref) for ref in sorted(along)), again=True)
 
     def committed(self, group: Group[Published]) -> None:
@@ -126,7 +125,7 @@ class ChangeWorker(QueueWorker[Published]):
         for name, channel in self.runtime.settings.channels.items():
             # A scheduled run ends only when each of its threads has seen that nothing is left.
             wake = wakeups.wake_one if channel.schedule == "continuous" else wakeups.wake
-            wake(outbox_line(name))
+            wake(outbox_queue(name))
 
 
 class Publisher:
@@ -216,7 +215,7 @@ class Publisher:
         )
         self._bases[known.row or 0] = news.base
         outbox = [
-            New(
+            NewMessage(
                 queue=Queue.OUTBOX,
                 channel=channel,
                 party=channel,
@@ -264,7 +263,7 @@ class Publisher:
                 wanted.add(known.ref)
         return dict.fromkeys(wanted) | dict(self._setup.system.read(wanted)) if wanted else {}
 
-    def _content_of(self, known: Known, message: Message) -> tuple[bytes | None, bool]:
+    def _content_of(self, known: KnownObject, message: Message) -> tuple[bytes | None, bool]:
         """The object as it is now, and whether it counts as deleted."""
         if known.ref not in self._contents:
             return (None, True) if message.deleted else (message.body, False)
@@ -280,7 +279,7 @@ class Publisher:
             return None, True
         return content, False
 
-    def _base_of(self, known: Known) -> bytes | None:
+    def _base_of(self, known: KnownObject) -> bytes | None:
         return self._bases.get(known.row or 0)
 
     def _edited(self, message: Message) -> int:

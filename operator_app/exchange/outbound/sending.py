@@ -10,14 +10,14 @@ from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.exchange.workers.worker import IDLE_REST, QueueWorker
 from operator_app.store.health import Role
-from operator_app.store.messages import AttemptResult, outbox_line
+from operator_app.store.messages import AttemptResult, outbox_queue
 
 SOURCE_AT = len(b'{"specversion":"1.0","id":""') + 36  # in the envelopes that are made here
 
 
 class OutboxWorker(QueueWorker[None]):
     def __init__(self, runtime: Runtime, thread: str, name: str) -> None:
-        super().__init__(runtime, thread, outbox_line(name), runtime.breaker(name, Role.SEND))
+        super().__init__(runtime, thread, outbox_queue(name), runtime.breaker(name, Role.SEND))
         self._name = name
         self._schedule = runtime.schedule(name)
         self._schedule.join(self)
@@ -49,7 +49,7 @@ class OutboxWorker(QueueWorker[None]):
                 self.fail(group, message, outcome)
 
     def drained(self) -> None:
-        if not self._schedule.continuous and not self.store.claims.outlook(Queue.CHANGES).ready:
+        if not self._schedule.continuous and not self.store.claims.peek(Queue.CHANGES).ready:
             self._schedule.finish(self)
 
     def close(self) -> None:

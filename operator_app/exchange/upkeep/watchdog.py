@@ -55,7 +55,7 @@ class Watchdog(Cycle):
                 group.revoked = True
                 group.end()
                 group.unlock()
-            elif len(group.held) > 1:
+            elif len(group.claimed) > 1:
                 with suppress(Revoked):
                     if group.relieve():
                         runtime.progress += 1

@@ -10,28 +10,28 @@ from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.claims import Claim
 from operator_app.store.messages import AttemptResult, Message
 
-Effect = TypeVar("Effect")  # what is stored together with a message's verdict
+Effect = TypeVar("Effect")  # what is stored together with a message's result
 Keep = Callable[[Sequence[Effect]], Callable[[], None] | None]
 
 
 class Group(Generic[Effect]):
-    """Its thread iterates over it and records verdicts. The watchdog may step in at any time.
+    """Its thread iterates over it and records results. The watchdog may step in at any time.
 
-    `keep` stores effects in the transaction of the verdicts, just before them. What it returns
+    `keep` stores effects in the transaction of the results, just before them. What it returns
     is called just after them.
     """
 
     def __init__(self, runtime: Runtime, claim: Claim, keep: Keep[Effect]) -> None:
         self.claim = claim
         self.messages = claim.messages
-        self.held = claim.messages  # fewer, once it has been relieved
+        self.claimed = claim.messages  # fewer, once it has been relieved
         self.started = runtime.clock.steady()
         self.outage: Problem | None = None
         self.tentative = False  # the effects rest on an outside transaction that is still open
         self.current: Message | None = None
         self.current_since = self.started
         self.revoked = False
-        self.verdicts: list[AttemptResult] = []
+        self.results: list[AttemptResult] = []
 
         self._runtime = runtime
         self._keep = keep
@@ -57,22 +57,22 @@ class Group(Generic[Effect]):
             yield message
         self.current = None
 
-    def record(self, verdict: AttemptResult, effect: Effect | None = None) -> None:
+    def record(self, result: AttemptResult, effect: Effect | None = None) -> None:
         with self._mutex:
-            self.verdicts.append(verdict)
+            self.results.append(result)
             if effect is not None:
                 self._effects.append(effect)
-            if verdict.state in OPEN:
-                self._stopped_keys.add(verdict.message.order_key)
+            if result.state in OPEN:
+                self._stopped_keys.add(result.message.order_key)
 
     def end(self) -> None:
-        """No further message is begun; those without a verdict go back to the queue."""
+        """No further message is begun; those without a result go back to the queue."""
         self._ended = True
 
     def forget(self) -> None:
         """Drops what is not committed."""
         with self._mutex:
-            del self.verdicts[self._committed :]
+            del self.results[self._committed :]
             self._effects.clear()
 
     def lock(self, tokens: dict[int, list[Hashable]]) -> set[Hashable]:
@@ -93,7 +93,7 @@ class Group(Generic[Effect]):
         """Raises Revoked, or Trouble after which it may be called again."""
         with self._mutex:
             self._ended, self.current = True, None
-            self._store(self.verdicts[self._committed :], ())
+            self._store(self.results[self._committed :], ())
         self.unlock()
 
     def relieve(self) -> bool:
@@ -102,16 +102,16 @@ class Group(Generic[Effect]):
             if self.current is None:
                 return False
             self._ended = True
-            verdicts = [] if self.tentative else self.verdicts[self._committed :]
-            settled = self.verdicts[: self._committed + len(verdicts)]
-            kept = set(self._begun) - {verdict.message.id for verdict in settled}
+            results = [] if self.tentative else self.results[self._committed :]
+            settled = self.results[: self._committed + len(results)]
+            kept = set(self._begun) - {result.message.id for result in settled}
             if not kept:
                 return False
             self._runtime.store.locks.mark_current(self.claim.lock, self.current.id)
-            if len(kept) == len(self.held):
+            if len(kept) == len(self.claimed):
                 return False
-            self._store(verdicts, kept)
-            self.held = [message for message in self.messages if message.id in kept]
+            self._store(results, kept)
+            self.claimed = [message for message in self.messages if message.id in kept]
             tokens = [token for id in kept for token in self._tokens.get(id, ())]
             self._runtime.object_locks.release(self, keep=tokens)
             return True
@@ -119,13 +119,13 @@ class Group(Generic[Effect]):
     def unlock(self) -> None:
         self._runtime.object_locks.release(self)
 
-    def _store(self, verdicts: list[AttemptResult], kept: set[int] | tuple[()]) -> None:
+    def _store(self, results: list[AttemptResult], kept: set[int] | tuple[()]) -> None:
         store = self._runtime.store
-        effects = self._effects if verdicts else []
+        effects = self._effects if results else []
         with store.write():
             afterwards = self._keep(effects) if effects else None
-            store.claims.settle(self.claim, verdicts, kept)
+            store.claims.settle(self.claim, results, kept)
             if afterwards:
                 afterwards()
-        self._committed += len(verdicts)
+        self._committed += len(results)
         effects.clear()

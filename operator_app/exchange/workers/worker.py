@@ -41,14 +41,14 @@ class QueueWorker(Cycle, Generic[Effect]):
 
     @abstractmethod
     def work(self, group: Group[Effect]) -> None:
-        """Records verdicts. A Trouble that comes out is the whole group's."""
+        """Records results. A Trouble that comes out is the whole group's."""
 
     @abstractmethod
     def check(self) -> None:
         """Raises Trouble unless what the work depends on is there."""
 
     def keep(self, effects: Sequence[Effect]) -> Callable[[], None] | None:
-        """Stores what goes with the verdicts; see Group."""
+        """Stores what goes with the results; see Group."""
         return None
 
     def committed(self, group: Group[Effect]) -> None:
@@ -110,9 +110,9 @@ class QueueWorker(Cycle, Generic[Effect]):
         effect: Effect | None = None,
     ) -> None:
         """Records what a problem's kind calls for."""
-        group.record(self.verdict_on(group, message, problem), effect)
+        group.record(self.result_of(group, message, problem), effect)
 
-    def verdict_on(self, group: Group[Effect], message: Message, problem: Problem) -> AttemptResult:
+    def result_of(self, group: Group[Effect], message: Message, problem: Problem) -> AttemptResult:
         rules = self.runtime.settings.retry
         if problem.kind is Kind.NOT_YET and problem.retry_after:
             return AttemptResult(message, State.PENDING, problem, problem.retry_after)
@@ -160,21 +160,21 @@ class QueueWorker(Cycle, Generic[Effect]):
         self._commit(group)
         self._pace(group, seconds)
         if group.outage:
-            self._poison.put_aside([v.message.id for v in group.verdicts if v.delay == PUT_ASIDE])
+            self._poison.put_aside([v.message.id for v in group.results if v.delay == PUT_ASIDE])
             self._breaker.failed(group.outage, after=failures)
-        elif group.verdicts:
-            self._poison.acquit([verdict.message.id for verdict in group.verdicts])
+        elif group.results:
+            self._poison.acquit([result.message.id for result in group.results])
             self._works(failures, only_checked=False)
         else:
             self._breaker.try_now()
 
     def _give_up(self, group: Group[Effect], error: Exception) -> None:
-        """The work as a whole went wrong, so each message that has no verdict runs again alone."""
+        """The work as a whole went wrong, so each message that has no result runs again alone."""
         if group.tentative:
             group.forget()
         problem = problem_of(error)
-        judged = {verdict.message.id for verdict in group.verdicts}
-        left = [message for message in group.held if message.id not in judged]
+        judged = {result.message.id for result in group.results}
+        left = [message for message in group.claimed if message.id not in judged]
         if left and (problem.kind is Kind.OUTAGE or len(group.messages) == 1):
             self.fail(group, left[0], problem)
         else:
@@ -222,7 +222,7 @@ class QueueWorker(Cycle, Generic[Effect]):
 
     def _pace(self, group: Group[Effect], seconds: float) -> None:
         """Groups grow while they stay short, or hardly longer than one message's round trip."""
-        count = len(group.verdicts)
+        count = len(group.results)
         if count == 1:
             self._round_trip = seconds
         if group.outage or count * 2 < len(group.messages):

@@ -4,7 +4,7 @@ Its tables are reshaped to the models: a missing table or index is made, and a t
 columns is copied into a new one. Only what that cannot guess is written out for each format.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from peewee import SchemaManager, SqliteDatabase
@@ -15,7 +15,6 @@ from operator_app.store.database import Database
 from operator_app.store.messages import order_key_of
 from operator_app.store.models import Computed, Table
 from operator_app.store.records import KEY_INDEX
-from operator_app.store.schema import UpgradeProgress
 
 # By the format that they start from: what runs before the reshaping, and what runs after it.
 BEFORE = {
@@ -84,7 +83,7 @@ class _Recorder(SqliteDatabase):
         self.statements.append(sql)
 
 
-def migrate(database: Database, version: int, progress: UpgradeProgress) -> None:
+def migrate(database: Database, version: int, progress: Callable[[float], None]) -> None:
     database.define("order_key_of_change", _order_key_of_change)
     progress(0.0)
     for sql in BEFORE.get(version, ()):

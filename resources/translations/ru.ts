@@ -6301,5 +6301,33 @@ Telegram: tgram://bot-token/chat-id
         <source>Its database was lost, replaced or restored from an older copy. Have 1C send a full export with pictures, and this goes away by itself. If the storefront is right, drop this entry on the Exports page.</source>
         <translation>База витрины утеряна, заменена или восстановлена из старой копии. Выполните в 1С полную выгрузку с картинками, и ошибка исчезнет сама. Если с витриной всё в порядке, отбросьте эту запись на странице «Выгрузки».</translation>
     </message>
+    <message>
+        <source>Choose another name.</source>
+        <translation>Выберите другое имя.</translation>
+    </message>
+    <message>
+        <source>Let them be applied, or discard them, and rename the node then.</source>
+        <translation>Дождитесь их применения или отбросьте их, затем переименуйте узел.</translation>
+    </message>
+    <message>
+        <source>Making a backup first. With many messages this takes a minute.</source>
+        <translation>Сначала создаётся резервная копия. Если сообщений много, это займёт около минуты.</translation>
+    </message>
+    <message>
+        <source>Messages from “{node}” that are not applied yet: {count}</source>
+        <translation>Сообщений от узла «{node}», которые ещё не применены: {count}</translation>
+    </message>
+    <message>
+        <source>The backup is made. Converting the messages and the ID map.</source>
+        <translation>Резервная копия создана. Преобразуются сообщения и таблица идентификаторов.</translation>
+    </message>
+    <message>
+        <source>This home already has messages or objects of a node “{node}”</source>
+        <translation>В этом каталоге данных уже есть сообщения или объекты узла «{node}»</translation>
+    </message>
+    <message>
+        <source>Upgrading the data for the new version</source>
+        <translation>Обновление данных для новой версии</translation>
+    </message>
 </context>
 </TS>

@@ -244,6 +244,8 @@ def add(message, context):
         {begin}
     amount = message.data["amount"]
     own.execute_sql("UPDATE balances SET amount = amount + %d WHERE account = 'a'" % amount)
+    if not message.data.get("careless"):
+        own.close()
 """)
         node.apply(payment(10, careless=True), payment(1))
 

@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+import weakref
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +19,10 @@ from operator_app.host.sql.dialect import reason_of
 CONNECT_TIMEOUT = 10  # seconds
 
 
+class _Lease:
+    """Is freed when its thread ends or its database is dropped, which closes the connection."""
+
+
 class PostgresDatabase(peewee.PostgresqlDatabase):
     """Asks for the password at each connection, so that a corrected one is picked up.
 
@@ -28,6 +33,7 @@ class PostgresDatabase(peewee.PostgresqlDatabase):
         super().__init__(url, prefer_psycopg3=True)
         self._secrets = secrets
         self._secret_name = secret_name
+        self._thread = threading.local()
 
     def _connect(self) -> Any:
         name = self._secret_name
@@ -47,11 +53,14 @@ class PostgresDatabase(peewee.PostgresqlDatabase):
             options.update(psycopg.conninfo.conninfo_to_dict(self.database))
             options.update(password=password, client_encoding="utf8")
             # A plan kept from when a table was empty would go on scanning it whole as it grows.
-            return psycopg.connect(**options, autocommit=True, prepare_threshold=None)
+            connection = psycopg.connect(**options, autocommit=True, prepare_threshold=None)
         except psycopg.Error as error:
             if not password and error.pgconn is not None and error.pgconn.needs_password:
                 raise no_password from None
             raise SQL_AWAY(database=self.database, reason=reason_of(error)) from None
+        self._thread.lease = lease = _Lease()
+        weakref.finalize(lease, connection.close).atexit = False
+        return connection
 
 
 class ReplyTimer:

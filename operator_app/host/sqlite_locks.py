@@ -23,6 +23,7 @@ _VFS_POINTERS = (
     *("xDlError", "xDlSym", "xDlClose", "xRandomness", "xSleep", "xCurrentTime", "xGetLastError"),
     *("xCurrentTimeInt64", "xSetSystemCall", "xGetSystemCall", "xNextSystemCall"),
 )
+_HEADER = b"SQLite format 3\0"
 _OLDEST_SQLITE = (3, 31, 1)  # older ones pass file names to a VFS in another layout
 
 
@@ -56,12 +57,22 @@ def reading(path: Path) -> Iterator[BinaryIO]:
             yield file
     finally:
         # If it is one, the descriptor stays open until the process ends, and the locks hold.
-        if _descriptors_of(os.fstat(descriptor)) <= {descriptor}:
+        if not _is_in_use(path, descriptor):
             os.close(descriptor)
 
 
+def _is_in_use(path: Path, descriptor: int) -> bool:
+    """Whether closing the descriptor could cancel locks that this process has on a database."""
+    if sys.platform == "win32":
+        return False
+    with suppress(OSError):  # such as a folder or a pipe
+        if path.name.endswith("-shm") or _HEADER.startswith(os.pread(descriptor, len(_HEADER), 0)):
+            return bool(_descriptors_of(os.fstat(descriptor)) - {descriptor})
+    return False
+
+
 def _descriptors_of(file: os.stat_result) -> set[int]:
-    """Those that this process has open. Always empty on Windows, where it does not matter."""
+    """Those that this process has open."""
     found = set()
     for name in Path("/dev/fd").glob("[0-9]*"):
         with suppress(OSError):  # closed since the listing

@@ -1936,10 +1936,6 @@
         <translation>Его GUID или код</translation>
     </message>
     <message>
-        <source>Its handler crashes Python or uses up the memory. Retry once the handler is corrected.</source>
-        <translation>Его обработчик аварийно завершает Python или исчерпывает память. Повторите, когда обработчик исправят.</translation>
-    </message>
-    <message>
         <source>Its handler did not finish. Retry once the reason is found.</source>
         <translation>Его обработчик не закончил работу. Повторите, когда причина будет найдена.</translation>
     </message>
@@ -3844,10 +3840,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The end</source>
         <translation>Конец</translation>
-    </message>
-    <message>
-        <source>The engine died {count} times over this {type} alone</source>
-        <translation>Обмен раз за разом ({count}) аварийно завершался именно на этом {type}</translation>
     </message>
     <message>
         <source>The engine ended while working on this message</source>
@@ -6328,6 +6320,14 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>Upgrading the data for the new version</source>
         <translation>Обновление данных для новой версии</translation>
+    </message>
+    <message>
+        <source>If the program was killed or the computer lost power, just retry. Otherwise the message uses up the memory or, if its type has a handler, that handler crashes Python.</source>
+        <translation>Если программу завершали принудительно или отключалось питание, просто повторите. Иначе сообщению не хватает памяти либо обработчик этого типа, если он есть, аварийно завершает Python.</translation>
+    </message>
+    <message>
+        <source>The engine ended abruptly {count} times while working on this {type} alone</source>
+        <translation>Обмен аварийно завершался при обработке только этого сообщения типа {type} (раз: {count})</translation>
     </message>
 </context>
 </TS>

@@ -166,7 +166,9 @@ def test_after_a_crash_messages_run_one_by_one_and_only_the_killer_fails(shop):
     shop.restart()
     shop.work()
     assert shop.states() == ["failed", "done", "done"]
-    assert shop.messages()[0].problem.code == "kills_engine"
+    problem = shop.messages()[0].problem
+    assert problem.code == "kills_engine"
+    assert problem.advice().startswith("If the program was killed")  # it has no handler to blame
     assert shop.store.locks.all() == []
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from operator_app.api import Exchange
 from operator_app.core.problems import Trouble
-from operator_app.host.text import read_text
+from operator_app.host.text import open_text
 from operator_app.store import backups
 from tests.support.nodes import RealNode
 from tests.support.shop import new_id, only_sqlite, shop  # noqa: F401
@@ -100,7 +100,8 @@ def test_naming_a_database_in_use_by_mistake_leaves_its_locks(tmp_path, shop, mi
     shop.run("BEGIN IMMEDIATE")
     with SteppedNode(tmp_path / "node") as node, suppress(Trouble):
         if mistake == "import it":
-            read_text(path)
+            with open_text(path, None) as file:
+                file.read()
         else:
             backups.write(node.store.database, path, 0.0)
     assert not can_be_written_from_outside(path)

@@ -160,8 +160,9 @@ INTERRUPTED = Cause("interrupted", Kind.CRASH, "The engine ended while working o
 KILLS_ENGINE = Cause(
     "kills_engine",
     Kind.CRASH,
-    "The engine died {count} times over this {type} alone",
-    "Its handler crashes Python or uses up the memory. Retry once the handler is corrected.",
+    "The engine ended abruptly {count} times while working on this {type} alone",
+    "If the program was killed or the computer lost power, just retry. Otherwise the message uses "
+    "up the memory or, if its type has a handler, that handler crashes Python.",
     grouped_by=("type",),
 )
 ABORTED = Cause(

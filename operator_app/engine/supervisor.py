@@ -71,7 +71,10 @@ class Supervisor(QObject):
                 self.ended.emit()
             case "report":
                 problems = (thread.problem for thread in self._threads.values() if thread.problem)
-                return Report(os.getpid(), self._stopping, problem=next(problems, self._problem))
+                problem = self._runtime.store.database.write_problem or next(
+                    problems, self._problem
+                )
+                return Report(os.getpid(), self._stopping, problem)
         return None
 
     def _tick(self) -> None:

@@ -84,6 +84,7 @@ class Database:
         require_local(path.parent)
         self.path = path
         self.damage: Problem | None = None  # once any thread has met some
+        self.write_problem: Problem | None = None  # from a failed write until one changes a row
         self._mutex = threading.RLock()
         self._writing: int | None = None  # the thread whose transaction is open
         self._durable = True
@@ -123,10 +124,15 @@ class Database:
             try:
                 self._begin(durable)
                 self._writing = threading.get_ident()
+                changes = self._writer.total_changes()
                 yield
                 self._writer.execute("COMMIT")
+                if self.write_problem and self._writer.total_changes() > changes:
+                    self.write_problem = None
             except _TROUBLE_WRITING as error:
-                raise self._trouble(error) from None
+                trouble = self._trouble(error)
+                self.write_problem = trouble.problem
+                raise trouble from None
             finally:
                 self._writing = None
                 if self._writer.in_transaction:

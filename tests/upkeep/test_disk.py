@@ -45,7 +45,8 @@ def test_a_disk_too_full_to_record_that_it_is_full_is_trouble_at_once(real, hub)
     hub.put("shop", envelope("1", {}))
 
     until(lambda: not status.read(real.node).is_fine, timeout=10)
-    printed = real.call("status", status=1).stdout
+    for _ in range(3):  # also between the receiver's tries
+        printed = real.call("status", status=1).stdout
     assert "channel main: down" in printed
     assert "database cannot be written" in printed
     in_window = verdict_on(EngineKeeper(real.node).look(), status.read(real.node))

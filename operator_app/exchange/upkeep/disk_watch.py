@@ -1,8 +1,10 @@
 """The chore that pauses receiving while the disk is low, so that the rest has room to finish."""
 
+from contextlib import suppress
+
 from operator_app.core.causes.upkeep import DISK_LOW
 from operator_app.core.cycle import Cycle
-from operator_app.core.problems import Problem
+from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings.root import Settings
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.home import Home
@@ -22,7 +24,7 @@ def shortage(home: Home, settings: Settings, margin: float = 1.0) -> Problem | N
 
 
 class DiskWatch(Cycle):
-    """On a disk too full to record the shortage `step` raises, and the engine reports that."""
+    """Looks at the free space every second, and after a failed write finds out when one works."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
@@ -36,6 +38,9 @@ class DiskWatch(Cycle):
         runtime = self._runtime
         margin = RESUMES_AT if runtime.hold else 1.0
         runtime.hold = hold = shortage(runtime.home, runtime.settings, margin)
+        if runtime.store.database.write_problem:
+            with suppress(Trouble):
+                runtime.store.notes.put(DISK, {"written": str(runtime.clock.now())})
         shown = runtime.store.health.get(DISK, Role.WORK).problem
         if hold and hold != shown:
             runtime.breaker(DISK, Role.WORK).failed(hold)

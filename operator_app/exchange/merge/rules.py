@@ -53,11 +53,24 @@ class Merge:
             if self._takes(name, state.values.get(name), value):
                 self._take(name, value)
         if state.is_schemaless:
-            gone = filter(self._is_removed, state.values.keys() - data.keys())
-            self.removed = [name for name in gone if self._takes(name, state.values[name], None)]
+            lacking = (state.values.keys() | self._incoming.versions.keys()) - {EXISTS, *data}
+            for name in filter(self._is_removed, sorted(lacking)):
+                if self._takes(name, state.values.get(name), None) and name in state.values:
+                    self.removed.append(name)
         # A sender without field versions takes objects whole, so it has to be sent the mixture.
-        if self.changes and self.has_lost and self._version_of(EXISTS).inferred:
-            state.unsent |= state.is_sent
+        is_mixture = self.changes and self.has_lost and self._version_of(EXISTS).inferred
+        # A deletion carries no values, so the edits just before it may never have been sent.
+        has_come_back = state.exists and not self._existed and bool(state.values)
+        if state.is_sent and (is_mixture or (has_come_back and self._holds_more())):
+            state.unsent = True
+
+    def _holds_more(self) -> bool:
+        """Whether some field's version is news to the sender."""
+        theirs = self._incoming.versions
+        return any(
+            version.by and (name not in theirs or theirs[name].rank != version.rank)
+            for name, version in self._state.versions.items()
+        )
 
     def _take(self, name: str, value: Any) -> None:
         state, stored = self._state, self._state.values.get(name)
@@ -94,7 +107,7 @@ class Merge:
         state, incoming = self._state, self._incoming
         ours, theirs = state.versions.get(name, NEVER_SET), self._version_of(name)
         if incoming.versions and ours.follows(theirs) and ours != NEVER_SET:
-            if not self._existed and name != EXISTS and name not in state.values:
+            if not self._existed and name != EXISTS and not state.values:
                 state.versions[name] = theirs  # its value went with the deleted object
                 return True
             is_wanted_again = incoming.is_resent or theirs.inferred or not self._existed
@@ -138,8 +151,14 @@ class Merge:
                 winner, loser = (theirs, ours) if is_later else (ours, theirs)
                 return self._settle(name, winner, loser, is_later)
         knows_ours, knows_theirs = theirs.knows(ours.user_edit), ours.knows(theirs.user_edit)
-        if theirs.follows(ours) or theirs.owned != ours.owned:
-            takes = theirs.follows(ours) or theirs.owned
+        follows = theirs.follows(ours)
+        # Edits of different fields share this one version, and a deletion may have missed some.
+        is_deletion = name == EXISTS and not their_value and not theirs.inferred
+        is_unaware = is_deletion and not all(theirs.knows((n, node)) for node, n in ours.seen)
+        if is_unaware and (follows or knows_ours) and state.is_sent:
+            self._record(ConflictKind.BOTH_EDITED, name, theirs, their_value, False)
+        if follows or theirs.owned != ours.owned:
+            takes = follows or theirs.owned
         elif knows_ours != knows_theirs:  # one is only what a system made of an earlier edit
             takes = knows_ours
         elif knows_ours:
@@ -161,7 +180,7 @@ class Merge:
         """Keeps the value of an owned field, and has it sent back."""
         state = self._state
         if theirs.replies < MOST_REPLIES and state.is_sent:
-            state.reissue(name, ours.having_seen(theirs), theirs.replies + 1)
+            state.reissue(name, ours, theirs, theirs.replies + 1)
             return False
         if state.is_sent:  # the other node owns it too
             self._record(ConflictKind.ENDLESS_REPLIES, name, theirs, their_value, True)
@@ -201,7 +220,7 @@ class Merge:
         if winner.rank >= loser.rank or is_unnumbered or not state.is_sent:
             state.versions[name] = replace(version, contested=False, declined="")
         else:
-            state.reissue(name, version)
+            state.reissue(name, winner, loser)
         return is_taken
 
     def _record(

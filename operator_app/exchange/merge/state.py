@@ -82,7 +82,11 @@ class ObjectState:
         old = self.versions.get(name) or (
             NEVER_SET if self.exists else self.versions.get(EXISTS, NEVER_SET)
         )
-        new = old.having_seen(after).next(self.node, max(edited, after.number + 1))
+        # Above all of the object's, so that a node's numbers grow whatever its clock does.
+        least = (
+            self.versions.get(EXISTS, NEVER_SET).having_seen(after).next(self.node, edited).number
+        )
+        new = old.having_seen(after).next(self.node, least)
         # Until an edit is sent, other nodes hold the value from before the first one.
         is_again = self.unsent and old.by == self.node and old.replaced
         self.versions[name] = replace(
@@ -94,10 +98,12 @@ class ObjectState:
         )
         self.unsent = True
 
-    def reissue(self, name: str, version: FieldVersion, replies: int | None = None) -> None:
-        """Gives a field a version of this node's above `version`, but of the same user's edit."""
+    def reissue(
+        self, name: str, version: FieldVersion, over: FieldVersion, replies: int | None = None
+    ) -> None:
+        """Keeps the user's edit behind `version` in force, under a new version above both."""
         self.versions[name] = replace(
-            version.next(self.node),
+            version.having_seen(over).next(self.node, over.number + 1),
             edited=version.edited,
             origin=version.user_edit,
             replies=version.replies if replies is None else replies,
@@ -123,7 +129,9 @@ class ObjectState:
             if replies > MOST_REPLIES:
                 self.record(ConflictKind.ENDLESS_REPLIES, name, sender, value, before, version)
             else:
-                self.reissue(name, replace(version, replaced=short_digest(before)), replies)
+                self.reissue(
+                    name, replace(version, replaced=short_digest(before)), version, replies
+                )
         self.current, self.values = kept, dict(kept)
 
     def record(

@@ -72,7 +72,7 @@ def test_a_hanging_handler_holds_its_key_only_and_can_be_aborted(shop):
     shop.use_handlers(HANGING)
     shop.configure(threads={"inbox": 1})
     subjects = [*map(str, range(30)), "slow", *map(str, range(30, 60)), "slow"]
-    shop.receive(*(envelope(subject, {}) for subject in subjects))
+    shop.receive(*(envelope(subject, {"n": n}) for n, subject in enumerate(subjects)))
     shop.start()
     until(lambda: shop.counts("inbox") == {"done": 30, "processing": 1, "pending": 31})
 

@@ -43,23 +43,26 @@ def _write_run(
     redirects = bool(chosen)
     ids = [chosen.get((w.type, w.id), w.id) if redirects else w.id for w in writes]
     saved: dict[str, dict[str, Any]] = defaultdict(dict)
+    kept: dict[str, dict[str, Any]] = defaultdict(dict)
     deleted: dict[str, list[str]] = defaultdict(list)
     for write, id in zip(writes, ids, strict=True):
         if write.content is None:
             deleted[write.type].append(id)
             continue
         data = saved[write.type][id] = codec.decode(write.content)
+        if write.kept_rows:
+            kept[write.type][id] = write.kept_rows
         if redirects and may_have_references(write.content):
             redirect(data, chosen)
     order = _targets_first(tables)
     for type in order:
         if type in saved:
-            tables[type].save(saved[type])
+            tables[type].save(saved[type], kept[type])
     contents = {type: tables[type].saved(objects) for type, objects in saved.items()}
     for type in reversed(order):
         tables[type].delete(deleted[type])
     return [
-        Written(id, None if write.content is None else contents[write.type][id])
+        Written(id, None if write.content is None else contents[write.type].get(id))
         for write, id in zip(writes, ids, strict=True)
     ]
 

@@ -28,7 +28,7 @@ SQL_NO_TRIGGERS = Cause(
 SQL_OLD_TRIGGERS = Cause(
     "sql_old_triggers",
     Kind.NOTICE,
-    "The triggers of “{tables}” are out of date, and miss replaced rows and reused ids",
+    "The triggers of “{tables}” are out of date: they miss edit times or replaced rows",
     "Press “Install the triggers” in the settings, or run “exchange-operator system install”.",
 )
 SQL_NO_RIGHT = Cause(
@@ -188,6 +188,13 @@ SQL_ROW_UNCHANGED = Cause(
     "The database left the row of “{table}” as it was",
     "A row security policy or a trigger keeps this user from changing or deleting it. Have the "
     "database's owner allow it, then retry.",
+    grouped_by=("table",),
+)
+SQL_ROW_LOCKED = Cause(
+    "sql_row_locked",
+    Kind.NOT_YET,
+    "Another program is holding the row of “{table}” in an open transaction",
+    "The message goes on by itself when that transaction ends.",
     grouped_by=("table",),
 )
 SQL_ROW_HIDDEN = Cause(

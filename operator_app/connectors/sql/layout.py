@@ -13,6 +13,7 @@ from operator_app.host.sql.columns import Boolean, Column, Integer, Json, Spoile
 from operator_app.host.sql.dialect import Dialect
 from operator_app.host.sql.tables import Row, Table
 
+DELETION_MARK = "DeletionMark"  # the field in which 1C says that an object is deleted
 SHOWN_LENGTH = 60  # of a value in a problem
 SHOWN_FIELDS = 8
 
@@ -62,8 +63,8 @@ class Fields:
             field for field in self._fields.values() if type(field.column).load is not Column.load
         ]
         self._references = [field for field in self._fields.values() if field.target]
-        self._known = {*self._fields, *elsewhere}
-        self._skips_others = skips_others
+        self.known = {*self._fields, *elsewhere}
+        self.skips_others = skips_others
         self.is_listed = bool(settings.columns)  # the settings name each field
         self.columns = [field.column for field in self._fields.values()]
         self.columns += [self.rest] if self.rest else []
@@ -87,17 +88,23 @@ class Fields:
                 value = data[name]
                 row[column] = value if type(value) in unchecked else self.stored(field, value)
         if self.rest:
-            others = {name: value for name, value in data.items() if name not in self._known}
+            others = {name: value for name, value in data.items() if name not in self.known}
             row[self.rest.name] = codec.encode_text(others)
-        elif not (self._skips_others or self._known.issuperset(data)):
-            names = [name for name in data if name not in self._known]
+        elif not (self.skips_others or self.known.issuperset(data)):
+            names = [name for name in data if name not in self.known]
             raise causes.SQL_FIELD_UNMAPPED(table=self.table.name, fields=listed(names))
         return row
 
     def check_some_fit(self, data: Mapping[str, Any]) -> None:
         """For a new row, which would be empty if all its fields were skipped."""
-        if data and not self.rest and self._known.isdisjoint(data):
+        if data and not self.rest and self.known.isdisjoint(data.keys() - {DELETION_MARK} or data):
             raise causes.SQL_NO_FIELD_FITS(table=self.table.name, fields=listed(list(data)))
+
+    def stored_part(self, data: Any) -> Any:
+        """Without the skipped fields, unless that is all of them: see `check_some_fit`."""
+        if self.rest or not self.skips_others or not isinstance(data, dict):
+            return data
+        return {name: value for name, value in data.items() if name in self.known} or data
 
     def holds(self, values: Sequence[Any], row: Row) -> bool:
         """Whether a stored row, given as the values of `columns`, has all that `row` would set."""
@@ -144,7 +151,7 @@ class Fields:
                 data[field.name] = {"$type": field.target, "$id": str(id)}
         if self.rest:
             others = rest_of(values[len(self._fields)])
-            data |= {name: value for name, value in others.items() if name not in self._known}
+            data |= {name: value for name, value in others.items() if name not in self.known}
         return data
 
 
@@ -161,13 +168,22 @@ class Lines:
     ) -> None:
         self.table = table
         self.parent = column_of(table, settings.parent)
-        self._position = column_of(table, settings.position) if settings.position else None
-        self.order = [self._position] if self._position else table.primary_key
+        self.position = column_of(table, settings.position) if settings.position else None
+        self.order = [self.position] if self.position else table.primary_key
         if not self.order:
             raise causes.SQL_NO_ORDER(table=table.name)
         made = [column.name for column in table.primary_key if column.default]
         own = [settings.parent, settings.position, *made]
         self.fields = Fields(table, settings, tables, own=own, skips_others=skips_others)
+        mapped = [*own, *(column.name for column in self.fields.columns)]
+        self.unmapped = Fields(
+            table, RowSettings(table=table.name), {}, own=mapped, skips_others=True
+        )
+        keys = [column for column in table.primary_key if column is not self.parent]
+        self.key = keys[0] if len(keys) == 1 else self.position  # among one owner's rows
+        unique = {name for names in table.unique for name in names}
+        self.fixed = unique & self.fields.written.keys()  # a line gets a new row to change these
+        self.identities = {name for name, column in table.columns.items() if not column.updatable}
 
     def to_rows(self, lines: Any, owner: str) -> list[Row]:
         if not isinstance(lines, list | None):
@@ -178,8 +194,8 @@ class Lines:
             if not row:
                 self.fields.check_some_fit(lines[number - 1])
             row[self.parent.name] = owner
-            if self._position:
-                row[self._position.name] = number
+            if self.position:
+                row[self.position.name] = number
         return rows
 
 
@@ -212,8 +228,12 @@ class Layout:
             settings,
             tables,
             own=(settings.id, settings.deleted),
-            elsewhere=settings.lines,
+            elsewhere=[*settings.lines, *([DELETION_MARK] if self.mark else [])],
             skips_others=skips,
+        )
+        # Unless that field has a column of its own.
+        self.obeys_mark = self.mark is not None and not any(
+            field.name == DELETION_MARK for field in self.fields.written.values()
         )
         self.lines = {
             field: Lines(described(lines.table), lines, tables, skips_others=skips)
@@ -224,6 +244,19 @@ class Layout:
         self.zoned: list[tuple[str, ...]] = [(name,) for name in self.fields.zoned]
         self.zoned += [(part, name) for part, x in self.lines.items() for name in x.fields.zoned]
         self.targets = {target for part in self.parts for target in part.targets}
+
+    def stored_part(self, data: dict[str, Any]) -> dict[str, Any]:
+        stored = dict(self.fields.stored_part(data))
+        if stored.keys() == {DELETION_MARK}:
+            return data
+        for name, lines in self.lines.items():
+            if isinstance(stored.get(name), list):
+                stored[name] = [lines.fields.stored_part(line) for line in stored[name]]
+        return stored
+
+    def is_marked(self, data: Mapping[str, Any]) -> bool:
+        """Whether the data itself says that the object is deleted."""
+        return self.obeys_mark and data.get(DELETION_MARK) is True
 
     def accepts(self, id: str) -> bool:
         """A table that counts its ids would later collide with one from elsewhere."""

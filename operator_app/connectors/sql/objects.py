@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 from operator_app.connectors.sql import causes
-from operator_app.connectors.sql.layout import Layout, Lines, rest_of
+from operator_app.connectors.sql.layout import Layout, rest_of
+from operator_app.connectors.sql.lines import LineWriter, Places, read_lines
 from operator_app.connectors.sql.unseen_fields import UnseenFields
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from operator_app.host.sql.dialect import Dialect
-from operator_app.host.sql.tables import Row
+from operator_app.host.sql.tables import Row, Rows
 
 PAGE = 5000
+
+KeptRows = Mapping[str, Mapping[str, Places]]  # `Write.kept_rows`, by the id of the object
 
 
 class Objects:
@@ -48,21 +50,16 @@ class Objects:
         )
         objects = {str(values[-1]): fields.to_object(values) for values in rows}
         for field, lines in layout.lines.items():
-            stored = self._stored_lines(lines, list(objects))
+            stored = read_lines(self._dialect, lines, objects, lines.fields.columns)
             for id, data in objects.items():
                 data[field] = [lines.fields.to_object(values) for values in stored[id]]
         return {id: codec.encode(data) for id, data in objects.items()}
 
-    def _stored_lines(self, lines: Lines, owners: list[str]) -> dict[str, list[Sequence[Any]]]:
-        found = defaultdict(list)
-        order = f"ORDER BY {', '.join(self._dialect.name(column.name) for column in lines.order)}"
-        columns = [*lines.fields.columns, lines.parent]
-        if owners:
-            for values in self._dialect.rows_with(
-                lines.table, lines.parent, owners, columns, order
-            ):
-                found[str(values[-1])].append(values)
-        return found
+    def rows_of(self, ids: Sequence[str]) -> list[Rows]:
+        """The objects' own rows, and their lines'."""
+        layout = self.layout
+        lines = [Rows(each.table, each.parent, ids) for each in layout.lines.values()]
+        return [Rows(layout.table, layout.id, ids), *lines]
 
     def find(self, keys: Sequence[Mapping[str, Any]]) -> list[list[str]]:
         """The ids for each key. Keys whose empty fields are the same ones share a query."""
@@ -124,19 +121,20 @@ class Objects:
             raise causes.SQL_NO_ID(table=self.layout.table.name, id=offered[0])
         return self._dialect.new_ids(self.layout.table, self.layout.id, len(offered))
 
-    def save(self, objects: Mapping[str, Any]) -> None:
+    def save(self, objects: Mapping[str, Any], kept: KeptRows) -> None:
         """Creates or updates objects, given as decoded data by id."""
         layout, fields = self.layout, self.layout.fields
         rows = {id: fields.to_row(data) for id, data in objects.items()}
         present = self.present(objects)
+        alive = self.present(present, marked_too=False) if layout.mark and present else present
         self._keep_other_fields({id: rows[id] for id in present} if fields.rest else {})
         alike: dict[tuple[bool, tuple[str, ...]], list[Row]] = defaultdict(list)
         for id, row in rows.items():
             if not row and id not in present:
                 fields.check_some_fit(objects[id])
             row[layout.id.name] = id
-            if layout.mark:
-                row[layout.mark.name] = layout.mark.store(False)
+            if layout.mark and ((marked := layout.is_marked(objects[id])) or id not in alive):
+                row[layout.mark.name] = layout.mark.store(marked)
             alike[id in present, tuple(row)].append(row)
         for (exists, names), group in alike.items():
             self._unseen.note(fields, names, inserted=not exists)
@@ -148,7 +146,8 @@ class Objects:
             given = {
                 id: lines.to_rows(data[field], id) for id, data in objects.items() if field in data
             }
-            self._replace_lines(lines, given)
+            places = {id: rows[field] for id, rows in kept.items() if field in rows}
+            LineWriter(self._dialect, lines, self._unseen).write(given, places)
 
     def _keep_other_fields(self, rows: Mapping[str, Row]) -> None:
         """In the column for all other fields too, a field that a message lacks stays."""
@@ -157,7 +156,8 @@ class Objects:
             columns = [layout.id, rest]
             for id, stored in self._dialect.rows_with(layout.table, layout.id, list(rows), columns):
                 row = rows[str(id)]
-                row[rest.name] = codec.encode_text(rest_of(stored) | rest_of(row[rest.name]))
+                if given := rest_of(row.pop(rest.name)):
+                    row[rest.name] = codec.encode_text(rest_of(stored) | given)
 
     def _update(self, rows: list[Row]) -> None:
         dialect, layout, fields = self._dialect, self.layout, self.layout.fields
@@ -170,38 +170,23 @@ class Objects:
             return
         # A trigger may skip an update that changes nothing, and a view in SQLite counts no rows.
         wanted = {row[layout.id.name]: row for row in rows}
+        if layout.mark and layout.mark.name in rows[0]:
+            alive = {id for id, row in wanted.items() if not row[layout.mark.name]}
+            if alive != self.present(wanted, marked_too=False):
+                raise causes.SQL_ROW_UNCHANGED(table=layout.table.name)
         for values in dialect.rows_with(
             layout.table, layout.id, list(wanted), [*fields.columns, layout.id]
         ):
             if not fields.holds(values, wanted[str(values[-1])]):
                 raise causes.SQL_ROW_UNCHANGED(table=layout.table.name)
 
-    def _replace_lines(self, lines: Lines, given: Mapping[str, list[Row]]) -> None:
-        """Lines that are all as they were stay, with their ids and their unmapped columns."""
-        stored = self._stored_lines(lines, list(given))
-        changed = [
-            id
-            for id, rows in given.items()
-            if len(rows) != len(stored[id]) or not all(map(lines.fields.holds, stored[id], rows))
-        ]
-        if stale := [id for id in changed if stored[id]]:
-            deleted = self._dialect.delete(lines.table, lines.parent, stale)
-            if deleted < sum(len(stored[id]) for id in stale) and self._stored_lines(lines, stale):
-                raise causes.SQL_ROW_UNCHANGED(table=lines.table.name)
-        rows, inserted = [row for id in changed for row in given[id]], 0
-        for names, group in groupby(rows, key=tuple):
-            self._unseen.note(lines.fields, names, inserted=True)
-            inserted += self._dialect.insert(lines.table, list(group))
-        if inserted < len(rows):
-            inserted = sum(map(len, self._stored_lines(lines, changed).values()))
-        if inserted < len(rows):
-            raise causes.SQL_ROW_VANISHED(table=lines.table.name)
-
-    def saved(self, ids: Collection[str]) -> dict[str, bytes]:
-        """What defaults, triggers and columns' types made of the objects just saved."""
-        contents = self.read(ids)
-        if len(contents) < len(ids):
-            raise causes.SQL_ROW_VANISHED(table=self.layout.table.name)
+    def saved(self, objects: Mapping[str, Any]) -> dict[str, bytes]:
+        """What defaults, triggers and columns' types made of them. Marked ones are left out."""
+        contents = self.read(objects)
+        if missing := objects.keys() - contents.keys():
+            marked = [id for id in missing if self.layout.is_marked(objects[id])]
+            if len(self.present(marked)) < len(missing):
+                raise causes.SQL_ROW_VANISHED(table=self.layout.table.name)
         return contents
 
     def delete(self, ids: Collection[str]) -> None:
@@ -219,7 +204,7 @@ class Objects:
                 dialect.delete(lines.table, lines.parent, ids)
             count = dialect.delete(layout.table, layout.id, ids)
             for lines in layout.lines.values():
-                if self._stored_lines(lines, ids):
+                if read_lines(dialect, lines, ids, []):
                     raise causes.SQL_ROW_UNCHANGED(table=lines.table.name)
         if count < len(ids) and self.present(ids, marked_too=False):
             raise causes.SQL_ROW_UNCHANGED(table=layout.table.name)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from operator_app.connectors.sql import causes
 from operator_app.connectors.sql.settings import SqlSettings
@@ -10,7 +11,7 @@ from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from operator_app.core.references import Ref
 from operator_app.host.sql.dialect import Dialect, is_database_error, reason_of
-from operator_app.host.sql.tables import APPLIED, CHANGES, Installation, Table, Watched
+from operator_app.host.sql.tables import APPLIED, CHANGES, EDITED, Installation, Table, Watched
 
 
 def installation_of(settings: SqlSettings, sent: Collection[str]) -> Installation:
@@ -24,6 +25,15 @@ def installation_of(settings: SqlSettings, sent: Collection[str]) -> Installatio
             ]
     unqualified = tuple(table.table for table in settings.tables.values() if not table.schema)
     return Installation(settings.schema, unqualified, tuple(watched))
+
+
+class Registered(NamedTuple):
+    """A row of the change table."""
+
+    sequence: int
+    ref: Ref
+    deleted: int  # false, true or MAYBE_DELETED
+    age: int | None  # in milliseconds, if the table can tell
 
 
 class OwnTables:
@@ -102,8 +112,11 @@ class OwnTables:
     def outdated_triggers(self) -> list[str]:
         """The names of the tables that have them."""
         with self.troubles():
-            outdated = filter(self._dialect.are_triggers_outdated, self._installation.watched)
-            return [each.name for each in outdated]
+            return [
+                each.name
+                for each in self._installation.watched
+                if EDITED not in self._changes.columns or self._dialect.are_triggers_outdated(each)
+            ]
 
     def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
         digests = {_digest(key): key for key in keys}
@@ -119,13 +132,23 @@ class OwnTables:
         rows = [{"key": _digest(key), "written": codec.encode_text(refs)} for key, refs in written]
         self._dialect.insert(self._applied, rows)
 
-    def changes(self, after: int, limit: int) -> list[tuple[int, str, str, int]]:
+    def changes(self, after: int, limit: int) -> list[Registered]:
         """Rows leave the table one by one, so no mark is kept that a late commit could miss."""
-        rows = self._dialect.run(
-            f"SELECT sequence, type, id, deleted FROM {self._changes.sql} "
-            f"WHERE sequence > {after:d} ORDER BY sequence LIMIT {limit:d}"
-        )
-        return [(at, type, str(id), deleted) for at, type, id, deleted in rows.fetchall()]
+        return self._registered(f"sequence > {after:d} ORDER BY sequence LIMIT {limit:d}")
+
+    def changes_of(self, ids: Collection[str]) -> list[Registered]:
+        """Those of any type that have one of the ids."""
+        among = self._dialect.among(self._changes.columns["id"])
+        return self._registered(f"{among} ORDER BY sequence", codec.encode_text(ids))
+
+    def _registered(self, condition: str, *params: str) -> list[Registered]:
+        # Both times are by the database's clock, which may differ from ours.
+        age = f"{self._dialect.now} - {EDITED}" if EDITED in self._changes.columns else "NULL"
+        query = f"SELECT sequence, type, id, deleted, {age} FROM {self._changes.sql}"
+        rows = self._dialect.run(f"{query} WHERE {condition}", *params).fetchall()
+        return [
+            Registered(at, (type, str(id)), deleted, age) for at, type, id, deleted, age in rows
+        ]
 
     def forget(self, sequences: Collection[int]) -> None:
         self._dialect.delete(self._changes, self._changes.columns["sequence"], sequences)
@@ -134,10 +157,15 @@ class OwnTables:
         [(last,)] = self._dialect.run(f"SELECT max(sequence) FROM {self._changes.sql}").fetchall()
         return last or 0
 
-    def forget_echoes(self, after: int, written: Collection[Ref]) -> None:
-        """Takes back what triggers registered for our own writes, but not for side effects."""
+    def forget_echoes(self, after: int, written: Collection[Ref], key: str) -> None:
+        """Takes back what triggers registered for our own writes, but not for side effects.
+
+        `key` was recorded with those writes, and tells them from a user's that commit meanwhile.
+        """
+        ours = self._dialect.written_with(self._applied, _digest(key))
         registered = self._dialect.run(
-            f"SELECT sequence, type, id FROM {self._changes.sql} WHERE sequence > {after:d}"
+            f"SELECT sequence, type, id FROM {self._changes.sql} "
+            f"WHERE sequence > {after:d} AND {ours}"
         )
         if echoes := [at for at, type, id in registered.fetchall() if (type, id) in written]:
             self.forget(echoes)

@@ -11,11 +11,11 @@ from typing import Any
 
 from operator_app.connectors.sql.causes import SQL_NO_TARGET
 from operator_app.connectors.sql.layout import redirect
-from operator_app.connectors.sql.objects import Objects
+from operator_app.connectors.sql.objects import KeptRows, Objects
 from operator_app.core import codec
 from operator_app.core.references import Ref, find_references
 from operator_app.host.sql.dialect import Dialect
-from operator_app.host.sql.tables import GENERATION
+from operator_app.host.sql.tables import GENERATION, Rows
 
 
 class ObjectsWithReusedIds(Objects):
@@ -45,6 +45,9 @@ class ObjectsWithReusedIds(Objects):
         redirect(data, self._current(_references(data)))
         return {id: codec.encode(each) for id, each in objects.items()}
 
+    def rows_of(self, ids: Sequence[str]) -> list[Rows]:
+        return self._rows.rows_of(list(self._row_ids(ids)))
+
     def find(self, keys: Sequence[Mapping[str, Any]]) -> list[list[str]]:
         found = []
         for key in map(deepcopy, keys):
@@ -58,13 +61,17 @@ class ObjectsWithReusedIds(Objects):
     def new_ids(self, offered: Sequence[str]) -> list[str]:
         return self._rows.new_ids(offered)
 
-    def save(self, objects: Mapping[str, Any]) -> None:
+    def save(self, objects: Mapping[str, Any], kept: KeptRows) -> None:
         if not self._point_at_rows(list(objects.values())):
             fields = self.layout.fields.written.items()
             columns = [name for name, field in fields if field.target in self._tables]
             named = ", ".join(columns or self.layout.lines)
             raise SQL_NO_TARGET(table=self.layout.table.name, columns=named)
-        self._rows.save({self._row_of(self.layout.type, id): data for id, data in objects.items()})
+        rows = {id: self._row_of(self.layout.type, id) for id in objects}
+        self._rows.save(
+            {rows[id]: data for id, data in objects.items()},
+            {rows[id]: places for id, places in kept.items()},
+        )
 
     def delete(self, ids: Collection[str]) -> None:
         self._rows.delete(self._row_ids(ids))

@@ -12,8 +12,10 @@ from operator_app.connectors.sql.batch import write_all
 from operator_app.connectors.sql.causes import SQL_DUPLICATE, SQL_TRANSACTION_LOST
 from operator_app.connectors.sql.errors import raise_if_outage
 from operator_app.connectors.sql.handler_database import HandlerDatabase
+from operator_app.connectors.sql.layout import Layout
 from operator_app.connectors.sql.objects import Objects
 from operator_app.connectors.sql.own_tables import OwnTables
+from operator_app.connectors.sql.row_locks import lock_rows
 from operator_app.connectors.sql.schema import Schema
 from operator_app.core.causes.database import SQL_LEFT_OPEN
 from operator_app.core.problems import Problem
@@ -34,6 +36,7 @@ class Shared:
     own_tables: OwnTables
     handler_database: HandlerDatabase
     blocked: swaps.BlockedJobs = field(default_factory=swaps.BlockedJobs)
+    long_held: set[Ref] = field(default_factory=set)  # by other programs' transactions
     batch_size: int = LARGEST_BATCH  # how many jobs are tried together
 
 
@@ -49,6 +52,22 @@ class SqlSession(Session):
         self._begun = self._guarded = self._lending = False
         self._chosen: dict[Ref, str] = {}  # the database's ids for the ids that were offered
         self._pinned: dict[str, Objects] = {}  # types whose tables cannot be altered meanwhile
+        self.held_by_others: set[Ref] = set()  # what `lock` could not get
+        self.layouts: dict[str, Layout | None] = {}  # for the system, as they were in this session
+
+    def lock(self, refs: Collection[Ref]) -> None:
+        dialect = self._dialect
+        with dialect.outages():
+            self._be_in_transaction()
+            for type in {type for type, _ in refs}:
+                ids = [id for of, id in refs if of == type]
+                try:
+                    objects = self._shared.schema.known(type) or self._read_tables(type)
+                    busy = lock_rows(dialect, objects, ids, self._shared.long_held)
+                except Exception as error:
+                    raise_if_outage(dialect, error)  # the read that follows meets any other
+                else:
+                    self.held_by_others.update((type, id) for id in busy)
 
     def applied(self, keys: Collection[str]) -> dict[str, list[Ref]]:
         with self._own_tables.troubles():
@@ -125,6 +144,10 @@ class SqlSession(Session):
                 return tried[len(others) :]
         return None
 
+    def _read_tables(self, type: str) -> Objects:
+        with self._dialect.reading():
+            return self._tables(type)
+
     def _tables(self, type: str) -> Objects:
         """For reading: the lock that this takes may be given up afterwards."""
         return self._pinned.get(type) or self._shared.schema.pin(type)
@@ -140,10 +163,11 @@ class SqlSession(Session):
             last_change = self._own_tables.last_change()
             written = write_all(tables, [*first, *writes], chosen)[len(first) :]
             refs = [(write.type, done.id) for write, done in zip(writes, written, strict=True)]
-            self._own_tables.forget_echoes(last_change, set(refs))
         each_ref, each_written = iter(refs), iter(written)
         keys = [(job.key, list(islice(each_ref, len(job.writes)))) for job in jobs]
         self._own_tables.record(keys)
+        if writes:
+            self._own_tables.forget_echoes(last_change, set(refs), jobs[0].key)
         return [Done(list(islice(each_written, len(job.writes)))) for job in jobs]
 
     def database(self) -> Any:

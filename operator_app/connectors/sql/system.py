@@ -1,17 +1,23 @@
 """The `System` interface over the tables that the settings name."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
-from operator_app.connectors.sql.causes import SQL_CANNOT_INSTALL, SQL_NO_RIGHT, SQL_OLD_TRIGGERS
+from operator_app.connectors.sql.causes import (
+    SQL_CANNOT_INSTALL,
+    SQL_NO_RIGHT,
+    SQL_OLD_TRIGGERS,
+    SQL_ROW_LOCKED,
+)
 from operator_app.connectors.sql.errors import raise_if_outage
 from operator_app.connectors.sql.handler_database import handler_database
 from operator_app.connectors.sql.layout import Layout
 from operator_app.connectors.sql.objects import Objects
-from operator_app.connectors.sql.own_tables import OwnTables, installation_of
+from operator_app.connectors.sql.own_tables import OwnTables, Registered, installation_of
 from operator_app.connectors.sql.schema import Schema
 from operator_app.connectors.sql.session import Shared, SqlSession
 from operator_app.connectors.sql.settings import SqlSettings
@@ -29,10 +35,18 @@ from operator_app.store.notes import SYSTEM
 
 CHANGES_AT_ONCE = 5000
 CHECK_TRIGGERS_EVERY = 15.0  # seconds
+RETRY_LOCKED_AFTER = 2.0
 
 
 def open_system(settings: Settings, store: Store, secrets: Secrets) -> "SqlSystem":
-    return SqlSystem(settings, store.home, secrets, lambda n: store.journal.write(n, about=SYSTEM))
+    def notify(notice: Problem) -> None:
+        store.journal.write(notice, about=SYSTEM)
+
+    return SqlSystem(settings, store.home, secrets, notify, store.clock.now)
+
+
+class _PerThread(threading.local):
+    session: SqlSession | None = None
 
 
 class SqlSystem(System):
@@ -40,7 +54,12 @@ class SqlSystem(System):
     finds_in_bulk = True
 
     def __init__(
-        self, settings: Settings, home: Home, secrets: Secrets, notify: Callable[[Problem], None]
+        self,
+        settings: Settings,
+        home: Home,
+        secrets: Secrets,
+        notify: Callable[[Problem], None],
+        now: Callable[[], float] = time.time,
     ) -> None:
         """`notify` takes notices for the journal."""
         system = settings.system
@@ -50,6 +69,8 @@ class SqlSystem(System):
         self._received = [type for type, way in directions.items() if way in ("both", "receive")]
         self._tables = system.tables
         self._notify = notify
+        self._now = now
+        self._thread = _PerThread()
         self._installation = installation_of(system, sent)
         self._dialect = dialect = open_dialect(system.url, home, secrets, SYSTEM)
         self._schema = Schema(dialect, system.tables)
@@ -93,7 +114,7 @@ class SqlSystem(System):
         needs = [(layout.table, [layout.id, *own], own, not layout.mark)]
         for lines in layout.lines.values():
             columns = [field.column for field in lines.fields.written.values()]
-            needs.append((lines.table, [lines.parent, *columns], [], True))
+            needs.append((lines.table, [lines.parent, *columns], columns, True))
         for need in needs:
             if missing := self._dialect.missing_right(*need):
                 raise SQL_NO_RIGHT(right=missing[0], name=missing[1])
@@ -105,7 +126,34 @@ class SqlSystem(System):
                 found = objects.read(objects.possible(ids))
                 contents |= {(type, id): content for id, content in found.items()}
             contents |= {(type, id): problem for problem in problems for id in ids}
+        if session := self._thread.session:
+            for type, id in session.held_by_others.intersection(refs):
+                contents[type, id] = SQL_ROW_LOCKED.problem(
+                    table=self._tables[type].table, retry_after=RETRY_LOCKED_AFTER
+                )
         return contents
+
+    def stored_part(self, type: str, data: dict[str, Any]) -> dict[str, Any]:
+        if type not in self._tables or not self._tables[type].skip_other_fields:
+            return data
+        layouts = self._thread.session.layouts if self._thread.session else {}
+        if type not in layouts:
+            layout = self._last_known(type)
+            if layout and not all(part.is_listed for part in layout.parts):
+                with _only_outages(), self._objects(type) as objects:  # it may have a new column
+                    layout = objects.layout
+            layouts[type] = layout
+        return layout.stored_part(data) if (layout := layouts[type]) else data
+
+    def edit_times(self, refs: Collection[Ref]) -> Mapping[Ref, int]:
+        self._own_tables.set_up()
+        with self._own_tables.troubles():
+            rows = self._own_tables.changes_of([id for _, id in refs])
+        times = {row.ref: self._edited(row) for row in rows}
+        return {ref: time for ref in refs if (time := times.get(ref))}
+
+    def _edited(self, row: Registered) -> int | None:
+        return None if row.age is None else int(self._now() * 1000) - max(row.age, 0)
 
     def existing(self, refs: Collection[Ref]) -> set[Ref]:
         found: set[Ref] = set()
@@ -158,7 +206,11 @@ class SqlSystem(System):
     def session(self) -> Iterator[Session]:
         self._own_tables.set_up()
         with closing(SqlSession(self._shared)) as session:
-            yield session
+            outer, self._thread.session = self._thread.session, session
+            try:
+                yield session
+            finally:
+                self._thread.session = outer
             session.commit()
         for notice in self._schema.unseen.take_notices():
             self._notify(notice)
@@ -173,9 +225,8 @@ class SqlSystem(System):
                 rows = self._own_tables.changes(last, CHANGES_AT_ONCE)
             if not rows:
                 break
-            latest = {(type, id): deleted for _, type, id, deleted in rows}
-            yield Pulled(self._changes_of(latest), receipt=[sequence for sequence, *_ in rows])
-            last = rows[-1][0]
+            yield Pulled(self._changes_of(rows), receipt=[row.sequence for row in rows])
+            last = rows[-1].sequence
         if checks:
             self._watch_triggers()
 
@@ -187,12 +238,14 @@ class SqlSystem(System):
         self._outdated_triggers = outdated
         self._next_trigger_check = time.monotonic() + CHECK_TRIGGERS_EVERY
 
-    def _changes_of(self, registered: Mapping[Ref, int]) -> list[Change]:
+    def _changes_of(self, rows: Sequence[Registered]) -> list[Change]:
         """Only the row tells of two kinds of deletion: a mark that is set, and a replaced row."""
+        registered = {row.ref: row for row in rows}
+        unsure = {ref for ref, row in registered.items() if row.deleted == MAYBE_DELETED}
         changes = {
-            ref: Change(*ref, 0 != flag != MAYBE_DELETED) for ref, flag in registered.items()
+            ref: Change(*ref, bool(row.deleted) and ref not in unsure, edited=self._edited(row))
+            for ref, row in registered.items()
         }
-        unsure = {ref for ref, flag in registered.items() if flag == MAYBE_DELETED}
         marking = {type for type, table in self._tables.items() if table.deleted}
         asked = [ref for ref in registered if ref[0] in marking or ref in unsure]
         for type, ids in _by_type(asked).items():

@@ -13,7 +13,7 @@ from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from operator_app.host.secrets import scrub
 from operator_app.host.sql.columns import Column
-from operator_app.host.sql.tables import Installation, Row, Table, Violation, Watched
+from operator_app.host.sql.tables import Installation, Row, Rows, Table, Violation, Watched
 
 LOCK_TIMEOUT = 10.0  # seconds to wait for another program's lock
 
@@ -42,6 +42,7 @@ class Dialect(ABC):
 
     peewee_class: ClassVar[type[peewee.Database]]
     syntax: ClassVar[Syntax]
+    now: ClassVar[str]  # the time by the database's clock, in Unix milliseconds
     elements: ClassVar[str]  # a table with a `value` for each item of a JSON array parameter
 
     def __init__(self, database: peewee.Database) -> None:
@@ -129,6 +130,17 @@ class Dialect(ABC):
     def undo_savepoint(self, name: str) -> None:
         self.run(f"ROLLBACK TO {name}; RELEASE {name}")
 
+    def lock_rows(self, rows: Sequence[Rows], *, keep: bool, wait: float = 0) -> bool:
+        """Locks them all or none, and says which. Without `keep` it lets go of them at once.
+
+        By default there is nothing to do, since `writing` has locked the whole database.
+        """
+        return True
+
+    def written_with(self, applied: Table, key: str) -> str:
+        """A condition for the rows that the savepoint which recorded this key has written."""
+        return "true"
+
     @abstractmethod
     def guard(self) -> None:
         """Before handlers' queries: no other thread's run beside them, and no COMMIT succeeds."""
@@ -190,8 +202,17 @@ class Dialect(ABC):
         """Takes rows that all have the same columns, in their order. Says how many went in."""
 
     @abstractmethod
-    def update(self, table: Table, key: Column, rows: Sequence[Row]) -> int:
-        """Takes rows that all have `key` and the same other columns. Says how many it reached."""
+    def update(
+        self, table: Table, key: Column, rows: Sequence[Row], line: Column | None = None
+    ) -> int:
+        """Takes rows that all have `key` and the same other columns. Says how many it reached.
+
+        In a child table `key` is the owner's id, and each row ends in WAS, its value of `line`.
+        """
+
+    @abstractmethod
+    def delete_lines(self, table: Table, key: Column, line: Column, rows: Sequence[Row]) -> int:
+        """Takes rows of `key` and WAS, as `update` does. Says how many went."""
 
     def delete(self, table: Table, key: Column, values: Collection[Any]) -> int:
         """Says how many rows went."""

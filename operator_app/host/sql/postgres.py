@@ -23,9 +23,12 @@ from operator_app.host.sql.postgres_connection import PostgresDatabase, ReplyTim
 from operator_app.host.sql.tables import (
     APPLIED,
     CHANGES,
+    EDITED,
+    WAS,
     ForeignKey,
     Installation,
     Row,
+    Rows,
     Rule,
     Table,
     Violation,
@@ -41,6 +44,7 @@ NAME_BYTES = 63  # PostgreSQL cuts longer names
 # a standby that takes no writes.
 _AWAY = ("08", "28", "3D", "53", "57P", "58", "25006")
 _BUSY = ("40", "55P03", "57014")  # deadlock, lock timeout, statement timeout
+_LOCKED = ("55P03", "40P01")
 _RULES = {
     "22": Rule.VALUE,
     "23001": Rule.FOREIGN_KEY,
@@ -53,6 +57,7 @@ _RULES = {
 
 _TABLE = """
     SELECT oid, relkind IN ('r', 'p', 'v') AND has_table_privilege(oid, 'SELECT'),
+        relkind IN ('r', 'p') AND has_any_column_privilege(oid, 'UPDATE'),
         row_security_active(oid) AND NOT coalesce((
             SELECT bool_and(polpermissive) AND bool_or(pg_get_expr(polqual, polrelid) = 'true')
             FROM pg_policy WHERE polrelid = c.oid AND polcmd IN ('r', '*') AND EXISTS (
@@ -148,19 +153,30 @@ _OWN_SCHEMA = """SELECT n.nspname FROM unnest(
     JOIN pg_namespace n USING (nspname)
     LEFT JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = 'exchange_changes'
     ORDER BY c.oid IS NULL, place LIMIT 1"""
+_NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 _OWN_TABLES = {
     APPLIED: """(
     key text COLLATE "C" PRIMARY KEY,
     written text NOT NULL,
     applied_at timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP
 )""",
-    CHANGES: """(
+    CHANGES: f"""(
     sequence bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     type text NOT NULL,
     id text NOT NULL,
-    deleted boolean NOT NULL DEFAULT false
+    deleted boolean NOT NULL DEFAULT false,
+    {EDITED} bigint DEFAULT {_NOW}
 )""",
 }
+# In two steps, so that the changes which are waiting get no false time.
+_ADD_EDITED = f"""
+BEGIN IF NOT EXISTS (
+    SELECT FROM pg_attribute WHERE attrelid = '{CHANGES}'::regclass AND attname = '{EDITED}'
+) THEN
+    ALTER TABLE {CHANGES} ADD {EDITED} bigint;
+    ALTER TABLE {CHANGES} ALTER {EDITED} SET DEFAULT {_NOW};
+END IF; END
+"""
 _REGISTER = f"INSERT INTO {CHANGES} (type, id, deleted)"
 # Handlers that lock the same rows in different orders would deadlock, so they take turns.
 # A cursor WITH HOLD is run at COMMIT, and this one fails: only its closing allows a commit.
@@ -184,6 +200,7 @@ class _PerThread(threading.local):
 
 class Postgres(Dialect):
     peewee_class = peewee.PostgresqlDatabase
+    now = _NOW
     elements = "json_array_elements(%s)"
     syntax = Syntax(
         json="JSONB",
@@ -326,6 +343,30 @@ class Postgres(Dialect):
         self.run(f"SET CONSTRAINTS ALL IMMEDIATE; RELEASE {name}; {_SAVEPOINT.format(name)}")
         self._thread.spare = name
 
+    def lock_rows(self, rows: Sequence[Rows], *, keep: bool, wait: float = 0) -> bool:
+        if spare := self._thread.take_spare():  # its locks would go with the next failure
+            self.run(f"RELEASE {spare}")
+        self.run(f"SAVEPOINT locking; SET LOCAL lock_timeout = {max(wait * 1000, 1):.0f}")
+        try:
+            for table, key, values in rows:
+                if table.updatable:
+                    locked = f"SELECT FROM {table.sql} WHERE {self.among(key)} FOR NO KEY UPDATE"
+                    self.run(f"SELECT count(*) FROM ({locked}) locked", codec.encode_text(values))
+        except Exception as error:
+            if self.in_transaction():
+                self.undo_savepoint("locking")
+            if getattr(driver_error(error), "sqlstate", None) not in _LOCKED:
+                raise
+            return False
+        if keep:
+            self.run(f"SET LOCAL lock_timeout = {dialect.LOCK_TIMEOUT * 1000:.0f}; RELEASE locking")
+        else:
+            self.undo_savepoint("locking")
+        return True
+
+    def written_with(self, applied: Table, key: str) -> str:
+        return f"xmin = (SELECT xmin FROM {applied.sql} WHERE key = {_escaped(literal(key))})"
+
     def guard(self) -> None:
         spare = self._thread.take_spare()  # a guard inside it would be undone with the next message
         self.run(f"RELEASE {spare}; {_GUARD}" if spare else _GUARD)
@@ -345,14 +386,14 @@ class Postgres(Dialect):
         found = self.run(_TABLE, quoted(schema, name)).fetchone()
         if found is None:
             return None
-        oid, lockable, hides_rows = found
+        oid, lockable, updatable, hides_rows = found
         described = self.run(_COLUMNS, oid)
         facts = [each.name for each in described.description]
         columns = {
             row[0]: column_of_type(**dict(zip(facts, row, strict=True))) for row in described
         }
         table = Table(name, self.name(schema, name), columns)
-        table.lockable, table.hides_rows = lockable, hides_rows
+        table.lockable, table.updatable, table.hides_rows = lockable, updatable, hides_rows
         for _, is_primary, names in self.run(_UNIQUE, quoted(schema, name)):
             table.unique.append(tuple(names))
             if is_primary:
@@ -416,21 +457,37 @@ class Postgres(Dialect):
         )
         return int(result.rowcount)
 
-    def update(self, table: Table, key: Column, rows: Sequence[Row]) -> int:
-        id, (values, source) = self.name(key.name), self._given(table, rows[0])
+    def update(
+        self, table: Table, key: Column, rows: Sequence[Row], line: Column | None = None
+    ) -> int:
+        id, (values, source) = self.name(key.name), self._given(table, rows[0], line)
         changes = ", ".join(f"{name} = {value}" for name, value in values.items() if name != id)
+        return self._join(
+            f"UPDATE {table.sql} AS stored SET {changes} FROM {source}", key, line, rows
+        )
+
+    def delete_lines(self, table: Table, key: Column, line: Column, rows: Sequence[Row]) -> int:
+        _, source = self._given(table, rows[0], line)
+        return self._join(f"DELETE FROM {table.sql} AS stored USING {source}", key, line, rows)
+
+    def _join(self, statement: str, key: Column, line: Column | None, rows: Sequence[Row]) -> int:
+        """Runs a statement on each stored row that one of the given rows names."""
+        id = self.name(key.name)
+        its_line = f"AND stored.{self.name(line.name)} = given.{quoted(WAS)}" if line else ""
         result = self.run(
-            f"UPDATE {table.sql} AS stored SET {changes} FROM {source} "
-            f"WHERE stored.{id} = given.{id} AND stored.{self.among(key)}",  # favours the index
+            f"{statement} WHERE stored.{id} = given.{id} {its_line} "
+            f"AND stored.{self.among(key)}",  # favours the index
             codec.encode_text(rows),
             codec.encode_text([row[key.name] for row in rows]),
         )
         return int(result.rowcount)
 
-    def _given(self, table: Table, row: Row) -> tuple[dict[str, str], str]:
+    def _given(
+        self, table: Table, row: Row, line: Column | None = None
+    ) -> tuple[dict[str, str], str]:
         """The expression for each column, and the table of such rows that they are taken from."""
-        values, declared = {}, []
-        for column in map(table.columns.__getitem__, row):
+        values, declared = {}, [f"{quoted(WAS)} {_escaped(line.declared)}"] if line else []
+        for column in (table.columns[name] for name in row if name != WAS):
             name = self.name(column.name)
             cast = self.cast_to(column) if isinstance(column, Json) else ""
             values[name] = f"given.{name}{cast}"
@@ -474,6 +531,7 @@ BEGIN PERFORM set_config('search_path', string_agg(quote_ident(name), ', '), tru
 """
         parts.append(f"-- Chooses the schema of the two tables below.\nDO {_fenced(path)};")
         parts += [f"CREATE TABLE IF NOT EXISTS {n} {body};" for n, body in _OWN_TABLES.items()]
+        parts.append(f"DO {_fenced(_ADD_EDITED)};")
         if self._user:
             user, role = literal(self._user), quoted(self._user)
             grant = f"""

@@ -22,8 +22,10 @@ from operator_app.host.sql.sqlite_columns import DecimalText, column_of_type, co
 from operator_app.host.sql.tables import (
     APPLIED,
     CHANGES,
+    EDITED,
     GENERATION,
     MAYBE_DELETED,
+    WAS,
     ForeignKey,
     Installation,
     Row,
@@ -81,24 +83,26 @@ _TOKEN = re.compile(
 # Without AUTOINCREMENT a new row can get the id of a deleted one, and would be taken for it.
 # The first table holds the highest id that each such table has had; the second counts the reuses.
 _HIGHEST, _REUSED = "exchange_highest_ids", "exchange_reused_ids"
+_NOW = "CAST((julianday('now') - 2440587.5) * 86400000 AS integer)"
 _OWN_TABLES = {
     APPLIED: """(
     key text PRIMARY KEY,
     written text NOT NULL,
     applied_at timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP
 ) WITHOUT ROWID""",
-    CHANGES: """(
+    CHANGES: f"""(
     sequence integer PRIMARY KEY AUTOINCREMENT,
     type text NOT NULL,
     id text NOT NULL,
-    deleted boolean NOT NULL DEFAULT false
+    deleted boolean NOT NULL DEFAULT false,
+    {EDITED} integer DEFAULT ({_NOW})
 )""",
     _HIGHEST: "(name text COLLATE NOCASE PRIMARY KEY, id integer NOT NULL) WITHOUT ROWID",
     _REUSED: """(
     name text COLLATE NOCASE, id integer, times integer NOT NULL, PRIMARY KEY (name, id)
 ) WITHOUT ROWID""",
 }
-_REGISTER = f"INSERT INTO {CHANGES} (type, id, deleted)"
+_REGISTER = f"INSERT INTO {CHANGES} ({EDITED}, type, id, deleted)\n    SELECT {_NOW},"
 
 
 def sqlite_path(url: str, home: Home) -> Path:
@@ -108,6 +112,7 @@ def sqlite_path(url: str, home: Home) -> Path:
 
 class Sqlite(Dialect):
     peewee_class = APSWDatabase
+    now = _NOW
     elements = "json_each(?)"
     syntax = Syntax(
         json="TEXT",
@@ -225,6 +230,7 @@ class Sqlite(Dialect):
         table.primary_key = [columns[column] for _, column in in_key]
         if len(in_key) == 1 and table.primary_key[0].declared.upper() == "INTEGER":
             table.primary_key[0].default = ROWID
+        table.updatable = self.has_table(name)  # a view counts no rows
         for column, *target in self.run(_FOREIGN_KEYS, name):
             table.foreign_keys[column] = ForeignKey(("",), *target)
         table.unique = [names for names, _ in self._unique_indexes(name).values()]
@@ -277,11 +283,20 @@ class Sqlite(Dialect):
         names, places = ", ".join(map(self.name, rows[0])), ", ".join("?" * len(rows[0]))
         return self._run_for_each(f"INSERT INTO {table.sql} ({names}) VALUES ({places})", rows)
 
-    def update(self, table: Table, key: Column, rows: Sequence[Row]) -> int:
+    def update(
+        self, table: Table, key: Column, rows: Sequence[Row], line: Column | None = None
+    ) -> int:
         terms = {name: f"{self.name(name)} = ?{place}" for place, name in enumerate(rows[0], 1)}
         where = terms.pop(key.name)
+        if line:
+            where += f" AND {self.name(line.name)} = ?{len(rows[0])}"
+            del terms[WAS]
         changes = ", ".join(terms.values())
         return self._run_for_each(f"UPDATE {table.sql} SET {changes} WHERE {where}", rows)
+
+    def delete_lines(self, table: Table, key: Column, line: Column, rows: Sequence[Row]) -> int:
+        where = f"{self.name(key.name)} = ? AND {self.name(line.name)} = ?"
+        return self._run_for_each(f"DELETE FROM {table.sql} WHERE {where}", rows)
 
     def _run_for_each(self, sql: str, rows: Sequence[Row]) -> int:
         connection = self.database.connection()
@@ -331,15 +346,19 @@ class Sqlite(Dialect):
         """Reads the file, since the triggers depend on the tables' keys."""
         parts = ["BEGIN;"]
         parts += [f"CREATE TABLE IF NOT EXISTS {n} {body};" for n, body in _OWN_TABLES.items()]
+        changes = self._described_if_there(CHANGES)
+        if changes and EDITED not in changes.columns:  # an added column can have no such default
+            parts.append(f"ALTER TABLE {CHANGES} ADD {EDITED} integer;")
         for watched in installation.watched:
             parts += self._triggers(watched)
         return "\n\n".join([*parts, "COMMIT;\n"])
 
+    def _described_if_there(self, name: str) -> Table | None:
+        return self.describe("", name) if Path(self.database.database).exists() else None
+
     def _triggers(self, watched: Watched) -> Iterator[str]:
         """They use no recent syntax, which an application's older SQLite could not open."""
-        exists = Path(self.database.database).exists()
-        owner = self.describe("", watched.table) if exists else None
-        table = self.describe("", watched.name) if exists else None
+        owner, table = map(self._described_if_there, (watched.table, watched.name))
         type, id, key = literal(watched.type), quoted(watched.id), quoted(watched.key)
         name, objects = literal(watched.table), quoted(watched.table)
         counts = owner is not None and _is_rowid(owner, watched.id)
@@ -351,14 +370,14 @@ class Sqlite(Dialect):
 
         def owners(deleted: int) -> str:
             values = f"{type}, {object_id(objects)}, {deleted}"
-            return f"{_REGISTER}\n    SELECT {values} FROM {objects} WHERE {id}"
+            return f"{_REGISTER}\n        {values} FROM {objects} WHERE {id}"
 
         if watched.lines:
             # Lines that go because their owner went find no owner, and do not undo its deletion.
             new, old = (f"{owners(0)} = {row}.{key}" for row in ("NEW", "OLD"))
         else:
             new, old = (
-                f"{_REGISTER}\n    SELECT {type}, {object_id(row)}, {deleted} "
+                f"{_REGISTER}\n        {type}, {object_id(row)}, {deleted} "
                 f"WHERE {row}.{id} IS NOT NULL"
                 for row, deleted in (("NEW", 0), ("OLD", 1))
             )

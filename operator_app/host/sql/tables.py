@@ -1,8 +1,9 @@
 """What a dialect says about a database's tables, and what it is told about the exchange's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from operator_app.host.sql.columns import Column
 
@@ -10,6 +11,8 @@ APPLIED = "exchange_applied"
 CHANGES = "exchange_changes"
 MAYBE_DELETED = 2  # in `deleted` of a change: the row tells whether it is
 GENERATION = "~"  # joins a row's id and how often SQLite has given that id out again: 7~1
+EDITED = "edited"  # a change's time in Unix milliseconds; version 1's table lacks the column
+WAS = "$was"  # in a row of a child table: the value that tells it from its owner's others
 
 Row = dict[str, Any]  # by column name
 
@@ -34,7 +37,16 @@ class Table:
     foreign_keys: dict[str, ForeignKey] = field(default_factory=dict)  # by column name
     unique: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each such index
     lockable: bool = True
+    updatable: bool = True  # by this user, who needs that to lock rows too
     hides_rows: bool = False  # row-level security may keep some from this user
+
+
+class Rows(NamedTuple):
+    """The rows of a table whose `key` is one of the values."""
+
+    table: Table
+    key: Column
+    values: Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -6286,10 +6286,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Нажмите «Установить триггеры» в настройках или выполните «exchange-operator system install».</translation>
     </message>
     <message>
-        <source>The triggers of “{tables}” are out of date, and miss replaced rows and reused ids</source>
-        <translation>Триггеры «{tables}» устарели: они не замечают замещённые строки и повторно выданные идентификаторы</translation>
-    </message>
-    <message>
         <source>Its database was lost, replaced or restored from an older copy. Have 1C send a full export with pictures, and this goes away by itself. If the storefront is right, drop this entry on the Exports page.</source>
         <translation>База витрины утеряна, заменена или восстановлена из старой копии. Выполните в 1С полную выгрузку с картинками, и ошибка исчезнет сама. Если с витриной всё в порядке, отбросьте эту запись на странице «Выгрузки».</translation>
     </message>
@@ -6328,6 +6324,18 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The engine ended abruptly {count} times while working on this {type} alone</source>
         <translation>Обмен аварийно завершался при обработке только этого сообщения типа {type} (раз: {count})</translation>
+    </message>
+    <message>
+        <source>Another program is holding the row of “{table}” in an open transaction</source>
+        <translation>Строка «{table}» заблокирована открытой транзакцией другой программы</translation>
+    </message>
+    <message>
+        <source>The message goes on by itself when that transaction ends.</source>
+        <translation>Сообщение будет обработано, когда эта транзакция завершится.</translation>
+    </message>
+    <message>
+        <source>The triggers of “{tables}” are out of date: they miss edit times or replaced rows</source>
+        <translation>Триггеры «{tables}» устарели: они не записывают время изменения или не замечают замещённые строки</translation>
     </message>
 </context>
 </TS>

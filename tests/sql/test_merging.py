@@ -1,6 +1,7 @@
 """A message changes only what was edited, and a user's edit beside it is kept and sent."""
 
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ from operator_app.connectors.sql.own_tables import OwnTables
 from operator_app.core import codec
 from operator_app.core.system import Done, Job, Write
 from operator_app.exchange.outbound.pulling import PullWorker
+from operator_app.exchange.workers.group import Group
 from tests.support.shop import TABLES, new_id, only_postgres, pull, read, ref, save, write
 from tests.support.stepped import SteppedNode, envelope
 from tests.support.waiting import until
@@ -124,6 +126,22 @@ def test_the_later_edit_wins_whenever_it_is_pulled(things, is_pulled, age_here, 
 
     for shop in (things.source, things.target):
         assert shop.column("SELECT price FROM things WHERE id = '1'") == [price]
+
+
+def test_a_write_that_the_home_missed_is_no_local_edit(things, monkeypatch):
+    things.source.run("UPDATE things SET price = 110 WHERE id = '1'")
+    things.receiver.receive(*things.sent())
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Group, "commit", lambda group: sys.exit())
+        things.receiver.work()
+    things.receiver.restart()
+    things.receiver.clock.advance(3600)
+    assert sent(things.receiver) == []
+
+    things.source.run("UPDATE things SET price = 120 WHERE id = '1'")
+    things.exchange()
+
+    things.assert_equal("SELECT * FROM things ORDER BY id")
 
 
 def test_no_reference_is_awaited_for_a_field_that_is_skipped(node, shop):

@@ -1,8 +1,8 @@
 """A group's view of the ID map and the local objects: read in bulk, with its writes on top."""
 
 import uuid
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from operator_app.core import codec
@@ -229,6 +229,19 @@ class IdMapCache:
         if ref not in self._contents:
             self._load_contents([ref])
         return content_of(self._contents, ref)
+
+    @contextmanager
+    def rewound(self, known: KnownObject | None) -> Iterator[None]:
+        """Shows an object as the home last saw it, so that a write of ours is no local edit."""
+        is_ours = known and not known.deleted and self.edited_at(known.ref) is None
+        if not (known and is_ours and (base := self._bases.get(known.ref))):
+            yield
+            return
+        content, self._contents[known.ref] = self._contents[known.ref], base
+        try:
+            yield
+        finally:
+            self._contents[known.ref] = content
 
     def edited_at(self, ref: Ref) -> int | None:
         """When a change that is still in the queue was registered."""

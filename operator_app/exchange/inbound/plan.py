@@ -129,7 +129,8 @@ class WritePlanner:
             # One that the home has never heard of is the very object that the message made.
             self.identifier.adopt(own if own.source else replace(own, present=False))
         if not decoded.handler:
-            self._plan()
+            with id_map.rewound(self.own):
+                self._plan()
             contents = [id_map.content(write.ref) for write in self.writes()]
             self.note_written([*map(Written, (write.id for write in self.writes()), contents)])
             return

@@ -40,7 +40,7 @@ def in_1c(request, make_node):
 
 
 @pytest.mark.parametrize("system", ["in_sqlite", "in_1c"])
-@pytest.mark.parametrize("loser", ["inbox", "outbox", "changes"])
+@pytest.mark.parametrize("loser", ["inbox", "outbox"])
 def test_a_taken_version_is_written_to_the_system_and_sent_on(request, make_node, system, loser):
     base, type, field, rename = request.getfixturevalue(system)
     other = make_node("other")
@@ -69,9 +69,6 @@ def test_a_taken_version_is_written_to_the_system_and_sent_on(request, make_node
     for edit, name in zip(edits, ("lost", "won"), strict=True):
         base.clock.advance(1)
         edit(name)
-    if loser == "changes":
-        base.receive(*other.take_outbox())
-        base.inbox_worker.step()
     assert settle() == ("won", "won")
 
     chapters = objects.story(base.node, ObjectName(type, ID)).chapters

@@ -52,7 +52,9 @@ def test_a_deletion_marks_and_never_destroys(onec, driver):
     assert driver.system.find(ORDER, {"Number": "7"}) == []
     assert driver.update(ORDER, new_id(), None).written[0].content is None
     assert onec.count("DELETE") == 0
-    driver.update(ORDER, id, {})
+    driver.update(ORDER, id, {"Комментарий": "помечен"})
+    assert driver.system.find(ORDER, {"Number": "7"}) == []
+    driver.write(ORDER, id, {}, new=False, revives=True)
     assert driver.system.find(ORDER, {"Number": "7"}) == [id]
 
 

@@ -60,7 +60,7 @@ def _check_fields(entity: Entity, rules: TypeSettings, has_handlers: bool) -> No
             raise causes.ONEC_BAD_SETTING(type=entity.type, name=name)
     fields = [field.name for field in entity.shape.fields]
     for names, may_be_foreign in (
-        (rules.never_overwrite, False),
+        ((*rules.never_overwrite, *rules.owns, *rules.line_keys), False),
         ((*rules.constants, *rules.rename), has_handlers),
         (rules.drop, has_handlers or rules.direction != "send"),  # also drops a sender's fields
     ):

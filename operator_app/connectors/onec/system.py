@@ -26,6 +26,7 @@ from operator_app.store.notes import SYSTEM, positions_of
 
 class OneCSystem(System):
     keeps_unexchanged_references = False
+    has_nulls = False
 
     def __init__(
         self,

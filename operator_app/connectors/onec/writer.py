@@ -86,8 +86,10 @@ class Writer(Session):
         return draft
 
     def _complete(self, entity: Entity, content: dict[str, Any], write: Write) -> None:
-        if entity.has("DeletionMark"):
-            content.setdefault("DeletionMark", False)  # its sender has it, so it is not deleted
+        if write.before and not entity.is_object:  # a record is written whole, key and all
+            content |= codec.decode(write.before) | content
+        if write.revives and entity.has("DeletionMark"):
+            content.setdefault("DeletionMark", False)
         attribute = self._service.settings.external_ids.get(write.type)
         if attribute and write.new and not content.get(attribute):
             content[attribute] = write.origin or write.id
@@ -98,6 +100,8 @@ class Writer(Session):
             values = save_record(self._service, entity, draft.values)
         else:
             updated = None if write.new else self._update(draft, write.id)
+            if write.before and not updated:  # the draft holds only some of its fields
+                raise causes.ONEC_OBJECT_GONE(type=write.type, id=write.id)
             values = updated or self._create(draft, write)
         problem = draft.spoiled_in(values)
         id = entity.id_of(values)
@@ -112,6 +116,8 @@ class Writer(Session):
     def _update(self, draft: Draft, id: str) -> Values | None:
         """None if there is no such object."""
         values = {name: value for name, value in draft.values.items() if name != "IsFolder"}
+        if not values:  # it is only to be posted, or unposted
+            return self._service.get(draft.entity, id)
         if values.get("DeletionMark") is True:
             self._unpost(draft.entity, id)
         return self._service.update(draft.entity, id, values)

@@ -146,6 +146,7 @@ def amend(
     update = Update(known, _under_version_of(sender, after) if sender else after, None, content)
     if data is not None or known.present or known.attempted:
         update.write = _write(known, content)
+        update.write.revives = bool(known.deleted) and data is not None
     if known.source and id_map.setup.types.is_sent(known.type):
         update.state = id_map.state_of(known)
         if update.write and update.state.is_schemaless:

@@ -90,8 +90,12 @@ class Channel(ABC):
         return True
 
     def read(self, body: bytes, meta: bytes | None) -> Envelope:
-        """Decodes a delivery, on arrival and again when it is applied. Raises Trouble."""
+        """Decodes a delivery. Raises Trouble."""
         return envelope.parse(body)
+
+    def reread(self, body: bytes, meta: bytes | None) -> Envelope:
+        """Like `read`, for a delivery that was read on arrival: it may skip the checks."""
+        return self.read(body, meta)
 
     def record(self, body: bytes, meta: bytes | None) -> Any:
         """What a handler sees as `message.record`: the delivery in the transport's own terms."""

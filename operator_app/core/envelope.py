@@ -91,13 +91,22 @@ def parse(body: bytes) -> Envelope:
     check_size(body)
     try:
         body.decode()  # msgspec does not look into the strings of data that it skips
-        envelope = _decode(body.removeprefix(codecs.BOM_UTF8))
+        envelope = reparse(body)
         envelope.known_ids()
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise BAD_ENVELOPE(reason=error) from None
+    check_nesting(body, around=1)
+    return envelope
+
+
+def reparse(body: bytes) -> Envelope:
+    """Reads an envelope that `parse` has accepted before, without checking its data again."""
+    try:
+        envelope = _decode(body.removeprefix(codecs.BOM_UTF8))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise BAD_ENVELOPE(reason=error) from None
     except RecursionError:
         raise TOO_DEEP(limit=limits.NESTING) from None
-    check_nesting(body, around=1)
     if envelope.sourcename:
         if envelope.source == quote(envelope.sourcename, safe=""):
             envelope.source = envelope.sourcename

@@ -63,6 +63,10 @@ class HubChannel(Channel):
     def read(self, body: bytes, meta: bytes | None) -> Envelope:
         return envelope.parse(self._dialect().decode(body, meta))
 
+    def reread(self, body: bytes, meta: bytes | None) -> Envelope:
+        is_as_it_came = meta is None and not self._dialect().decodes
+        return envelope.reparse(body) if is_as_it_came else self.read(body, meta)
+
     def close(self) -> None:
         self._client.close()
 

@@ -19,9 +19,10 @@ _PREFIX = "ce_"
 _IN_THE_VALUE = ("data", "data_base64", "datacontenttype")
 
 
-def read_event(value: bytes | None, headers: Headers) -> Envelope:
+def read_event(value: bytes | None, headers: Headers, again: bool = False) -> Envelope:
     if value and headers == STRUCTURED:  # as nodes send it
-        return envelope.parse(without_registry_prefix(value))
+        parse = envelope.reparse if again else envelope.parse
+        return parse(without_registry_prefix(value))
     named = {name.lower(): text for name, text in headers if text}
     media_type = named.get(CONTENT_TYPE, b"").partition(b";")[0].strip().lower()
     if f"{_PREFIX}specversion" not in named or media_type.startswith(b"application/cloudevents"):

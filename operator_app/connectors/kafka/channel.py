@@ -66,5 +66,8 @@ class KafkaChannel(Channel):
     def read(self, body: bytes, meta: bytes | None) -> Envelope:
         return super().read(body, meta) if meta is None else self._records.envelope(body, meta)
 
+    def reread(self, body: bytes, meta: bytes | None) -> Envelope:
+        return self._records.envelope(body, meta, again=True) if meta else self.read(body, meta)
+
     def record(self, body: bytes, meta: bytes | None) -> Record | None:
         return None if meta is None else self._records.record(body, meta)

@@ -65,7 +65,8 @@ class Records:
         self._keys = SERDES[settings.key_serde]
         self._values = SERDES[settings.value_serde]
 
-    def envelope(self, body: bytes, meta: bytes) -> Envelope:
+    def envelope(self, body: bytes, meta: bytes, again: bool = False) -> Envelope:
+        """`again` is for a record that was read on arrival."""
         envelope.check_size(body)
         origin = _decode_origin(meta)
         if origin.expired:
@@ -78,7 +79,7 @@ class Records:
         value = None if origin.tombstone and not body else body  # the operator may have edited it
         if self._raw:
             return self._wrap(value, origin)
-        return binding.read_event(value, origin.headers or [])
+        return binding.read_event(value, origin.headers or [], again)
 
     def record(self, body: bytes, meta: bytes) -> Record:
         """Of a delivery that `envelope` can read."""

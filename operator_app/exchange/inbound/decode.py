@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from operator_app.core import zones
 from operator_app.core.causes.exchange import BAD_ENVELOPE, TYPE_NOT_TAKEN
 from operator_app.core.channel import Channel
-from operator_app.core.envelope import Alias, Envelope, parse
+from operator_app.core.envelope import Alias, Envelope, parse, reparse
 from operator_app.core.references import ALIASES, find_references, may_have_references
 from operator_app.core.settings.types import TypeSettings
 from operator_app.exchange.handling import mapping
@@ -61,7 +61,7 @@ class DecodedMessage(Struct, gc=False):
 def decode_message(message: Message, channel: Channel | None, setup: Setup) -> DecodedMessage:
     """Raises Trouble. A message whose channel has been removed is read as a plain envelope."""
     body = message.body or b""
-    envelope = channel.read(body, message.meta) if channel else parse(body)
+    envelope = _envelope_of(message, body, channel)
     types = setup.types
     type = types.local_name(envelope.type)
     if not types.is_taken(type):
@@ -93,6 +93,14 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
             reference[NODE] = envelope.source
             decoded.references.append((reference, remote_of(reference, types)))
     return decoded
+
+
+def _envelope_of(message: Message, body: bytes, channel: Channel | None) -> Envelope:
+    if not message.unchecked:
+        envelope = channel.reread(body, message.meta) if channel else reparse(body)
+        if envelope.source == message.sender:  # or other settings read it on arrival
+            return envelope
+    return channel.read(body, message.meta) if channel else parse(body)
 
 
 def remote_of(reference: dict[str, Any], types: Types) -> Remote:

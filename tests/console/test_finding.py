@@ -11,6 +11,7 @@ from operator_app.core.problems import Trouble
 from operator_app.core.states import Queue, State
 from operator_app.operations import bulk, ids, messages
 from operator_app.store import search
+from operator_app.store.locks import Owner
 from operator_app.store.messages import NewMessage
 from tests.support.console import PICKY
 from tests.support.stepped import envelope, reference
@@ -151,3 +152,34 @@ def test_a_cancelled_export_leaves_no_file(shop, tmp_path):
     folder.mkdir()
     assert bulk.export(shop.node, Filter(), folder / "a", lambda _, total: not total).cancelled
     assert not [*folder.iterdir()]
+
+
+def test_an_order_with_that_number_comes_before_the_message_with_it(shop):
+    shop.apply(
+        envelope("order", {"Number": "ТД00-000002"}, id="a"),
+        envelope("second", {}, id="b"),
+        envelope("price", {"Price": 125}, id="c"),
+    )
+    assert subjects(shop, search="2") == ["order", "second", "price"]
+
+
+def test_a_claimed_message_is_found_as_processing_and_not_as_pending(shop):
+    shop.receive(envelope("a", {}), envelope("b", {}))
+    shop.store.claims.claim(Queue.INBOX, Owner("run", "thread"), 1)
+    assert subjects(shop, states=frozenset({State.PROCESSING})) == ["a"]
+    assert subjects(shop, states=frozenset({State.PENDING})) == ["b"]
+    assert [row.state for row in messages.rows(shop.node, [1, 2])] == ["processing", "pending"]
+
+
+def test_a_plain_success_has_no_row_and_is_in_the_history_all_the_same(shop):
+    def history():
+        return [(step.state, step.at - start) for step in messages.detail(shop.node, 1).history]
+
+    start = shop.clock.now()
+    shop.apply(envelope("a", {}))
+    assert shop.store.database.value("SELECT count(*) FROM attempt") == 0
+    assert history() == [("done", 0)]
+    shop.clock.advance(5)
+    shop.store.moves.apply_again([1])
+    shop.work()
+    assert history() == [("done", 0), ("pending", 5), ("done", 5)]

@@ -15,7 +15,7 @@ from operator_app.host.home import Home
 from operator_app.store import Store
 from operator_app.store.claims import Revoked
 from operator_app.store.locks import STATE, Owner
-from operator_app.store.messages import AttemptResult, NewMessage
+from operator_app.store.messages import AttemptResult, Isolation, NewMessage
 from tests.support.stepped import HandClock
 
 PROBLEM = UNEXPECTED.problem(error="planned")
@@ -86,6 +86,27 @@ class QueueMachine(RuleBasedStateMachine):
                 stopped |= {message.key} if state in OPEN else set()
         self.store.claims.settle(claim, results)
         self.done.update(each.message.id for each in results if each.state is State.DONE)
+
+    @precondition(lambda self: self.claims)
+    @rule(count=st.integers(1, 3))
+    def relieve(self, count):
+        claim = self.claims[-1]
+        self.store.claims.settle(claim, [], keep={each.id for each in claim.messages[:count]})
+        del claim.messages[count:]
+
+    @precondition(lambda self: self.claims)
+    @rule(number=st.integers(0, 11))
+    def isolate(self, number):
+        claim = self.claims.pop()
+        message = claim.messages[number % len(claim.messages)]
+        result = AttemptResult(message, State.PENDING, isolation=Isolation.OWN_GROUP)
+        self.store.claims.settle(claim, [result])
+
+    @rule(numbers=some)
+    def apply_again(self, numbers):
+        ids = self.pick(numbers)
+        self.store.moves.apply_again(ids)
+        self.done -= Counter(set(ids))
 
     @precondition(lambda self: self.claims)
     @rule()

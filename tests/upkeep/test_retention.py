@@ -5,6 +5,7 @@ import pytest
 from operator_app.connectors.commerceml import queue as exports
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Action
+from operator_app.core.conflicts import Conflict, ConflictKind
 from operator_app.core.states import Queue, State
 from operator_app.exchange.upkeep.purge import PurgeWorker
 from operator_app.store import purge
@@ -140,3 +141,54 @@ def test_under_steady_load_only_the_idempotency_keys_grow(stepped):
         live(stepped, chore, 1)
         sizes.append(stepped.store.database.size())
     assert (sizes[23] - sizes[7]) / (16 * 100) < 100  # bytes a message, of over 1,000
+
+
+def test_a_deleted_objects_base_goes_with_its_last_message(stepped, chore):
+    for id in ("kept", "deleted"):
+        stepped.save("Item", id, {"n": 1})
+    stepped.take_outbox()
+    stepped.apply(envelope("deleted", deleted=True, aliases='[["shop","Item","deleted"]]'))
+    stepped.store.bases.write({1: b"{}"})
+    assert count(stepped, "base") == 2
+    live(stepped, chore, 29)
+    assert count(stepped, "base") == 2
+    live(stepped, chore, 3)
+    assert stepped.store.bases.read([1, 2]).keys() == {1}
+
+
+def test_a_settled_conflict_goes_and_an_open_one_stays(stepped, chore):
+    stepped.apply(envelope("1", {}))
+    for field in ("settled", "open"):
+        values = {"ours": b"1", "theirs": b"2", "ours_is_kept": True, "their_version": "1"}
+        conflict = Conflict(
+            kind=ConflictKind.BOTH_EDITED,
+            field=field,
+            other_node="erp",
+            token=field.encode(),
+            **values,
+        )
+        stepped.store.conflicts.add(1, "Item", conflict)
+    stepped.store.conflicts.settle([1])
+    live(stepped, chore, 32)
+    assert stepped.store.database.rows("SELECT field FROM conflict") == [("open",)]
+
+
+def test_a_message_that_goes_through_at_its_next_try_waits_no_more(stepped):
+    stepped.apply(envelope("1", {"for": reference("Item", "absent")}))
+    stepped.configure(types={"Item": {"drop": ["for"]}})
+    stepped.clock.advance(DAY)
+    stepped.work()
+    assert (stepped.states(), count(stepped, "wait")) == (["done"], 0)
+
+
+def test_the_index_of_a_natural_key_goes_once_nothing_searches_by_it(stepped, chore):
+    indexes = "sqlite_schema WHERE name GLOB 'record_key_*'"
+    stepped.configure(types={"Item": {"natural_key": ["sku"]}, "Part": {"natural_key": ["sku"]}})
+    stepped.apply(envelope("1", {"sku": "a"}), envelope("1", {"sku": "a"}, type="Part"))
+    live(stepped, chore, 20)
+    stepped.apply(envelope("2", {"sku": "b"}))
+    assert count(stepped, indexes) == 2
+    live(stepped, chore, 12)
+    assert count(stepped, indexes) == 1
+    stepped.apply(envelope("3", {"sku": "a"}, type="Part", source="other"))
+    assert (count(stepped, indexes), len(stepped.records())) == (2, 3)

@@ -48,6 +48,7 @@ class Store:
             home.database, Schema(schema.FORMAT, partial(self._upgrade, progress))
         )
         self.write = self.database.write
+        self._used_indexes: set[str] = set()
         self._views = {TOP: self}
         self._look_as(TOP)
 
@@ -71,7 +72,7 @@ class Store:
         self.objects = Objects(database, local_node)
         self.bases = Bases(database)
         self.conflicts = Conflicts(database, clock, local_node)
-        self.records = Records(database, clock, local_node)
+        self.records = Records(database, local_node, self._used_indexes)
 
         self.queues = Queues(database, clock, self.metrics, local_node)
         self.claims = Claims(database, clock, self.queues, self.locks, self.notes, self.metrics)

@@ -6,11 +6,12 @@ from operator_app.core import codec
 from operator_app.store import Store
 from operator_app.store.database import each
 from operator_app.store.moves import remove_from_tally
-from operator_app.store.records import KEY_INDEX, KEY_INDEXES, NOTE_EVERY
+from operator_app.store.records import KEY_INDEX
 
 ROWS = 1000
 BYTES = 8 * 2**20
 
+_INDEXES = "record indexes"  # the topic of the notes on when each was last used
 _NOTE = ("upkeep", "purged until")
 # An original stays for as long as its edited copy is in work.
 _EXPIRED = """NOT open AND updated < ?1
@@ -64,16 +65,18 @@ def journal(store: Store, before: float) -> Iterator[None]:
 
 def key_indexes(store: Store, before: float) -> None:
     """Drops the record store's indexes on natural keys that nothing has searched by since."""
-    database, last_used = store.database, store.notes.topic(KEY_INDEXES)
+    database, used = store.database, store.records.used_indexes
+    last_used = store.notes.topic(_INDEXES)
     for (index,) in database.rows(
         "SELECT name FROM sqlite_schema WHERE type = 'index' AND name GLOB ?", (f"{KEY_INDEX}*",)
     ):
-        if index not in last_used:
-            store.notes.put(KEY_INDEXES, {index: str(store.clock.now())})
-        elif float(last_used[index]) + NOTE_EVERY < before:
-            with store.write(durable=False):
+        with store.write(durable=False):
+            if index in used or index not in last_used:
+                used.discard(index)
+                store.notes.put(_INDEXES, {index: str(store.clock.now())})
+            elif float(last_used[index]) < before:
                 database.run(f"DROP INDEX {index}")
-                store.notes.put(KEY_INDEXES, {index: None})
+                store.notes.put(_INDEXES, {index: None})
 
 
 def _delete(store: Store, ids: list[int], before: float) -> None:

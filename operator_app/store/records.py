@@ -4,23 +4,19 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from operator_app.core import codec
-from operator_app.core.clock import Clock
 from operator_app.core.references import Ref
 from operator_app.store.database import Database, each
-from operator_app.store.notes import Notes
 
 PAGE = 500
 KEY_INDEX = "record_key_"  # how the names of the indexes on natural keys begin
-KEY_INDEXES = "record indexes"  # the topic of the notes on when each of them was last used
-NOTE_EVERY = 3600.0  # seconds
 
 
 class Records:
-    def __init__(self, database: Database, clock: Clock, local_node: str) -> None:
+    def __init__(self, database: Database, local_node: str, used_indexes: set[str]) -> None:
+        """`used_indexes` is the whole home's. Purging empties it, and drops what stays unused."""
         self._local_node = local_node
         self._database = database
-        self._clock = clock
-        self._noted: dict[str, float] = {}
+        self.used_indexes = used_indexes
 
     def read(self, refs: Collection[Ref]) -> dict[Ref, bytes]:
         rows = self._database.rows(
@@ -75,13 +71,10 @@ class Records:
         values = [_value_of(name, "CAST(content AS TEXT)") for name in fields]
         of_type = f"record.type = {_literal(type)}"
         index = f"{KEY_INDEX}{codec.digest(codec.encode([type, *fields])).hex()}"
-        now = self._clock.now()
-        if abs(now - self._noted.get(index, 0.0)) > NOTE_EVERY:
+        if index not in self.used_indexes:
             definition = f"record ({', '.join(values)}) WHERE {of_type}"
-            with self._database.write(durable=False):
-                self._database.run(f"CREATE INDEX IF NOT EXISTS {index} ON {definition}")
-                Notes(self._database).put(KEY_INDEXES, {index: str(now)})
-            self._noted[index] = now
+            self._database.run(f"CREATE INDEX IF NOT EXISTS {index} ON {definition}")
+            self.used_indexes.add(index)
         equal = [
             f"{value} = {_value_of(name, '?1')}" for name, value in zip(fields, values, strict=True)
         ]

@@ -84,9 +84,10 @@ def _printing() -> Iterator[None]:
     type=click.Path(file_okay=False, path_type=Path),
     help="The data folder. Default: EXCHANGE_OPERATOR_HOME, or the user's data folder.",
 )
+@click.option("--node", metavar="NAME", help="One of the home's nodes, if it has several.")
 @click.version_option(__version__, prog_name="exchange-operator")
 @click.pass_context
-def _root(ctx: click.Context, home: Path | None) -> None:
+def _root(ctx: click.Context, home: Path | None, node: str | None) -> None:
     """Exchange Operator. With no command, opens the window."""
     if ctx.invoked_subcommand is None:
         from operator_app.ui.app import open_window

@@ -2,9 +2,9 @@
 
 import click
 
-from operator_app.cli.output import Exit, describe, print_json_lines, print_table
+from operator_app.cli.output import Exit, describe, print_json_lines
 from operator_app.cli.parameters import json_lines_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
 from operator_app.cli.status import part_as_json
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Trouble
@@ -20,9 +20,12 @@ def channels_command() -> None:
 @json_lines_option
 def list_command(as_json: bool) -> None:
     """Shows each channel as the engine last saw it."""
-    found = status.read(current_node()).channels
+    found = status.read(current_home(), chosen_node()).channels
     if as_json:
-        print_json_lines({"name": part.name, **part_as_json(part)} for part in found)
+        print_json_lines(
+            {"name": part.name, "local_node": part.local_node, **part_as_json(part)}
+            for part in found
+        )
         return
     rows = (
         (
@@ -32,7 +35,8 @@ def list_command(as_json: bool) -> None:
         )
         for part in found
     )
-    print_table(("name", "kind", "state", "last success", "next try", "problem"), rows)
+    titles = ("name", "kind", "state", "last success", "next try", "problem")
+    print_node_table(titles, zip((part.local_node for part in found), rows, strict=True))
 
 
 @channels_command.command("check")
@@ -82,5 +86,5 @@ def test_command() -> None:
     """Sends a test notice to every address."""
     from operator_app.operations import alerts  # it loads Qt's translator
 
-    node = current_node()
+    node = current_home()
     click.echo(f"Notices sent: {alerts.send_test(node, node.settings.alerts)}", err=True)

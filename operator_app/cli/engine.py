@@ -7,7 +7,7 @@ from typing import NoReturn
 import click
 
 from operator_app.cli.output import Exit
-from operator_app.cli.session import current_node
+from operator_app.cli.session import current_home
 from operator_app.cli.status import summary
 from operator_app.operations import engine, status
 
@@ -17,7 +17,7 @@ from operator_app.operations import engine, status
 @click.option("--with-parent", is_flag=True, hidden=True)
 def run_command(until_idle: bool, with_parent: bool) -> None:
     """Runs the exchange. Ctrl+C lets running work finish; a second one does not wait."""
-    node = current_node()
+    node = current_home()
 
     def conclude() -> Exit:
         if not until_idle:
@@ -39,6 +39,6 @@ def run_command(until_idle: bool, with_parent: bool) -> None:
 @click.option("--force", is_flag=True, help="Do not wait for running work; it runs again later.")
 def stop_command(force: bool) -> None:
     """Stops the engine of this home, and waits for that."""
-    if not engine.stop(current_node(), force):
+    if not engine.stop(current_home(), force):
         click.echo("The engine is still finishing its work. --force ends it now.", err=True)
         raise SystemExit(Exit.TROUBLE)

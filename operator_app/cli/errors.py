@@ -5,7 +5,7 @@ import click
 from operator_app.cli import bulk
 from operator_app.cli.output import moment, print_json_lines, print_lines
 from operator_app.cli.parameters import json_lines_option, yes_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home
 from operator_app.operations import errors
 
 
@@ -18,8 +18,9 @@ def errors_command() -> None:
 @json_lines_option
 def list_command(as_json: bool) -> None:
     """Lists the groups, the largest first."""
-    node = current_node()
-    groups = errors.groups(node)
+    node = current_home()
+    groups = errors.groups(node, chosen_node())
+    settings = node.settings
     for queue, count in errors.failed_elsewhere(node).items():
         click.echo(f"{queue.title} that failed: {count}. See “{queue.name} list”.", err=True)
     if as_json:
@@ -31,6 +32,7 @@ def list_command(as_json: bool) -> None:
                 "title": group.problem.title(),
                 "advice": group.problem.advice(),
                 "queues": group.queues,
+                "nodes": {settings.name_of(at): count for at, count in group.nodes.items()},
                 "first": group.first,
                 "last": group.last,
                 "example": group.example_id,
@@ -43,6 +45,8 @@ def list_command(as_json: bool) -> None:
         click.echo("No message has failed.", err=True)
     for group in groups:
         where = ", ".join(f"{count} in {queue}" for queue, count in group.queues.items())
+        if labels := [*filter(None, map(settings.label_of, group.nodes))]:
+            where += f" at {', '.join(labels)}"
         more = [
             f"{where}; {moment(group.first)} to {moment(group.last)}; "
             f"the last is message {group.example_id}",
@@ -57,8 +61,8 @@ def list_command(as_json: bool) -> None:
 @click.argument("group")
 def retry_command(group: str) -> None:
     """Retries the messages of GROUP."""
-    node = current_node()
-    bulk.retry(node, errors.group(node, group).filter)
+    node = current_home()
+    bulk.retry(node, errors.group(node, group, chosen_node()).filter)
 
 
 @errors_command.command("discard")
@@ -66,8 +70,8 @@ def retry_command(group: str) -> None:
 @yes_option
 def discard_command(group: str, yes: bool) -> None:
     """Discards the messages of GROUP."""
-    node = current_node()
-    bulk.discard(node, errors.group(node, group).filter, yes)
+    node = current_home()
+    bulk.discard(node, errors.group(node, group, chosen_node()).filter, yes)
 
 
 @errors_command.command("note")
@@ -75,5 +79,5 @@ def discard_command(group: str, yes: bool) -> None:
 @click.argument("text", default="")
 def note_command(group: str, text: str) -> None:
     """Marks GROUP as a known problem. With no TEXT, takes the note off."""
-    node = current_node()
+    node = current_home()
     errors.set_note(node, errors.group(node, group).signature, text)

@@ -131,7 +131,7 @@ def limit_client_command(
 @hub_command.command("list-clients")
 @json_lines_option
 def list_clients_command(as_json: bool) -> None:
-    """Lists the clients, how many messages wait for each, and its limits."""
+    """Lists the clients, with their backlogs and limits."""
     clients = hub.clients(chosen_home())
     if as_json:
         print_json_lines(clients)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from operator_app.cli.output import Exit, plain, print_table
+from operator_app.cli.output import Exit, plain
 from operator_app.cli.parameters import NEW_FILE, encoding_option, limit_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
 from operator_app.core.listed import Link
 from operator_app.operations import ids
 
@@ -25,8 +25,8 @@ def ids_command() -> None:
 @limit_option
 def list_command(search: str, limit: int) -> None:
     """Lists links."""
-    found = ids.listing(current_node(), limit, search)
-    print_table((*Link._fields, "name"), ((*link, name) for link, name, _ in found))
+    found = ids.listing(current_home(), limit, search, chosen_node())
+    print_node_table((*Link._fields, "name"), ((at, (*link, name)) for link, name, at in found))
 
 
 @ids_command.command("link")

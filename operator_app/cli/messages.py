@@ -11,7 +11,7 @@ import click
 from msgspec.structs import asdict, replace
 
 from operator_app.cli import bulk as bulk_commands
-from operator_app.cli.output import moment, print_json_lines, print_lines, print_table
+from operator_app.cli.output import moment, print_json_lines, print_lines
 from operator_app.cli.parameters import (
     NEW_FILE,
     NUMBER,
@@ -20,7 +20,7 @@ from operator_app.cli.parameters import (
     time_option,
     yes_option,
 )
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home, print_node_table
 from operator_app.core import limits
 from operator_app.core.filters import Filter
 from operator_app.core.states import Queue, State
@@ -48,7 +48,7 @@ def _filtered(command: Callable[..., None]) -> Callable[..., None]:
     def with_filter(state: tuple[State, ...], **options: Any) -> None:
         names = ("ids", "queue", "channel", "type", "since", "until", "search")
         filter = Filter(states=frozenset(state), **{name: options.pop(name) for name in names})
-        command(filter=filter, **options)
+        command(filter=replace(filter, local_node=chosen_node()), **options)
 
     return with_filter
 
@@ -66,7 +66,7 @@ def messages_command() -> None:
 )
 def list_command(filter: Filter, as_json: bool, limit: int | None) -> None:
     """Lists the matches: the best, then the newest first."""
-    found = messages.everything(current_node(), filter)
+    found = messages.everything(current_home(), filter)
     if as_json:
         print_json_lines(map(bulk.as_json, islice(found, limit)))
         return
@@ -81,7 +81,7 @@ def list_command(filter: Filter, as_json: bool, limit: int | None) -> None:
 @_filtered
 def retry_command(filter: Filter) -> None:
     """Retries all matches, in order. With no ID, --state or --search: the failed ones."""
-    bulk_commands.retry(current_node(), _for_action(filter))
+    bulk_commands.retry(current_home(), _for_action(filter))
 
 
 @messages_command.command("discard")
@@ -89,7 +89,7 @@ def retry_command(filter: Filter) -> None:
 @yes_option
 def discard_command(filter: Filter, yes: bool) -> None:
     """Discards all matches. With no ID, --state or --search: the failed ones."""
-    bulk_commands.discard(current_node(), _for_action(filter), yes)
+    bulk_commands.discard(current_home(), _for_action(filter), yes)
 
 
 @messages_command.command("export")
@@ -98,7 +98,7 @@ def discard_command(filter: Filter, yes: bool) -> None:
 def export_command(file: Path, filter: Filter) -> None:
     """Saves all matches to FILE as JSON Lines, with their bodies."""
     with bulk_commands.progress() as tell:
-        bulk_commands.report("Messages saved", bulk.export(current_node(), filter, file, tell))
+        bulk_commands.report("Messages saved", bulk.export(current_home(), filter, file, tell))
 
 
 @messages_command.command("show")
@@ -107,7 +107,7 @@ def export_command(file: Path, filter: Filter) -> None:
 @click.option("--body", "only_body", is_flag=True, help="Print only the body, byte for byte.")
 def show_command(id: int, as_json: bool, only_body: bool) -> None:
     """Shows a message: its attempts, what holds it up, its body."""
-    node = current_node()
+    node = current_home()
     detail, body = messages.detail(node, id), messages.body(node, id)
     if only_body:
         sys.stdout.buffer.write(body or b"")
@@ -127,16 +127,19 @@ def show_command(id: int, as_json: bool, only_body: bool) -> None:
 @click.argument("file", type=click.File("rb"))
 def edit_command(id: int, file: BinaryIO) -> None:
     """Retries a copy with the body in FILE. Prints its id. "-" is standard input."""
-    click.echo(editing.edit_and_retry(current_node(), id, file.read(limits.MESSAGE_BYTES + 1)))
+    click.echo(editing.edit_and_retry(current_home(), id, file.read(limits.MESSAGE_BYTES + 1)))
 
 
 def _print_rows(rows: Iterable[Row]) -> None:
-    print_table(
+    print_node_table(
         ("id", "time", "queue", "state", "channel", "type", "object", "name", "problem"),
         (
             (
-                *(row.id, moment(row.updated), row.queue, _state(row), row.channel, row.type),
-                *(row.subject, row.name, row.problem.title() if row.problem else ""),
+                row.local_node,
+                (
+                    *(row.id, moment(row.updated), row.queue, _state(row), row.channel, row.type),
+                    *(row.subject, row.name, row.problem.title() if row.problem else ""),
+                ),
             )
             for row in rows
         ),
@@ -144,7 +147,7 @@ def _print_rows(rows: Iterable[Row]) -> None:
 
 
 def _for_action(filter: Filter) -> Filter:
-    node = current_node()
+    node = current_home()
     for id in set(filter.ids) - {row.id for row in messages.rows(node, filter.ids)}:
         messages.row(node, id)  # raises, before anything has changed
     chosen = filter.ids or filter.states or filter.search.strip()
@@ -161,6 +164,7 @@ def _described(detail: Detail) -> Iterator[str]:
     facts = {
         "Message": row.id,
         "State": _state(row),
+        "At": current_home().settings.label_of(row.local_node),
         "Queue": row.queue,
         "Channel": row.channel,
         "From": row.sender,

@@ -3,9 +3,9 @@
 import click
 
 from operator_app.cli import bulk
-from operator_app.cli.output import moment, print_json_lines, print_lines, print_table
+from operator_app.cli.output import moment, print_json_lines, print_lines
 from operator_app.cli.parameters import NUMBER, json_option, limit_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
 from operator_app.core.filters import ObjectName
 from operator_app.operations import objects
 
@@ -21,10 +21,10 @@ def objects_command() -> None:
 @limit_option
 def list_command(type: str, search: str, limit: int) -> None:
     """Lists the objects that were exchanged, the newest first."""
-    found = objects.listing(current_node(), limit, type, search)
-    print_table(
+    found = objects.listing(current_home(), limit, type, search, chosen_node())
+    print_node_table(
         ("type", "id", "name", ""),
-        ((each.type, each.id, each.name, "deleted" * each.deleted) for each in found),
+        ((it.local_node, (it.type, it.id, it.name, "deleted" * it.deleted)) for it in found),
     )
 
 
@@ -35,26 +35,25 @@ def list_command(type: str, search: str, limit: int) -> None:
 @json_option
 def show_command(type: str, id: str, node: str, as_json: bool) -> None:
     """Shows an object's ids at each node, and its messages in order."""
-    story = objects.story(current_node(), ObjectName(type, id, node))
+    home = current_home()
+    owners = [each for each in home.all_nodes() if node and each.settings.node == node]
+    at = owners[0] if owners and chosen_node() is None else current_node()
+    story = objects.story(at, ObjectName(type, id, node))
     if as_json:
         print_json_lines([story])
         return
     here = f"here: {story.id or 'not created'}{' (deleted)' * story.deleted}"
     aliases = [f"{at}: {type} {id}" for at, type, id in story.aliases]
     print_lines([f"{story.type} {story.name}".strip(), here, *aliases, ""])
-    print_table(
+    print_node_table(
         ("message", "time", "queue", "from", "state", "version", "problem"),
         (
             (
-                *(
-                    row.id,
-                    moment(row.created),
-                    row.queue,
-                    row.sender,
-                    row.state,
-                    chapter.fate or "",
+                row.local_node,
+                (
+                    *(row.id, moment(row.created), row.queue, row.sender, row.state),
+                    *(chapter.fate or "", row.problem.title() if row.problem else ""),
                 ),
-                row.problem.title() if row.problem else "",
             )
             for chapter in story.chapters
             for row in [chapter.row]
@@ -82,11 +81,11 @@ def send_command(type: str, ids: tuple[str, ...], whole_type: bool) -> None:
 @click.argument("message", type=NUMBER)
 def diff_command(message: int) -> None:
     """Shows what taking the version in MESSAGE would change."""
-    print_lines(objects.compare(current_node(), message).splitlines())
+    print_lines(objects.compare(current_home(), message).splitlines())
 
 
 @objects_command.command("take")
 @click.argument("message", type=NUMBER)
 def take_command(message: int) -> None:
     """Puts the lost version in MESSAGE in force, at every node."""
-    click.echo(f"It is applied as message {objects.take(current_node(), message)}", err=True)
+    click.echo(f"It is applied as message {objects.take(current_home(), message)}", err=True)

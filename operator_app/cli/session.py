@@ -1,10 +1,14 @@
-"""Gives a command the home that the call names."""
+"""Gives a command the home and the node that the call names."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
 
+from operator_app.cli.output import print_table
 from operator_app.operations.node import Node
+
+_HOME = "operator_app.home"
 
 
 def chosen_home() -> Path | None:
@@ -12,9 +16,41 @@ def chosen_home() -> Path | None:
     return home
 
 
+def current_home() -> Node:
+    """For a command that covers the home. Opens it, until the command ends."""
+    context = click.get_current_context()
+    if _HOME not in context.meta:
+        context.meta[_HOME] = context.with_resource(Node.open(chosen_home(), _UpgradeLines()))
+    home: Node = context.meta[_HOME]
+    return home
+
+
 def current_node() -> Node:
-    """Opens the home, until the command ends."""
-    return click.get_current_context().with_resource(Node.open(chosen_home(), _UpgradeLines()))
+    """For a command about one node: the one that --node names, or the only one."""
+    home = current_home()
+    return home.of_node(home.settings.choose_node(_given_name()))
+
+
+def chosen_node() -> str | None:
+    """The local node that --node narrows a list to, which may be one that was removed."""
+    name, home = _given_name(), current_home()
+    if name is None or (name and name in home.store.queues.local_nodes()):
+        return name
+    return home.settings.choose_node(name)
+
+
+def print_node_table(titles: Sequence[str], rows: Iterable[tuple[str, Sequence[object]]]) -> None:
+    """Takes each row with its local node, and names that unless it is the home's only one."""
+    settings, rows = current_home().settings, [*rows]
+    if len(settings.local_nodes) > 1 or any(settings.label_of(at) for at, _ in rows):
+        print_table(("at", *titles), ((settings.name_of(at), *cells) for at, cells in rows))
+    else:
+        print_table(titles, (cells for _, cells in rows))
+
+
+def _given_name() -> str | None:
+    name: str | None = click.get_current_context().find_root().params["node"]
+    return name
 
 
 class _UpgradeLines:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from operator_app.cli.parameters import encoding_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home
 from operator_app.operations import settings
 
 
@@ -21,13 +21,13 @@ def settings_command() -> None:
 @encoding_option
 def import_command(file: Path, replace: bool, encoding: str | None) -> None:
     """Changes the keys that FILE gives. A running engine follows at once."""
-    settings.import_file(current_node(), file, replace, encoding)
+    settings.import_file(current_home(), file, replace, encoding)
 
 
 @settings_command.command("export")
 def export_command() -> None:
     """Prints all settings. Secrets are not among them."""
-    click.echo(settings.export_text(current_node()), nl=False)
+    click.echo(settings.export_text(current_home()), nl=False)
 
 
 @click.group("secret")
@@ -38,7 +38,11 @@ def secret_command() -> None:
 @secret_command.command("set")
 @click.argument("name")
 def set_command(name: str) -> None:
-    """Asks for a secret. NAME is a channel's, or system, storefront, upload or alerts."""
+    """Asks for a secret. NAME is a channel's, or system, storefront, upload or alerts.
+
+    A named node's secret is NODE.NAME, such as shop.system.
+    """
+    node, own_name = settings.owner_of_secret(current_home(), name, chosen_node())
     if sys.stdin.isatty():
         secret = click.prompt(f"Secret for {name}", hide_input=True, err=True)
     else:
@@ -46,4 +50,4 @@ def set_command(name: str) -> None:
             secret = sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
         except UnicodeDecodeError:
             raise click.UsageError("The secret on standard input is not UTF-8.") from None
-    settings.set_secret(current_node(), name, secret)
+    settings.set_secret(node, own_name, secret)

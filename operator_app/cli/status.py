@@ -7,10 +7,10 @@ import click
 
 from operator_app.cli.output import Exit, print_json_lines
 from operator_app.cli.parameters import json_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem
-from operator_app.core.states import Queue
+from operator_app.core.states import OPEN, Queue, State
 from operator_app.operations import status
 from operator_app.operations.channels import Condition, Part
 
@@ -25,16 +25,20 @@ def status_command(as_json: bool, prometheus: bool, expect_running: bool) -> Non
     """Shows the queues and the channels. Exits with 1 if something failed or is down."""
     if as_json and prometheus:
         raise click.UsageError("Give --json or --prometheus, not both.")
-    found = status.read(current_node())
+    found = status.read(current_home(), chosen_node())
     if as_json:
         print_json_lines([_as_json(found)])
     elif prometheus:  # as bytes, because the format allows no Windows line ends
         click.echo("\n".join(_metrics(found)).encode())
     else:
         lines = [f"engine: {'running' if found.running else 'stopped'}"]
-        for part in found.channels:
-            last = local_time(part.last_success) if part.last_success else "never"
-            lines.append(f"channel {part.name}: {part.state}, last success {last}")
+        for node in found.nodes:
+            if label := found.settings.label_of(node.local_node):
+                lines.append(f"node {label}: {node.system.kind}, {node.system.state}")
+                lines += [f"  {queue}: {_tally(counts)}" for queue, counts in node.counts.items()]
+            for part in node.channels:
+                last = local_time(part.last_success) if part.last_success else "never"
+                lines.append(f"channel {part.full_name}: {part.state}, last success {last}")
         click.echo("\n".join([*lines, summary(found)]))
     is_fine = found.is_fine and (found.running or not expect_running)
     raise SystemExit(Exit.FINE if is_fine else Exit.TROUBLE)
@@ -81,13 +85,27 @@ def _as_json(found: status.Status) -> dict[str, object]:
         "failed": found.failed,
         "failed_without_note": found.unnoted,
         "longest_wait": round(found.longest_wait, 3),
-        "channels": {part.name: part_as_json(part) for part in found.channels},
+        "channels": {part.full_name: part_as_json(part) for part in found.channels},
         "system": part_as_json(found.system),
         "paused_types": found.paused_types,
         "troubles": [
-            {"about": each.about, "since": each.since, **_problem_as_json(each.problem)}
+            {"node": each.node, "about": each.about, "since": each.since}
+            | _problem_as_json(each.problem)
             for each in found.alerts
         ],
+        "nodes": {node.name: _node_as_json(node) for node in found.nodes},
+    }
+
+
+def _node_as_json(node: status.NodeStatus) -> dict[str, object]:
+    return {
+        "changes": sum(node.counts[Queue.CHANGES][state] for state in OPEN),
+        "outbox": node.counts[Queue.OUTBOX],
+        "inbox": node.counts[Queue.INBOX],
+        "failed": sum(counts[State.FAILED] for counts in node.counts.values()),
+        "channels": {part.name: part_as_json(part) for part in node.channels},
+        "system": part_as_json(node.system),
+        "paused_types": node.paused_types,
     }
 
 
@@ -101,15 +119,21 @@ def _metrics(found: status.Status) -> Iterator[str]:
             text = ",".join(f'{key}="{label.translate(_LABEL_ESCAPES)}"' for key, label in pairs)
             yield f"{name}{{{text}}} {value + 0}"
 
-    parts = [({"name": part.name}, part) for part in (*found.channels, found.system)]
+    parts = [
+        ({"node": node.name, "name": part.name}, part)
+        for node in found.nodes
+        for part in (*node.channels, node.system)
+    ]
+    channels = found.channels
     yield from gauge("running", "1 while an engine runs.", (found.running, {}))
     yield from gauge("fine", "1 while nothing has failed or is down.", (found.is_fine, {}))
     yield from gauge(
         "messages",
         "Messages by queue and state.",
         *(
-            (count, {"queue": queue, "state": state})
-            for queue, counts in found.counts.items()
+            (count, {"node": node.name, "queue": queue, "state": state})
+            for node in found.nodes
+            for queue, counts in node.counts.items()
             for state, count in counts.items()
         ),
     )
@@ -130,7 +154,7 @@ def _metrics(found: status.Status) -> Iterator[str]:
     yield from gauge(
         "paused",
         "1 for a paused channel.",
-        *((part.state is Condition.PAUSED, {"name": part.name}) for part in found.channels),
+        *((part.state is Condition.PAUSED, labels) for labels, part in parts if part in channels),
     )
     yield from gauge(
         "last_success_timestamp_seconds",

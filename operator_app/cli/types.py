@@ -16,7 +16,7 @@ from operator_app.cli.output import (
     print_table,
 )
 from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, json_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import current_home, current_node
 from operator_app.core import codec
 from operator_app.operations import messages, types
 from operator_app.operations.types import Finding, Match, Trial
@@ -71,10 +71,10 @@ def try_command(
     A handler does run: what it does outside the exchange is not undone.
     Exits with 1 if the message would fail or wait.
     """
-    node = current_node()
     if for_parent:
-        click.echo(types.answer_parent(node, id, sys.stdin.buffer.read()))
+        click.echo(types.answer_parent(current_home(), id, sys.stdin.buffer.read()))
         return
+    node = messages.owner(current_home(), id)
     trial = types.try_message(node, id, types.draft_settings(node, settings, handlers))
     if as_json:
         print_json_lines([trial])

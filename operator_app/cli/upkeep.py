@@ -15,7 +15,11 @@ from operator_app.cli.parameters import (
     time_option,
     yes_option,
 )
-from operator_app.cli.session import chosen_home, current_node
+from operator_app.cli.session import (
+    chosen_home,
+    current_home,
+    current_node,
+)
 from operator_app.core.problems import Problem
 
 
@@ -25,7 +29,7 @@ def backup_command(file: Path) -> None:
     """Saves a consistent copy of the home, also while it runs. FILE may be a folder."""
     from operator_app.operations import backup
 
-    _tell(backup.make(current_node(), file))
+    _tell(backup.make(current_home(), file))
 
 
 @click.command("restore")
@@ -43,10 +47,10 @@ def confirm_command(send_again: bool) -> None:
     """Lets a home that was copied, moved or restored exchange."""
     from operator_app.operations import recovery
 
-    node = current_node()
-    _tell(recovery.confirm(node))
+    home = current_home()
+    _tell(recovery.confirm(home))
     if send_again:
-        _tell(recovery.send_again(node))
+        _tell(*map(recovery.send_again, home.all_nodes()))
 
 
 @click.command("send-again")
@@ -95,14 +99,14 @@ def doctor_command(as_json: bool, support_file: Path | None) -> None:
     findings = doctor.examine(chosen_home(), runs_handlers=True)
     if as_json:
         print_json_lines(
-            {"part": it.part, "name": it.name, "fine": it.is_fine}
+            {"part": it.part, "name": it.name, "node": it.node, "fine": it.is_fine}
             | {"code": it.outcome.code, "title": it.outcome.title()}
             for it in findings
         )
     else:
         for it in findings:
             words = describe(it.outcome).replace("\n", "\n      ")
-            subject = f"{it.part} {it.name}".strip()
+            subject = " ".join(filter(None, (it.node, it.part, it.name)))
             click.echo(f"{'ok  ' if it.is_fine else 'FAIL'}  {subject}: {words}")
     if support_file:
         support.save(chosen_home(), findings, support_file)

@@ -3,9 +3,9 @@
 import click
 from msgspec.structs import asdict
 
-from operator_app.cli.output import moment, print_json_lines, print_table
+from operator_app.cli.output import moment, print_json_lines
 from operator_app.cli.parameters import NUMBER, json_lines_option, limit_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import chosen_node, current_home, print_node_table
 from operator_app.core.states import Actor
 from operator_app.operations import workers
 
@@ -19,19 +19,22 @@ def workers_command() -> None:
 @json_lines_option
 def list_command(as_json: bool) -> None:
     """Lists who holds what, and since when."""
-    node = current_node()
-    found = workers.at_work(node)
+    node = current_home()
+    found = workers.at_work(node, chosen_node())
     if as_json:
         print_json_lines(found)
         return
-    print_table(
+    print_node_table(
         ("lock", "thread", "since", "seconds", "holds", "in hand", ""),
         (
             (
-                *(work.lock, work.thread, moment(work.started), round(work.seconds)),
-                work.job or f"messages: {work.messages}",
-                f"{row.id} {row.type} {row.subject}" if (row := work.current) else "",
-                "overdue" * work.overdue,
+                work.local_node,
+                (
+                    *(work.lock, work.thread, moment(work.started), round(work.seconds)),
+                    work.job or f"messages: {work.messages}",
+                    f"{row.id} {row.type} {row.subject}" if (row := work.current) else "",
+                    "overdue" * work.overdue,
+                ),
             )
             for work in found
         ),
@@ -44,7 +47,7 @@ def list_command(as_json: bool) -> None:
 @click.argument("lock", type=NUMBER)
 def abort_command(lock: int) -> None:
     """Takes LOCK away. The message in hand fails; the others of its group run again."""
-    workers.abort(current_node(), lock)
+    workers.abort(current_home(), lock)
 
 
 @click.command("journal")
@@ -54,14 +57,14 @@ def abort_command(lock: int) -> None:
 @json_lines_option
 def journal_command(search: str, by: Actor | None, limit: int, as_json: bool) -> None:
     """Shows the latest events and operators' actions."""
-    events = workers.journal(current_node(), limit, search, by)[::-1]
+    events = workers.journal(current_home(), limit, search, by, local_node=chosen_node())[::-1]
     if as_json:
         print_json_lines(asdict(each) | {"title": each.problem.title()} for each in events)
         return
-    print_table(
+    print_node_table(
         ("time", "by", "about", "times", "event"),
         (
-            (moment(each.last), each.actor, each.about, each.count, each.problem.title())
-            for each in events
+            (it.local_node, (moment(it.last), it.actor, it.about, it.count, it.problem.title()))
+            for it in events
         ),
     )

@@ -14,9 +14,11 @@ class Alert(Struct, frozen=True):
     problem: Problem
     about: str = ""  # a channel, or another part
     since: float | None = None
+    node: str = ""  # whose trouble it is, in a home with several
+    local_node: str = ""
 
     def line(self, translate: Translate = str) -> str:
-        return f"{self.about}: " * bool(self.about) + self.problem.title(translate)
+        return ": ".join(filter(None, (self.node, self.about, self.problem.title(translate))))
 
 
 class Source(NamedTuple):

@@ -26,3 +26,4 @@ class ObjectName(Struct, frozen=True):
     type: str  # the local name
     id: str
     node: str = ""  # whose id it is, unless it is the local one
+    local_node: str | None = None  # which node of the home is the local one, if not the caller's

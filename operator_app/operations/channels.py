@@ -27,12 +27,18 @@ class Part(Struct, kw_only=True):
     """A channel or the local system, with all its directions taken together."""
 
     name: str
+    local_node: str
     kind: str
     state: Condition
     problem: Problem | None  # as it was last seen, also if the engine has stopped since
     last_success: float | None
     last_received: float | None
     next_try: float | None
+
+    @property
+    def full_name(self) -> str:
+        """Unique in the home, and also the name of its secret."""
+        return f"{self.local_node}.{self.name}" if self.local_node else self.name
 
 
 def parts(node: Node, running: bool) -> tuple[list[Part], Part]:
@@ -47,6 +53,7 @@ def parts(node: Node, running: bool) -> tuple[list[Part], Part]:
         state = Condition.PAUSED if name in paused else _state(rows, started, is_continuous)
         return Part(
             name=name,
+            local_node=node.local_node,
             kind=str(kind),
             state=state,
             problem=down.problem if down else None,

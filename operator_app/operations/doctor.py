@@ -12,7 +12,6 @@ from operator_app.core.causes import upkeep as causes
 from operator_app.core.clock import local_time
 from operator_app.core.connector import load_all
 from operator_app.core.problems import Kind, Problem, Trouble
-from operator_app.core.registry import CONNECTORS
 from operator_app.exchange.handling.handlers import Handlers
 from operator_app.exchange.upkeep.backups import BACKUP, last_backup
 from operator_app.exchange.upkeep.disk_watch import shortage
@@ -34,6 +33,7 @@ class Finding(Struct, frozen=True):
     part: Part
     name: str  # a channel's, or that of a connector's component
     outcome: Problem
+    node: str = ""  # whose part it is, in a home with several
 
     @property
     def is_fine(self) -> bool:
@@ -51,26 +51,34 @@ def examine(home_path: Path | None, runs_handlers: bool = False) -> list[Finding
             with ThreadPoolExecutor(len(probes)) as pool:  # each silent server takes its time
                 outcomes = dict(zip(probes, pool.map(_outcome, probes.values()), strict=True))
     except Trouble as trouble:
-        outcomes = {("database", ""): trouble.problem}
-    return [Finding(*subject, cleaned(found)) for subject, found in outcomes.items() if found]
+        outcomes = {("database", "", ""): trouble.problem}
+    return [
+        Finding(part, name, cleaned(found), label)
+        for (part, name, label), found in outcomes.items()
+        if found
+    ]
 
 
-def _probes(node: Node, runs_handlers: bool) -> dict[tuple[Part, str], _Probe]:
-    handlers = node.settings.handlers.files if runs_handlers else ()
-    probes: dict[tuple[Part, str], _Probe] = {
-        ("database", ""): partial(_database, node),
-        ("home", ""): partial(recovery.doubt, node),
-        ("disk", ""): partial(_disk, node),
-        ("backup", ""): partial(_backup, node),
-        ("keyring", ""): partial(_keyring, node),
-        ("handlers", ""): partial(_handlers, node.home, handlers),
-        ("system", ""): partial(_system, node),
+def _probes(home: Node, runs_handlers: bool) -> dict[tuple[Part, str, str], _Probe]:
+    """By part, name and node."""
+    probes: dict[tuple[Part, str, str], _Probe] = {
+        ("database", "", ""): partial(_database, home),
+        ("home", "", ""): partial(recovery.doubt, home),
+        ("disk", "", ""): partial(_disk, home),
+        ("backup", "", ""): partial(_backup, home),
+        ("keyring", "", ""): partial(_keyring, home),
     }
-    for checks in load_all(connector.checks for connector in CONNECTORS):
-        probes |= {("component", name): probe for name, probe in checks(node).items()}
-    return probes | {
-        ("channel", name): partial(_channel, node, name) for name in node.settings.channels
-    }
+    for node in (home, *map(home.of_node, home.settings.nodes)):
+        label = home.settings.label_of(node.local_node)
+        handlers = node.settings.handlers.files if runs_handlers else ()
+        probes["handlers", "", label] = partial(_handlers, node.home, handlers)
+        probes["system", "", label] = partial(_system, node)
+        for checks in load_all(connector.checks for connector in node.settings.own_connectors):
+            for name, probe in checks(node).items():
+                probes["component", name, node.local_node and label] = probe
+        for name in node.settings.channels:
+            probes["channel", name, label] = partial(_channel, node, name)
+    return probes
 
 
 def _outcome(probe: _Probe) -> Problem | None:

@@ -30,6 +30,7 @@ def edit_and_retry(node: Node, id: int, body: bytes) -> int:
     if not messages.can_edit(row):
         raise NOT_EDITABLE(id=id)
     envelope.check_size(body)
+    node = node.of_node(row.local_node)
     with without_handlers(node) as runtime:
         copy = node.store.moves.replace(id, edited_copy(runtime, row, body))
     if copy is None:

@@ -44,8 +44,9 @@ class Choices(Struct):
 
     types: list[str]
     channels: list[str]
-    paused_types: set[str]
+    paused_types: set[str]  # at any of the nodes
     counts: dict[Queue, dict[State, int]]
+    local_nodes: list[str] = []  # with the removed ones that have messages
 
 
 def find(node: Node, filter: Filter) -> Iterator[Found]:
@@ -68,6 +69,11 @@ def row(node: Node, id: int) -> Row:
     for found in rows(node, [id]):
         return found
     raise NO_SUCH_MESSAGE(id=id)
+
+
+def owner(node: Node, id: int) -> Node:
+    """The node of the home that a message belongs to."""
+    return node.of_node(row(node, id).local_node)
 
 
 def everything(node: Node, filter: Filter) -> Iterator[Row]:
@@ -106,7 +112,13 @@ def detail(node: Node, id: int) -> Detail:
 
 
 def object_of(row: Row) -> ObjectName | None:
-    return ObjectName(row.type, row.subject, row.sender) if row.type and row.subject else None
+    is_named = row.type and row.subject
+    return ObjectName(row.type, row.subject, row.sender, row.local_node) if is_named else None
+
+
+def is_direct(row: Row) -> bool:
+    """Whether another node of the home delivered it. What an operator made has no version."""
+    return row.queue is Queue.INBOX and not row.channel and row.version is not None
 
 
 def can_retry(row: Row) -> bool:
@@ -119,15 +131,25 @@ def can_discard(row: Row) -> bool:
 
 
 def can_edit(row: Row) -> bool:
-    return bool(row.channel) and row.state in MOVES[Actor.OPERATOR][State.SUPERSEDED]
+    is_envelope = bool(row.channel) or is_direct(row)
+    return is_envelope and row.state in MOVES[Actor.OPERATOR][State.SUPERSEDED]
 
 
-def choices(node: Node) -> Choices:
-    pairs, paused = Browsing(node.store.database).types_and_channels(), paused_types(node)
-    types = {type for type, _ in pairs} | paused | node.settings.types.keys()
-    channels = {channel for _, channel in pairs} | node.settings.channels.keys()
+def choices(node: Node, local_node: str | None = None) -> Choices:
+    """None is for every node of the home."""
+    pairs, queues = Browsing(node.store.database).types_and_channels(), node.store.queues
+    types, channels = {type for type, _ in pairs}, {channel for _, channel in pairs}
+    paused: set[str] = set()
+    for each in _nodes(node, local_node):
+        paused |= paused_types(each)
+        types.update(each.settings.types)
+        channels.update(each.settings.channels)
     return Choices(
-        sorted(types - {""}), sorted(channels - {""}), paused, node.store.queues.counts()
+        sorted((types | paused) - {""}),
+        sorted(channels - {""}),
+        paused,
+        queues.counts(local_node),
+        [*dict.fromkeys([*node.settings.local_nodes, *queues.local_nodes()])],
     )
 
 
@@ -140,6 +162,16 @@ def pause_type(node: Node, type: str, paused: bool = True) -> None:
     if (type in paused_types(node)) != paused:
         node.store.moves.pause_type(type, paused)
         node.did((TYPE_PAUSED if paused else TYPE_RESUMED).problem(type=type))
+
+
+def pause_type_at(node: Node, local_node: str | None, type: str, paused: bool) -> None:
+    """None is for every node of the home."""
+    for each in _nodes(node, local_node):
+        pause_type(each, type, paused)
+
+
+def _nodes(node: Node, local_node: str | None) -> list[Node]:
+    return node.all_nodes() if local_node is None else [node.of_node(local_node)]
 
 
 def _awaited(node: Node, row: Row) -> Link | None:

@@ -39,6 +39,13 @@ class Node:
         view.store, view.secrets = self.store.of_node(local_node), self.secrets.of_node(local_node)
         return view
 
+    @property
+    def local_node(self) -> str:
+        return self.store.local_node
+
+    def all_nodes(self) -> list[Self]:
+        return [self.of_node(name) for name in self.settings.local_nodes]
+
     def __enter__(self) -> Self:
         return self
 

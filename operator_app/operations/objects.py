@@ -20,6 +20,7 @@ from operator_app.core.envelope import Alias
 from operator_app.core.filters import ObjectName
 from operator_app.core.listed import Listed
 from operator_app.core.references import is_uuid
+from operator_app.core.settings.root import Settings
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
 from operator_app.operations import editing, messages
@@ -59,6 +60,7 @@ class Story(Struct):
     aliases: list[Alias]
     chapters: list[Chapter]  # the oldest first
     earlier: int  # messages that are left out
+    local_node: str  # whose `type` and `id` these are
 
 
 def listing(
@@ -71,18 +73,24 @@ def listing(
 
 
 def story(node: Node, name: ObjectName) -> Story:
+    """All that happened to an object, at this node and at the home's others."""
+    node = node if name.local_node is None else node.of_node(name.local_node)
     known = _locate(node, name)
-    row = known.row if known else None
-    aliases = node.store.objects.aliases([row]).get(row, []) if row else []
-    type = known.type if known else name.type
-    came_as = {(name.node, type, name.id), *((at, type, id) for at, _, id in aliases)}
-    ids = Browsing(node.store.database).about(node.store.local_node, row, came_as)
+    aliases, ids = _traces(node, name, known)
     if not (known or ids):
         raise UNKNOWN_OBJECT(type=name.type, id=name.id)
+    type = known.type if known else name.type
+    own_name = ObjectName(type, known.id, node.settings.node) if known else name
+    for sibling in map(node.of_node, node.settings.siblings):
+        its_name = _name_at(sibling, node, own_name, aliases)
+        twin = _locate(sibling, its_name)
+        ids = sorted({*ids, *_traces(sibling, its_name, twin)[1]})
+        if twin and all(at != sibling.settings.node for at, _, _ in aliases):
+            aliases.append((sibling.settings.node, twin.type, twin.id))
     rows = messages.rows(node, ids[-LONGEST_STORY:])
     chapters = [Chapter(row) for row in rows]
     if known:
-        _judge(chapters, node.settings.node)
+        _judge(chapters, node.settings)
     telling = [each.row for each in chapters if each.fate is Fate.IN_FORCE] + rows[::-1]
     return Story(
         type=type,
@@ -92,7 +100,31 @@ def story(node: Node, name: ObjectName) -> Story:
         aliases=sorted(aliases) if known else [(name.node, name.type, name.id)],
         chapters=chapters,
         earlier=len(ids[:-LONGEST_STORY]),
+        local_node=node.local_node,
     )
+
+
+def _traces(
+    node: Node, name: ObjectName, known: KnownObject | None
+) -> tuple[list[Alias], list[int]]:
+    """One node's links to an object, and the ids of its messages about it."""
+    row = known.row if known else None
+    aliases = node.store.objects.aliases([row]).get(row, []) if row else []
+    type = known.type if known else name.type
+    came_as = {(name.node, type, name.id), *((at, type, id) for at, _, id in aliases)}
+    return [*aliases], Browsing(node.store.database).about(node.local_node, row, came_as)
+
+
+def _name_at(sibling: Node, node: Node, name: ObjectName, aliases: list[Alias]) -> ObjectName:
+    """What another node of the home calls an object: its own id if that is linked, else ours."""
+    settings, remote_type = sibling.settings, node.settings.of_type(name.type).remote_name
+    remote_type = remote_type or name.type
+    renamed = (type for type, rules in settings.types.items() if rules.remote_name == remote_type)
+    type = next(renamed, remote_type)
+    for at, _, id in aliases:
+        if at == settings.node:
+            return ObjectName(type, id, at)
+    return ObjectName(type, name.id, name.node or node.settings.node)
 
 
 def send_again(node: Node, type: str, id: str) -> None:
@@ -131,6 +163,7 @@ def compare(node: Node, id: int) -> str:
     """What taking this message's version would change in the object as it is now."""
     from operator_app.exchange.manual.amending import local_data
 
+    node = messages.owner(node, id)
     row, known = _losing(node, id)
     with without_handlers(node) as runtime:
         content = content_of(runtime.system().read([known.ref]), known.ref)
@@ -142,6 +175,7 @@ def take(node: Node, id: int) -> int:
     """Has this message's version applied here and sent to the others; returns the new message."""
     from operator_app.exchange.manual.amending import taking
 
+    node = messages.owner(node, id)
     row, known = _losing(node, id)
     with without_handlers(node) as runtime:
         (new,) = node.store.queues.add([taking(runtime, row, known)])
@@ -172,7 +206,10 @@ def _locate(node: Node, name: ObjectName) -> KnownObject | None:
     return next((found[ref] for ref in refs if ref in found), None)
 
 
-def _judge(chapters: list[Chapter], own_name: str) -> None:
+def _judge(chapters: list[Chapter], settings: Settings) -> None:
+    def author(chapter: Chapter) -> str:
+        return chapter.row.sender or settings.name_of(chapter.row.local_node)
+
     versions = []
     for chapter in chapters:
         row = chapter.row
@@ -182,11 +219,9 @@ def _judge(chapters: list[Chapter], own_name: str) -> None:
         elif row.whole and _was_in_force(row):
             versions.append(chapter)
     if all(each.row.version for each in versions):  # one may have waited while a later one went
-        versions.sort(
-            key=lambda each: (Decimal(each.row.version or 0), each.row.sender or own_name)
-        )
+        versions.sort(key=lambda each: (Decimal(each.row.version or 0), author(each)))
     for earlier, later in pairwise(versions):
-        if later.row.sender != earlier.row.sender and later.row.version != earlier.row.version:
+        if author(later) != author(earlier) and later.row.version != earlier.row.version:
             earlier.fate = Fate.OVERWRITTEN
     if versions:
         versions[-1].fate = Fate.IN_FORCE

@@ -13,6 +13,8 @@ from operator_app.core.causes.home import (
     SECRET_CHANGED,
     SETTINGS_CHANGED,
 )
+from operator_app.core.registry import SECRETS
+from operator_app.core.settings.base import TOP, KindSettings
 from operator_app.core.settings.files import anchor_files
 from operator_app.core.settings.root import (
     RESERVED_NAMES,
@@ -32,6 +34,11 @@ from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
 
 Tables = dict[str, Any]
 
+_HOME_SECRETS = {
+    "alerts",
+    *(it.name for it in SECRETS if not issubclass(it.settings, KindSettings)),
+}
+
 
 def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
     """Saves what `edit` makes of the settings. Raises Trouble, and then nothing changes."""
@@ -43,13 +50,30 @@ def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
             removed = before.of_node(name).channels.keys() - settings.of_node(name).channels.keys()
             node.store.of_node(name).notes.put(PAUSED_CHANNELS, dict.fromkeys(removed))
     if settings != before:
-        node.did(SETTINGS_CHANGED.problem())
+        node.of_node(TOP).did(SETTINGS_CHANGED.problem())
     return settings
 
 
 def update(node: Node, tables: Tables) -> Settings:
     """Changes only the keys given."""
     return change(node, lambda old: merged(old, tables))
+
+
+def node_tables(tables: Tables, local_node: str) -> Tables:
+    """The part of a home's tables that holds one node's system, types, handlers and channels."""
+    own: Tables = tables["nodes"].get(local_node, {}) if local_node else tables
+    return own
+
+
+def with_node_tables(tables: Tables, local_node: str, own: Tables) -> Tables:
+    """A home's tables, with these of one node's sections replaced."""
+    own = node_tables(tables, local_node) | own
+    return tables | {"nodes": tables["nodes"] | {local_node: own}} if local_node else own
+
+
+def update_node(node: Node, own: Tables) -> Settings:
+    """Changes only the keys given, which are those of this node's own sections."""
+    return update(node, {"nodes": {node.local_node: own}} if node.local_node else own)
 
 
 def read_file(node: Node, path: Path, encoding: str | None = None) -> Tables:
@@ -67,6 +91,20 @@ def import_file(
 
 def export_text(node: Node) -> str:
     return tomli_w.dumps(to_tables(node.settings.home))
+
+
+def owner_of_secret(home: Node, name: str, local_node: str | None) -> tuple[Node, str]:
+    """The node that a typed name means, and the secret's name there. Raises Trouble."""
+    settings = home.settings
+    for named in sorted(settings.nodes, key=len, reverse=True):
+        if name.startswith(f"{named}.") and name not in settings.channels:
+            return home.of_node(named), name.removeprefix(f"{named}.")
+    if name in _HOME_SECRETS:
+        return home, name
+    if local_node is None:  # a name with a dot may be that of a node still to be added
+        is_top = TOP in settings.local_nodes or "." in name
+        local_node = TOP if is_top else settings.choose_node(None)
+    return home.of_node(local_node), name
 
 
 def set_secret(node: Node, name: str, secret: str, in_memory: bool = False) -> None:

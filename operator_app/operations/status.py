@@ -9,27 +9,52 @@ from operator_app.core.causes.home import DATABASE_TROUBLE
 from operator_app.core.connector import load
 from operator_app.core.problems import Problem
 from operator_app.core.registry import QUEUES
+from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.exchange import alerts
 from operator_app.operations import channels
 from operator_app.operations.channels import Condition, Part
 from operator_app.operations.node import Node
+from operator_app.store.queues import Counts, total_of
 
 ENGINE = "engine"  # the key of the alert for a problem that the engine reports itself
 
 
-class Status(Struct, kw_only=True):
-    at: float
-    settings: Settings
-    running: bool
-    counts: dict[Queue, dict[State, int]]
-    own_queues: dict[str, dict[str, int]]  # the connectors': how many are in each state
+class NodeStatus(Struct, kw_only=True):
+    local_node: str
+    name: str
+    counts: Counts
     channels: list[Part]
     system: Part
     paused_types: list[str]
+
+
+class Status(Struct, kw_only=True):
+    """The state of a home. Its counts are totals, with the messages of removed nodes."""
+
+    at: float
+    settings: Settings
+    running: bool
+    counts: Counts
+    own_queues: dict[str, dict[str, int]]  # the connectors': how many are in each state
+    nodes: list[NodeStatus]
     oldest: tuple[int, float] | None  # the id of the message that has waited longest; since when
     alerts: list[Alert]
+
+    @property
+    def channels(self) -> list[Part]:
+        return [part for node in self.nodes for part in node.channels]
+
+    @property
+    def system(self) -> Part:
+        """Of several, the first that is down stands for all."""
+        systems = [node.system for node in self.nodes]
+        return next((part for part in systems if part.problem), systems[0])
+
+    @property
+    def paused_types(self) -> list[str]:
+        return sorted({type for node in self.nodes for type in node.paused_types})
 
     @property
     def changes(self) -> int:
@@ -55,26 +80,44 @@ class Status(Struct, kw_only=True):
         return not self.failed and not self.alerts
 
 
-def read(node: Node) -> Status:
-    store, report = node.store, node.engine.report()
-    running = report is not None
-    their_channels, system = channels.parts(node, running)
-    found = alerts.find(store, running)
+def read(node: Node, local_node: str | None = None) -> Status:
+    """None is for every node of the home. What troubles the home itself is always included."""
+    home = node.of_node(TOP)
+    store, report = home.store, home.engine.report()
+    running, by_node = report is not None, store.queues.counts_by_node()
+    views = home.all_nodes() if local_node is None else [home.of_node(local_node)]
+    nodes = [_of_node(view, by_node[view.local_node], running) for view in views]
+    found = [
+        alert
+        for alert in alerts.find(store, running)
+        if local_node in (None, alert.local_node) or not alert.node
+    ]
     if problem := report and report.problem:  # the engine could not record it, as on a full disk
         found.insert(0, Alert(ENGINE, problem))
         if problem.code == DATABASE_TROUBLE.code:
-            their_channels = [_halted(part, problem) for part in their_channels]
+            for each in nodes:
+                each.channels = [_halted(part, problem) for part in each.channels]
     return Status(
         at=store.clock.now(),
-        settings=node.settings,
+        settings=home.settings,
         running=running,
-        counts=store.queues.counts(),
+        counts=total_of(by_node.values()) if local_node is None else by_node[local_node],
         own_queues={queue.name: load(queue.counts)(store) for queue in QUEUES},
-        channels=their_channels,
-        system=system,
-        paused_types=sorted(store.notes.paused_types()),
-        oldest=store.queues.oldest_waiting(),
+        nodes=nodes,
+        oldest=store.queues.oldest_waiting(local_node),
         alerts=found,
+    )
+
+
+def _of_node(node: Node, counts: Counts, running: bool) -> NodeStatus:
+    its_channels, system = channels.parts(node, running)
+    return NodeStatus(
+        local_node=node.local_node,
+        name=node.settings.node,
+        counts=counts,
+        channels=its_channels,
+        system=system,
+        paused_types=sorted(node.store.notes.paused_types()),
     )
 
 

@@ -60,21 +60,25 @@ def _about(findings: Sequence[Finding]) -> dict[str, Any]:
         "findings": [
             # No message has a part in these, so their titles stay whole.
             _muted(each.outcome)
-            | {"part": each.part, "name": each.name, "title": each.outcome.title()}
+            | {"part": each.part, "name": each.name, "node": each.node}
+            | {"title": each.outcome.title()}
             for each in findings
         ],
     }
 
 
 def _from_database(node: Node) -> Iterator[tuple[str, str]]:
-    store = node.store
+    store, views = node.store, [node, *map(node.of_node, node.settings.nodes)]
     with suppress(Trouble):
-        for name in (*RESERVED_NAMES, *node.settings.channels):
-            node.secrets.find(name)  # from now on it is scrubbed
+        for view in views:
+            for name in (*RESERVED_NAMES, *view.settings.channels):
+                view.secrets.find(name)  # from now on it is scrubbed
     yield "settings.toml", settings.export_text(node)
     health = [
-        msgspec.structs.asdict(each) | {"problem": each.problem and _muted(each.problem)}
-        for each in store.health.all()
+        msgspec.structs.asdict(each)
+        | {"node": view.settings.node, "problem": each.problem and _muted(each.problem)}
+        for view in views
+        for each in view.store.health.all()
     ]
     state = {"running": node.engine.report() is not None, "queues": store.queues.counts()}
     yield "state.json", _json(state | {"health": health, "locks": store.locks.all()})

@@ -30,7 +30,13 @@ from operator_app.host.program import spawn
 from operator_app.host.secrets import scrub
 from operator_app.operations import messages
 from operator_app.operations.node import Node
-from operator_app.operations.settings import Tables, change, read_file
+from operator_app.operations.settings import (
+    Tables,
+    change,
+    node_tables,
+    read_file,
+    with_node_tables,
+)
 from operator_app.store.backlog import Backlog
 from operator_app.store.messages import cleaned
 
@@ -58,27 +64,35 @@ class _Request(Struct):
 def draft_settings(
     node: Node, file: Path | None, handlers: Sequence[Path] = (), rules: Tables | None = None
 ) -> Settings:
-    """The settings as if the file were imported, with these handler files and types' rules."""
-    tables = merged(to_tables(node.settings), read_file(node, file) if file else {})
+    """The home's settings as if the file were imported, with this node's handlers and rules."""
+    tables = merged(to_tables(node.settings.home), read_file(node, file) if file else {})
     if rules:
-        tables["types"] |= rules
+        tables = _with_rules(tables, node, rules)
     if handlers:
-        tables["handlers"] = {"files": [str(path.resolve()) for path in handlers]}
+        files = [str(path.resolve()) for path in handlers]
+        tables = with_node_tables(tables, node.local_node, {"handlers": {"files": files}})
     return from_tables(tables)
 
 
 def rules_of(node: Node, type: str) -> Tables:
-    rules: Tables = to_tables(node.settings)["types"].get(type, {})
+    own = node_tables(to_tables(node.settings.home), node.local_node)
+    rules: Tables = own.get("types", {}).get(type, {})
     return rules
 
 
 def save_rules(node: Node, rules: Tables) -> None:
     """Replaces the whole section of each type that is given."""
-    change(node, lambda tables: tables | {"types": tables["types"] | rules})
+    change(node, lambda tables: _with_rules(tables, node, rules))
+
+
+def _with_rules(tables: Tables, node: Node, rules: Tables) -> Tables:
+    types = node_tables(tables, node.local_node).get("types", {}) | rules
+    return with_node_tables(tables, node.local_node, {"types": types})
 
 
 def try_message(node: Node, id: int, settings: Settings) -> Trial:
-    """Keeps nothing. The handler does run, and in this process."""
+    """At the message's own node. Keeps nothing. The handler does run, and in this process."""
+    node = messages.owner(node, id)
     run = trial.try_inbound if messages.row(node, id).queue is Queue.INBOX else trial.try_outbound
     [message] = node.store.queues.read([id])
     with (
@@ -97,7 +111,7 @@ def try_message(node: Node, id: int, settings: Settings) -> Trial:
 def try_message_apart(node: Node, id: int, settings: Settings) -> Trial:
     """In a child process, so that a handler that hangs or crashes cannot take this one along."""
     command = ("--home", node.home.path, "types", "try", str(id), "--for-parent")
-    request = codec.encode(_Request(settings, node.secrets.in_memory))
+    request = codec.encode(_Request(settings.home, node.secrets.in_memory))
     pipe = subprocess.PIPE
     with spawn(*command, stdin=pipe, stdout=pipe, stderr=pipe) as child:
         try:
@@ -137,7 +151,7 @@ def latest_message(node: Node, type: str) -> int:
 
 
 def readiness(node: Node, type: str) -> Readiness:
-    settings, choices = node.settings, messages.choices(node)
+    settings, choices = node.settings, messages.choices(node, node.local_node)
     return Readiness(
         types=sorted({*choices.types, *settings.types}),
         type=type,
@@ -170,5 +184,5 @@ def link(node: Node, type: str, chosen: Sequence[tuple[Match, str]]) -> None:
 
 def _runtime(node: Node, settings: Settings) -> Runtime:
     runtime = Runtime(node.store, node.secrets)
-    runtime.settings = settings
+    runtime.settings = settings.of_node(node.local_node)
     return runtime

@@ -36,7 +36,7 @@ def condition(node: Node) -> Condition:
         free_bytes=free_bytes(node.home.path),
         last_backup=backing_up.last_backup(store),
         backup_folder=backing_up.scheduled_folder(store),
-        can_apply_again=recovery.can_apply_again(node),
+        can_apply_again=any(map(recovery.can_apply_again, node.all_nodes())),
         doubt=recovery.doubt(node),
         disk_problem=shortage(node.home, node.settings),
         backup_problem=store.health.get(backing_up.BACKUP, Role.WORK).problem,

@@ -17,6 +17,7 @@ class Work(Struct):
     """One row of the lock table."""
 
     lock: int
+    local_node: str
     run: str
     thread: str
     job: str | None  # None for a group of messages
@@ -27,12 +28,14 @@ class Work(Struct):
     current: Row | None  # the message in hand, or the first
 
 
-def at_work(node: Node) -> list[Work]:
+def at_work(node: Node, local_node: str | None = None) -> list[Work]:
+    """None is for the work of every node of the home."""
     locks, now = node.store.locks.all(), node.store.clock.now()
     rows = {row.id: row for row in messages.rows(node, [lock.current or 0 for lock in locks])}
     return [
         Work(
             lock=lock.id,
+            local_node=lock.local_node,
             run=lock.run,
             thread=lock.thread,
             job=lock.job,
@@ -43,6 +46,7 @@ def at_work(node: Node) -> list[Work]:
             current=rows.get(lock.current or 0),
         )
         for lock in locks
+        if local_node in (None, lock.local_node)
     ]
 
 
@@ -53,10 +57,12 @@ def is_running(node: Node) -> bool:
 
 def abort(node: Node, lock: int) -> None:
     """The message in hand fails, and the others of its group run again."""
-    thread = next((each.thread for each in node.store.locks.all() if each.id == lock), "")
-    if not node.store.claims.abort(lock):
-        raise NOTHING_TO_ABORT(id=lock)
-    node.did(WORK_ABORTED.problem(thread=thread))
+    for held in node.store.locks.all():
+        owner = node.of_node(held.local_node)
+        if held.id == lock and owner.store.claims.abort(lock):
+            owner.did(WORK_ABORTED.problem(thread=held.thread))
+            return
+    raise NOTHING_TO_ABORT(id=lock)
 
 
 def journal(

@@ -90,6 +90,10 @@ class Queues:
         )
         return next(((id, created) for id, created in rows), None)
 
+    def local_nodes(self) -> list[str]:
+        """The nodes that have ever had a message, also those that have left the settings."""
+        return [name for (name,) in self._database.rows("SELECT DISTINCT local_node FROM tally")]
+
     def counts(self, local_node: str | None = None) -> Counts:
         by_node = self.counts_by_node()
         return total_of(by_node.values()) if local_node is None else by_node[local_node]

@@ -6337,5 +6337,13 @@ Telegram: tgram://bot-token/chat-id
         <source>The triggers of “{tables}” are out of date: they miss edit times or replaced rows</source>
         <translation>Триггеры «{tables}» устарели: они не записывают время изменения или не замечают замещённые строки</translation>
     </message>
+    <message>
+        <source>Messages wait for a node that is no longer in the settings: {count}</source>
+        <translation>Сообщения ждут узла, которого больше нет в настройках: {count}</translation>
+    </message>
+    <message>
+        <source>Put the node back under the same name, and they go on. Or discard them.</source>
+        <translation>Верните узел в настройки под тем же именем, и они пойдут дальше. Или отбросьте их.</translation>
+    </message>
 </context>
 </TS>

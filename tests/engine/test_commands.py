@@ -78,7 +78,7 @@ def test_settings_import_changes_only_the_keys_given_unless_told_to_replace(call
     ("text", "named"),
     [
         ("[threads]\ninbx = 2", "inbx"),
-        ("[threads]\ninbox = 0", "threads.inbox"),
+        ("[threads]\ninbox = 0", "`inbox` must be at least 1 - at `threads`"),
         ('[channels.main]\nkind = "hub"\nurl = "http://h"\ndirection = "up"', "channels.main"),
         ('[channels.main]\nkind = "hub"\nurl = "http://me:hunter2@h"', "password"),
         ("[threads", "line 2"),

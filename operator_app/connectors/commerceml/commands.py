@@ -16,7 +16,7 @@ from operator_app.cli.output import (
     print_table,
 )
 from operator_app.cli.parameters import NEW_FILE, TABLE_ROWS, json_lines_option
-from operator_app.cli.session import current_node
+from operator_app.cli.session import current_home
 from operator_app.connectors.commerceml.exports import Action, ExportState, Remark
 from operator_app.connectors.commerceml.listings import Search
 from operator_app.connectors.commerceml.operations import exports
@@ -42,7 +42,7 @@ def exports_command() -> None:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def add_command(paths: tuple[Path, ...]) -> None:
     """Queues files, a folder or a zip as one export. Prints its id."""
-    added = exports.add(current_node(), paths)
+    added = exports.add(current_home(), paths)
     click.echo(added.export.id)
     if added.problem:
         click.echo(plain(added.problem.title()), err=True)
@@ -53,7 +53,7 @@ def add_command(paths: tuple[Path, ...]) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print all as JSON Lines.")
 def list_command(states: tuple[str, ...], as_json: bool) -> None:
     """Lists exports, the newest last."""
-    found = exports.listing(current_node(), [*map(ExportState, states)] or ExportState)
+    found = exports.listing(current_home(), [*map(ExportState, states)] or ExportState)
     if as_json:
         print_json_lines([*map(_as_json, found)][::-1])
     else:
@@ -64,7 +64,7 @@ def list_command(states: tuple[str, ...], as_json: bool) -> None:
 @_id_argument
 def show_command(id: int) -> None:
     """Shows an export, its files and its first remarks."""
-    node = current_node()
+    node = current_home()
     listed = exports.get(node, id)
     export = listed.export
     click.echo(f"Export {id}: {_state_of(listed)}, from {export.source}, {moment(export.created)}")
@@ -84,7 +84,7 @@ def show_command(id: int) -> None:
 def protocol_command(id: int, file: Path | None) -> None:
     """Prints an export's remarks as JSON Lines. With FILE, saves them as CSV."""
     if file:
-        click.echo(f"Remarks saved: {exports.save_remarks(current_node(), id, file)}", err=True)
+        click.echo(f"Remarks saved: {exports.save_remarks(current_home(), id, file)}", err=True)
         return
     print_json_lines(
         {
@@ -94,7 +94,7 @@ def protocol_command(id: int, file: Path | None) -> None:
             "code": r.problem.code,
             "cause": r.problem.title(),
         }
-        for r in exports.remarks(current_node(), id)
+        for r in exports.remarks(current_home(), id)
     )
 
 
@@ -103,14 +103,14 @@ def protocol_command(id: int, file: Path | None) -> None:
 @click.argument("file", type=NEW_FILE)
 def save_command(id: int, file: Path) -> None:
     """Saves an export's files, orders too, to FILE as a zip."""
-    exports.save_files(current_node(), id, file)
+    exports.save_files(current_home(), id, file)
 
 
 def _add_action(action: Action) -> None:
     @exports_command.command(action.value, help=_ACTIONS[action])
     @_id_argument
     def command(id: int) -> None:
-        click.echo(f"Export {id}: {_state_of(exports.act(current_node(), id, action))}", err=True)
+        click.echo(f"Export {id}: {_state_of(exports.act(current_home(), id, action))}", err=True)
 
 
 for _action in Action:
@@ -127,7 +127,7 @@ def export_command() -> None:
     """Prints every product as JSON Lines."""
     from operator_app.connectors.commerceml.operations import storefront
 
-    print_json_lines(storefront.everything(current_node()))
+    print_json_lines(storefront.everything(current_home()))
 
 
 @storefront_command.command("search")
@@ -137,7 +137,7 @@ def search_command(words: tuple[str, ...], as_json: bool) -> None:
     """Finds products by name, SKU, barcode or id."""
     from operator_app.connectors.commerceml.operations import storefront
 
-    found = storefront.find(current_node(), Search(" ".join(words)), TABLE_ROWS)
+    found = storefront.find(current_home(), Search(" ".join(words)), TABLE_ROWS)
     if as_json:
         print_json_lines(found.products)
     else:

@@ -15,7 +15,7 @@ from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.core.problems import Problem, Trouble
 from operator_app.operations.node import Node
-from operator_app.operations.settings import update
+from operator_app.operations.settings import update_node
 from operator_app.store.notes import SYSTEM, positions_of
 
 _POSITIONS = positions_of(SYSTEM)
@@ -67,7 +67,7 @@ def offer(node: Node) -> Offer:
 
 def choose(node: Node, choice: Choice) -> None:
     table = {"exchange_plan": choice.plan, "exchange_node": choice.node, "types": choice.types}
-    update(node, {"system": table})
+    update_node(node, {"system": table})
 
 
 def standing(node: Node) -> Standing:

@@ -14,6 +14,12 @@ WORK_OVERDUE = Cause(
     "Work on a message takes too long",
     "A handler may hang. The Workers page shows the message, and can abort the work.",
 )
+NODE_REMOVED = Cause(
+    "node_removed",
+    Kind.FAULT,
+    "Messages wait for a node that is no longer in the settings: {count}",
+    "Put the node back under the same name, and they go on. Or discard them.",
+)
 NOTHING_RECEIVED = Cause(
     "nothing_received",
     Kind.OUTAGE,

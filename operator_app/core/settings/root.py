@@ -158,6 +158,11 @@ class Settings(_WithHomeSections, frozen=True, kw_only=True):
     def sends(self) -> bool:
         return bool(self.siblings) or any(channel.sends for channel in self.channels.values())
 
+    @property
+    def own_connectors(self) -> list[Connector]:
+        """Those that report on this node. The ones that serve the home count as the top level's."""
+        return [each for each in self.connectors if self.local_node == TOP or not each.sections]
+
     def section(self, cls: type[_S]) -> _S:
         """A connector's top-level section, by its class."""
         section: _S = getattr(self, _SECTION_KEYS[cls])
@@ -171,6 +176,14 @@ class Settings(_WithHomeSections, frozen=True, kw_only=True):
         values = asdict(home) | asdict(home.nodes.get(local_node, _NO_NODE))
         values.update(node=local_node, nodes={}, whole=home)
         return _NamedNodeView(**values)
+
+    def name_of(self, local_node: str) -> str:
+        """A node's name in the exchange."""
+        return local_node or self.home.node
+
+    def label_of(self, local_node: str) -> str:
+        """The name that tells a node from the home's others; empty if it is the only one."""
+        return "" if self.local_nodes == [local_node] else self.name_of(local_node)
 
     def choose_node(self, name: str | None) -> str:
         """The local node with this name or, with no name, the only one. Raises Trouble."""

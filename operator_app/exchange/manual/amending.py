@@ -100,8 +100,9 @@ def _channel(runtime: Runtime, row: Row) -> Channel | None:
 
 
 def _incoming(runtime: Runtime, original: Message, body: bytes) -> NewMessage:
-    name, channel = original.channel, runtime.channel(original.channel)
-    stated = channel.read(body, original.meta)
+    name = original.channel  # empty if another node of the home delivered it
+    channel = runtime.channel(name) if name else None
+    stated = channel.read(body, original.meta) if channel else envelope.parse(body)
     # The transport's own key, such as a partition, orders the copy as it did the original.
     by_transport = original.key != codec.digest(original.body or b"").hex() and (
         original.order_key

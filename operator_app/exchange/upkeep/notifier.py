@@ -9,6 +9,7 @@ from operator_app.core import codec
 from operator_app.core.alerts import AlertState, mark_told, news_for, notice_of
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
+from operator_app.core.settings.base import TOP
 from operator_app.exchange import alerts
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host import notices
@@ -107,12 +108,12 @@ class Notifier(Cycle):
         return notices.addresses_in(secret) if secret else []
 
     def _note_expectations(self) -> None:
-        notes, runtime = self._store.notes, self._runtime
-        sources = {source.name for source in alerts.expected(self._store)}
-        now = str(runtime.clock.now())
-        if changed := sources ^ notes.topic(alerts.EXPECTED_SINCE).keys():
-            began = {name: now if name in sources else None for name in changed}
-            notes.put(alerts.EXPECTED_SINCE, began)
+        now = str(self._runtime.clock.now())
+        for store in map(self._store.of_node, {TOP, *self._runtime.settings.local_nodes}):
+            sources = {source.name for source in alerts.expected(store)}
+            if changed := sources ^ store.notes.topic(alerts.EXPECTED_SINCE).keys():
+                began = {name: now if name in sources else None for name in changed}
+                store.notes.put(alerts.EXPECTED_SINCE, began)
 
     def _forget_failure(self) -> None:
         if self._store.health.get(SECRET, Role.WORK).problem:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "backup": "cli.upkeep",
     "channels": "cli.channels",
     "confirm": "cli.upkeep",
+    "conflicts": "cli.conflicts",
     "demo": "cli.demo",
     "doctor": "cli.upkeep",
     "errors": "cli.errors",

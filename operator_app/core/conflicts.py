@@ -10,12 +10,16 @@ EXISTS = "$exists"  # stands among an object's fields for whether it is there or
 class ConflictKind(StrEnum):
     BOTH_EDITED = "both_edited"  # neither knew of the other's edit; the later one is in force
     FIRST_MEETING = "first_meeting"  # two existing objects were linked; each keeps its value
-    ENDLESS_REPLIES = (
-        "endless_replies"  # each system rewrites the other's value; each keeps its own
-    )
+    ENDLESS_REPLIES = "endless_replies"  # each system rewrites the other's; each keeps its own
+    EDITED_SINCE = "edited_since"  # the operator's choice ("theirs") met a still later edit
+
+    @property
+    def leaves_both(self) -> bool:
+        """Whether each side holds its own value until the operator decides."""
+        return self in (ConflictKind.FIRST_MEETING, ConflictKind.ENDLESS_REPLIES)
 
 
-class Conflict(Struct, kw_only=True):
+class Conflict(Struct, kw_only=True, gc=False):
     """Values are JSON with local names and ids. For EXISTS they are the whole object, or null."""
 
     kind: ConflictKind
@@ -24,5 +28,7 @@ class Conflict(Struct, kw_only=True):
     ours: bytes
     theirs: bytes
     ours_is_kept: bool
-    their_version: str  # of the field, which a settlement has to outrank
+    their_version: str  # of the field; a settlement has to outrank both versions
+    our_version: str = ""
+    our_node: str = ""  # set where "ours" is a third node's edit
     token: bytes = b""  # equal at both nodes, so that one home shows the conflict once

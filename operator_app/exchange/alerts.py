@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from operator_app.core.alerts import Alert, Source
 from operator_app.core.causes import alerts as causes
+from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.connector import load_all
 from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
@@ -27,6 +28,8 @@ def find(store: Store, running: bool) -> list[Alert]:
             key = f"{local_node}:{alert.key}" if local_node else alert.key
             label = "" if _is_about_home(alert, own) else settings.label_of(local_node)
             found.append(replace(alert, key=key, node=label, local_node=local_node))
+    if count := store.conflicts.count():  # a conflict is between nodes, and so the home's
+        found.append(Alert("conflicts", CONFLICTS_OPEN.problem(count=count)))
     return found
 
 

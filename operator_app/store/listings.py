@@ -1,6 +1,6 @@
 """Lists the ID map, the objects and the journal, with a search in each."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from itertools import starmap
 from typing import Any
@@ -21,7 +21,7 @@ from operator_app.store.models import (
     ObjectTable,
     RecordTable,
 )
-from operator_app.store.text_search import Sql, contains, joined, tells_of, unindexed
+from operator_app.store.text_search import Sql, among, contains, joined, tells_of, unindexed
 
 _LINK = (
     *(LinkTable.node, LinkTable.remote_type, LinkTable.remote_id),
@@ -64,6 +64,13 @@ class Listings:
             for type, id, deleted, node, body in self._matching(query, words, table.id, text)
         ]
 
+    def names(self, rows: Collection[int]) -> dict[int, str]:
+        """What a person would call the objects with these rows."""
+        query = ObjectTable.select(ObjectTable.id, NAMING).where(ObjectTable.id.in_(among(rows)))
+        return {
+            row: name_in_body(body) for row, body in self._database.select(_with_content(query))
+        }
+
     def journal(
         self, words: str, actor: Actor | None, limit: int, translate: Translate
     ) -> list[Event]:
@@ -100,13 +107,17 @@ class Listings:
 
 
 def _with_content(query: Sql) -> Sql:
-    """Joins each object's record or, failing that, the body of its latest message."""
+    """Joins each object's record or, failing that, the body of its latest message.
+
+    A settlement is passed over, because it holds only some fields.
+    """
     message = MessageTable
     latest = message.select(message.id).where(
         RecordTable.object.is_null(),
         message.object == ObjectTable.id,
         unindexed(message.queue) != Queue.CHANGES,
         ~message.deleted,
+        message.whole | (message.channel != "") | (message.subject != ObjectTable.local_id),
     )
     latest = latest.order_by(message.id.desc()).limit(1)
     query = query.join(RecordTable, JOIN.LEFT_OUTER, on=RecordTable.object == ObjectTable.id)

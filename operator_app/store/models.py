@@ -262,9 +262,17 @@ class ConflictTable(Table):
     token = BlobField(constraints=[SQL("UNIQUE")])
     created = FloatField()
     settled = FloatField(null=True)
+    our_version = TextField(constraints=_EMPTY)
+    our_node = TextField(constraints=_EMPTY)
 
 
 _index(ConflictTable, "conflict_open", "object", "settled IS NULL")
+_index(
+    ConflictTable,
+    "conflict_place",
+    "local_node type field kind our_node other_node created",
+    "settled IS NULL",
+)
 
 
 # Notes, the journal and figures

@@ -66,6 +66,7 @@ def rename_sender(store: Store, old: str, new: str) -> None:
             "UPDATE OR IGNORE link SET node = ?1 WHERE node = ?2",
             "UPDATE object SET source = ?1 WHERE source = ?2",
             "UPDATE conflict SET other_node = ?1 WHERE other_node = ?2",
+            "UPDATE conflict SET our_node = ?1 WHERE our_node = ?2",
         ):
             database.run(statement, (new, old))
 

@@ -6345,5 +6345,57 @@ Telegram: tgram://bot-token/chat-id
         <source>Put the node back under the same name, and they go on. Or discard them.</source>
         <translation>Верните узел в настройки под тем же именем, и они пойдут дальше. Или отбросьте их.</translation>
     </message>
+    <message>
+        <source>Choose one of: {sides}.</source>
+        <translation>Выберите один из узлов: {sides}.</translation>
+    </message>
+    <message>
+        <source>Conflicts left as they are: {count}</source>
+        <translation>Коллизий оставлено как есть: {count}</translation>
+    </message>
+    <message>
+        <source>Conflicts settled with the values of {node}: {count}</source>
+        <translation>Коллизий разрешено в пользу узла «{node}»: {count}</translation>
+    </message>
+    <message>
+        <source>Conflicts to settle: {count}</source>
+        <translation>Неразрешённых коллизий: {count}</translation>
+    </message>
+    <message>
+        <source>For it always to win, add the field to “Fields that this node owns” in its own settings.</source>
+        <translation>Чтобы его значение всегда было главным, добавьте поле в «Поля, за которые отвечает этот узел» в настройках самого узла.</translation>
+    </message>
+    <message>
+        <source>It may have been settled meanwhile.</source>
+        <translation>Возможно, её уже разрешили.</translation>
+    </message>
+    <message>
+        <source>No side can always win where a deletion meets an edit</source>
+        <translation>Для коллизий удаления и изменения нельзя назначить постоянный приоритет</translation>
+    </message>
+    <message>
+        <source>Settle these conflicts without making it a rule.</source>
+        <translation>Разрешите эти коллизии, не задавая правила.</translation>
+    </message>
+    <message>
+        <source>There is no open conflict {id}</source>
+        <translation>Нет неразрешённой коллизии с номером {id}</translation>
+    </message>
+    <message>
+        <source>Two systems gave one field different values. The Errors page shows both, and settles them.</source>
+        <translation>В двух системах у одного поля разные значения. На странице «Ошибки» можно увидеть оба и выбрать верное.</translation>
+    </message>
+    <message>
+        <source>Yes</source>
+        <translation>Да</translation>
+    </message>
+    <message>
+        <source>{node} is not in this home, so it does not own the field yet</source>
+        <translation>Узел «{node}» настраивается не здесь, поэтому приоритет ему пока не назначен</translation>
+    </message>
+    <message>
+        <source>“{node}” is no side in these conflicts</source>
+        <translation>Узел «{node}» не участвует в этих коллизиях</translation>
+    </message>
 </context>
 </TS>

@@ -2,6 +2,7 @@
 
 from operator_app.core.causes import (
     alerts,
+    conflicts,
     console,
     database,
     exchange,
@@ -13,7 +14,7 @@ from operator_app.core.causes import (
 from operator_app.core.problems import Cause
 from operator_app.core.registry import CONNECTORS
 
-_OWN = (alerts, console, database, exchange, home, http, mapping, upkeep)
+_OWN = (alerts, conflicts, console, database, exchange, home, http, mapping, upkeep)
 
 CAUSES = {
     cause.code: cause

@@ -14,6 +14,8 @@ from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.inbound.resolving import local_ref
 from operator_app.exchange.inbound.updates import Update
+from operator_app.exchange.merge import choices
+from operator_app.exchange.merge.field_versions import FieldVersions
 from operator_app.store import Store
 
 Effect = WritePlanner | Remote  # what was applied, or what a message waits for
@@ -48,7 +50,9 @@ def store_effects(
 def store_conflicts(store: Store, planners: Sequence[WritePlanner]) -> None:
     for planner in planners:
         for update in planner.updates:
-            if update.state and (update.state.conflicts or update.agreed):
+            if update.state and (
+                update.state.conflicts or update.state.settlements or update.agreed
+            ):
                 with store.write():
                     _store_conflicts_of(store, planner, update)
 
@@ -120,12 +124,26 @@ def _store_conflicts_of(store: Store, planner: WritePlanner, update: Update) -> 
     ref, remote = update.known.ref, planner.decoded.remote
     row = store.objects.mark_present([ref])[ref]
     names = sorted([(remote.aliases[0][0], remote.id), (update.state.node, ref[1])])
+    if settlements := update.state.settlements:
+        _close_settled(store, row, settlements)
     for conflict in update.state.conflicts:
         token = codec.digest(codec.encode([remote.aliases[0][1], names]) + conflict.token)
         store.conflicts.add(row, ref[0], replace(conflict, token=token))
     for field in update.agreed:
         store.conflicts.note_agreement(row, field)
-    update.state.conflicts, update.agreed = [], []
+    update.state.conflicts, update.state.settlements, update.agreed = [], {}, []
+
+
+def _close_settled(store: Store, row: int, settlements: FieldVersions) -> None:
+    if ids := store.conflicts.ids_of_object(row):
+        store.conflicts.settle(
+            [
+                each.id
+                for each in store.conflicts.open(ids)
+                if (version := settlements.get(each.conflict.field))
+                if choices.is_settled_by(each.conflict, version)
+            ]
+        )
 
 
 def _register_news(store: Store, planners: list[WritePlanner], updates: dict[Ref, Update]) -> None:

@@ -16,7 +16,7 @@ from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.identify import Identifier
-from operator_app.exchange.merge import field_versions
+from operator_app.exchange.merge import choices, field_versions
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersions
 from operator_app.exchange.merge.rules import Incoming, Merge
 from operator_app.exchange.merge.state import Data, ObjectState, digest_of
@@ -199,8 +199,9 @@ def _merge(
     }
     incoming = Incoming(sender=envelope.source, data=given, versions=_versions_of(decoded, given))
     if decoded.is_operators:
-        _outrank(state, incoming, decoded)
+        (choices.settle if decoded.is_settlement else choices.take)(state, incoming)
     else:
+        incoming.is_from_home = not decoded.message.channel
         incoming.is_resent = bool(envelope.repeats or known.attempted) or (
             str(envelope.version) == known.version
         )
@@ -318,18 +319,6 @@ def _is_first_meeting(
     ours = state.versions.get(EXISTS, NEVER_SET)
     is_telling = bool(identifier.links or known.field_versions)
     return is_telling and ours.nodes.isdisjoint(theirs.nodes)
-
-
-def _outrank(state: ObjectState, incoming: Incoming, decoded: DecodedMessage) -> None:
-    """Makes the operator's choice a local edit that follows both sides' versions."""
-    data, is_settlement = incoming.data, decoded.is_settlement
-    for name in (EXISTS, *(data or ())):
-        differs = name == EXISTS or not same(state.values.get(name), (data or {})[name])
-        if differs or is_settlement:
-            state.edit(name, state.now, after=incoming.versions.get(name, NEVER_SET))
-    names = (EXISTS, *(data or ()))
-    incoming.versions = {name: state.versions.get(name, NEVER_SET) for name in names}
-    incoming.is_resent = incoming.is_binding = True
 
 
 def _under_version_of(envelope: Envelope, known: KnownObject) -> KnownObject:

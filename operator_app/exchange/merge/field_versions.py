@@ -36,6 +36,7 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
     complete: bool = False  # its node holds every column of a list, so one that is lacking is gone
     inferred: bool = False  # it is the envelope's, from a sender that gives no field versions
     contested: bool = False  # another node's value is waiting for the operator's decision
+    settles: bool = False  # it ends the conflicts between edits that it has seen
     # These two never travel. Each is a digest of a value that another node is known to hold.
     replaced: str = ""
     declined: str = ""
@@ -106,6 +107,11 @@ def inferred(version: str | int | None, source: str) -> FieldVersion | None:
 
 def of_new_object(version: FieldVersion) -> str:
     return msgspec.json.encode([[version]]).decode()
+
+
+def only_one(text: str) -> FieldVersion:
+    """The version in what `of_new_object` gives."""
+    return _decode(text)[0].version
 
 
 def encode(versions: FieldVersions, present: Collection[str], rules: TypeSettings) -> str:

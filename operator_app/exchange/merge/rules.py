@@ -25,6 +25,7 @@ class Incoming(Struct, kw_only=True):
     versions: FieldVersions  # empty where the sender numbers nothing: then the last to come wins
     is_resent: bool = False  # what has this very version is written again
     is_binding: bool = False  # it is the operator's word, which even an owner follows
+    is_from_home: bool = False  # so a settlement in it is that operator's word too
     is_first_meeting: bool = False  # the object existed on both sides before they were linked
 
 
@@ -52,7 +53,7 @@ class Merge:
         for name, value in data.items():
             if self._takes(name, state.values.get(name), value):
                 self._take(name, value)
-        if state.is_schemaless:
+        if state.is_schemaless and not self._incoming.is_binding:
             lacking = (state.values.keys() | self._incoming.versions.keys()) - {EXISTS, *data}
             for name in filter(self._is_removed, sorted(lacking)):
                 if self._takes(name, state.values.get(name), None) and name in state.values:
@@ -78,7 +79,8 @@ class Merge:
         if value and stored and is_lines(value) and is_lines(stored):
             places = lines.match_rows(stored, value, state.rules.line_keys.get(name, ()))
             self.kept_rows[name] = places
-            if not (state.is_schemaless and state.versions[name].complete):
+            is_complete = state.is_schemaless and state.versions.get(name, NEVER_SET).complete
+            if self._incoming.is_binding or not is_complete:
                 value = lines.merge_rows(stored, value, places)
         if name not in state.values:
             differs = state.is_schemaless or state.current is None or not is_blank(value)
@@ -117,23 +119,38 @@ class Merge:
                 our_value, their_value
             )
             return False
+        if theirs.settles:
+            state.settlements[name] = theirs
         if state.equivalent(our_value, their_value):
-            self.agreed += [name] * bool(ours.declined)
             is_theirs = self._is_later(theirs, ours) and not self._keeps(name)
             self._settle(name, *((theirs, ours) if theirs.rank >= ours.rank else (ours, theirs)))
             if not incoming.versions:
                 state.versions[name] = theirs.having_seen(ours)
+            self._note_agreement(name, ours, theirs)
             return is_theirs
         takes = self._decide(name, ours, theirs, our_value, their_value)
         self.has_lost |= not takes
-        self.agreed += [name] * bool(takes and ours.declined)
+        if takes:
+            self._note_agreement(name, ours, theirs)
         return takes
+
+    def _note_agreement(self, name: str, ours: FieldVersion, theirs: FieldVersion) -> None:
+        """Ends a first meeting's conflict here, and tells the sender, which may show it too."""
+        state = self._state
+        if ours.declined:
+            self.agreed.append(name)
+            if not (theirs.settles or theirs.inferred):
+                state.reissue(name, state.versions[name], ours)
+                state.versions[name] = replace(state.versions[name], settles=True)
 
     def _decide(
         self, name: str, ours: FieldVersion, theirs: FieldVersion, our_value: Any, their_value: Any
     ) -> bool:
         """Chooses between two different values, where the sender's is news to this node."""
         state, incoming = self._state, self._incoming
+        may_settle = incoming.is_from_home or not self._keeps(name)
+        if theirs.settles and may_settle and theirs.follows(ours):
+            return self._settle(name, theirs, ours, is_taken=True)
         if self._keeps(name):
             return self._defend(name, ours, theirs, their_value)
         if ours.declined == short_digest(their_value):

@@ -52,6 +52,7 @@ class ObjectState:
         self.exists = bool(known.present and not known.deleted)
         self.unsent = bool(known.unsent)  # other nodes have yet to hear of some version
         self.conflicts: list[Conflict] = []
+        self.settlements: FieldVersions = {}  # versions that have ended conflicts just now
         self.current: Data | None = None if current is None else codec.decode(current)
         self.has_changed = known.digest != digest_of(current)
         self._has_base = base is not None or not self.has_changed
@@ -95,8 +96,14 @@ class ObjectState:
             owned=self.owns(name),
             complete=self.is_schemaless,
             replaced=old.replaced if is_again else self._digest_of_base(name),
+            settles=self._has_unsent_settlement(name),
         )
         self.unsent = True
+
+    def choose(self, name: str, after: FieldVersion) -> None:
+        """Like `edit`, for the operator's choice, which ends the conflicts that it has seen."""
+        self.edit(name, self.now, after)
+        self.versions[name] = self.settlements[name] = replace(self.versions[name], settles=True)
 
     def reissue(
         self, name: str, version: FieldVersion, over: FieldVersion, replies: int | None = None
@@ -110,6 +117,7 @@ class ObjectState:
             owned=self.owns(name) or (version.owned and replies is None),
             complete=self.is_schemaless,
             replaced=version.replaced,
+            settles=self._has_unsent_settlement(name) and replies is not None,
         )
         self.unsent = True
 
@@ -145,7 +153,12 @@ class ObjectState:
         ours_is_kept: bool = True,
     ) -> None:
         """Notes a conflict for the operator."""
-        edits = {self.versions.get(name, NEVER_SET).user_edit, their_version.user_edit}
+        our_version = self.versions.get(name, NEVER_SET)
+        edits = {our_version.user_edit, their_version.user_edit}
+        editor = "" if kind.leaves_both else our_version.user_edit[1]
+        is_third = editor != self.node and (
+            editor != other_node or kind is ConflictKind.EDITED_SINCE
+        )
         conflict = Conflict(
             kind=kind,
             field=name,
@@ -154,6 +167,8 @@ class ObjectState:
             theirs=codec.encode(theirs),
             ours_is_kept=ours_is_kept,
             their_version=field_versions.of_new_object(their_version),
+            our_version=field_versions.of_new_object(our_version),
+            our_node=editor if is_third else "",
             token=codec.encode([self.rules.rename.get(name, name), sorted(edits)]),
         )
         self.conflicts.append(conflict)
@@ -171,6 +186,10 @@ class ObjectState:
         return field_versions.encode(
             dict.fromkeys(self.values, NEVER_SET) | self.versions, self.values, self.rules
         )
+
+    def _has_unsent_settlement(self, name: str) -> bool:
+        version = self.versions.get(name, NEVER_SET)
+        return self.unsent and version.settles and version.by == self.node
 
     def _stored_versions(self, known: KnownObject) -> FieldVersions:
         if known.field_versions:

@@ -25,13 +25,13 @@ HOME_BUSY = 3
 class Program:
     """An engine or the hub, started again whenever it is found dead."""
 
-    def __init__(self, home, arguments, environment, is_up):
+    def __init__(self, home, arguments, environment, is_up, module=process):
         self.home = home
         self.is_up = is_up
         self.clock = home / "clock"
         self.children = []
         self.exits = Counter()
-        self._command = [sys.executable, "-m", process.__name__, "--home", str(home), *arguments]
+        self._command = [sys.executable, "-m", module.__name__, "--home", str(home), *arguments]
         self._environment = os.environ | environment | {process.CLOCK_VARIABLE: str(self.clock)}
         process.set_clock(self.clock, 0)
 
@@ -66,7 +66,7 @@ class Stage(ExitStack):
         kafka = self._kafka() if with_kafka else None
         self.engines = [self._engine(node, kafka, bug) for node in self.nodes]
         serve = ["hub", "serve", "--port", str(port), "--token-seconds", "2"]
-        self.hub = Program(self._hub_home, serve, {}, lambda: _listens(port))
+        self.hub = Program(self._hub_home, serve, {}, lambda: listens(port))
         self.programs = [*self.engines, self.hub]
         for program in self.programs:
             self.callback(program.kill)
@@ -114,6 +114,6 @@ class Stage(ExitStack):
         return broker.channel(broker.topic(), types=["Event.Kafka"])
 
 
-def _listens(port):
+def listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

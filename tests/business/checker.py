@@ -1,0 +1,207 @@
+"""Judges one round of the business run. It uses nothing of the product.
+
+A round begins and ends with the exchange at rest. The checker gets what the systems held at both
+moments, what the users saved in between, and the conflicts that the operator was shown.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from tests.business.model import (
+    COMPUTED,
+    EXISTS,
+    LINE_ORDER,
+    LINES,
+    NOTE,
+    NUMBERED,
+    PRIVATE_PERSON,
+    holders,
+    is_in_line,
+    name_of,
+)
+
+DIFFERENT = "fields in which the sides differ"
+LOST = "uncontested edits lost"
+NOT_SHOWN = "contested edits lost and not shown"
+UNEDITED = "values that no user or system gave"
+TWICE = "objects that exist twice"
+POSTED_AGAIN = "unchanged documents posted again"
+RESTLESS = "times that traffic did not stop"
+FAILED = "messages that failed or got stuck"
+FINDINGS = (DIFFERENT, LOST, NOT_SHOWN, UNEDITED, TWICE, POSTED_AGAIN, RESTLESS, FAILED)
+
+
+@dataclass
+class Finding:
+    kind: str
+    tag: str = ""
+    detail: str = ""
+
+
+class Checker:
+    def __init__(self):
+        self.findings = []
+        self._before = {}  # by type and tag, then by place: the cells
+        self._faulty = set()  # objects that have had their finding
+
+    def check(self, objects, edits, shown, rolled_back=()):
+        """`objects` has (place, type, tag, cells) for all that the systems hold.
+
+        `rolled_back` has (place, when) for each system that was restored from a backup.
+        """
+        now, found = defaultdict(dict), []
+        for place, type, tag, cells in objects:
+            if place in now[type, tag]:
+                found.append(Finding(TWICE, tag, f"{type} in {place}"))
+            now[type, tag][place] = cells
+        edits_of, shown_of = defaultdict(list), defaultdict(list)
+        for edit in edits:
+            edits_of[edit.type, edit.tag].append(edit)
+        for conflict in shown:
+            shown_of[conflict.type, conflict.tag].append(conflict)
+        for key in sorted(now.keys() | self._before.keys() | edits_of.keys()):
+            before = self._before.get(key, {})
+            if key in edits_of or now[key] != before:
+                conflicts = shown_of[key] + shown_of[key[0], None]
+                story = Story(*key, before, now[key], edits_of[key], conflicts, rolled_back)
+                found += story.findings()
+        self.findings += [each for each in found if each.tag not in self._faulty]
+        self._faulty |= {each.tag for each in found}
+        self._before = now
+
+
+class Story:
+    """What became of one object in one round."""
+
+    def __init__(self, type, tag, before, now, edits, shown, rolled_back):
+        self._type, self._tag = type, tag
+        self._places = now
+        self._before = {cell: value for cells in before.values() for cell, value in cells.items()}
+        self._now = {cell: value for cells in now.values() for cell, value in cells.items()}
+        self._edits = edits
+        self._shown = shown
+        self._rolled_back = rolled_back
+
+    def findings(self):
+        found = list(self._differences()) or [*self._lost_edits(), *self._stray_values()]
+        return [Finding(kind, self._tag, detail) for kind, detail in found]
+
+    def _differences(self):
+        for cell in self._now:
+            places = sorted(holders(self._type, cell))
+            values = {place: self._places.get(place, {}).get(cell) for place in places}
+            if len(set(values.values())) > 1:
+                yield DIFFERENT, f"{cell}: {values}"
+                return
+
+    def _lost_edits(self):
+        """An edit is in force, or a user who saw it has replaced it, or it lost and is shown."""
+        for edit in self._edits:
+            for cell, value in edit.after.items():
+                if self._now.get(cell) == value or self._was_replaced(edit, cell):
+                    continue
+                if self._is_systems_doing(edit, cell):
+                    continue
+                detail = f"{cell} = {value} at {edit.place}, now {self._now.get(cell)}"
+                if not self._is_contested(edit, cell):
+                    yield LOST, detail
+                elif not (self._is_shown(cell, value) or self._undoes(edit, cell)):
+                    yield NOT_SHOWN, detail
+
+    def _stray_values(self):
+        """A cell holds what it held, or what a user or its system's own rule has put there."""
+        if not self._now:
+            if self._before and not self._removals(EXISTS):
+                yield UNEDITED, "deleted"
+            return
+        for name in NUMBERED if "Метка" in self._now else ():
+            if not self._now.get(name):
+                yield UNEDITED, f"{name} is empty"
+        for cell in self._before.keys() | self._now.keys():
+            old, new = self._before.get(cell), self._now.get(cell)
+            if old == new or cell == LINE_ORDER or name_of(cell) in COMPUTED:
+                continue
+            if any(cell in edit.after and edit.after[cell] == new for edit in self._edits):
+                continue
+            is_given = (cell in NUMBERED and not old) or (cell == "Posted" and not self._before)
+            is_gone = is_in_line(cell) and not new and self._removals(cell, of_object=False)
+            if not (is_given or is_gone or self._has_side_effect(cell)):
+                yield UNEDITED, f"{cell} was {old}, now {new}"
+
+    def _was_replaced(self, edit, cell):
+        for other in self._edits:
+            if other is not edit and other.ended > edit.began:
+                if cell in other.before and other.before[cell] == edit.after[cell]:
+                    return True
+                # Who removes a line or an object removes what only other systems hold of it too,
+                # and does not mind what is empty.
+                is_unseen = other.place not in holders(self._type, cell) or not edit.after[cell]
+                if is_unseen and other in self._removals(cell) and name_of(cell) != EXISTS:
+                    return True
+        return False
+
+    def _is_systems_doing(self, edit, cell):
+        if any(place == edit.place and edit.began < when for place, when in self._rolled_back):
+            return True  # it may have gone with the database before anybody was told of it
+        return self._has_side_effect(cell)
+
+    def _has_side_effect(self, cell):
+        if cell == "КПП":
+            return self._now.get("ЮрФизЛицо") == PRIVATE_PERSON and not self._now.get(cell)
+        if cell == "Posted":  # 1C unposts what is deleted
+            return bool(self._removals(EXISTS))
+        if name_of(cell) == NOTE:  # it is in no message, so it goes with its row, or its database
+            return bool(self._rolled_back or (is_in_line(cell) and self._may_have_lost(cell[0])))
+        return False
+
+    def _may_have_lost(self, product):
+        """Whether a list without this line may have been in force for a while."""
+        return any((product, EXISTS) in edit.after for edit in self._edits)
+
+    def _removals(self, cell, of_object=True):
+        """The edits that removed the cell's line, or the whole object."""
+        wholes = [EXISTS] * of_object + ([(cell[0], EXISTS)] if is_in_line(cell) else [])
+        return [e for e in self._edits if any(e.after.get(each, True) is None for each in wholes)]
+
+    def _is_contested(self, edit, cell):
+        """Whether another system's user edited that field too, and this one did not build on it."""
+        seen = self._values_behind(edit, cell)
+        for other in self._edits:
+            if other.place == edit.place:
+                continue
+            if cell == EXISTS or other.after.get(EXISTS, True) is None:
+                return True
+            if is_in_line(cell):  # the lines are one field
+                if any(
+                    is_in_line(c) and (c != cell or v not in seen) for c, v in other.after.items()
+                ):
+                    return True
+            elif cell in other.after and other.after[cell] not in seen:
+                return True
+        return False
+
+    def _values_behind(self, edit, cell):
+        """The values, each typed only once, that led up to this edit."""
+        if cell in ("Оплачен", "Posted", "Контрагент") or name_of(cell) == EXISTS:
+            return set()
+        earlier = {e.after[cell]: e.before.get(cell) for e in self._edits if cell in e.after}
+        seen, value = set(), edit.before.get(cell)
+        while value and value not in seen:
+            seen.add(value)
+            value = earlier.get(value)
+        return seen
+
+    def _is_shown(self, cell, value):
+        fields = (EXISTS, LINES if is_in_line(cell) else cell)
+        return any(
+            conflict.field in fields and conflict.lost.get(cell) == value
+            for conflict in self._shown
+        )
+
+    def _undoes(self, edit, cell):
+        """A value that is changed and changed back between two polls was never changed."""
+        return any(
+            other.place == edit.place and other.began < edit.began and cell in other.after
+            for other in self._edits
+            if other.before.get(cell) == edit.after[cell]
+        )

@@ -1,0 +1,176 @@
+"""The firm's 1C base: its configuration, and what its users do in it."""
+
+import threading
+import uuid
+from collections import Counter
+from decimal import Decimal
+
+from tests.business.model import (
+    COLUMNS,
+    ERP,
+    EXISTS,
+    FIELDS,
+    LINES,
+    ORDER,
+    PARTNER,
+    PRIVATE_PERSON,
+    PRODUCT,
+    TAG,
+    cells_of,
+    held_by,
+    is_in_line,
+)
+from tests.support.onec import StandIn
+from tests.support.onec_metadata import TRADE, metadata_of
+
+SETS = {type: type.replace(".", "_") for type in (PRODUCT, PARTNER, ORDER)}
+NO_DATE = "0001-01-01T00:00:00"
+_OBJECT = "Ref_Key:Guid DataVersion DeletionMark:Boolean "
+CONFIGURATION = {
+    "ExchangePlan_Обмен": TRADE["ExchangePlan_Обмен"],
+    SETS[PRODUCT]: ("Ref_Key", _OBJECT + "Description"),
+    SETS[PARTNER]: ("Ref_Key", _OBJECT + "Description ИНН КПП Лимит:Double ЮрФизЛицо Комментарий"),
+    SETS[ORDER]: (
+        "Ref_Key",
+        _OBJECT + f"Number Posted:Boolean Метка НомерСборки Контрагент_Key>{SETS[PARTNER]} Адрес "
+        "ДатаОтгрузки:DateTime Комментарий Оплачен:Boolean СуммаДокумента:Double Статус Склад "
+        "НомерПоДаннымКлиента",
+    ),
+    f"{SETS[ORDER]}_{LINES}": (
+        "",
+        f"Номенклатура_Key>{SETS[PRODUCT]} Количество:Double Цена:Double Сумма:Double Серия "
+        "Содержание",
+    ),
+}
+
+
+def before_write(set, values):
+    """The configuration's code, which runs for users and for the exchange alike."""
+    if set == SETS[ORDER]:
+        for line in values[LINES]:
+            line["Сумма"] = Decimal(line["Количество"]) * line["Цена"]
+        values["СуммаДокумента"] = Decimal(sum(line["Сумма"] for line in values[LINES]))
+    elif values.get("ЮрФизЛицо") == PRIVATE_PERSON:
+        values["КПП"] = ""
+
+
+class TradeBase(StandIn):
+    """The stand-in, which also notes each posting that no change called for."""
+
+    def __init__(self):
+        super().__init__(metadata_of(CONFIGURATION))
+        self.before_write = before_write
+        self.writes = Counter()  # by the exchange
+        self.posted_again = []  # tags
+        self._due = set()  # documents that the exchange has changed and not yet posted
+        self._cut_short = set()
+        self._posted_lately = set()
+
+    def create(self, set, fields):
+        self.writes["created"] += 1
+        return super().create(set, fields)
+
+    def update(self, set, key, fields):
+        self.writes["updated"] += 1
+        old = self.get(set, key)
+        if self._typed(self.tables[set], old | fields) != old:
+            self._due.add(key)
+        return super().update(set, key, fields)
+
+    def post(self, set, key, posted):
+        self.writes["posted" if posted else "unposted"] += 1
+        document = self.get(set, key)
+        if posted and document["Posted"] and key not in self._due:
+            if key in self._cut_short:
+                self._cut_short.remove(key)
+                self.writes["posted again after a kill"] += 1
+            else:
+                self.posted_again.append(document[TAG[ORDER]])
+        self._due.discard(key)
+        self._posted_lately.add(key)
+        super().post(set, key, posted)
+
+    def note_kill(self):
+        """An engine that dies after a write cannot know whether the posting took place."""
+        with self.lock:
+            self._cut_short |= self._posted_lately
+
+    def note_quiet(self):
+        with self.lock:
+            self._cut_short, self._posted_lately, self.calls = set(), set(), []
+
+
+class OneC:
+    """The base as its users and the checker see it."""
+
+    name = ERP
+
+    def __init__(self, base):
+        self.base = base
+        self.in_use = threading.Lock()
+        self._keys = {}  # by tag
+
+    def add_products(self, count):
+        return [self.base.edit(SETS[PRODUCT], Description=f"Товар {n}") for n in range(count)]
+
+    def has_changes(self):
+        return bool(self.base.registered)
+
+    def objects(self, type):
+        """(id, tag, cells) for each; the cells of a marked one are empty."""
+        with self.base.lock:
+            return [
+                (values["Ref_Key"], values[TAG[type]], self._cells(type, values))
+                for values in self.base.all(SETS[type])
+            ]
+
+    def edit(self, type, tag, decide, pause):
+        """1C refuses to save a form whose object has changed meanwhile, so an edit is one step."""
+        with self.base.lock:
+            values = self._find(type, tag)
+            found = self._cells(type, values) if values else {}
+            after = decide(found)
+            partner = after.get("Контрагент") and self._find(PARTNER, after["Контрагент"])
+            if not after or (values and not found) or ("Контрагент" in after and not partner):
+                return None
+            if values is None:
+                values = {"Ref_Key": str(uuid.uuid1(node=1)), LINES: []}
+                values["Number"] = f"ТД-{len(self.base.objects.get(SETS[type], ())) + 1:06}"
+            fields = {cell: value for cell, value in after.items() if not is_in_line(cell)}
+            if partner:
+                fields["Контрагент_Key"] = partner["Ref_Key"]
+            if after.get(EXISTS, True) is None:
+                fields |= {"DeletionMark": True, "Posted": False}
+            if type == ORDER:
+                fields[LINES] = _edited_lines(values[LINES], after)
+            self.base._store(SETS[type], values | fields, before_write)
+            return found, after
+
+    def _find(self, type, tag):
+        objects = self.base.objects.get(SETS[type], {})
+        if self._keys.get(tag) not in objects:
+            self._keys |= {values[TAG[type]]: key for key, values in objects.items()}
+        return objects.get(self._keys.get(tag))
+
+    def _cells(self, type, values):
+        if values["DeletionMark"]:
+            return {}
+        header = {name: values.get(name) for name in held_by(ERP, FIELDS[type])}
+        if type == PARTNER:
+            return cells_of(header)
+        partner = self.base.objects[SETS[PARTNER]].get((values["Контрагент_Key"],), {})
+        header["Контрагент"] = partner.get(TAG[PARTNER])
+        if header["ДатаОтгрузки"] == NO_DATE:
+            del header["ДатаОтгрузки"]
+        names = held_by(ERP, COLUMNS)
+        lines = [(row["Номенклатура_Key"], {n: row[n] for n in names}) for row in values[LINES]]
+        return cells_of(header, lines)
+
+
+def _edited_lines(rows, after):
+    rows = {row["Номенклатура_Key"]: dict(row) for row in rows}
+    for cell, value in after.items():
+        if is_in_line(cell):
+            rows.setdefault(cell[0], {"Номенклатура_Key": cell[0]})[cell[1]] = value
+    kept = [row for row in rows.values() if row.get(EXISTS, True)]
+    return [row | {"LineNumber": number} for number, row in enumerate(kept, 1)]

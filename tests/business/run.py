@@ -1,0 +1,158 @@
+"""The business run: rounds of edits and faults, each followed by rest and a check."""
+
+import json
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from tests.business import checker
+from tests.business.checker import Checker, Finding
+from tests.business.stage import POLL_SECONDS, Stage
+from tests.business.users import Users
+
+PRODUCTS = 100
+
+
+@dataclass
+class Result:
+    findings: list[Finding]
+    edits: list = field(default_factory=list)
+    conflicts: list = field(default_factory=list)
+    counts: Counter = field(default_factory=Counter)  # of faults, conflicts and writes to 1C
+
+    def tally(self):
+        found = Counter(finding.kind for finding in self.findings)
+        return {kind: found[kind] for kind in checker.FINDINGS}
+
+
+class Run:
+    def __init__(self, stage, seed, patience):
+        self.stage = stage
+        self.random = random.Random(seed)
+        self.checker = Checker()
+        self.result = Result(self.checker.findings)
+        self.users = Users(stage.places, stage.erp.add_products(PRODUCTS), seed)
+        self._patience = patience
+        self._conflicts = []  # of this round
+        self._rolled_back = []
+
+    def play(self, edits, seconds, faults):
+        """One round. False if the exchange did not come to rest, which ends the run."""
+        start = time.monotonic()
+        moments = sorted(start + self.random.uniform(0, seconds) for _ in faults)
+        with ThreadPoolExecutor(1) as pool:
+            working = pool.submit(self.users.work, edits, seconds)
+            for moment, fault in zip(moments, faults, strict=True):
+                self.wait_for(lambda moment=moment: time.monotonic() > moment, seconds)
+                fault(self)
+            while not self.wait_for(working.done):
+                pass
+            working.result()
+        is_at_rest = self.come_to_rest()
+        self._check(is_at_rest)
+        return is_at_rest
+
+    def kill(self):
+        stage = self.stage
+        victim = self.random.choice([*stage.programs, stage.engines[stage.office]])
+        self.wait_for(victim.is_up)
+        time.sleep(self.random.uniform(0, 0.3))
+        victim.kill()
+        if victim is stage.engines[stage.office]:
+            stage.base.note_kill()
+        self.result.counts[f"kill -9 of {'the hub' if victim is stage.hub else 'an engine'}"] += 1
+        victim.revive()
+
+    def wait_for(self, condition, patience=None):
+        """Meanwhile restarts what has died, as a service manager would. False on a timeout."""
+        deadline = time.monotonic() + (patience or self._patience)
+        while not condition():
+            if time.monotonic() > deadline:
+                return False
+            for program in self.stage.programs:
+                program.revive()
+            time.sleep(0.05)
+        return True
+
+    def come_to_rest(self):
+        """Whether the traffic stops, and is still the same two polls later."""
+        deadline = time.monotonic() + self._patience
+        while self.wait_for(self._is_idle, max(deadline - time.monotonic(), 0.01)):
+            traffic = self.stage.traffic()
+            time.sleep(2 * POLL_SECONDS)
+            if traffic and traffic == self.stage.traffic():
+                return True
+        return False
+
+    def _is_idle(self):
+        if self.stage.messages()["failed"]:
+            self._attend_to_errors()
+        return self.stage.traffic()
+
+    def _attend_to_errors(self):
+        """No message should fail. One that does is counted, and discarded to let the run go on."""
+        for home in self.stage.homes:
+            for line in home.call("errors", "list", "--json").stdout.splitlines():
+                group = json.loads(line)
+                detail = f"{home.name}, message {group['example']}: {group['title']}"
+                self.result.findings += [Finding(checker.FAILED, "", detail)] * group["count"]
+                home.call("errors", "discard", group["group"], "--yes")
+
+    def _check(self, is_at_rest):
+        stage, result = self.stage, self.result
+        edits, self.users.edits = self.users.edits, []
+        result.edits += edits
+        result.findings += [Finding(checker.POSTED_AGAIN, tag) for tag in stage.base.posted_again]
+        stage.base.posted_again = []
+        if not is_at_rest:
+            before = stage.messages()
+            time.sleep(5 * POLL_SECONDS)
+            kind = checker.FAILED if before == stage.messages() else checker.RESTLESS
+            result.findings.append(Finding(kind, "", f"messages: {dict(+before)}"))
+            return
+        for home in stage.homes:
+            self._conflicts += stage.take_conflicts(home)
+        objects = stage.objects()
+        shown = [stage.shown(conflict) for conflict in self._conflicts]
+        self.checker.check(objects, edits, shown, self._rolled_back)
+        result.conflicts += self._conflicts
+        result.counts.update(f"conflicts shown: {each.kind}" for each in shown)
+        self._conflicts, self._rolled_back = [], []
+        stage.base.note_quiet()
+
+
+def run(
+    folder,
+    seed,
+    edits,
+    kills,
+    restores=0,
+    *,
+    postgres=None,
+    bug=None,
+    round_size=1000,
+    rate=200,
+    patience=120.0,
+    progress=lambda result: None,
+):
+    """Without the address of a `postgres` server, the shop runs on SQLite. `rate` is a second's."""
+    with Stage(folder, postgres, bug) as stage:
+        run = Run(stage, seed, patience)
+        rounds = -(-edits // round_size)
+
+        def share(total, number):
+            return total * (number + 1) // rounds - total * number // rounds
+
+        if not run.come_to_rest():
+            raise TimeoutError("the products did not arrive")
+        for number in range(rounds):
+            faults = [Run.kill] * share(kills, number)
+            count = share(edits, number)
+            if not run.play(count, count / rate, faults):
+                break
+            progress(run.result)
+        run.result.counts.update({f"in 1C: {what}": n for what, n in stage.base.writes.items()})
+        run.result.counts["messages"] = stage.messages().total()
+        return run.result

@@ -42,5 +42,5 @@ class Backlog:
             table.state.in_(sorted(WAITING)),
             table.queue == Queue.INBOX,
             table.local_node == self._local_node,
-            table.type == type,
+            unindexed(table.type) == type,
         )

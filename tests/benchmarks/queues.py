@@ -42,8 +42,8 @@ def measure(scale):
         lambda: draining(bodies, HANDLER),
         lambda: huey_queue.best_drain_rate(bodies[:few]),
     )
-    yield Figure("inbox to applied, with ID map and history", copied, "/s", "huey", peer, 5)
-    yield Figure("the same through a user's handler", handled, "/s", "huey", peer, 5)
+    yield Figure("inbox to applied, with ID map and history", copied, "/s", "huey", peer, 10)
+    yield Figure("the same through a user's handler", handled, "/s", "huey", peer, 8)
 
     bulk, single, peer = medians(
         lambda: registering(len(bodies), Exchange.register_many),

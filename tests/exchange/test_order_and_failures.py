@@ -2,6 +2,7 @@ import pytest
 
 from operator_app.core.problems import Trouble
 from operator_app.engine.cycle_thread import CycleThread
+from operator_app.exchange.inbound.worker import InboxWorker
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.runtime import Planned
 from operator_app.operations.editing import edit_and_retry
@@ -206,3 +207,13 @@ def test_a_thread_stays_until_the_database_has_taken_its_commit(shop, monkeypatc
     thread.start()
     assert thread.wait(30_000)
     assert (shop.states(), shop.runtime.groups) == (["done"], set())
+
+
+def test_quick_work_is_left_to_one_thread_until_that_one_slows_down(shop):
+    shop.receive(*(envelope(str(n), {}) for n in range(3000)))
+    while shop.states().count("done") < 1000:
+        shop.inbox_worker.step()
+    other, done = InboxWorker(shop.runtime, "inbox 2"), shop.states().count("done")
+    assert other.step() > 0 and shop.states().count("done") == done
+    shop.clock.advance(1)
+    assert other.step() == 0 and shop.states().count("done") > done

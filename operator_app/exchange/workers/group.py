@@ -1,4 +1,4 @@
-"""A claimed group of messages, from the first of them to the commit."""
+"""Holds a claimed group of messages and their results, from the claim to the commit."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -15,7 +15,7 @@ Keep = Callable[[Sequence[Effect]], Callable[[], None] | None]
 
 
 class Group(Generic[Effect]):
-    """Its thread iterates over it and records results. The watchdog may step in at any time.
+    """Collects the results as its thread iterates over it. The watchdog may step in at any time.
 
     `keep` stores effects in the transaction of the results, just before them. What it returns
     is called just after them.

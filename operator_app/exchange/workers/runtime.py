@@ -68,6 +68,7 @@ class Runtime:
         self.wakeups = Wakeups()
         self.object_locks = ObjectLocks()
         self.groups: set[Group[Any]] = set()  # in work now
+        self.sole_workers: dict[str, tuple[str, float]] = {}  # by queue: a thread, since when
         self.progress = 0  # grows with all work that may lead to more
         self.hold: Problem | None = None  # while set, nothing new is taken in
         self.translator: Callable[[str], Translate] = lambda language: str  # the engine sets it

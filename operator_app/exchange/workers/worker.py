@@ -1,4 +1,4 @@
-"""What the three queues' cycles have in common: claim a group, work on it, commit it."""
+"""Runs the loop that all three queues share: claim a group, work on it, commit it."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -18,15 +18,20 @@ from operator_app.store.claims import Claim, Revoked
 from operator_app.store.locks import OVERDUE, Owner
 from operator_app.store.messages import AttemptResult, Isolation, Message
 
-LARGEST_GROUP = 1024
+LARGEST_GROUP = 2048
+QUICK_GROUP = 512  # messages; a group grows this large only if none of them waits for anything
 GROUP_SECONDS = 0.15  # a longer one would keep work from other threads, and Stop waiting
 IDLE_REST = 5.0  # new work wakes a thread; this is for a wake-up that got lost
 CROWDED_REST = 0.02
 BUSY_DELAY = 0.2
-PUT_ASIDE = 600.0  # seconds, unless the other side is seen to work sooner
+PUT_ASIDE = (
+    600.0  # seconds for a message that met an outage, unless the other side is seen to work sooner
+)
 
 
 class QueueWorker(Cycle, Generic[Effect]):
+    """Serves one queue in one thread. A subclass says what the work is."""
+
     def __init__(self, runtime: Runtime, thread: str, queue_name: str, breaker: Breaker) -> None:
         self.runtime = runtime
         self.store = runtime.store
@@ -58,6 +63,11 @@ class QueueWorker(Cycle, Generic[Effect]):
         """Nothing is ready."""
 
     @property
+    def has_outside_system(self) -> bool:
+        """Whether another program does part of the work, so that threads can overlap with it."""
+        return True
+
+    @property
     def settled(self) -> bool:
         breaker = self._breaker
         return breaker.stays_down or (
@@ -86,11 +96,14 @@ class QueueWorker(Cycle, Generic[Effect]):
             return 0.0
         if rest := self._breaker.wait():
             return rest
+        if self._would_only_slow_another():
+            return GROUP_SECONDS
         failures = self._breaker.failures
         peek = self.store.claims.peek(self.queue_name)
         claim = peek.ready and self.store.claims.claim(
             self.queue_name, self._owner, 1 if failures else self._size
         )
+        self.runtime.sole_workers.pop(self.queue_name, None)
         if claim:
             self._run(claim, failures)
             return 0.0
@@ -142,13 +155,21 @@ class QueueWorker(Cycle, Generic[Effect]):
         """For a message whose object another thread has."""
         group.record(AttemptResult(message, State.PENDING, delay=BUSY_DELAY))
 
+    def _would_only_slow_another(self) -> bool:
+        """Threads that only compute take turns at the interpreter, and are slower than one."""
+        thread, since = self.runtime.sole_workers.get(self.queue_name, (None, 0.0))
+        is_at_it = self.runtime.clock.steady() - since < 2 * GROUP_SECONDS
+        return thread not in (None, self._owner.thread) and is_at_it
+
     def _run(self, claim: Claim, failures: int) -> None:
         runtime = self.runtime
         self._group = group = Group(runtime, claim, self.keep)
         runtime.groups.add(group)
         if self._stopping:
             group.end()
-        if claim.leaves_more:
+        if claim.leaves_more and len(claim.messages) >= QUICK_GROUP and not self.has_outside_system:
+            runtime.sole_workers[self.queue_name] = self._owner.thread, group.started
+        elif claim.leaves_more:
             runtime.wakeups.wake_one(self.queue_name)
         try:
             self.work(group)

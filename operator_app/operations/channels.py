@@ -13,6 +13,8 @@ from operator_app.operations.node import Node
 from operator_app.store.health import Health, Role
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
 
+__all__ = ["SYSTEM"]
+
 
 class Condition(StrEnum):
     WORKING = "working"

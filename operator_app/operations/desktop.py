@@ -29,9 +29,10 @@ def keep_log(node: Node) -> None:
 
 
 def place_of_secret(node: Node, name: str) -> SecretPlace:
-    if os.environ.get(variable_of(name)):
+    full_name = node.secrets.full_name(name)
+    if os.environ.get(variable_of(full_name)):
         return "environment"
-    if name in node.secrets.in_memory:
+    if full_name in node.secrets.in_memory:
         return "memory"
     try:
         return "keyring" if node.secrets.find(name) else "nowhere"

@@ -46,7 +46,6 @@ class Choices(Struct):
     channels: list[str]
     paused_types: set[str]  # at any of the nodes
     counts: dict[Queue, dict[State, int]]
-    local_nodes: list[str] = []  # with the removed ones that have messages
 
 
 def find(node: Node, filter: Filter) -> Iterator[Found]:
@@ -149,7 +148,6 @@ def choices(node: Node, local_node: str | None = None) -> Choices:
         sorted(channels - {""}),
         paused,
         queues.counts(local_node),
-        [*dict.fromkeys([*node.settings.local_nodes, *queues.local_nodes()])],
     )
 
 

@@ -76,6 +76,15 @@ def update_node(node: Node, own: Tables) -> Settings:
     return update(node, {"nodes": {node.local_node: own}} if node.local_node else own)
 
 
+def remove_node(home: Node, name: str) -> None:
+    """Takes a named node out of the settings. What the home keeps of it stays."""
+
+    def without(tables: Tables) -> Tables:
+        return tables | {"nodes": {key: it for key, it in tables["nodes"].items() if key != name}}
+
+    change(home, without)
+
+
 def read_file(node: Node, path: Path, encoding: str | None = None) -> Tables:
     """A relative file name in it means a file beside it, or else one in the home."""
     tables, folder = read_toml(path, encoding), path.resolve().parent

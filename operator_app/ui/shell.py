@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from operator_app.core.connector import load
 from operator_app.core.registry import REMEDIES
+from operator_app.core.settings.root import Settings
 from operator_app.operations.engine import EngineKeeper, EngineState, Phase
 from operator_app.operations.node import Node
 from operator_app.ui.engine_panel import EnginePanel
@@ -38,6 +39,9 @@ class BasePage(QWidget):
         self.title.setMinimumHeight(32)
         self.head = row(self.title, STRETCH)
 
+    def enter(self) -> None:
+        """Called each time that the page is about to be shown, before `open`."""
+
     def open(self, argument: Any) -> None:
         """Someone came here by `shell.go(key, argument)`. A refresh follows."""
 
@@ -54,7 +58,8 @@ class Shell(QMainWindow):
 
     def __init__(self, node: Node, keeper: EngineKeeper) -> None:
         super().__init__()
-        self.node = node
+        self.node = node  # the home, as its top level sees it
+        self.chosen = node  # the node that a page or a panel about one node is for
         self.next_home: Path | None = None  # to be opened when this window has ended
         self.tasks = Tasks(self)
         self.pulse = Pulse(node, keeper, self.tasks, self)
@@ -87,14 +92,30 @@ class Shell(QMainWindow):
     def engine(self) -> EngineState:
         return self.pulse.engine
 
+    @property
+    def settings(self) -> Settings:
+        """The home's settings, as the pulse last read them."""
+        return self.pulse.status.settings if self.pulse.status else Settings()
+
+    @property
+    def has_several_nodes(self) -> bool:
+        """A node that was removed counts for as long as its messages need the operator."""
+        alerts = self.pulse.status.alerts if self.pulse.status else []
+        return len(self.settings.local_nodes) > 1 or any(alert.node for alert in alerts)
+
+    def choose(self, local_node: str) -> None:
+        self.chosen = self.node.of_node(local_node)
+
     def start_engine(self) -> None:
         self.pulse.start()
 
-    def go(self, key: str, argument: object = None) -> None:
-        """Shows a page. Without an argument it is as the operator left it."""
-        if self._trail and not self.page.may_leave(lambda: self.go(key, argument)):
+    def go(self, key: str, argument: object = None, local_node: str | None = None) -> None:
+        """Shows a page. Without an argument or a node it is as the operator left it."""
+        if self._trail and not self.page.may_leave(lambda: self.go(key, argument, local_node)):
             self.sidebar.mark(self.place)
             return
+        if local_node is not None:
+            self.choose(local_node)
         if self._trail[-1:] != [(key, argument)]:
             self._trail = [*self._trail[-_LONGEST_TRAIL:], (key, argument)]
         self._show(key, argument)
@@ -175,6 +196,7 @@ class Shell(QMainWindow):
         self._stack.setCurrentWidget(self.page)
         self._toast.raise_()
         self.sidebar.mark(self.place)
+        self.page.enter()
         if argument is not None:
             self.page.open(argument)
         self._timer.start(int(self.page.refresh_every * 1000))
@@ -187,7 +209,7 @@ class Shell(QMainWindow):
 
     def _update(self) -> None:
         if status := self.pulse.status:
-            name = status.settings.node or tr("New node")
+            name = status.settings.node or ", ".join(status.settings.nodes) or tr("New node")
             self.sidebar.node_name.setText(name)
             self.setWindowTitle(f"{name} — {tr('Exchange Operator')}")
             counts = Counter(errors=status.unnoted)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from operator_app.core.alerts import Alert
 from operator_app.core.registry import COMPONENTS
-from operator_app.operations.channels import Condition
+from operator_app.operations.channels import SYSTEM, Condition
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import Status
 from operator_app.ui.formats import Look
@@ -34,9 +34,11 @@ def part_name(about: str) -> str:
 
 
 def line_of(alert: Alert, status: Status) -> str:
-    is_channel = alert.about in status.settings.channels
+    is_channel = alert.about in status.settings.of_node(alert.local_node).channels
     part = tr("Channel “{name}”", name=alert.about) if is_channel else part_name(alert.about)
-    return f"{part}: {title_of(alert.problem)}" if part else title_of(alert.problem)
+    if alert.node and alert.about == SYSTEM:
+        part = ""  # the node's name says it
+    return ": ".join(filter(None, (alert.node, part, title_of(alert.problem))))
 
 
 def verdict_on(engine: EngineState, status: Status) -> Verdict:
@@ -51,7 +53,7 @@ def verdict_on(engine: EngineState, status: Status) -> Verdict:
     if status.alerts:
         [alert] = status.alerts
         return Verdict(line_of(alert, status), advice_of(alert.problem), _TROUBLE, alert)
-    paused = [part.name for part in status.channels if part.state is Condition.PAUSED]
+    paused = [part.full_name for part in status.channels if part.state is Condition.PAUSED]
     if paused := paused + status.paused_types:
         text = tr("Their messages wait: {names}", names=", ".join(paused))
         look = Look("pause-circle", Tone.WARNING)

@@ -132,10 +132,6 @@
         <translation>У изменения нет содержимого: объект читается, когда до него доходит очередь.</translation>
     </message>
     <message>
-        <source>A channel connects this node with the others. To set one up, you need the address of a hub or of Kafka, and the secret that its administrator gave you.</source>
-        <translation>Канал связывает этот узел с другими. Для настройки нужны адрес хаба или Kafka и секрет, который выдал администратор.</translation>
-    </message>
-    <message>
         <source>A channel that is silent for so long counts as trouble. 0: never</source>
         <translation>Если канал молчит так долго, это считается сбоем. 0 — не следить</translation>
     </message>
@@ -5710,10 +5706,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Укажите один из них параметром --node.</translation>
     </message>
     <message>
-        <source>Further systems in this home. They exchange with each other directly.</source>
-        <translation>Другие системы в этом каталоге данных. Они обмениваются между собой напрямую.</translation>
-    </message>
-    <message>
         <source>Systems</source>
         <translation>Системы</translation>
     </message>
@@ -6396,6 +6388,82 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>“{node}” is no side in these conflicts</source>
         <translation>Узел «{node}» не участвует в этих коллизиях</translation>
+    </message>
+    <message>
+        <source>A channel connects this node with the others. To set one up, you need the address of a hub or of Kafka, and the secret that its administrator gave you. Systems that this computer reaches itself need no channel: add each of them.</source>
+        <translation>Канал связывает этот узел с другими. Для настройки нужны адрес хаба или Kafka и секрет, выданный администратором. Системам, доступным с этого компьютера, канал не нужен: просто добавьте каждую из них.</translation>
+    </message>
+    <message>
+        <source>Add a system</source>
+        <translation>Добавить систему</translation>
+    </message>
+    <message>
+        <source>All systems</source>
+        <translation>Все системы</translation>
+    </message>
+    <message>
+        <source>Continue</source>
+        <translation>Продолжить</translation>
+    </message>
+    <message>
+        <source>For which system?</source>
+        <translation>Для какой системы?</translation>
+    </message>
+    <message>
+        <source>In the queue</source>
+        <translation>В очереди</translation>
+    </message>
+    <message>
+        <source>It is no longer read or written, and its settings are deleted. Its messages and its ID map are kept, and come back with a system of the same name.</source>
+        <translation>Обмен с ней прекратится, а её настройки будут удалены. Сообщения и таблица идентификаторов сохранятся и вернутся, если добавить систему с тем же именем.</translation>
+    </message>
+    <message>
+        <source>New system</source>
+        <translation>Новая система</translation>
+    </message>
+    <message>
+        <source>No systems yet</source>
+        <translation>Систем пока нет</translation>
+    </message>
+    <message>
+        <source>Remove “{name}”?</source>
+        <translation>Удалить «{name}»?</translation>
+    </message>
+    <message>
+        <source>Remove…</source>
+        <translation>Удалить…</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>Система</translation>
+    </message>
+    <message>
+        <source>System&apos;s name</source>
+        <translation>Имя системы</translation>
+    </message>
+    <message>
+        <source>The first system&apos;s name</source>
+        <translation>Имя первой системы</translation>
+    </message>
+    <message>
+        <source>The one that is set up already needs a name too, such as “erp”</source>
+        <translation>Уже настроенной системе тоже нужно имя, например «erp»</translation>
+    </message>
+    <message>
+        <source>The system&apos;s settings</source>
+        <translation>Настройки системы</translation>
+    </message>
+    <message>
+        <source>The systems of this home. They exchange with each other directly, with no hub.</source>
+        <translation>Системы этой установки. Между собой они обмениваются напрямую, без хаба.</translation>
+    </message>
+    <message>
+        <source>This system&apos;s handlers and threads.</source>
+        <translation>Обработчики и потоки этой системы.</translation>
+    </message>
+    <message>
+        <source>Try now</source>
+        <translation>Повторить сейчас</translation>
     </message>
 </context>
 </TS>

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from operator_app.operations.engine import EngineKeeper
+from operator_app.ui.text import tr
 from operator_app.ui.window import MainWindow
 
 TIMEOUT_MS = 30_000
@@ -142,7 +143,12 @@ class User:
 
 
 def cells(table):
-    """The texts of a table view, row by row."""
+    """The texts of a table view, row by row. A home with one node has no column for it."""
     model, role = table.model(), Qt.ItemDataRole.DisplayRole
-    columns = range(model.columnCount())
+    columns = [
+        place
+        for place in range(model.columnCount())
+        if not table.isColumnHidden(place)
+        or model.headerData(place, Qt.Orientation.Horizontal, role) != tr("System")
+    ]
     return [[model.index(r, c).data(role) for c in columns] for r in range(model.rowCount())]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def make(shell: "Shell", _: str) -> Card:
+    node = shell.chosen
     card = Card(tr("Sending the database's changes"))
 
     def show(script: str) -> None:
@@ -27,13 +28,13 @@ def make(shell: "Shell", _: str) -> Card:
         dialog.open()
 
     def ask() -> None:
-        shell.tasks.run(card, lambda: sql.setup_script(shell.node), show)
+        shell.tasks.run(card, lambda: sql.setup_script(node), show)
 
     def install() -> None:
         shell.tasks.run_long(
             card,
             tr("Installing the tables and triggers"),
-            lambda _: sql.install(shell.node),
+            lambda _: sql.install(node),
             lambda _: shell.toast(tr("The tables and triggers are installed")),
             may_cancel=False,
         )

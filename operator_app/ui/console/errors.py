@@ -14,6 +14,10 @@ from operator_app.ui.console.wording import time_width
 from operator_app.ui.dialogs import ask_text, show_problem
 from operator_app.ui.extensions import panels_of
 from operator_app.ui.formats import KIND_LOOKS, Look, moment, number, queue_name
+from operator_app.ui.nodes import (
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import advice_of, plural, title_of, tr, translate
@@ -46,7 +50,8 @@ class ErrorsPage(Page):
         empty = EmptyState("check-circle-outline", "")
         advice = tr("When messages fail, they appear here, grouped by what went wrong.")
         empty.say("check-circle-outline", tr("No failed messages"), advice, Tone.GOOD)
-        self.table: Table[ErrorGroup] = Table(_columns(), lambda group: group.signature, empty)
+        self.table: Table[ErrorGroup] = Table(_columns(shell), lambda group: group.signature, empty)
+        show_node_column(shell, self.table, 1)
         self.table.chosen.connect(self._show_chosen)
         self.table.opened.connect(lambda group: shell.go("messages", group.filter))
         self.card = _GroupCard(self)
@@ -139,7 +144,8 @@ class _GroupCard(Card):
             self._note.hide()
 
     def _go_to_remedy(self) -> None:
-        self._page.shell.go(REMEDIES[self._group.problem.code].page)
+        page, nodes = REMEDIES[self._group.problem.code].page, self._group.nodes
+        self._page.shell.go(page, None, max(nodes, key=nodes.__getitem__))
 
     def _ask_note(self) -> None:
         page, group = self._page, self._group
@@ -156,7 +162,7 @@ class _GroupCard(Card):
         )
 
 
-def _columns() -> list[Column[ErrorGroup]]:
+def _columns(shell: "Shell") -> list[Column[ErrorGroup]]:
     def look(group: ErrorGroup) -> Look:
         return _NOTED if group.note else Look(KIND_LOOKS[group.problem.kind].icon, Tone.BAD)
 
@@ -165,6 +171,7 @@ def _columns() -> list[Column[ErrorGroup]]:
 
     return [
         Column(tr("What went wrong"), lambda group: title_of(group.problem), 0, look, tone),
+        node_column(shell, lambda group: group.nodes),
         Column(tr("Messages"), lambda group: number(group.count), 9, tone=tone, right=True),
         Column(tr("Queue"), lambda group: ", ".join(map(queue_name, group.queues)), 11, tone=tone),
         Column(tr("First"), lambda group: moment(group.first), time_width(), tone=tone),

@@ -13,6 +13,10 @@ from operator_app.operations.messages import Choices
 from operator_app.ui.console.parts import Choice, typed_search
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.formats import moment, queue_name, state_name
+from operator_app.ui.nodes import (
+    NodeFilter,
+)
+from operator_app.ui.shell import Shell
 from operator_app.ui.text import later, tr, translate
 from operator_app.ui.widgets import row
 
@@ -26,11 +30,12 @@ _ASK, _GIVEN = "ask", "given"
 
 
 class FilterBar(QWidget):
-    def __init__(self, changed: Callable[[Filter], object]) -> None:
+    def __init__(self, shell: Shell, changed: Callable[[Filter], object]) -> None:
         super().__init__()
         self._filter = Filter(translate=translate)
         self._changed = changed
         self.search = typed_search(tr("A number, a name, an id, an error"), self._choose)
+        self._node = NodeFilter(shell, self._choose)
         self._queue = Choice(tr("Queue"), tr("All queues"), self._choose, 8)
         self._queue.offer((queue.value, queue_name(queue)) for queue in Queue)
         self._state = Choice(tr("State"), tr("Any state"), self._choose, 8)
@@ -41,8 +46,10 @@ class FilterBar(QWidget):
         self._time = Choice(tr("Time"), tr("Any time"), self._choose_time, 8)
         self._time.offer((str(seconds), translate(text)) for seconds, text in _RECENT.items())
         self._time.offer([(_ASK, tr("From … to …"))])
-        layout = row(self.search, self._queue, self._state, self._channel, self._type, self._time)
-        for place, share in enumerate((30, 13, 15, 13, 16, 14)):
+        layout = row(
+            self.search, self._node, self._queue, self._state, self._channel, self._type, self._time
+        )
+        for place, share in enumerate((30, 13, 13, 15, 13, 16, 14)):
             layout.setStretch(place, share)
         self.setLayout(layout)
 
@@ -53,6 +60,7 @@ class FilterBar(QWidget):
     def put(self, filter: Filter) -> None:
         self._filter = replace(filter, translate=translate)
         self.search.setText(filter.search)
+        self._node.choose(filter.local_node)
         self._queue.choose(str(filter.queue or ""))
         names = ", ".join(state_name(state) for state in State if state in filter.states)
         self._state.choose(_key_of(filter.states), names)
@@ -65,6 +73,7 @@ class FilterBar(QWidget):
         self._filter = replace(
             self._filter,
             ids=(),
+            local_node=self._node.local_node,
             search=self.search.text().strip(),
             queue=Queue(self._queue.value) if self._queue.value else None,
             states=frozenset(map(State, self._state.value.split())),

@@ -1,5 +1,7 @@
 """The ID map."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,10 +12,17 @@ from operator_app.core.listed import NamedLink
 from operator_app.core.problems import Problem
 from operator_app.operations import ids
 from operator_app.operations.ids import Imported
+from operator_app.operations.node import Node
 from operator_app.ui.console.link_dialog import LinkDialog
 from operator_app.ui.console.parts import Depth, dotted, shortcut, typed_search
 from operator_app.ui.dialogs import Dialog, ask_file, ask_new_file, confirm
 from operator_app.ui.formats import NOTHING, Look, number
+from operator_app.ui.nodes import (
+    NodeFilter,
+    ask_node,
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, title_of, tr
@@ -31,22 +40,27 @@ class IdMapPage(Page):
         super().__init__(shell)
         self.head.addWidget(button(tr("Import…"), self._ask_import, "import"))
         self.head.addWidget(button(tr("Export…"), self._ask_export, "export"))
-        add = button(tr("Add a link…"), lambda: LinkDialog(self).open(), "plus", "primary", "Ins")
+        add = button(tr("Add a link…"), self._ask_link, "plus", "primary", "Ins")
         self.head.addWidget(add)
 
         self._empty = EmptyState("link-variant", "")
-        self.table: Table[NamedLink] = Table(_columns(), lambda row: row.link.alias, self._empty)
+        self.table: Table[NamedLink] = Table(
+            _columns(shell), lambda row: (row.local_node, row.link.alias), self._empty
+        )
+        show_node_column(shell, self.table, 2)
         self.table.chosen.connect(self._show_chosen)
         self.table.opened.connect(self._correct)
         self._depth = Depth(self.table, self.refresh)
         self._search = typed_search(
             tr("Find a name, an id, a type or a node"), self._depth.start_over
         )
+        self._system = NodeFilter(shell, self._depth.start_over)
         self._count = Label(tone=Tone.MUTED)
         story = button(tr("The object's story"), self._open_story, "cube-outline")
         unlink = button(tr("Unlink…"), self._ask_unlink, "link-variant-off", tip="Del")
         self._for_one = (story, button(tr("Correct…"), self._correct, "pencil-outline"), unlink)
-        self.body.addWidget(self._search)
+        self.body.addLayout(row(self._search, self._system))
+        self._system.follow_pulse()
         self.body.addWidget(self.table, 1)
         self.body.addLayout(row(self._count, STRETCH, *self._for_one))
         shortcut(self, "Ins", add.click)
@@ -58,8 +72,9 @@ class IdMapPage(Page):
 
     def refresh(self) -> None:
         limit, words = self._depth.rows, self._search.text().strip()
-        self.read(lambda: ids.listing(self.node, limit, words), self.table.put)
-        self.read(lambda: ids.count(self.node), self._show_count, "count")
+        at = self._system.local_node
+        self.read(lambda: ids.listing(self.node, limit, words, at), self.table.put)
+        self.read(lambda: ids.count(self.node, at), self._show_count, "count")
         if words:
             self._empty.say("magnify", tr("Nothing matches"))
         else:
@@ -77,14 +92,25 @@ class IdMapPage(Page):
             each.setEnabled(bool(self.table.selected()))
 
     def _open_story(self) -> None:
-        self.shell.go("objects", ObjectName(*self.table.selected()[0].link.ref))
+        link, _, local_node = self.table.selected()[0]
+        self.shell.go("objects", ObjectName(*link.ref, local_node=local_node))
+
+    def _for_node(self, title: str, then: Callable[[Node], object]) -> None:
+        """Each node has an ID map of its own. Asks which, unless the list shows only one."""
+        if (local_node := self._system.local_node) is None:
+            ask_node(self.shell, title, then)
+        else:
+            then(self.node.of_node(local_node))
+
+    def _ask_link(self) -> None:
+        self._for_node(tr("Link to an existing object"), lambda node: LinkDialog(self, node).open())
 
     def _correct(self) -> None:
-        for link, *_ in self.table.selected():
-            LinkDialog(self, link).open()
+        for link, _, local_node in self.table.selected():
+            LinkDialog(self, self.node.of_node(local_node), link).open()
 
     def _ask_unlink(self) -> None:
-        link = self.table.selected()[0].link
+        link, _, local_node = self.table.selected()[0]
         confirm(
             self,
             tr("Unlink {type} {id}?", type=link.remote_type, id=link.remote_id),
@@ -94,11 +120,14 @@ class IdMapPage(Page):
                 node=link.node,
             ),
             tr("Unlink"),
-            lambda: self.act(lambda: ids.unlink(self.node, link.alias)),
+            lambda: self.act(lambda: ids.unlink(self.node.of_node(local_node), link.alias)),
             danger=True,
         )
 
     def _ask_export(self) -> None:
+        self._for_node(tr("Export the ID map"), self._export)
+
+    def _export(self, node: Node) -> None:
         # Excel splits at semicolons wherever a comma is the decimal point.
         separator = (
             ";" if "," in (QLocale.system().decimalPoint(), QLocale().decimalPoint()) else ","
@@ -108,7 +137,7 @@ class IdMapPage(Page):
             self.shell.tasks.run_long(
                 self,
                 tr("Saving"),
-                lambda _: ids.export_file(self.node, path, separator),
+                lambda _: ids.export_file(node, path, separator),
                 lambda count: self.shell.toast(plural("{n} link saved", "{n} links saved", count)),
                 may_cancel=False,
             )
@@ -116,20 +145,23 @@ class IdMapPage(Page):
         ask_new_file(self, tr("Export the ID map"), "id-map.csv", save)
 
     def _ask_import(self) -> None:
-        ask_file(self, tr("Import links"), "CSV (*.csv *.txt)", self._import)
+        title, kinds = tr("Import links"), "CSV (*.csv *.txt)"
+        self._for_node(
+            title, lambda node: ask_file(self, title, kinds, partial(self._import, node))
+        )
 
-    def _import(self, path: Path, replace: bool = False) -> None:
+    def _import(self, node: Node, path: Path, replace: bool = False) -> None:
         self.shell.tasks.run_long(
             self,
             tr("Importing"),
-            lambda _: ids.import_file(self.node, path, replace),
-            lambda result: self._report(path, result),
+            lambda _: ids.import_file(node, path, replace),
+            lambda result: self._report(node, path, result),
             may_cancel=False,
         )
 
-    def _report(self, path: Path, result: Imported) -> None:
+    def _report(self, node: Node, path: Path, result: Imported) -> None:
         if result.conflicts:
-            self._show_conflicts(path, result)
+            self._show_conflicts(node, path, result)
             return
         counts = (
             (tr("{count} corrected", count=number(result.corrected)), result.corrected),
@@ -140,7 +172,7 @@ class IdMapPage(Page):
         self.shell.toast(dotted(added, *(text for text, count in counts if count)))
         self.shell.refresh()
 
-    def _show_conflicts(self, path: Path, result: Imported) -> None:
+    def _show_conflicts(self, node: Node, path: Path, result: Imported) -> None:
         text = plural(
             "{n} line of {file} needs correcting.",
             "{n} lines of {file} need correcting.",
@@ -160,18 +192,19 @@ class IdMapPage(Page):
         dialog.body.addWidget(lines, 1)
         if result.only_differs_from_map:
             dialog.add_button(tr("Replace these links"), dialog.accept, "danger")
-            dialog.accepted.connect(lambda: self._import(path, replace=True))
+            dialog.accepted.connect(lambda: self._import(node, path, replace=True))
         dialog.add_close()
         dialog.open()
 
 
-def _columns() -> list[Column[NamedLink]]:
+def _columns(shell: "Shell") -> list[Column[NamedLink]]:
     def types(row: NamedLink) -> str:
         return " ← ".join(dict.fromkeys((row.link.local_type, row.link.remote_type)))
 
     return [
         Column(tr("Object"), lambda row: row.name or NOTHING),
         Column(tr("Type"), types, tone=lambda _: Tone.MUTED),
+        node_column(shell, lambda row: [row.local_node]),
         Column(tr("Id here"), lambda row: row.link.local_id, 36),
         Column(tr("Node"), lambda row: row.link.node, 8),
         Column(tr("Id there"), lambda row: row.link.remote_id, 36),

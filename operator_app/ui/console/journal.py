@@ -6,11 +6,17 @@ from operator_app.core.causes.console import WORK_ABORTED
 from operator_app.core.listed import Event
 from operator_app.core.states import Actor
 from operator_app.operations import workers
+from operator_app.operations.channels import SYSTEM
 from operator_app.ui.console.parts import Choice, Depth, typed_search
 from operator_app.ui.console.wording import time_width
 from operator_app.ui.console.workers import worker_name
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import KIND_LOOKS, Look, moment, number
+from operator_app.ui.nodes import (
+    NodeFilter,
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import title_of, tr, translate
@@ -29,7 +35,8 @@ class JournalPage(Page):
         super().__init__(shell)
         advice = tr("Starts, stops, outages and all that an operator does are written down here.")
         empty = EmptyState("text-box-outline", tr("No such events"), advice)
-        self.table: Table[Event] = Table(_columns(), lambda event: event.id, empty)
+        self.table: Table[Event] = Table(_columns(shell), lambda event: event.id, empty)
+        show_node_column(shell, self.table, 2)
         self.table.opened.connect(lambda event: show_problem(self, event.problem))
         self._depth = Depth(self.table, self.refresh)
         self._search = typed_search(tr("Find in the journal"), self._depth.start_over)
@@ -37,7 +44,9 @@ class JournalPage(Page):
         self._actor.offer(
             [(Actor.OPERATOR.value, tr("Operators' actions")), (Actor.ENGINE.value, tr("Events"))]
         )
-        self.body.addLayout(row(self._search, self._actor))
+        self._system = NodeFilter(shell, self._depth.start_over)
+        self.body.addLayout(row(self._search, self._system, self._actor))
+        self._system.follow_pulse()
         self.body.addWidget(self.table, 1)
 
     def open(self, argument: str) -> None:
@@ -47,12 +56,18 @@ class JournalPage(Page):
     def refresh(self) -> None:
         limit, words = self._depth.rows, self._search.text()
         actor = Actor(self._actor.value) if self._actor.value else None
+        at = self._system.local_node
         self.read(
-            lambda: workers.journal(self.node, limit, words, actor, translate), self.table.put
+            lambda: workers.journal(self.node, limit, words, actor, translate, at), self.table.put
         )
 
 
-def _columns() -> list[Column[Event]]:
+def _columns(shell: "Shell") -> list[Column[Event]]:
+    def nodes(event: Event) -> list[str]:
+        """The top level also writes down what happens to the whole home."""
+        is_about_node = event.about == SYSTEM or event.about in shell.settings.channels
+        return [event.local_node] if event.local_node or is_about_node else []
+
     def look(event: Event) -> Look:
         by_operator = event.actor is Actor.OPERATOR
         return (
@@ -75,6 +90,7 @@ def _columns() -> list[Column[Event]]:
             tr("Time"), lambda event: moment(event.last), time_width(), tone=lambda _: Tone.MUTED
         ),
         Column(tr("Event"), what, look=look),
+        node_column(shell, nodes),
         Column(tr("About"), lambda event: part_name(event.about), 16),
         Column(tr("Repeats"), repeats, 23, tone=lambda _: Tone.MUTED),
     ]

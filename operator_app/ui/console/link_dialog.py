@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit
 from operator_app.core.listed import Link, Listed
 from operator_app.core.problems import Problem
 from operator_app.operations import ids, objects
+from operator_app.operations.node import Node
 from operator_app.ui.console.parts import FIRST_ROWS, typed_search
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.formats import NOTHING
@@ -20,11 +21,11 @@ BLANK = Link("", "", "", "", "")
 class LinkDialog(Dialog):
     """What `link` says of the other node's object stays fixed."""
 
-    def __init__(self, page: Page, link: Link = BLANK) -> None:
+    def __init__(self, page: Page, node: Node, link: Link = BLANK) -> None:
         title = tr("Correct the link") if link.local_id else tr("Link to an existing object")
         about = tr("From now on, the other node's object is this local one.")
         super().__init__(page, title, about, width=720)
-        self._page = page
+        self._page, self._node = page, node
         self._replaces = bool(link.remote_id)
         titles = (tr("Node"), tr("Type there"), tr("Id there"), tr("Type here"), tr("Id here"))
         self._fields = [QLineEdit(value) for value in link]
@@ -71,11 +72,11 @@ class LinkDialog(Dialog):
         self._find()
 
     def _find(self) -> None:
-        node, type, words = self._page.node, self._type.text().strip(), self._search.text()
+        node, type, words = self._node, self._type.text().strip(), self._search.text()
         self._page.shell.tasks.latest(
             self,
             "",
-            lambda: objects.listing(node, FIRST_ROWS, type, words),
+            lambda: objects.listing(node, FIRST_ROWS, type, words, node.local_node),
             lambda found: self._found.put([each for each in found if not each.deleted]),
             self._problem.tell,
         )
@@ -93,7 +94,7 @@ class LinkDialog(Dialog):
         link = Link(*(field.text() for field in self._fields))
         self._link.setEnabled(False)
         page.shell.tasks.run(
-            self, lambda: ids.link(page.node, link, replaces), self._saved, self._refused
+            self, lambda: ids.link(self._node, link, replaces), self._saved, self._refused
         )
 
     def _saved(self, woken: int) -> None:

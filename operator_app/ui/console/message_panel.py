@@ -1,6 +1,7 @@
 """One message: what is wrong, what holds it up, its body and its attempts."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget
@@ -135,7 +136,7 @@ class MessagePanel(Card):
         self.detail = detail
         self._title.setText(label_of(own))
         self._state.put(state_of(own), state_look(own).tone)
-        self._about.setText(dotted(f"#{own.id}", own.type, route_of(own)))
+        self._about.setText(dotted(f"#{own.id}", self._system_of(own), own.type, route_of(own)))
         self._story.setVisible(messages.object_of(own) is not None)
         problem = present_problem(own)
         if problem and own.state not in OPEN:
@@ -153,6 +154,7 @@ class MessagePanel(Card):
 
     def _leads_of(self, detail: Detail) -> Iterator[_Lead]:
         own, page = detail.row, self._page
+        node = page.node.of_node(own.local_node)
 
         def to(id: int) -> Callable[[], None]:
             return lambda: self._follow(id)
@@ -166,20 +168,27 @@ class MessagePanel(Card):
             yield (
                 "link-variant",
                 tr("Link to an existing object…"),
-                lambda: LinkDialog(page, awaited).open(),
+                lambda: LinkDialog(page, node, awaited).open(),
             )
         if own.state is State.FAILED and own.problem and (remedy := REMEDIES.get(own.problem.code)):
-            yield remedy.icon, translate(remedy.title), lambda: page.shell.go(remedy.page)
+            yield (
+                remedy.icon,
+                translate(remedy.title),
+                partial(page.shell.go, remedy.page, None, own.local_node),
+            )
         if detail.paused:
             yield (
                 "play",
                 tr("Its type is paused: resume it"),
-                lambda: page.act(lambda: messages.pause_type(page.node, own.type, paused=False)),
+                lambda: page.act(lambda: messages.pause_type(node, own.type, paused=False)),
             )
         if own.copy_of:
             yield "history", tr("An edited copy of #{id}", id=own.copy_of), to(own.copy_of)
         for copy in detail.copies:
             yield "pencil-outline", tr("Edited and retried as #{id}", id=copy), to(copy)
+
+    def _system_of(self, own: Row) -> str:
+        return self._page.shell.settings.label_of(own.local_node)
 
     def _show_history(self, detail: Detail) -> None:
         clear(self._history)
@@ -190,6 +199,7 @@ class MessagePanel(Card):
 
     def _show_facts(self, own: Row, blocks: int) -> None:
         facts = {
+            tr("System"): self._system_of(own),
             tr("Queue"): queue_name(own.queue),
             tr("Channel"): own.channel,
             tr("Sender"): own.sender,

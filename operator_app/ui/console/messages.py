@@ -26,6 +26,10 @@ from operator_app.ui.console.wording import (
     time_width,
 )
 from operator_app.ui.formats import STATE_LOOKS, moment, number, state_name
+from operator_app.ui.nodes import (
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column
 from operator_app.ui.text import plural, tr, translate
@@ -35,16 +39,17 @@ from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, EmptyState, Labe
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
-_ONLY_WITHOUT_PANEL = (2, 3, 4)  # columns
+_ONLY_WITHOUT_PANEL = (3, 4, 5)  # columns
 
 
 class MessagesPage(Page):
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
         self._choices = Choices([], [], set(), {})
-        self._bar = FilterBar(self._search)
+        self._bar = FilterBar(shell, self._search)
         self._empty = EmptyState("magnify", "")
-        self.table = Matches(self, _columns(), self._empty)
+        self.table = Matches(self, _columns(shell), self._empty)
+        show_node_column(shell, self.table, 1)
         self.table.chosen.connect(self._show_chosen)
         self.table.clicked.connect(self._show_chosen)
         self.table.counted.connect(self._show_count)
@@ -96,7 +101,8 @@ class MessagesPage(Page):
 
     def refresh(self) -> None:
         self.table.refresh()
-        self.read(lambda: messages.choices(self.node), self._offer, "choices")
+        local_node = self.table.filter.local_node
+        self.read(lambda: messages.choices(self.node, local_node), self._offer, "choices")
         if self.panel.isVisible():
             self.panel.refresh()
 
@@ -163,7 +169,8 @@ class MessagesPage(Page):
     def _show_by_state(self) -> None:
         """The counts are a whole queue's, so they are not shown beside a narrower filter."""
         filter, counts = self.table.filter, self._choices.counts
-        is_whole = filter == Filter(queue=filter.queue, states=filter.states, translate=translate)
+        wider = replace(filter, local_node=None, queue=None, states=frozenset())
+        is_whole = wider == Filter(translate=translate)
         for state, chip in self._by_state.items():
             count = sum(counts[queue][state] for queue in counts if filter.queue in (None, queue))
             chip.setText(number(count))
@@ -216,12 +223,14 @@ class MessagesPage(Page):
             menu.addAction(tr("No messages yet")).setEnabled(False)
 
     def _pause(self, type: str, paused: bool) -> None:
-        self.act(lambda: messages.pause_type(self.node, type, paused))
+        local_node = self.table.filter.local_node
+        self.act(lambda: messages.pause_type_at(self.node, local_node, type, paused))
 
 
-def _columns() -> list[Column[Row]]:
+def _columns(shell: "Shell") -> list[Column[Row]]:
     return [
         Column(tr("State"), state_of, state_width(), state_look),
+        node_column(shell, lambda row: [row.local_node]),
         Column(tr("Object"), label_of),
         Column(tr("Type"), lambda row: row.type, 21, tone=lambda _: Tone.MUTED),
         Column(tr("Route"), route_of, 14, queue_look),

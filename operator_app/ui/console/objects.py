@@ -6,15 +6,22 @@ from operator_app.core.filters import ObjectName
 from operator_app.core.listed import Listed
 from operator_app.operations import messages, objects
 from operator_app.operations.bulk import Changed
+from operator_app.operations.node import Node
 from operator_app.ui.console import actions
 from operator_app.ui.console.parts import Choice, Depth, split, typed_search
 from operator_app.ui.console.story import StoryCard
 from operator_app.ui.dialogs import confirm
+from operator_app.ui.nodes import (
+    NodeFilter,
+    ask_node,
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import EmptyState, boxed, button, column
+from operator_app.ui.widgets import EmptyState, boxed, button, column, row
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -27,16 +34,19 @@ class ObjectsPage(Page):
         super().__init__(shell)
         self._empty = EmptyState("cube-outline", "")
         self.table: Table[Listed] = Table(
-            _columns(), lambda each: (each.type, each.id), self._empty
+            _columns(shell), lambda each: (each.local_node, each.type, each.id), self._empty
         )
+        show_node_column(shell, self.table, 2)
         self.table.chosen.connect(self._show_chosen)
         self._depth = Depth(self.table, self._read_list)
         self._search = typed_search(tr("Find by name, number or id"), self._depth.start_over)
         self._type = Choice(tr("Type"), tr("All types"), self._depth.start_over, 16)
+        self._system = NodeFilter(shell, self._depth.start_over)
         self._send_type = button(tr("Send the whole type again…"), self._ask_type, "send-outline")
         self.head.addWidget(self._send_type)
         self.story = StoryCard(self)
-        finder = boxed(column(self._search, self._type, self.table))
+        finder = boxed(column(self._search, row(self._system, self._type), self.table))
+        self._system.follow_pulse()
         self.body.addWidget(split("objects", finder, self.story, (380, 620)), 1)
 
     def open(self, argument: ObjectName) -> None:
@@ -55,7 +65,8 @@ class ObjectsPage(Page):
 
     def _read_list(self) -> None:
         limit, type, words = self._depth.rows, self._type.value, self._search.text()
-        self.read(lambda: objects.listing(self.node, limit, type, words), self.table.put)
+        at = self._system.local_node
+        self.read(lambda: objects.listing(self.node, limit, type, words, at), self.table.put)
         if type or words:
             self._empty.say("magnify", tr("Nothing matches"))
         else:
@@ -64,7 +75,7 @@ class ObjectsPage(Page):
 
     def _show_chosen(self) -> None:
         for chosen in self.table.selected():
-            self.story.open(ObjectName(chosen.type, chosen.id))
+            self.story.open(ObjectName(chosen.type, chosen.id, local_node=chosen.local_node))
 
     def _ask_type(self) -> None:
         type = self._type.value or (self.story.name.type if self.story.name else "")
@@ -72,7 +83,9 @@ class ObjectsPage(Page):
             self._type.showPopup()
             self.shell.toast(tr("Choose a type first"), Tone.MUTED)
             return
+        ask_node(self.shell, tr("Send again"), lambda node: self._confirm_type(node, type))
 
+    def _confirm_type(self, node: Node, type: str) -> None:
         def done(changed: Changed) -> None:
             said = plural("{n} object is sent again", "{n} objects are sent again", changed.count)
             actions.report(self, changed, said)
@@ -84,14 +97,14 @@ class ObjectsPage(Page):
             tr("Send again"),
             lambda: self.act_long(
                 tr("Registering"),
-                lambda progress: objects.send_type_again(self.node, type, progress),
+                lambda progress: objects.send_type_again(node, type, progress),
                 done,
             ),
             danger=False,
         )
 
 
-def _columns() -> list[Column[Listed]]:
+def _columns(shell: "Shell") -> list[Column[Listed]]:
     return [
         Column(
             tr("Object"),
@@ -99,4 +112,5 @@ def _columns() -> list[Column[Listed]]:
             tone=lambda each: Tone.MUTED if each.deleted else Tone.TEXT,
         ),
         Column(tr("Type"), lambda each: each.type, tone=lambda _: Tone.MUTED),
+        node_column(shell, lambda each: [each.local_node]),
     ]

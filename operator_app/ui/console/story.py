@@ -19,7 +19,12 @@ from operator_app.ui.console.wording import (
 )
 from operator_app.ui.dialogs import confirm
 from operator_app.ui.formats import Look, moment
+from operator_app.ui.nodes import (
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
+from operator_app.ui.shell import Shell
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import advice_of, later, plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -58,7 +63,8 @@ class StoryCard(Card):
         self._about = ElidedLabel(tone=Tone.MUTED)
         self._send = button(tr("Send again"), self._send_again, "send-outline")
         self._ids = QFormLayout(verticalSpacing=2, horizontalSpacing=14)
-        self.table: Table[Chapter] = Table(_columns(), lambda chapter: chapter.row.id)
+        self.table: Table[Chapter] = Table(_columns(page.shell), lambda it: it.row.id)
+        show_node_column(page.shell, self.table, 1)
         self.table.chosen.connect(self._show_chosen)
         self.table.opened.connect(self._open_message)
 
@@ -118,7 +124,9 @@ class StoryCard(Card):
         self._send.setEnabled(story.id is not None)
         while self._ids.rowCount():
             self._ids.removeRow(0)
-        ids = [(tr("Id here"), story.id or tr("Not created yet"))]
+        label = self._page.shell.settings.label_of(story.local_node)
+        here = tr("Id at {node}", node=label) if label else tr("Id here")
+        ids = [(here, story.id or tr("Not created yet"))]
         ids += [(tr("Id at {node}", node=node), id) for node, _, id in story.aliases[:_MOST_IDS]]
         for title, id in ids:
             self._ids.addRow(Label(title, tone=Tone.MUTED), Label(id, wrap=True, selectable=True))
@@ -154,7 +162,7 @@ class StoryCard(Card):
         page, story = self._page, self._story
         if story and (id := story.id):
             page.act(
-                lambda: objects.send_again(page.node, story.type, id),
+                lambda: objects.send_again(page.node.of_node(story.local_node), story.type, id),
                 lambda _: page.shell.toast(tr("The object is sent again")),
             )
 
@@ -176,7 +184,7 @@ class StoryCard(Card):
         )
 
 
-def _columns() -> list[Column[Chapter]]:
+def _columns(shell: Shell) -> list[Column[Chapter]]:
     return [
         Column(
             tr("Time"),
@@ -184,6 +192,7 @@ def _columns() -> list[Column[Chapter]]:
             time_width(),
             tone=lambda _: Tone.MUTED,
         ),
+        node_column(shell, lambda each: [each.row.local_node]),
         Column(tr("Route"), lambda each: route_of(each.row), 14, lambda each: queue_look(each.row)),
         Column(
             tr("State"),

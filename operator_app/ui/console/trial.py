@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from operator_app.operations import types
+from operator_app.operations import messages, types
+from operator_app.operations.node import Node
 from operator_app.operations.types import Trial
 from operator_app.ui.console.outcome import OutcomeView
 from operator_app.ui.dialogs import Dialog, ask_file
@@ -51,6 +52,9 @@ class TrialDialog(Dialog):
         self.resize(920, 600)
         self._try()
 
+    def _owner(self) -> Node:
+        return messages.owner(self._shell.node, self._id)
+
     def _try(self) -> None:
         node, id, handlers = self._shell.node, self._id, self._handlers
         rules = {}
@@ -60,7 +64,7 @@ class TrialDialog(Dialog):
             rules = {self._type: self._form.value()}
 
         def work() -> Trial:
-            draft = types.draft_settings(node, None, handlers, rules)
+            draft = types.draft_settings(self._owner(), None, handlers, rules)
             return types.try_message_apart(node, id, draft)
 
         self.outcome.wait()
@@ -83,7 +87,7 @@ class TrialDialog(Dialog):
             self.resize(max(self.width(), min(WIDTH_WITH_FORM, room.width())), self.height())
             self.move(room.center() - self.rect().center())
 
-        self._shell.tasks.run(self, lambda: types.rules_of(self._shell.node, self._type), show)
+        self._shell.tasks.run(self, lambda: types.rules_of(self._owner(), self._type), show)
 
     def _save_mapping(self) -> None:
         def done(_: object) -> None:
@@ -92,8 +96,8 @@ class TrialDialog(Dialog):
             self.accept()
 
         if not self._form.mistake():
-            node, rules = self._shell.node, {self._type: self._form.value()}
-            self._shell.tasks.run(self, lambda: types.save_rules(node, rules), done)
+            rules = {self._type: self._form.value()}
+            self._shell.tasks.run(self, lambda: types.save_rules(self._owner(), rules), done)
 
     def _ask_file(self) -> None:
         def take(path: Path) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLocale
 
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Queue, State
-from operator_app.operations.messages import Blocked, Row
+from operator_app.operations.messages import Blocked, Row, is_direct
 from operator_app.ui.formats import NOTHING, QUEUE_ICONS, STATE_LOOKS, Look, state_name
 from operator_app.ui.text import title_of, tr
 from operator_app.ui.theme import Tone
@@ -46,7 +46,7 @@ def route_of(row: Row) -> str:
         return tr("Changed here")
     if row.queue is Queue.OUTBOX:
         return tr("To {channel}", channel=row.channel)
-    if not row.channel:
+    if not row.channel and not is_direct(row):
         return tr("Taken by the operator")
     return tr("From {node}", node=row.sender or row.channel)
 

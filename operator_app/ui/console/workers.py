@@ -10,6 +10,10 @@ from operator_app.ui.console.parts import dotted
 from operator_app.ui.console.wording import label_of, time_width
 from operator_app.ui.dialogs import confirm
 from operator_app.ui.formats import Look, moment, queue_name, span
+from operator_app.ui.nodes import (
+    node_column,
+    show_node_column,
+)
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
@@ -31,7 +35,8 @@ class WorkersPage(Page):
         self.head.addWidget(self._abort)
         self._banner = Banner()
         self._empty = EmptyState("cogs", "")
-        self.table: Table[Work] = Table(_columns(), lambda work: work.lock, self._empty)
+        self.table: Table[Work] = Table(_columns(shell), lambda work: work.lock, self._empty)
+        show_node_column(shell, self.table, 1)
         self.table.chosen.connect(self._show_chosen)
         self.table.opened.connect(self._open_message)
         self.body.addWidget(self._banner)
@@ -96,7 +101,7 @@ def worker_name(thread: str) -> str:
     return f"{queue_name(queue)}{space}{rest}" if queue else thread
 
 
-def _columns() -> list[Column[Work]]:
+def _columns(shell: "Shell") -> list[Column[Work]]:
     def look(work: Work) -> Look:
         return (
             Look("timer-alert-outline", Tone.WARNING) if work.overdue else Look("sync", Tone.ACCENT)
@@ -113,6 +118,7 @@ def _columns() -> list[Column[Work]]:
 
     return [
         Column(tr("Worker"), lambda work: worker_name(work.thread), 16, look),
+        node_column(shell, lambda work: [work.local_node]),
         Column(tr("Holds"), holds, 20),
         Column(tr("In hand"), in_hand),
         Column(tr("Since"), lambda work: moment(work.started), time_width()),

@@ -12,7 +12,9 @@ from operator_app.operations.types import Candidate, Finding, Match, Readiness
 from operator_app.ui.console.parts import Choice
 from operator_app.ui.dialogs import Dialog, confirm
 from operator_app.ui.formats import NOTHING, Look, number
-from operator_app.ui.page import Page
+from operator_app.ui.nodes import (
+    NodePage,
+)
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.tasks import Progress
 from operator_app.ui.text import later, plural, title_of, tr, translate
@@ -31,7 +33,7 @@ _FINDINGS = {
 }
 
 
-class MatchPage(Page):
+class MatchPage(NodePage):
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
         self._matches: list[Match] = []
@@ -75,6 +77,9 @@ class MatchPage(Page):
         self._type.choose(argument)
         self._put(None)
 
+    def node_changed(self) -> None:
+        self._put(None)
+
     def refresh(self) -> None:
         type = self._type.value
         self.read(lambda: types.readiness(self.node, type), self._show_readiness)
@@ -113,14 +118,14 @@ class MatchPage(Page):
         self.act(lambda: messages.pause_type(self.node, type, paused))
 
     def _match(self) -> None:
-        type = self._type.value
+        node, type = self.node, self._type.value
 
         def work(progress: Progress) -> list[Match] | None:
-            matches = types.find_matches(self.node, type, progress)
+            matches = types.find_matches(node, type, progress)
             return None if progress.cancelled else matches
 
         def done(matches: list[Match] | None) -> None:
-            if type == self._type.value:
+            if (node.local_node, type) == (self.node.local_node, self._type.value):
                 self._put(matches)
 
         self.act_long(tr("Matching"), work, done)

@@ -13,12 +13,13 @@ if TYPE_CHECKING:
 
 
 def make(shell: "Shell", type: str) -> Card:
+    node = shell.chosen
     card = Card(tr("See what these settings do"))
 
     def try_latest() -> None:
         shell.tasks.run(
             card,
-            lambda: types.latest_message(shell.node, type),
+            lambda: types.latest_message(node, type),
             lambda id: TrialDialog(shell, id).open(),
         )
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from operator_app.core.filters import Filter
 from operator_app.core.registry import BY_KIND
-from operator_app.core.settings.root import AnyChannelSettings
+from operator_app.core.settings.root import AnyChannelSettings, Settings
 from operator_app.operations import channels
 from operator_app.operations.channels import Condition, Part
 from operator_app.operations.status import Status
@@ -15,12 +15,22 @@ from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import NOTHING, relative, span
 from operator_app.ui.page import Page
 from operator_app.ui.pages import BY_KEY
+from operator_app.ui.settings.sections import path_at
 from operator_app.ui.settings.wording import address_of, choice_name
 from operator_app.ui.text import advice_of, later, title_of, tr, translate
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, Label, button, clear, row
+from operator_app.ui.widgets import (
+    STRETCH,
+    Card,
+    ElidedLabel,
+    Label,
+    button,
+    clear,
+    plain_caption,
+    row,
+)
 
-_STATES = {
+STATES = {
     Condition.WORKING: (later("Working"), Tone.GOOD),
     Condition.SCHEDULED: (later("On schedule"), Tone.GOOD),
     Condition.CONNECTING: (later("Connecting"), Tone.ACCENT),
@@ -47,49 +57,53 @@ class Channels(Card):
 
     def put(self, status: Status) -> None:
         self.setVisible(bool(status.channels))
-        if [part.name for part in status.channels] != list(self._rows):
+        if [part.full_name for part in status.channels] != list(self._rows):
             clear(self._grid)
             titles = (tr("Channel"), tr("State"), "", tr("Last success"), tr("Next try"))
             for place, title in enumerate(titles):
                 self._grid.addWidget(Label(title, "small", Tone.MUTED), 0, place)
             self._rows = {
-                part.name: _Row(self._page, part, self._grid, line)
+                part.full_name: _Row(self._page, part, self._grid, line)
                 for line, part in enumerate(status.channels, 1)
             }
         for part in status.channels:
-            self._rows[part.name].put(part, status.settings.channels[part.name])
+            own = status.settings.of_node(part.local_node)
+            self._rows[part.full_name].put(part, own)
 
 
 class _Row:
     def __init__(self, page: Page, part: Part, grid: QGridLayout, line: int) -> None:
         self._page, self._part = page, part
-        name, go = part.name, page.shell.go
-        caption = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
-        rows = partial(go, "messages", Filter(channel=name))
+        name, at, go = part.name, part.local_node, page.shell.go
+        self._node = page.node.of_node(at)
+        self._name = button(name, self._show_messages, role="link", tip=tr("Show its messages"))
         self._state, self._text = Label(role="pill"), ElidedLabel()
         self._last, self._next = Label(), Label()
         self._why = button(tr("Details"), self._explain, role="link")
         self._run = button("", self._run_now, "refresh", "flat", tr("Run now"))
         self._pause = button("", partial(self._set_paused, True), "pause", "flat", tr("Pause"))
         self._resume = button("", partial(self._set_paused, False), "play", "flat", tr("Resume"))
-        settings = partial(go, "settings", ("channels", name))
+        settings = partial(go, "settings", path_at(at, "channels", name))
         edit = button("", settings, "cog-outline", "flat", tr("The channel's settings"))
         text = row(self._text, self._why)
         text.setStretch(0, 1)
-        grid.addWidget(button(caption, rows, role="link", tip=tr("Show its messages")), line, 0)
+        grid.addWidget(self._name, line, 0)
         grid.addWidget(self._state, line, 1)
         grid.addLayout(text, line, 2)
         grid.addWidget(self._last, line, 3)
         grid.addWidget(self._next, line, 4)
         buttons = row(STRETCH, self._run, self._pause, self._resume, edit, spacing=0)
         if (kind := BY_KIND[part.kind].channel) and kind.page:
-            place, show = BY_KEY[kind.page], partial(go, kind.page, name)
+            place, show = BY_KEY[kind.page], partial(go, kind.page, name, at)
             buttons.insertWidget(1, button("", show, place.icon, "flat", translate(place.title)))
         grid.addLayout(buttons, line, 5)
 
-    def put(self, part: Part, settings: AnyChannelSettings) -> None:
-        self._part = part
-        name, tone = _STATES[part.state]
+    def put(self, part: Part, node: Settings) -> None:
+        self._part, settings = part, node.channels[part.name]
+        caption = ": ".join(filter(None, (node.label_of(part.local_node), part.name)))
+        is_short = len(caption) <= _LONGEST_NAME
+        self._name.setText(plain_caption(caption if is_short else f"{caption[:_LONGEST_NAME]}…"))
+        name, tone = STATES[part.state]
         self._state.put(translate(name), tone)
         about = f"{choice_name('kind', part.kind)} · {address_of(settings)}"
         is_down = part.state is Condition.DOWN
@@ -103,6 +117,11 @@ class _Row:
         self._pause.setVisible(part.state is not Condition.PAUSED)
         self._resume.setVisible(part.state is Condition.PAUSED)
 
+    def _show_messages(self) -> None:
+        shell, part = self._page.shell, self._part
+        local_node = part.local_node if shell.has_several_nodes else None
+        shell.go("messages", Filter(local_node=local_node, channel=part.name))
+
     def _explain(self) -> None:
         if self._part.problem:
             show_problem(self._page, self._part.problem)
@@ -110,10 +129,10 @@ class _Row:
     def _run_now(self) -> None:
         page, name = self._page, self._part.name
         words = tr("“{name}” runs now", name=name)
-        page.act(partial(channels.run_now, page.node, name), lambda _: page.shell.toast(words))
+        page.act(partial(channels.run_now, self._node, name), lambda _: page.shell.toast(words))
 
     def _set_paused(self, paused: bool) -> None:
-        self._page.act(partial(channels.pause, self._page.node, self._part.name, paused))
+        self._page.act(partial(channels.pause, self._node, self._part.name, paused))
 
 
 def _next_try(part: Part, settings: AnyChannelSettings) -> str:

@@ -1,4 +1,4 @@
-"""The way of a message, from the local system to the channels and back, with live counts."""
+"""Draws a message's way in a home with one node: from its system to its channels and back."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +13,7 @@ from operator_app.core.states import Queue, State
 from operator_app.operations.channels import Condition
 from operator_app.operations.status import Status
 from operator_app.ui.formats import QUEUE_ICONS, STATE_LOOKS, number, queue_name, span, state_name
+from operator_app.ui.settings.sections import path_at
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import (
@@ -49,8 +50,8 @@ class Flow(Card):
         self._oldest = 0
         self._figures: dict[tuple[Queue, State], Label] = {}
         self.oldest = button("", self._show_oldest, "clock-outline", "link")
-        self._system = _End(tr("Local system"), partial(shell.go, "settings", ("system",)))
-        self._channels = _End(tr("Channels"), partial(shell.go, "settings", ("channels",)))
+        self._system = _End(tr("Local system"), partial(self._open_settings, "system"))
+        self._channels = _End(tr("Channels"), partial(self._open_settings, "channels"))
         grid = QGridLayout()
         grid.setHorizontalSpacing(4)
         grid.setVerticalSpacing(10)
@@ -105,6 +106,9 @@ class Flow(Card):
         frame.setProperty("role", "card")
         frame.setLayout(layout)
         return frame
+
+    def _open_settings(self, section: str) -> None:
+        self._shell.go("settings", path_at(self._shell.settings.local_nodes[0], section))
 
     def _show_oldest(self) -> None:
         self._shell.go("messages", Filter(ids=(self._oldest,)))

@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QFrame
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
+from operator_app.core.filters import Filter
 from operator_app.core.registry import COMPONENTS, REMEDIES
+from operator_app.core.states import OPEN
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import ENGINE, Status
 from operator_app.ui.dialogs import show_problem
+from operator_app.ui.settings.sections import path_at
 from operator_app.ui.text import advice_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.verdict import line_of, verdict_on
@@ -98,15 +101,17 @@ class Headline(QFrame):
         self._list.setVisible(bool(alerts))
 
     def _way_to(self, alert: Alert, status: Status) -> tuple[str, Callable[[], object]]:
-        go, part = self._shell.go, alert.about
+        go, part, at = self._shell.go, alert.about, alert.local_node
+        if alert.problem.code == causes.NODE_REMOVED.code:
+            return tr("Show"), partial(go, "messages", Filter(local_node=at, states=OPEN))
         if remedy := REMEDIES.get(alert.problem.code):
-            return translate(remedy.title), partial(go, remedy.page)
+            return translate(remedy.title), partial(go, remedy.page, None, at)
         if page := _PAGE_OF_CAUSE.get(alert.problem.code):
             return tr("Show"), partial(go, page)
-        if part in status.settings.channels:
-            return tr("Open the settings"), partial(go, "settings", ("channels", part))
+        if part in status.settings.of_node(at).channels:
+            return tr("Open the settings"), partial(go, "settings", path_at(at, "channels", part))
         if part in ("system", "alerts"):
-            return tr("Open the settings"), partial(go, "settings", (part,))
+            return tr("Open the settings"), partial(go, "settings", path_at(at, part))
         if component := COMPONENTS.get(part):
-            return tr("Open the settings"), partial(go, "settings", (component.section,))
+            return tr("Open the settings"), partial(go, "settings", path_at(at, component.section))
         return tr("Show"), partial(go, "upkeep" if part in ("disk", "backup") else "journal")

@@ -12,6 +12,7 @@ from operator_app.ui.overview.activity import Activity
 from operator_app.ui.overview.channels import Channels
 from operator_app.ui.overview.flow import Flow
 from operator_app.ui.overview.headline import Headline
+from operator_app.ui.overview.systems import Systems
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
@@ -28,9 +29,12 @@ class OverviewPage(Page):
         super().__init__(shell)
         self._headline = Headline(shell)
         self._flow = Flow(shell)
+        self._systems = Systems(self)
         self._channels = Channels(self)
         self._activity = Activity(shell)
-        board = column(self._headline, self._flow, self._channels, self._activity, spacing=10)
+        board = column(
+            self._headline, self._flow, self._systems, self._channels, self._activity, spacing=10
+        )
         board.setStretchFactor(self._activity, 1)
         self._board = scrolled(board)
         self._welcome = self._make_welcome()
@@ -58,6 +62,11 @@ class OverviewPage(Page):
         self._board.setVisible(not is_new)
         self._headline.put(pulse.engine, pulse.status)
         self._flow.put(pulse.status)
+        has_several = len(pulse.status.nodes) > 1
+        self._flow.setVisible(not has_several)
+        self._systems.setVisible(has_several)
+        if has_several:
+            self._systems.put(pulse.status)
         self._channels.put(pulse.status)
 
     def _make_welcome(self) -> EmptyState:
@@ -68,9 +77,11 @@ class OverviewPage(Page):
             tr("Welcome to Exchange Operator"),
             tr(
                 "A channel connects this node with the others. To set one up, you need the "
-                "address of a hub or of Kafka, and the secret that its administrator gave you."
+                "address of a hub or of Kafka, and the secret that its administrator gave you. "
+                "Systems that this computer reaches itself need no channel: add each of them."
             ),
             button(tr("Set up a channel"), add_channel, "plus", "primary"),
+            button(tr("Add a system"), partial(shell.go, "settings", ("nodes", ""))),
             *(
                 button(translate(section.invitation), partial(shell.go, "settings", (section.key,)))
                 for section in HOME_SECTIONS
@@ -87,9 +98,13 @@ class OverviewPage(Page):
 def _is_new(status: Status) -> bool:
     queues: list[Mapping[Any, int]] = [*status.counts.values(), *status.own_queues.values()]
     has_work = any(any(states.values()) for states in queues)
-    is_set_up = status.channels or any(
-        status.settings.section(section.settings) != section.settings()
-        for section in HOME_SECTIONS
-        if section.invitation
+    is_set_up = (
+        status.channels
+        or status.settings.nodes
+        or any(
+            status.settings.section(section.settings) != section.settings()
+            for section in HOME_SECTIONS
+            if section.invitation
+        )
     )
     return not (has_work or is_set_up or status.alerts)

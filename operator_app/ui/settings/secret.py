@@ -11,6 +11,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.registry import SECRETS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.operations import desktop, settings
+from operator_app.operations.node import Node
 from operator_app.ui.dialogs import Dialog, show_problem
 from operator_app.ui.formats import Look
 from operator_app.ui.settings.editors import TextEditor
@@ -36,7 +37,7 @@ _PLACES: dict[desktop.SecretPlace, str] = {
 class SecretLine(Line):
     """A saved secret is never shown: the line only says where it is."""
 
-    def __init__(self, shell: "Shell", section: type, name: str) -> None:
+    def __init__(self, shell: "Shell", node: Node | None, section: type, name: str) -> None:
         editor, about = TextEditor(), tr("Kept in this computer's keyring, not in the settings")
         if section is AlertSettings:
             about = tr(
@@ -54,8 +55,8 @@ class SecretLine(Line):
         eye = self._line.addAction(icon("eye-outline"), QLineEdit.ActionPosition.TrailingPosition)
         eye.setToolTip(tr("Show what is typed"))
         eye.triggered.connect(self._toggle)
-        if name:
-            shell.tasks.run(self, lambda: desktop.place_of_secret(shell.node, name), self._say)
+        if node and name:  # one that is being added has none yet
+            shell.tasks.run(self, lambda: desktop.place_of_secret(node, name), self._say)
 
     @property
     def typed(self) -> str:
@@ -79,14 +80,19 @@ class SecretLine(Line):
 
 
 def save_secret(
-    shell: "Shell", owner: QWidget, name: str, secret: str, then: Callable[[bool], object]
+    shell: "Shell",
+    owner: QWidget,
+    node: Node,
+    name: str,
+    secret: str,
+    then: Callable[[bool], object],
 ) -> None:
     """Into the keyring, or with the operator's consent into memory. Tells `then` if it is kept."""
 
     def keep(in_memory: bool) -> None:
         shell.tasks.run(
             owner,
-            lambda: settings.set_secret(shell.node, name, secret, in_memory),
+            lambda: settings.set_secret(node, name, secret, in_memory),
             lambda _: then(True),
             offer_memory,
         )

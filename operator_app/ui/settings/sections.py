@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from operator_app.core.registry import HOME_SECTIONS
+from operator_app.core.settings.base import TOP
 from operator_app.ui.text import later
 
-Path = tuple[str, ...]  # (), ("system",), ("channels", "main"); "" names an entry that is new
+# (), ("system",), ("channels", "main"); "" names an entry that is new. A named node's sections
+# come after ("nodes", its name), as in a settings file.
+Path = tuple[str, ...]
 
 
 class Section(NamedTuple):
@@ -17,6 +20,11 @@ class Section(NamedTuple):
 # What is not listed here is on the first sheet.
 SECTIONS = {
     "": Section(later("General"), "tune", later("This node, its threads, retries and handlers.")),
+    "nodes": Section(
+        later("Systems"),
+        "lan",
+        later("The systems of this home. They exchange with each other directly, with no hub."),
+    ),
     "channels": Section(
         later("Channels"),
         "access-point-network",
@@ -34,10 +42,8 @@ SECTIONS = {
             "How objects of a type are recognised and mapped. Other types are copied as they are."
         ),
     ),
-    "nodes": Section(
-        later("Systems"),
-        "lan",
-        later("Further systems in this home. They exchange with each other directly."),
+    "handlers": Section(
+        later("Handlers"), "file-code-outline", later("This system's handlers and threads.")
     ),
     **{each.key: Section(each.title, each.icon, each.about) for each in HOME_SECTIONS},
     "alerts": Section(
@@ -52,3 +58,13 @@ SECTIONS = {
     ),
 }
 LISTS = ("channels", "types", "nodes")
+OF_NODE = ("channels", "system", "types", "handlers")  # each node has these for itself
+
+
+def path_at(local_node: str, *path: str) -> Path:
+    return ("nodes", local_node, *path) if local_node else path
+
+
+def split_path(path: Path) -> tuple[str, Path]:
+    """The local node, and the path within it."""
+    return (path[1], path[2:]) if path[:1] == ("nodes",) and path[2:] else (TOP, path)

@@ -1,4 +1,4 @@
-"""One form with its buttons: a section of the settings, a channel or a type."""
+"""One form with its buttons: a section of the settings, a system, a channel or a type."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,17 +15,17 @@ from operator_app.core.problems import Problem
 from operator_app.core.registry import SYSTEMS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.core.settings.mistakes import mistake_in
-from operator_app.core.settings.root import AnyChannelSettings, from_tables, to_tables
+from operator_app.core.settings.root import AnyChannelSettings, Settings, from_tables, to_tables
 from operator_app.operations import alerts, settings
 from operator_app.operations.node import Node
-from operator_app.operations.settings import Tables
+from operator_app.operations.settings import Tables, node_tables, with_node_tables
 from operator_app.ui.dialogs import confirm, show_problem
 from operator_app.ui.extensions import panels_of
 from operator_app.ui.settings.editors import TextEditor
 from operator_app.ui.settings.fields import type_at
 from operator_app.ui.settings.form import Form, Line
 from operator_app.ui.settings.secret import RESERVED, SecretLine, save_secret
-from operator_app.ui.settings.sections import SECTIONS, Path
+from operator_app.ui.settings.sections import OF_NODE, SECTIONS, Path, path_at, split_path
 from operator_app.ui.settings.view import View
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
 _IN_HOME = {cls.__struct_config__.tag for cls in SYSTEMS if cls.in_home}  # nothing to connect to
+_WORK = ("threads", "handlers")  # on the first sheet, or on a named node's "handlers"
+_LISTED = SECTIONS.keys() - _WORK
 
 
 class Sheet(View):
@@ -44,13 +46,17 @@ class Sheet(View):
         super().__init__()
         self.path = path
         self._shell, self._go = shell, go
-        self._section = path[0] if path else ""
-        self._is_new = path[1:] == ("",)
-        self._is_first = self._section == "channels" and not tables["channels"]
+        self._local_node, own = split_path(path)
+        self._is_new = own[1:] == ("",)
+        self._adds_node = own[:1] == ("nodes",)  # a new node starts with its system
+        self._section = "system" if self._adds_node else "".join(own[:1])
+        self._entry = own[1] if own[1:] else None  # the name of a channel or a type
+        self._is_first = self._section == "channels" and not (tables["channels"] or tables["nodes"])
+        self._label = self._local_node or (tables["node"] if tables["nodes"] else "")
         self._saved = _part_of(tables, path)
         self._secret: SecretLine | None = None
         self._is_busy = False
-        self._form = Form(type_at(path), self._make_secret, () if path else SECTIONS)
+        self._form = self._make_form(tables)
         self._form.put(self._saved or {})
         self._as_loaded = self._form.value()
         self._names = self._name_lines(tables)
@@ -70,15 +76,29 @@ class Sheet(View):
         if not (self.is_edited or self._is_busy) and _part_of(tables, self.path) != self._saved:
             self._go(self.path)
 
+    def _make_form(self, tables: Tables) -> Form:
+        if self._section == "handlers":
+            return Form(type_at(("nodes", "")), without=set(OF_NODE) - set(_WORK))
+        if self._section:
+            return Form(type_at((self._section,)), self._make_secret)
+        is_node = tables["node"] or not tables["nodes"]
+        return Form(type_at(()), self._make_secret, _LISTED if is_node else {*_LISTED, *_WORK})
+
     def _head(self) -> QLayout:
-        title, _, about = SECTIONS[self._section]
-        if len(self.path) < 2:
+        title, _, about = SECTIONS["nodes" if self._adds_node else self._section]
+        if self._entry is None:
+            is_labelled = self._label and self._section in OF_NODE
+            heading = f"{self._label}: " * bool(is_labelled) + translate(title)
             text = Label(translate(about), tone=Tone.MUTED, wrap=True)
-            return column(Label(translate(title), "heading"), text, spacing=2)
-        new = tr("New channel") if self._section == "channels" else tr("New type")
-        up = partial(self._shell.go, "settings", self.path[:1])
+            head = row(column(Label(heading, "heading"), text, spacing=2))
+            head.setStretch(0, 1)
+            if self._local_node and self._section == "system":
+                head.addWidget(button(tr("Remove…"), self._ask_to_remove, "delete-outline", "flat"))
+            return head
+        new = {"channels": tr("New channel"), "types": tr("New type"), "system": tr("New system")}
+        up = partial(self._shell.go, "settings", self.path[:-1])
         head = row(button("", up, "arrow-left", "flat", translate(title)))
-        head.addWidget(Label(self.path[1] or new, "heading", wrap=True), 1)
+        head.addWidget(Label(self._entry or new[self._section], "heading", wrap=True), 1)
         if not self._is_new:
             head.addWidget(button(tr("Delete…"), self._ask_to_delete, "delete-outline", "flat"))
         return head
@@ -92,27 +112,48 @@ class Sheet(View):
         return row(self._test, STRETCH, self._revert, self._save)
 
     def _name_lines(self, tables: Tables) -> dict[str, Line]:
-        lines, is_channel = {}, self._section == "channels"
-        if self._is_new and is_channel and not tables["node"].strip():
-            about = tr("How the other nodes know this one, such as “shop”")
-            lines["node"] = Line(tr("This node's name"), TextEditor(), about)
-        if self._is_new:
-            title = tr("Channel's name") if is_channel else tr("Type's name")
-            about = tr("Letters and digits, without spaces. It cannot be changed later")
-            about = about if is_channel else tr("As in the local system, such as Catalog.Partners")
-            lines["name"] = Line(title, TextEditor(), about)
+        lines: dict[str, Line] = {}
+        if not self._is_new:
+            return lines
+        is_nameless = not (tables["node"].strip() or tables["nodes"])
+        fixed = tr("Letters and digits, without spaces. It cannot be changed later")
+        if self._adds_node:
+            if is_nameless and self._is_top_level_in_use(tables):
+                about = tr("The one that is set up already needs a name too, such as “erp”")
+                lines["node"] = Line(tr("The first system's name"), TextEditor(), about)
+            lines["name"] = Line(tr("System's name"), TextEditor(), fixed)
+            self._taken = {tables["node"], *tables["nodes"]}
+            return lines
+        if self._section == "channels":
+            if is_nameless:
+                about = tr("How the other nodes know this one, such as “shop”")
+                lines["node"] = Line(tr("This node's name"), TextEditor(), about)
+            lines["name"] = Line(tr("Channel's name"), TextEditor(), fixed)
             lines["name"].editor.put("main" if self._is_first else "")
-        self._taken = set(tables[self._section]) if self._is_new else set()
+        else:
+            about = tr("As in the local system, such as Catalog.Partners")
+            lines["name"] = Line(tr("Type's name"), TextEditor(), about)
+        self._taken = set(node_tables(tables, self._local_node)[self._section])
         return lines
 
+    def _is_top_level_in_use(self, tables: Tables) -> bool:
+        """If not, it stops being a node when the first named one is added."""
+        blank, status = to_tables(Settings()), self._shell.pulse.status
+        has_messages = status and any(any(each.values()) for each in status.counts.values())
+        return bool(has_messages) or any(tables[key] != blank[key] for key in OF_NODE)
+
     def _panels(self) -> list[QWidget]:
-        kind, name = (self._saved or {}).get("kind"), "".join(self.path[1:])
+        kind = (self._saved or {}).get("kind")
         panels = [] if self._is_new else panels_of(self._section, kind)
-        return [load(panel.make)(self._shell, name) for panel in panels]
+        return [load(panel.make)(self._shell, self._entry or "") for panel in panels]
+
+    def _node_at(self, path: Path) -> Node:
+        return self._shell.node.of_node(split_path(path)[0])
 
     def _make_secret(self, section: type) -> Line:
-        name = RESERVED.get(section) or self.path[-1]
-        self._secret = SecretLine(self._shell, section, name)
+        name = RESERVED.get(section) or ("system" if self._adds_node else self.path[-1])
+        node = None if self._adds_node else self._node_at(self.path)
+        self._secret = SecretLine(self._shell, node, section, name)
         self._secret.editor.changed.connect(self._edited)
         return self._secret
 
@@ -142,7 +183,8 @@ class Sheet(View):
         mistake, path = "", self.path
         for key, line in reversed(self._names.items()):
             name = line.editor.value()
-            path = (self._section, name) if key == "name" else path
+            if key == "name":
+                path = path_at(name, "system") if self._adds_node else (*path[:-1], name)
             if not name:
                 line.complain(mistake := tr("Fill in “{field}”", field=line.title))
             elif key == "name" and name in self._taken:
@@ -182,25 +224,29 @@ class Sheet(View):
         self._test.setEnabled(False)
         self._result.say(tr("Testing…"), "", "progress-clock", Tone.ACCENT)
         self._shell.tasks.run(
-            self, partial(_try_out, self._shell.node, path, value, secret), end, end
+            self,
+            partial(_try_out, self._node_at(path), split_path(path)[1], value, secret),
+            end,
+            end,
         )
 
     def _begin_saving(self) -> None:
         if not (checked := self._checked()):
             return
         (path, value), secret, shell = checked, self._typed_secret(), self._shell
+        node = self._node_at(path)
         node_name = {"node": line.editor.value()} if (line := self._names.get("node")) else {}
 
         def keep_secret(_: object) -> None:
             if secret and self._secret:
-                save_secret(shell, self, self._secret.name or path[-1], secret, finish)
+                save_secret(shell, self, node, self._secret.name or path[-1], secret, finish)
             else:
                 finish(True)
 
         def finish(has_secret: bool) -> None:
             self._reload(path)
             if self._section in ("system", "types"):
-                shell.tasks.run(shell, partial(settings.check_rules, shell.node))
+                shell.tasks.run(shell, partial(settings.check_rules, node))
             if not has_secret:
                 shell.toast(tr("The settings were saved without the secret"), Tone.WARNING)
             elif self._is_first:
@@ -227,40 +273,62 @@ class Sheet(View):
         self._go(path)
 
     def _ask_to_delete(self) -> None:
-        (section, name), node = self.path, self._shell.node
+        section, name, node = self._section, self._entry, self._shell.node
 
         def delete() -> None:
             settings.change(node, lambda tables: _with_part(tables, self.path, None))
 
         def start() -> None:
-            self._shell.tasks.run(self, delete, lambda _: self._reload((section,)), self._refused)
+            self._shell.tasks.run(
+                self, delete, lambda _: self._reload(self.path[:-1]), self._refused
+            )
 
         text = tr("Objects of this type are then copied as they are.")
         if section == "channels":
             text = tr("Messages that wait for this channel will fail. They are kept.")
         confirm(self, tr("Delete “{name}”?", name=name), text, tr("Delete"), start, danger=True)
 
+    def _ask_to_remove(self) -> None:
+        shell, name = self._shell, self._local_node
+
+        def start() -> None:
+            remove = partial(settings.remove_node, shell.node, name)
+            shell.tasks.run(self, remove, lambda _: self._reload(("nodes",)), self._refused)
+
+        text = tr(
+            "It is no longer read or written, and its settings are deleted. Its messages and its "
+            "ID map are kept, and come back with a system of the same name."
+        )
+        confirm(self, tr("Remove “{name}”?", name=name), text, tr("Remove"), start, danger=True)
+
 
 def _part_of(tables: Tables, path: Path) -> Any:
+    local_node, path = split_path(path)
+    own = node_tables(tables, local_node)
     if not path:
-        return {key: value for key, value in tables.items() if key not in SECTIONS}
-    return tables[path[0]].get(path[1]) if path[1:] else tables[path[0]]
+        return {key: value for key, value in own.items() if key not in _LISTED}
+    if path == ("handlers",):
+        return {key: own.get(key) for key in _WORK}
+    return own.get(path[0], {}).get(path[1]) if path[1:] else own.get(path[0])
 
 
 def _with_part(tables: Tables, path: Path, value: Any) -> Tables:
     """None takes an entry out."""
+    local_node, path = split_path(path)
     if path[1:]:
-        entries = tables[path[0]] | {path[1]: value}
+        entries = node_tables(tables, local_node).get(path[0], {}) | {path[1]: value}
         value = {name: entry for name, entry in entries.items() if entry is not None}
-    return tables | ({path[0]: value} if path else value)
+    is_section = path and path != ("handlers",)
+    return with_node_tables(tables, local_node, {path[0]: value} if is_section else value)
 
 
 def _try_out(node: Node, path: Path, value: Any, secret: str) -> None:
     if path[0] == "channels":
         settings.check_channel(node, path[1], msgspec.convert(value, AnyChannelSettings), secret)
     elif path[0] == "system":
-        saved = to_tables(node.settings)
-        tables = {"system": value, "types": saved["types"], "handlers": saved["handlers"]}
+        saved = node_tables(to_tables(node.settings.home), node.local_node)
+        tables: Tables = {key: saved[key] for key in ("types", "handlers") if key in saved}
+        tables["system"] = value
         settings.check_system(node, from_tables(tables), secret)
     else:
         alerts.send_test(node, msgspec.convert(value, AlertSettings), secret)

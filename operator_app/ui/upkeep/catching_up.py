@@ -1,13 +1,20 @@
 """Confirming a copied or restored home, “Send again” and “Apply again since”."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QRadioButton
 
 from operator_app.core.causes.upkeep import HOME_RESTORED
 from operator_app.core.problems import Problem
 from operator_app.operations import engine, recovery
+from operator_app.operations.node import Node
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.formats import Look, number
+from operator_app.ui.nodes import (
+    ask_node,
+)
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import title_of, tr
 from operator_app.ui.theme import Tone
@@ -42,7 +49,7 @@ def _confirm(shell: Shell, doubt: Problem | None) -> None:
         def done(_: Problem) -> None:
             shell.start_engine()
             if sends:
-                _send_again(shell, None)
+                _send_again(shell, shell.node.all_nodes, None)
             shell.refresh()
 
         shell.tasks.run(shell, lambda: recovery.confirm(shell.node), done)
@@ -54,6 +61,10 @@ def _confirm(shell: Shell, doubt: Problem | None) -> None:
 
 
 def ask_to_send_again(shell: Shell) -> None:
+    ask_node(shell, tr("Send again"), partial(_ask_what_to_send, shell))
+
+
+def _ask_what_to_send(shell: Shell, node: Node) -> None:
     dialog = Dialog(
         shell,
         tr("Send again"),
@@ -84,21 +95,25 @@ def ask_to_send_again(shell: Shell) -> None:
     dialog.body.addWidget(gaps)
     dialog.add_cancel()
     dialog.add_button(tr("Send again"), dialog.accept, "primary")
-    dialog.accepted.connect(lambda: _send_again(shell, chosen()))
+    dialog.accepted.connect(lambda: _send_again(shell, lambda: [node], chosen()))
     dialog.open()
 
 
-def _send_again(shell: Shell, since: float | None) -> None:
+def _send_again(shell: Shell, nodes: Callable[[], list[Node]], since: float | None) -> None:
     shell.tasks.run_long(
         shell,
         tr("Queueing objects"),
-        lambda progress: recovery.send_again(shell.node, since, progress),
-        lambda queued: shell.toast(title_of(queued)),
+        lambda progress: [recovery.send_again(node, since, progress) for node in nodes()],
+        lambda queued: shell.toast("\n".join(map(title_of, queued))),
     )
 
 
 def ask_to_apply_again(shell: Shell) -> None:
-    node = shell.node
+    title = tr("Apply again since")
+    ask_node(shell, title, partial(_ask_since, shell), lambda its: not its.system.in_home)
+
+
+def _ask_since(shell: Shell, node: Node) -> None:
     dialog = Dialog(
         shell,
         tr("Apply again since"),
@@ -131,13 +146,13 @@ def ask_to_apply_again(shell: Shell) -> None:
         )
 
     since.dateTimeChanged.connect(look)
-    dialog.accepted.connect(lambda: _apply_again(shell, since.dateTime().toSecsSinceEpoch()))
+    dialog.accepted.connect(lambda: _apply_again(shell, node, since.dateTime().toSecsSinceEpoch()))
     dialog.open()
     look()
 
 
-def _apply_again(shell: Shell, since: float) -> None:
-    node, was_running = shell.node, shell.engine.phase is not engine.Phase.STOPPED
+def _apply_again(shell: Shell, node: Node, since: float) -> None:
+    was_running = shell.engine.phase is not engine.Phase.STOPPED
 
     def work() -> Problem:
         engine.stop(node)

@@ -69,6 +69,7 @@ class CheckUp(Card):
             if advice := advice_of(outcome):
                 words.addWidget(Label(advice, tone=Tone.MUTED, wrap=True, selectable=True))
             name = part_name(finding.name) or translate(_PARTS[finding.part])
+            name = f"{finding.node}: {name}" if finding.node else name
             self._grid.addWidget(Glyph(*look), line, 0, top)
             self._grid.addWidget(Label(name, "strong"), line, 1, top)
             self._grid.addLayout(words, line, 2)

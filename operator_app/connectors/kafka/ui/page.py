@@ -7,11 +7,15 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from operator_app.connectors.kafka import operations as kafka
 from operator_app.connectors.kafka.operations import Partition
+from operator_app.connectors.kafka.settings import KafkaSettings
 from operator_app.connectors.kafka.ui.move_dialog import MoveDialog
 from operator_app.core.problems import Problem, Trouble
+from operator_app.core.settings.root import Settings
 from operator_app.operations.node import Node
 from operator_app.ui.formats import number
-from operator_app.ui.page import Page
+from operator_app.ui.nodes import (
+    NodePage,
+)
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 
 
 class _Seen(Struct):
+    local_node: str
     asked: str
     channel: str
     readers: dict[str, bool]  # whether each is raw
@@ -34,19 +39,24 @@ def _look(node: Node, asked: str) -> _Seen:
     channel = asked if asked in readers else next(iter(readers), "")
     try:
         return _Seen(
-            asked, channel, readers, kafka.partitions(node, channel) if channel else [], None
+            node.local_node,
+            asked,
+            channel,
+            readers,
+            kafka.partitions(node, channel) if channel else [],
+            None,
         )
     except Trouble as trouble:  # the other channels must stay within reach
-        return _Seen(asked, channel, readers, [], trouble.problem)
+        return _Seen(node.local_node, asked, channel, readers, [], trouble.problem)
 
 
-class KafkaPage(Page):
+class KafkaPage(NodePage):
     refresh_every = 3.0  # each refresh asks the brokers
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
         self._asked = ""
-        self._seen = _Seen("", "", {}, [], None)
+        self._seen = _Seen("", "", "", {}, [], None)
         self._channels = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._channels.setAccessibleName(tr("Channel"))
         self._channels.currentTextChanged.connect(self._choose)
@@ -90,6 +100,12 @@ class KafkaPage(Page):
         self._put([])
         self._empty.say("timer-sand", tr("Asking Kafka…"))
 
+    def fits(self, settings: Settings) -> bool:
+        return any(isinstance(each, KafkaSettings) for each in settings.channels.values())
+
+    def node_changed(self) -> None:
+        self.open("")
+
     def refresh(self) -> None:
         node, asked = self.node, self._asked
         self.read(lambda: _look(node, asked), self._show)
@@ -99,7 +115,7 @@ class KafkaPage(Page):
         self.refresh()
 
     def _show(self, seen: _Seen) -> None:
-        if seen.asked != self._asked:
+        if (seen.local_node, seen.asked) != (self.node.local_node, self._asked):
             return
         self._channels.blockSignals(True)
         if seen.readers.keys() != self._seen.readers.keys():

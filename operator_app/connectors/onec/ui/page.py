@@ -5,10 +5,14 @@ from typing import TYPE_CHECKING
 
 from operator_app.connectors.onec import operations
 from operator_app.connectors.onec.operations import Doubt, LoadProgress, Offer, Standing
+from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.connectors.onec.ui.type_list import TypeList
+from operator_app.core.settings.root import Settings
 from operator_app.ui.dialogs import Dialog, ask_text, confirm
 from operator_app.ui.formats import Look, number
-from operator_app.ui.page import Page
+from operator_app.ui.nodes import (
+    NodePage,
+)
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
@@ -22,7 +26,7 @@ def show(shell: "Shell") -> None:
     shell.go("onec")
 
 
-class OneCPage(Page):
+class OneCPage(NodePage):
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
         self._pause = Banner()
@@ -32,6 +36,14 @@ class OneCPage(Page):
         self.body.addWidget(self._doubt_card, 1)
         self.body.addWidget(self._make_loads(), 1)
         self._doubt_card.hide()
+
+    def fits(self, settings: Settings) -> bool:
+        return isinstance(settings.system, OneCSettings)
+
+    def node_changed(self) -> None:
+        self._pause.hide()
+        self.loads.put([])
+        self.doubts.put([])
 
     def refresh(self) -> None:
         self.read(lambda: operations.standing(self.node), self._show)

@@ -26,7 +26,7 @@ def make(shell: "Shell", _name: str) -> QWidget:
         shell.tasks.run_long(
             card,
             tr("Asking 1C what it publishes"),
-            lambda _: operations.offer(shell.node),
+            lambda _: operations.offer(shell.chosen),
             lambda offer: ChoiceDialog(shell, offer).open(),
             may_cancel=False,
         )
@@ -101,6 +101,6 @@ class ChoiceDialog(Dialog):
             self._plan.currentData(), self._node.currentData() or "", self._types.ticked()
         )
         shell.tasks.run(
-            shell, lambda: operations.choose(shell.node, choice), lambda _: shell.refresh()
+            shell, lambda: operations.choose(shell.chosen, choice), lambda _: shell.refresh()
         )
         self.accept()

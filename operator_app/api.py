@@ -14,7 +14,7 @@ from operator_app.exchange.handling.contexts import (
     InboundMessage,
     OutboundContext,
 )
-from operator_app.exchange.handling.handlers import Refuse, inbound, outbound
+from operator_app.exchange.handling.handlers import Later, Refuse, Unavailable, inbound, outbound
 from operator_app.exchange.outbound.registering import (
     record_content,
     register,
@@ -29,9 +29,11 @@ __all__ = [
     "Exchange",
     "InboundContext",
     "InboundMessage",
+    "Later",
     "OutboundContext",
     "Refuse",
     "Trouble",
+    "Unavailable",
     "inbound",
     "outbound",
 ]

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import click
 
-from operator_app.cli.output import Exit
+from operator_app.cli.output import Exit, plain
 from operator_app.core.filters import Filter
-from operator_app.operations import bulk
+from operator_app.operations import bulk, retries
 from operator_app.operations.node import Node
 
 
@@ -39,7 +39,13 @@ def report(what: str, changed: bulk.Changed) -> None:
 
 def retry(node: Node, filter: Filter) -> None:
     with progress() as tell:
-        report("Messages retried", bulk.retry(node, filter, tell))
+        changed, ids = bulk.retry_listing(node, filter, tell)
+    report("Messages retried", changed)
+    if changed.count and (found := retries.outcome(node, ids)).untried < len(ids):
+        counts = f"Done: {found.done}, stuck again: {found.stuck}, not tried yet: {found.untried}"
+        click.echo(counts, err=True)
+        if found.problem:
+            click.echo(plain(found.problem.title()), err=True)
 
 
 def discard(node: Node, filter: Filter, yes: bool) -> None:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
+from operator_app.cli import bulk
 from operator_app.cli.output import Exit, plain
-from operator_app.cli.parameters import NEW_FILE, encoding_option, limit_option
+from operator_app.cli.parameters import NEW_FILE, NUMBER, encoding_option, limit_option
 from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
+from operator_app.core.filters import Filter
 from operator_app.core.listed import Link
-from operator_app.operations import ids
+from operator_app.operations import errors, ids, twins
 
 _replace_option = click.option("--replace", is_flag=True, help="Correct links that are there.")
 
@@ -45,9 +47,31 @@ def link_command(replace: bool, **columns: str) -> None:
 @click.argument("node")
 @click.argument("remote_type")
 @click.argument("remote_id")
-def unlink_command(node: str, remote_type: str, remote_id: str) -> None:
-    """Removes a link. The local object stays."""
-    ids.unlink(current_node(), (node, remote_type, remote_id))
+@click.option("--apply-again", is_flag=True, help="Undo a wrong merge: see above.")
+def unlink_command(node: str, remote_type: str, remote_id: str, apply_again: bool) -> None:
+    """Removes a link. The local object stays.
+
+    With --apply-again, the unlinked object's last message is identified anew. If the local object
+    stays linked to another of that node's, it gets that one's values back.
+    """
+    count = ids.unlink(current_node(), (node, remote_type, remote_id), apply_again)
+    if apply_again:
+        click.echo(f"Messages queued again: {count}", err=True)
+
+
+@ids_command.command("twins")
+@click.argument("messages", nargs=-1, type=NUMBER, metavar="[MESSAGE]...")
+@click.option("--group", help="All messages of this group of `errors list`.")
+@click.option("--apart/--together", default=None, help="Two objects here, or both linked to one.")
+def twins_command(messages: tuple[int, ...], group: str | None, apart: bool | None) -> None:
+    """Answers messages that failed because their sender has two objects with one natural key."""
+    if bool(messages) == bool(group) or apart is None:
+        raise click.UsageError("Give messages or --group, and --apart or --together.")
+    node = current_home()
+    filter = errors.group(node, group, chosen_node()).filter if group else Filter(ids=messages)
+    with bulk.progress() as tell:
+        changed = twins.answer(node, filter, apart, tell)
+    bulk.report("Objects kept apart" if apart else "Objects linked", changed)
 
 
 @ids_command.command("import")

@@ -7,7 +7,9 @@ from operator_app.cli.output import moment, print_json_lines, print_lines
 from operator_app.cli.parameters import NUMBER, json_option, limit_option
 from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
 from operator_app.core.filters import ObjectName
+from operator_app.core.listed import Listed
 from operator_app.operations import objects
+from operator_app.operations.objects import Chapter
 
 
 @click.group("objects")
@@ -24,8 +26,16 @@ def list_command(type: str, search: str, limit: int) -> None:
     found = objects.listing(current_home(), limit, type, search, chosen_node())
     print_node_table(
         ("type", "id", "name", ""),
-        ((it.local_node, (it.type, it.id, it.name, "deleted" * it.deleted)) for it in found),
+        ((it.local_node, (it.type, it.id, it.name, _marks(it))) for it in found),
     )
+
+
+def _marks(listed: Listed) -> str:
+    return ", ".join(["deleted"] * listed.deleted + ["conflict"] * listed.in_conflict)
+
+
+def _fate_of(chapter: Chapter) -> str:
+    return f"{chapter.fate}: {', '.join(chapter.fields)}" if chapter.fields else chapter.fate or ""
 
 
 @objects_command.command("show")
@@ -44,7 +54,8 @@ def show_command(type: str, id: str, node: str, as_json: bool) -> None:
         return
     here = f"here: {story.id or 'not created'}{' (deleted)' * story.deleted}"
     aliases = [f"{at}: {type} {id}" for at, type, id in story.aliases]
-    print_lines([f"{story.type} {story.name}".strip(), here, *aliases, ""])
+    conflicts = [f"open conflict {each.id}: {each.field}" for each in story.conflicts]
+    print_lines([f"{story.type} {story.name}".strip(), here, *aliases, *conflicts, ""])
     print_node_table(
         ("message", "time", "queue", "from", "state", "version", "problem"),
         (
@@ -52,7 +63,7 @@ def show_command(type: str, id: str, node: str, as_json: bool) -> None:
                 row.local_node,
                 (
                     *(row.id, moment(row.created), row.queue, row.sender, row.state),
-                    *(chapter.fate or "", row.problem.title() if row.problem else ""),
+                    *(_fate_of(chapter), row.problem.title() if row.problem else ""),
                 ),
             )
             for chapter in story.chapters
@@ -87,5 +98,5 @@ def diff_command(message: int) -> None:
 @objects_command.command("take")
 @click.argument("message", type=NUMBER)
 def take_command(message: int) -> None:
-    """Puts the lost version in MESSAGE in force, at every node."""
+    """Puts the values in MESSAGE that lost in force, at every node."""
     click.echo(f"It is applied as message {objects.take(current_home(), message)}", err=True)

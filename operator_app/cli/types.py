@@ -94,6 +94,9 @@ def _report(trial: Trial) -> list[str]:
                 lines.append(f"  {name}: {_json(new)}")
             elif effect.action == "update" and old != new:
                 lines.append(f"  {name}: {_json(old)} -> {_json(new)}")
+    for each in trial.conflicts:
+        kept = "the local value stays" if each.ours_is_kept else "the message's value is taken"
+        lines.append(f"Would raise a conflict over {each.field}: {kept}")
     if trial.envelope is not None:
         lines += ["Would send", msgspec.json.format(_json(trial.envelope))]
     lines += [f"Would also send {type} {id}" for type, id in trial.sends]
@@ -138,4 +141,6 @@ def match_command(type: str, link: bool, as_json: bool) -> None:
 def _cells(match: Match) -> list[str]:
     local = ", ".join(f"{each.id} {each.name}".rstrip() for each in match.candidates)
     outcome = match.problem.title() if match.problem else local
+    if match.conflicts:
+        outcome += f" (in conflict: {', '.join(match.conflicts)})"
     return [match.finding, match.node, match.id, match.name, outcome]

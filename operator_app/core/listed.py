@@ -40,6 +40,7 @@ class Listed(Struct, gc=False):
     deleted: bool
     name: str
     local_node: str = ""
+    in_conflict: bool = False
 
 
 class Event(Struct, gc=False):

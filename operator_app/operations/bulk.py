@@ -40,7 +40,11 @@ def quietly(done: int, total: int) -> bool:
 
 
 def retry(node: Node, filter: Filter, progress: Progress = quietly) -> Changed:
-    """A discarded message is retried only where the filter names it, or its state."""
+    return retry_listing(node, filter, progress)[0]
+
+
+def retry_listing(node: Node, filter: Filter, progress: Progress) -> tuple[Changed, list[int]]:
+    """Also lists them. One that is discarded is retried only if named, or if its state is."""
     states = _narrowed(filter, MOVES[Actor.OPERATOR][State.PENDING])
     discarded = states & {State.DISCARDED} if filter.ids or filter.states else frozenset()
     try:
@@ -48,8 +52,8 @@ def retry(node: Node, filter: Filter, progress: Progress = quietly) -> Changed:
         ids = _in_order(node, filter, discarded, progress)
         ids += _in_order(node, filter, states - {State.DISCARDED}, progress)
     except _Cancelled:
-        return Changed(0, cancelled=True)
-    return _move(node, ids, node.store.moves.retry, RETRIED, progress)
+        return Changed(0, cancelled=True), []
+    return _move(node, ids, node.store.moves.retry, RETRIED, progress), ids
 
 
 def discardable(node: Node, filter: Filter, progress: Progress = quietly) -> list[int] | None:

@@ -82,15 +82,21 @@ def link(node: Node, new: Link, replace: bool = False) -> int:
     return woken
 
 
-def unlink(node: Node, alias: Alias) -> None:
-    """The object stays. Its next message is identified anew, and may create another."""
-    with node.store.write():
+def unlink(node: Node, alias: Alias, apply_again: bool = False) -> int:
+    """The object stays. Its next message is identified anew, and may create another.
+
+    `apply_again` makes that its last one, and undoes what it did to a twin; those are counted.
+    """
+    from operator_app.exchange.manual import unlinking
+
+    with without_handlers(node) as runtime, node.store.write():
         (wanted,) = _as_stored(node, [Link(*alias, "", "")])
         old = _existing(node, [wanted]).get(wanted.alias)
         if old is None:
             raise Trouble(_about(NO_SUCH_LINK, wanted))
-        node.store.objects.unlink(old.alias)
+        count = unlinking.unlink(runtime, old, apply_again)
     node.did(_about(UNLINKED, old))
+    return count
 
 
 def import_file(

@@ -13,6 +13,7 @@ from operator_app.core.causes.console import (
     TYPE_PAUSED,
     TYPE_RESUMED,
 )
+from operator_app.core.causes.exchange import WAITS_FOR_OBJECT
 from operator_app.core.filters import Filter, ObjectName
 from operator_app.core.listed import Link
 from operator_app.core.states import MOVES, Actor, Queue, State
@@ -61,7 +62,18 @@ def check_words(words: str) -> str:
 
 
 def rows(node: Node, ids: Sequence[int]) -> list[Row]:
-    return Browsing(node.store.database).rows(ids)
+    found = Browsing(node.store.database).rows(ids)
+    for row in found:  # what it waits for may have failed since it was postponed
+        if (
+            row.state is State.POSTPONED
+            and row.problem
+            and row.problem.code == WAITS_FOR_OBJECT.code
+        ):
+            awaited = row.problem.params["type"], row.problem.params["id"]
+            row.problem = (
+                node.store.of_node(row.local_node).waits.failure_of(awaited) or row.problem
+            )
+    return found
 
 
 def row(node: Node, id: int) -> Row:

@@ -1,10 +1,9 @@
 """One object's story, "Send again", and putting a losing version in force."""
 
-from decimal import Decimal
 from enum import StrEnum
-from itertools import islice, pairwise
+from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from operator_app.core import codec
 from operator_app.core.causes.console import (
@@ -20,11 +19,11 @@ from operator_app.core.envelope import Alias
 from operator_app.core.filters import ObjectName
 from operator_app.core.listed import Listed
 from operator_app.core.references import is_uuid
-from operator_app.core.settings.root import Settings
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
-from operator_app.operations import editing, messages
+from operator_app.operations import conflicts, editing, messages
 from operator_app.operations.bulk import BATCH, Changed, Progress, quietly
+from operator_app.operations.conflicts import EXISTS, Selection, ShownConflict
 from operator_app.operations.messages import Row
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
@@ -33,10 +32,11 @@ from operator_app.store.listings import Listings
 from operator_app.store.objects import KnownObject
 
 LONGEST_STORY = 1000  # the latest messages
+MOST_JUDGED = 200  # of those, how many are read to tell what became of their edits
 
 
 class Fate(StrEnum):
-    """What became of the version that a message carries."""
+    """What became of the edit that a message carries."""
 
     IN_FORCE = "in force"
     LOST = "lost"  # to a newer edit at another node
@@ -46,6 +46,7 @@ class Fate(StrEnum):
 class Chapter(Struct):
     row: Row
     fate: Fate | None = None
+    fields: list[str] = field(default_factory=list)  # those that lost, unless it is the object
 
     @property
     def can_be_taken(self) -> bool:
@@ -61,6 +62,7 @@ class Story(Struct):
     chapters: list[Chapter]  # the oldest first
     earlier: int  # messages that are left out
     local_node: str  # whose `type` and `id` these are
+    conflicts: list[ShownConflict]  # the open ones
 
 
 def listing(
@@ -81,17 +83,19 @@ def story(node: Node, name: ObjectName) -> Story:
         raise UNKNOWN_OBJECT(type=name.type, id=name.id)
     type = known.type if known else name.type
     own_name = ObjectName(type, known.id, node.settings.node) if known else name
+    conflict_ids = _conflicts_of(node, known)
     for sibling in map(node.of_node, node.settings.siblings):
         its_name = _name_at(sibling, node, own_name, aliases)
         twin = _locate(sibling, its_name)
         ids = sorted({*ids, *_traces(sibling, its_name, twin)[1]})
+        conflict_ids += _conflicts_of(node, twin)
         if twin and all(at != sibling.settings.node for at, _, _ in aliases):
             aliases.append((sibling.settings.node, twin.type, twin.id))
     rows = messages.rows(node, ids[-LONGEST_STORY:])
     chapters = [Chapter(row) for row in rows]
     if known:
-        _judge(chapters, node.settings)
-    telling = [each.row for each in chapters if each.fate is Fate.IN_FORCE] + rows[::-1]
+        _judge(node, chapters, known)
+    telling = [each.row for each in chapters[::-1] if each.fate is Fate.IN_FORCE] + rows[::-1]
     return Story(
         type=type,
         id=known.id if known else None,
@@ -101,7 +105,12 @@ def story(node: Node, name: ObjectName) -> Story:
         chapters=chapters,
         earlier=len(ids[:-LONGEST_STORY]),
         local_node=node.local_node,
+        conflicts=[*conflicts.listing(node, Selection(ids=tuple(conflict_ids)))],
     )
+
+
+def _conflicts_of(node: Node, known: KnownObject | None) -> list[int]:
+    return node.store.conflicts.ids_of_object(known.row or 0) if known else []
 
 
 def _traces(
@@ -161,36 +170,38 @@ def send_type_again(node: Node, type: str, progress: Progress = quietly) -> Chan
 
 def compare(node: Node, id: int) -> str:
     """What taking this message's version would change in the object as it is now."""
-    from operator_app.exchange.manual.amending import local_data
+    from operator_app.exchange.manual.amending import after_taking
 
     node = messages.owner(node, id)
-    row, known = _losing(node, id)
+    chapter, known = _losing(node, id)
     with without_handlers(node) as runtime:
         content = content_of(runtime.system().read([known.ref]), known.ref)
-        now, then = content and codec.decode(content), local_data(runtime, row)
+        now = codec.decode(content) if content and not known.deleted else None
+        then = after_taking(runtime, chapter.row, now, chapter.fields)
     return editing.difference(editing.readable_data(now), editing.readable_data(then))
 
 
 def take(node: Node, id: int) -> int:
-    """Has this message's version applied here and sent to the others; returns the new message."""
+    """Puts what lost of this message's edit in force at every node; returns the new message."""
     from operator_app.exchange.manual.amending import taking
 
     node = messages.owner(node, id)
-    row, known = _losing(node, id)
+    chapter, known = _losing(node, id)
     with without_handlers(node) as runtime:
-        (new,) = node.store.queues.add([taking(runtime, row, known)])
+        (new,) = node.store.queues.add([taking(runtime, chapter.row, known, chapter.fields)])
     node.did(VERSION_TAKEN.problem(type=known.type, id=known.id, message=id))
     return new
 
 
-def _losing(node: Node, id: int) -> tuple[Row, KnownObject]:
+def _losing(node: Node, id: int) -> tuple[Chapter, KnownObject]:
     row = messages.row(node, id)
     name = messages.object_of(row)
     known = name and _locate(node, name)
     chapters = story(node, name).chapters if name and known else []
-    if not known or not any(each.row.id == id and each.can_be_taken for each in chapters):
-        raise NOT_A_VERSION(id=id)
-    return row, known
+    for chapter in chapters:
+        if known and chapter.row.id == id and chapter.can_be_taken:
+            return chapter, known
+    raise NOT_A_VERSION(id=id)
 
 
 def _locate(node: Node, name: ObjectName) -> KnownObject | None:
@@ -206,26 +217,35 @@ def _locate(node: Node, name: ObjectName) -> KnownObject | None:
     return next((found[ref] for ref in refs if ref in found), None)
 
 
-def _judge(chapters: list[Chapter], settings: Settings) -> None:
-    def author(chapter: Chapter) -> str:
-        return chapter.row.sender or settings.name_of(chapter.row.local_node)
+def _judge(node: Node, chapters: list[Chapter], known: KnownObject) -> None:
+    from operator_app.exchange.inbound.decode import TAKEN, TAKEN_LOCAL
+    from operator_app.exchange.manual import fates
 
-    versions = []
-    for chapter in chapters:
+    states = {each.row.id: each for each in chapters[-MOST_JUDGED:] if _has_state(each.row)}
+    story = [
+        fates.Told(message, message.sender or node.settings.name_of(at), at)
+        for message in sorted(node.store.queues.read(states), key=lambda message: message.id)
+        if message.meta not in (TAKEN, TAKEN_LOCAL)
+        for at in [states[message.id].row.local_node]
+    ]
+    for told, edit in zip(story, fates.edits_in(story, known.field_versions), strict=True):
+        chapter = states[told.message.id]
+        if edit.overwritten:
+            chapter.fate = Fate.LOST if _has_lost(chapter.row) else Fate.OVERWRITTEN
+            is_whole = not {EXISTS, fates.WHOLE}.isdisjoint(edit.overwritten)
+            chapter.fields = [] if is_whole else edit.overwritten
+        elif edit.stands:
+            chapter.fate = Fate.IN_FORCE
+    for chapter in chapters:  # an earlier format kept a local edit that lost before it was sent
         row = chapter.row
-        if row.problem and row.problem.code == LOST_CONFLICT.code:
-            has_state = row.whole or row.queue is Queue.CHANGES
-            chapter.fate = Fate.LOST if has_state and (row.deleted or row.size) else None
-        elif row.whole and _was_in_force(row):
-            versions.append(chapter)
-    if all(each.row.version for each in versions):  # one may have waited while a later one went
-        versions.sort(key=lambda each: (Decimal(each.row.version or 0), author(each)))
-    for earlier, later in pairwise(versions):
-        if author(later) != author(earlier) and later.row.version != earlier.row.version:
-            earlier.fate = Fate.OVERWRITTEN
-    if versions:
-        versions[-1].fate = Fate.IN_FORCE
+        if row.queue is Queue.CHANGES and _has_lost(row) and (row.deleted or row.size):
+            chapter.fate = Fate.LOST
 
 
-def _was_in_force(row: Row) -> bool:
-    return row.queue is Queue.OUTBOX or (row.queue is Queue.INBOX and row.state is State.DONE)
+def _has_state(row: Row) -> bool:
+    was_merged = row.queue is Queue.INBOX and (row.state is State.DONE or _has_lost(row))
+    return row.whole and (was_merged or row.queue is Queue.OUTBOX)
+
+
+def _has_lost(row: Row) -> bool:
+    return bool(row.problem and row.problem.code == LOST_CONFLICT.code)

@@ -1,17 +1,18 @@
 """Groups failed messages by their cause."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from peewee import SQL, fn
 
 from operator_app.core.problems import Problem
-from operator_app.core.states import Queue
+from operator_app.core.states import Queue, State
 from operator_app.store.browsing import of_node
 from operator_app.store.database import Database
 from operator_app.store.messages import unpack
 from operator_app.store.models import MessageTable
-from operator_app.store.text_search import Sql
+from operator_app.store.text_search import Sql, among
 
 
 class Failure(NamedTuple):
@@ -41,6 +42,15 @@ class Failures:
             groups.setdefault(cause, []).append(_Part(*part))
         largest = sorted(groups, key=lambda it: (-sum(part.size for part in groups[it]), it or ""))
         return [found for cause in largest[:limit] if (found := self._sum_up(cause, groups[cause]))]
+
+    def after_retry(self, ids: Collection[int]) -> tuple[list[int], int, int]:
+        """Which of these are stuck again, how many are untried, and how many of those can go."""
+        table = MessageTable
+        is_stuck = (table.state != State.PENDING) | table.due.is_null(False) | (table.attempts > 0)
+        query = table.select(table.id, is_stuck, table.ready)
+        rows = self._database.select(query.where(table.id.in_(among(ids)), table.open))
+        stuck = sorted(id for id, is_stuck, _ in rows if is_stuck)
+        return stuck, len(rows) - len(stuck), sum(ready and not it for _, it, ready in rows)
 
     def _sum_up(self, cause: str, parts: "list[_Part]") -> Failure | None:
         """None if its messages have been retried meanwhile."""

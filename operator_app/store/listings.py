@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import starmap
 from typing import Any
 
-from peewee import JOIN
+from peewee import JOIN, fn
 
 from operator_app.core.listed import Event, Link, Listed, NamedLink
 from operator_app.core.problems import Translate
@@ -15,6 +15,7 @@ from operator_app.store.database import Database
 from operator_app.store.messages import unpack
 from operator_app.store.models import (
     BodyTable,
+    ConflictTable,
     JournalTable,
     LinkTable,
     MessageTable,
@@ -54,14 +55,26 @@ class Listings:
     def objects(self, type: str, words: str, limit: int) -> list[Listed]:
         """The newest first. The words are also looked for in each object's latest content."""
         table = ObjectTable
-        query = table.select(table.type, table.local_id, table.deleted, table.local_node, NAMING)
+        conflicts = ConflictTable.select(ConflictTable.id).where(
+            ConflictTable.object == table.id, ConflictTable.settled.is_null()
+        )
+        query = table.select(
+            table.type,
+            table.local_id,
+            table.deleted,
+            table.local_node,
+            fn.EXISTS(conflicts),
+            NAMING,
+        )
         query = _with_content(of_node(query, table, self._local_node))
         if type:
             query = query.where(table.type == type)
         query, text = query.order_by(table.id.desc()).limit(limit), joined(table.local_id, CONTENT)
         return [
-            Listed(type, id, bool(deleted), name_in_body(body), node)
-            for type, id, deleted, node, body in self._matching(query, words, table.id, text)
+            Listed(type, id, bool(deleted), name_in_body(body), node, bool(disputed))
+            for type, id, deleted, node, disputed, body in self._matching(
+                query, words, table.id, text
+            )
         ]
 
     def names(self, rows: Collection[int]) -> dict[int, str]:

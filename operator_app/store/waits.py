@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from operator_app.core.causes.exchange import OBJECT_FAILED
 from operator_app.core.clock import Clock
 from operator_app.core.envelope import is_older
+from operator_app.core.problems import Problem
 from operator_app.core.references import Ref
 from operator_app.store import ordering
 from operator_app.store.database import Database, each
+from operator_app.store.messages import unpack
 
 
 class Waits:
@@ -40,6 +43,20 @@ class Waits:
                     AND +state IN ('postponed', 'failed')""",
                 (self._clock.now(), each(ids)),
             )
+
+    def failure_of(self, ref: Ref) -> Problem | None:
+        """Says that the message which brings this object has failed, if it has."""
+        for id, problem in self._database.rows(
+            """SELECT id, problem FROM message INDEXED BY message_subject
+            WHERE type = ? AND subject = ? AND local_node = ? AND queue = 'inbox' AND failed
+            ORDER BY id LIMIT 1""",
+            (*ref, self._local_node),
+        ):
+            if cause := unpack(problem):
+                return OBJECT_FAILED.problem(
+                    type=ref[0], id=ref[1], message=id, reason=cause.title()
+                )
+        return None
 
     def forget(self, ids: Collection[int]) -> None:
         ordering.forget_waits(self._database, ids)

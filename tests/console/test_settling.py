@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from operator_app.cli import _root
 from operator_app.core import codec
+from operator_app.core.filters import ObjectName
 from operator_app.core.naming import value_as_text
 from operator_app.core.problems import Trouble
 from operator_app.core.system import Change
@@ -14,7 +15,7 @@ from operator_app.exchange.inbound.worker import InboxWorker
 from operator_app.exchange.outbound.publishing import ChangeWorker
 from operator_app.exchange.outbound.pulling import PullWorker
 from operator_app.exchange.outbound.registering import record_content, save_records
-from operator_app.operations import conflicts
+from operator_app.operations import conflicts, objects, status, types
 from operator_app.operations.conflicts import Selection
 from tests.support.onec import onec  # noqa: F401
 from tests.support.postgres import postgres_url  # noqa: F401
@@ -317,3 +318,51 @@ def test_the_commands_list_and_settle(rivals):
     assert "b is not in this home" in said and "Conflicts settled: 1" in said
     exchange(a, b)
     assert shown(b) == [] and call("list", "--json").stdout == ""
+
+
+def test_lists_and_the_story_mark_an_object_in_conflict(rivals):
+    a, _ = rivals
+    assert [each.in_conflict for each in objects.listing(a.node, 9)] == [True]
+    assert objects.story(a.node, ObjectName(*TEA)).conflicts == shown(a)
+    assert [alert.problem.code for alert in status.read(a.node).alerts] == ["conflicts_open"]
+    conflicts.keep(a.node, ALL)
+    assert [each.in_conflict for each in objects.listing(a.node, 9)] == [False]
+    assert status.read(a.node).is_fine
+
+
+def test_taking_a_losing_version_takes_only_what_lost_and_settles_its_conflict(pair):
+    a, b = pair
+    edit(a, price=2, name="Улун")
+    edit(b, price=3, note="new")
+    exchange(a, b)
+    *_, lost, won = (it for it in objects.story(a.node, ObjectName(*TEA)).chapters if it.fate)
+    assert (lost.fate, lost.fields, won.fate) == ("overwritten", ["price"], "in force")
+    changed = [
+        line for line in objects.compare(a.node, lost.row.id).splitlines() if line[0] in "+-"
+    ]
+    assert [line.rstrip(",") for line in changed] == ['-  "price": 3', '+  "price": 2']
+    objects.take(a.node, lost.row.id)
+    exchange(a, b)
+    assert a.records() == b.records() == {TEA: {"name": "Улун", "price": 2, "note": "new"}}
+    assert shown(a) == shown(b) == []
+
+
+def test_an_edit_of_another_field_overwrites_no_version(pair):
+    a, b = pair
+    edit(a, price=2)
+    edit(b, note="new")
+    exchange(a, b)
+    fates = [each.fate for each in objects.story(a.node, ObjectName(*TEA)).chapters if each.fate]
+    assert fates[-2:] == ["in force", "in force"]
+
+
+def test_a_trial_and_match_tell_of_the_conflicts_to_come(make_node):
+    a, b = (make_node(name, types={"Item": {"natural_key": ["inn"]}}) for name in "ab")
+    for node in (a, b):
+        node.save("Item", node.name, {"inn": "77", "name": node.name})
+    a.work()
+    a.receive(*b.take_outbox())
+    trial = types.try_message(a.node, a.messages()[0].id, a.node.settings)
+    assert [(each.field, each.ours_is_kept) for each in trial.conflicts] == [("name", True)]
+    assert [match.conflicts for match in types.find_matches(a.node, "Item")] == [["name"]]
+    assert shown(a) == []

@@ -171,7 +171,8 @@ def test_the_command_shows_and_links(node):
     come(node, w="1", y="3")
     with RealNode(node.store.home.path) as real:
         shown = real.call("types", "match", "Item")
-        assert " ".join(shown.stdout.splitlines()[1].split()) == "matched erp w their w a our a"
+        first = " ".join(shown.stdout.splitlines()[1].split())
+    assert first == "matched erp w their w a our a (in conflict: name)"
         assert shown.stderr == "1 would be matched, 1 would be created\n"
 
         linked = real.call("types", "match", "Item", "--link", "--json")

@@ -36,3 +36,14 @@ OWNER_ELSEWHERE = Cause(
     "{node} is not in this home, so it does not own the field yet",
     "For it always to win, add the field to “Fields that this node owns” in its own settings.",
 )
+NO_TWIN = Cause(
+    "no_twin",
+    Kind.REFUSAL,
+    "None of these messages has failed because its sender has two objects with one key",
+)
+TWINS_KEPT_APART = Cause(
+    "twins_kept_apart", Kind.NOTICE, "Objects kept apart from another with their key: {count}"
+)
+TWINS_JOINED = Cause(
+    "twins_joined", Kind.NOTICE, "Objects linked to another with their key: {count}"
+)

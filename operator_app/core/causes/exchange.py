@@ -62,6 +62,28 @@ HANDLER_REFUSED = Cause(
     "The handler does not accept this data. Have it corrected at its source, or edit and retry.",
     grouped_by=("type", "reason"),
 )
+HANDLER_POSTPONED = Cause(
+    "handler_postponed",
+    Kind.NOT_YET,
+    "{type} is put off: {reason}",
+    "The handler asked to try later. That happens by itself, at growing intervals.",
+    grouped_by=("type", "reason"),
+)
+POSTPONED_TOO_LONG = Cause(
+    "postponed_too_long",
+    Kind.REFUSAL,
+    "{type} was put off for too long: {reason}",
+    "The handler kept asking to try later. Retry once what it waits for is there.",
+    grouped_by=("type", "reason"),
+)
+HANDLER_UNAVAILABLE = Cause(
+    "handler_unavailable",
+    Kind.OUTAGE,
+    "The handler for {type} cannot reach what it needs: {reason}",
+    "Messages wait, and go on by themselves when it answers again.",
+    grouped_by=("type", "reason"),
+    may_blame=False,
+)
 HANDLERS_BROKEN = Cause(
     "handlers_broken",
     Kind.OUTAGE,
@@ -97,6 +119,13 @@ OBJECT_NEVER_CAME = Cause(
     "{type} {id} never came",
     "Ask the sender to send that object, or link it to an existing one. "
     "The message then goes on by itself.",
+    grouped_by=("type",),
+)
+OBJECT_FAILED = Cause(
+    "object_failed",
+    Kind.REFUSAL,
+    "Needs {type} {id}, whose own message {message} has failed: {reason}",
+    "Deal with that message first. This one then goes on by itself.",
     grouped_by=("type",),
 )
 NEEDS_LINK = Cause(

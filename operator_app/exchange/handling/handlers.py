@@ -9,7 +9,12 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from operator_app.core.causes.database import SQL_LEFT_OPEN
-from operator_app.core.causes.exchange import HANDLER_RAISED, HANDLER_REFUSED
+from operator_app.core.causes.exchange import (
+    HANDLER_POSTPONED,
+    HANDLER_RAISED,
+    HANDLER_REFUSED,
+    HANDLER_UNAVAILABLE,
+)
 from operator_app.core.problems import Trouble
 from operator_app.exchange.handling import handler_databases
 from operator_app.host.home import Home
@@ -20,6 +25,14 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 class Refuse(Exception):
     """Raise it in a handler to fail the message at once, with this reason."""
+
+
+class Later(Exception):
+    """Raise it in a handler to have the message tried again later, with no attempt spent."""
+
+
+class Unavailable(Exception):
+    """Raise it in a handler when what it calls is down: the whole queue waits that out."""
 
 
 class Handler(NamedTuple):
@@ -46,6 +59,10 @@ class Handler(NamedTuple):
             raise
         except Refuse as refusal:
             raise HANDLER_REFUSED(type=type, reason=refusal) from None
+        except Later as reason:
+            raise HANDLER_POSTPONED(type=type, reason=reason) from None
+        except Unavailable as reason:
+            raise HANDLER_UNAVAILABLE(type=type, reason=reason) from None
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             own_frames = error.__traceback__ and error.__traceback__.tb_next
             detail = "".join(traceback.format_exception(None, error, own_frames))

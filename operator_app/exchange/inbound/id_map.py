@@ -19,6 +19,11 @@ from operator_app.store import Store
 from operator_app.store.objects import KnownObject
 
 MATCHES_NAMED = 5
+PARTED_TWINS = "parted twins"  # a topic of notes
+
+
+def parted_name(alias: Alias) -> str:
+    return codec.encode_text([*alias[:2], alias[2].lower()])
 
 
 class Remote(NamedTuple):
@@ -59,6 +64,7 @@ class IdMapCache:
         self._asked: set[Ref] = set()
         self._contents: dict[Ref, bytes | Problem | None] = {}
         self._new_links: dict[Ref, list[Alias]] = {}
+        self._parted: Collection[str] | None = None
         self._bases: dict[Ref, bytes | None] = {}
         self._edits: dict[Ref, int | None] = {}
         self._matches: dict[Hashable, list[str]] = {}
@@ -287,6 +293,12 @@ class IdMapCache:
             if is_other and self._links.get(other, own) == own:
                 return other[2]
         return None
+
+    def was_parted(self, alias: Alias) -> bool:
+        """Whether the operator has unlinked it from an object that it shared with a twin."""
+        if self._parted is None:
+            self._parted = self._store.notes.topic(PARTED_TWINS)
+        return bool(self._parted) and parted_name(alias) in self._parted
 
     def is_linked(self, alias: Alias) -> bool:
         return self._links.get(alias) is not None

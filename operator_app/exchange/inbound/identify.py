@@ -32,6 +32,7 @@ class Identifier:
         if self.own is None and remote is not self._not_found:
             if found := self._id_map.locate(remote):
                 self._refuse_takeover(found)
+                self._refuse_unlinked_twin(found)
                 self.adopt(self._id_map.hold(found.ref) or found)
             self._not_found = remote
         return self.own
@@ -78,12 +79,22 @@ class Identifier:
             raise
         if found is None:
             return None
+        self._refuse_twin(found)
+        self.matched_by_key = True
+        return self.adopt(found)
+
+    def _refuse_twin(self, found: KnownObject) -> None:
+        remote = self._decoded.remote
         twin = self._decoded.envelope.subject and self._id_map.twin_of(found, remote.aliases[0])
         if twin:
             problem = TWIN_FOUND.problem(type=remote.type, id=remote.id, twin=twin, match=found.id)
             raise Missing(problem, [remote], woken_by=[found.ref])
-        self.matched_by_key = True
-        return self.adopt(found)
+
+    def _refuse_unlinked_twin(self, found: KnownObject) -> None:
+        """An alias or an equal UUID must not bring back a merge that the operator has undone."""
+        sender = self._decoded.remote.aliases[0]
+        if found.source and not self._id_map.is_linked(sender) and self._id_map.was_parted(sender):
+            self._refuse_twin(found)
 
     def _refuse_takeover(self, found: KnownObject) -> None:
         """A sender cannot know, by this node's id, an object that has never left this node."""

@@ -4,7 +4,13 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import UTC, datetime
 
 from operator_app.core import retry
-from operator_app.core.causes.exchange import ALREADY_TAKEN, CLOCK_AHEAD, OBJECT_NEVER_CAME
+from operator_app.core.causes.exchange import (
+    ALREADY_TAKEN,
+    CLOCK_AHEAD,
+    NEEDS_LINK,
+    OBJECT_NEVER_CAME,
+    WAITS_FOR_OBJECT,
+)
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
@@ -162,7 +168,9 @@ class InboxWorker(QueueWorker[Effect]):
             self.put_off(group, message)
         except Missing as missing:
             message.object = planner.own.row if planner.own else None
-            group.record(self._waiting(message, missing), missing.remotes[0])
+            # The object may come meanwhile. That is no answer to a question about its identity.
+            may_come = missing.problem.code in (WAITS_FOR_OBJECT.code, NEEDS_LINK.code)
+            group.record(self._waiting(message, missing), missing.remotes[0] if may_come else None)
         except Exception as error:
             message.object = planner.own.row if planner.own else None
             self.fail(group, message, problem_of(error))
@@ -179,7 +187,9 @@ class InboxWorker(QueueWorker[Effect]):
         if problem.kind is Kind.NOT_YET:
             delay = retry.after_postponing(self.runtime.settings.retry, message.waited)
             if delay is None:
-                problem = OBJECT_NEVER_CAME.problem(type=awaited.type, id=awaited.id)
+                problem = self.store.waits.failure_of(awaited.names[0]) or (
+                    OBJECT_NEVER_CAME.problem(type=awaited.type, id=awaited.id)
+                )
         return AttemptResult(
             message,
             State.FAILED if delay is None else State.POSTPONED,

@@ -1,6 +1,7 @@
 """The messages that an operator makes: an edited copy, and an earlier version put in force."""
 
 import uuid
+from collections.abc import Collection
 from typing import Any
 
 from msgspec import Raw
@@ -10,17 +11,24 @@ from operator_app.core import codec, envelope
 from operator_app.core.causes.console import EDIT_UNREADABLE, NO_SUCH_MESSAGE
 from operator_app.core.causes.exchange import BAD_ENVELOPE
 from operator_app.core.channel import Channel, Delivery
-from operator_app.core.envelope import Envelope
+from operator_app.core.conflicts import EXISTS
+from operator_app.core.envelope import Alias, Envelope
 from operator_app.core.problems import Kind, Trouble
 from operator_app.core.states import Queue
+from operator_app.core.values import is_lines
 from operator_app.exchange.inbound import resolving
 from operator_app.exchange.inbound.decode import TAKEN, TAKEN_LOCAL, decode_message
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.intake import Intake
+from operator_app.exchange.manual.fates import AS_IN_THE_EXCHANGE
+from operator_app.exchange.merge import field_versions, lines
+from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.browsing import Row
 from operator_app.store.messages import Message, NewMessage, order_key_of
 from operator_app.store.objects import KnownObject
+
+_CHOSEN = FieldVersion(1, "")  # marks a field; see merge.choices
 
 
 def edited_copy(runtime: Runtime, row: Row, body: bytes) -> NewMessage:
@@ -40,8 +48,13 @@ def edited_copy(runtime: Runtime, row: Row, body: bytes) -> NewMessage:
     return copy
 
 
-def taking(runtime: Runtime, row: Row, known: KnownObject) -> NewMessage:
-    """An inbox message that applies this version again, above every other, and has it sent on."""
+def taking(
+    runtime: Runtime, row: Row, known: KnownObject, fields: Collection[str] = ()
+) -> NewMessage:
+    """An inbox message that applies this version again, above every other, and has it sent on.
+
+    `fields` narrows it to these, by their names in the exchange.
+    """
     message, setup = _message(runtime, row), runtime.setup()
     if row.queue is Queue.CHANGES:
         earlier = Envelope(
@@ -53,9 +66,13 @@ def taking(runtime: Runtime, row: Row, known: KnownObject) -> NewMessage:
             data=Raw(message.body or envelope.NO_DATA),
         )
     else:
-        earlier = decode_message(message, _channel(runtime, row), setup).envelope
+        earlier = envelope_of(runtime, row)
     anew = replace(earlier, id=str(uuid.uuid4()), version=None, repeats=None, recipient=None)
     anew.subject, anew.fieldversions = row.subject, None
+    if fields and not row.deleted:
+        others = dict.fromkeys(codec.decode(earlier.data), NEVER_SET)
+        marks = others | dict.fromkeys((EXISTS, *fields), _CHOSEN)
+        anew.fieldversions = field_versions.encode(marks, others, AS_IN_THE_EXCHANGE)
     return NewMessage(
         queue=Queue.INBOX,
         sender=anew.source,
@@ -69,8 +86,51 @@ def taking(runtime: Runtime, row: Row, known: KnownObject) -> NewMessage:
     )
 
 
-def local_data(runtime: Runtime, row: Row) -> Any:
-    """A version's data in this node's field names and ids, to compare; None for a deletion."""
+def as_new(runtime: Runtime, row: Row) -> NewMessage:
+    """A received message once more, under an id that no system has seen."""
+    stated = envelope_of(runtime, row)
+    anew = replace(stated, id=str(uuid.uuid4()), repeats=None, subject=row.subject)
+    return NewMessage(
+        queue=Queue.INBOX,
+        party=row.channel,
+        sender=row.sender,
+        type=row.type,
+        subject=row.subject,
+        whole=True,
+        deleted=row.deleted,
+        version=row.version,
+        body=codec.encode(anew),
+    )
+
+
+def senders_name(runtime: Runtime, row: Row) -> Alias:
+    """What the sender of an inbox message calls its object."""
+    stated = envelope_of(runtime, row)
+    return stated.source, stated.type, row.subject
+
+
+def after_taking(runtime: Runtime, row: Row, now: Any, fields: Collection[str] = ()) -> Any:
+    """What `taking` would make of an object with this data; None for a deletion."""
+    then, rules = _local_data(runtime, row), runtime.settings.of_type(row.type)
+    if not (isinstance(now, dict) and isinstance(then, dict)):
+        return then
+    after = dict(now)
+    for name, value in then.items():
+        if fields and rules.rename.get(name, name) not in fields:
+            continue
+        if value and (stored := now.get(name)) and is_lines(value) and is_lines(stored):
+            places = lines.match_rows(stored, value, rules.line_keys.get(name, ()))
+            value = lines.merge_rows(stored, value, places)
+        after[name] = value
+    return after
+
+
+def envelope_of(runtime: Runtime, row: Row) -> Envelope:
+    return decode_message(_message(runtime, row), _channel(runtime, row), runtime.setup()).envelope
+
+
+def _local_data(runtime: Runtime, row: Row) -> Any:
+    """A version's data in this node's field names and ids; None for a deletion."""
     message, setup = _message(runtime, row), runtime.setup()
     if row.deleted:
         return None

@@ -15,9 +15,10 @@ from operator_app.core.envelope import Alias
 from operator_app.core.naming import name_in
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.exchange.handling import mapping
-from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
+from operator_app.exchange.inbound.decode import decode_message
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.plan import WritePlanner
+from operator_app.exchange.manual.trial import conflicts_of
 from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.store import Store
 from operator_app.store.backlog import Backlog
@@ -31,6 +32,9 @@ class Finding(StrEnum):
     NEW = "new"
     LINKED = "linked"  # the ID map has it already
     UNREADABLE = "unreadable"
+
+
+_HERE_ALREADY = (Finding.MATCHED, Finding.LINKED)
 
 
 class Candidate(Struct, gc=False):
@@ -50,6 +54,7 @@ class Match(Struct, gc=False):
     aliases: list[Alias] = field(default_factory=list)
     overwriting: list[int] = field(default_factory=list)  # its messages that carry a whole state
     problem: Problem | None = None
+    conflicts: list[str] = field(default_factory=list)  # the fields, if its message were applied
 
 
 def find_matches(runtime: Runtime, type: str, progress: Callable[[int, int], bool]) -> list[Match]:
@@ -105,14 +110,28 @@ def _match_page(runtime: Runtime, setup: Setup, type: str, page: list[list[int]]
             keys |= id_map.keys_to_find(decoded.remote, decoded.data)
         id_map.load_matches(keys)
         id_map.load_objects(id_map.loaded_matches(keys))
-    for match, decoded in opened:
-        _judge(match, id_map, decoded)
+    planned = [(match, WritePlanner(id_map, decoded)) for match, decoded in opened]
+    for match, planner in planned:
+        _judge(match, planner)
+    if setup.types.is_sent(type) and not setup.handlers.inbound(type):
+        _find_conflicts(id_map, [pair for pair in planned if pair[0].finding in _HERE_ALREADY])
     _name_candidates(setup, type, [each for match in matches for each in match.candidates])
     return matches
 
 
-def _judge(match: Match, id_map: IdMapCache, decoded: DecodedMessage) -> None:
-    remote, planner = decoded.remote, WritePlanner(id_map, decoded)
+def _find_conflicts(id_map: IdMapCache, planned: list[tuple[Match, WritePlanner]]) -> None:
+    id_map.load_states((it.decoded.remote.type, match.candidates[0].id) for match, it in planned)
+    for match, planner in planned:
+        try:
+            planner.run()
+        except Trouble as trouble:  # such as a reference that is yet to be matched
+            if trouble.problem.kind is Kind.OUTAGE:
+                raise
+        match.conflicts = [conflict.field for conflict in conflicts_of(planner)]
+
+
+def _judge(match: Match, planner: WritePlanner) -> None:
+    id_map, decoded, remote = planner.id_map, planner.decoded, planner.decoded.remote
     data = codec.decode(decoded.content) if decoded.content else decoded.data
     match.name = name_in(data)
     match.aliases = [alias for alias in remote.aliases if alias[0] != id_map.setup.settings.node]

@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, field
 from msgspec.structs import replace
 
 from operator_app.core import codec
+from operator_app.core.conflicts import Conflict, ConflictKind
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.system import Job, Write, Written
@@ -39,6 +40,14 @@ class Effect(Struct):
         return [(name, before.get(name, UNSET), after.get(name, UNSET)) for name in after | before]
 
 
+class Dispute(Struct):
+    """A conflict that the message would raise."""
+
+    field: str
+    kind: ConflictKind
+    ours_is_kept: bool
+
+
 class Trial(Struct):
     type: str
     outbound: bool = False
@@ -50,6 +59,7 @@ class Trial(Struct):
     problem: Problem | None = None  # a notice, if nothing is wrong and yet nothing would happen
     rehearsed: bool = False  # the local system took the write, and was told to undo it
     printed: str = ""  # by the handler
+    conflicts: list[Dispute] = field(default_factory=list)
 
     @property
     def fails(self) -> bool:
@@ -96,8 +106,13 @@ def _plan(trial: Trial, planner: WritePlanner) -> tuple[list[Write], list[Any]]:
     """The message's writes, and what their objects hold now."""
     planner.run()
     trial.problem, trial.sends = planner.outdated, planner.sends
+    trial.conflicts = [Dispute(it.field, it.kind, it.ours_is_kept) for it in conflicts_of(planner)]
     writes = planner.writes()
     return writes, [_decoded(planner.id_map.content((w.type, w.id))) for w in writes]
+
+
+def conflicts_of(planner: WritePlanner) -> list[Conflict]:
+    return [each for update in planner.updates if update.state for each in update.state.conflicts]
 
 
 def _effects(

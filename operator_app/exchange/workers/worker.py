@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Generic
 
 from operator_app.core import retry
-from operator_app.core.causes.exchange import ONLY_THIS_FAILS
+from operator_app.core.causes.exchange import HANDLER_POSTPONED, ONLY_THIS_FAILS, POSTPONED_TOO_LONG
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.states import State
@@ -129,6 +129,10 @@ class QueueWorker(Cycle, Generic[Effect]):
         rules = self.runtime.settings.retry
         if problem.kind is Kind.NOT_YET and problem.retry_after:
             return AttemptResult(message, State.PENDING, problem, problem.retry_after)
+        if problem.code == HANDLER_POSTPONED.code:
+            if (delay := retry.after_postponing(rules, message.waited)) is not None:
+                return AttemptResult(message, State.POSTPONED, problem, delay)
+            problem = Problem(POSTPONED_TOO_LONG.kind, POSTPONED_TOO_LONG.code, problem.params)
         if problem.kind is Kind.OUTAGE:
             group.end()
             if not problem.cause.may_blame:

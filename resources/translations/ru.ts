@@ -6465,5 +6465,49 @@ Telegram: tgram://bot-token/chat-id
         <source>Try now</source>
         <translation>Повторить сейчас</translation>
     </message>
+    <message>
+        <source>Deal with that message first. This one then goes on by itself.</source>
+        <translation>Сначала разберитесь с тем сообщением. После этого данное пойдёт само.</translation>
+    </message>
+    <message>
+        <source>Messages wait, and go on by themselves when it answers again.</source>
+        <translation>Сообщения ждут и пойдут сами, когда он снова ответит.</translation>
+    </message>
+    <message>
+        <source>Needs {type} {id}, whose own message {message} has failed: {reason}</source>
+        <translation>Нужен {type} {id}, но его сообщение № {message} завершилось ошибкой: {reason}</translation>
+    </message>
+    <message>
+        <source>None of these messages has failed because its sender has two objects with one key</source>
+        <translation>Среди этих сообщений нет ошибок из-за двух объектов отправителя с одним ключом</translation>
+    </message>
+    <message>
+        <source>Objects kept apart from another with their key: {count}</source>
+        <translation>Объектов с совпавшим ключом оставлено отдельными: {count}</translation>
+    </message>
+    <message>
+        <source>Objects linked to another with their key: {count}</source>
+        <translation>Объектов с совпавшим ключом сопоставлено с имеющимися: {count}</translation>
+    </message>
+    <message>
+        <source>The handler asked to try later. That happens by itself, at growing intervals.</source>
+        <translation>Обработчик попросил повторить позже. Повторы идут сами, со всё большим интервалом.</translation>
+    </message>
+    <message>
+        <source>The handler for {type} cannot reach what it needs: {reason}</source>
+        <translation>Обработчику {type} недоступен нужный ему сервис: {reason}</translation>
+    </message>
+    <message>
+        <source>The handler kept asking to try later. Retry once what it waits for is there.</source>
+        <translation>Обработчик каждый раз просил повторить позже. Повторите, когда появится то, чего он ждёт.</translation>
+    </message>
+    <message>
+        <source>{type} is put off: {reason}</source>
+        <translation>{type} отложен: {reason}</translation>
+    </message>
+    <message>
+        <source>{type} was put off for too long: {reason}</source>
+        <translation>{type} откладывался слишком долго: {reason}</translation>
+    </message>
 </context>
 </TS>

@@ -172,7 +172,7 @@ def test_the_command_shows_and_links(node):
     with RealNode(node.store.home.path) as real:
         shown = real.call("types", "match", "Item")
         first = " ".join(shown.stdout.splitlines()[1].split())
-    assert first == "matched erp w their w a our a (in conflict: name)"
+        assert first == "matched erp w their w a our a (in conflict: name)"
         assert shown.stderr == "1 would be matched, 1 would be created\n"
 
         linked = real.call("types", "match", "Item", "--link", "--json")

@@ -35,7 +35,9 @@ def _marks(listed: Listed) -> str:
 
 
 def _fate_of(chapter: Chapter) -> str:
-    return f"{chapter.fate}: {', '.join(chapter.fields)}" if chapter.fields else chapter.fate or ""
+    return (
+        f"{chapter.fate} in {', '.join(chapter.fields)}" if chapter.fields else chapter.fate or ""
+    )
 
 
 @objects_command.command("show")

@@ -107,7 +107,8 @@ def doctor_command(as_json: bool, support_file: Path | None) -> None:
         for it in findings:
             words = describe(it.outcome).replace("\n", "\n      ")
             subject = " ".join(filter(None, (it.node, it.part, it.name)))
-            click.echo(f"{'ok  ' if it.is_fine else 'FAIL'}  {subject}: {words}")
+            mark = "note" if it.is_caution else "ok  " if it.is_fine else "FAIL"
+            click.echo(f"{mark}  {subject}: {words}")
     if support_file:
         support.save(chosen_home(), findings, support_file)
         click.echo(f"The support file was saved as {support_file}", err=True)

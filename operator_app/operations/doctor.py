@@ -39,6 +39,11 @@ class Finding(Struct, frozen=True):
     def is_fine(self) -> bool:
         return self.outcome.kind is Kind.NOTICE
 
+    @property
+    def is_caution(self) -> bool:
+        """Nothing has gone wrong, and yet it deserves no tick."""
+        return self.outcome.code == causes.NO_BACKUP_YET.code
+
 
 def examine(home_path: Path | None, runs_handlers: bool = False) -> list[Finding]:
     """Also for a home that does not open. Takes no message from a channel, and sends none.

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.connector import load
 from operator_app.core.registry import REMEDIES
 from operator_app.core.settings.root import Settings
@@ -214,7 +215,9 @@ class Shell(QMainWindow):
             self.setWindowTitle(f"{name} — {tr('Exchange Operator')}")
             counts = Counter(errors=status.unnoted)
             for problem in (alert.problem for alert in status.alerts):
-                if remedy := REMEDIES.get(problem.code):
+                if problem.code == CONFLICTS_OPEN.code:
+                    counts["errors"] += int(problem.params["count"])
+                elif remedy := REMEDIES.get(problem.code):
                     counts[remedy.page] += int(problem.params.get("count", 0))
             for place in LISTED:
                 self.sidebar.count(place.key, counts[place.key])

@@ -1904,10 +1904,6 @@
         <translation>Он перезапускается сам. Ничего не потеряно.</translation>
     </message>
     <message>
-        <source>It is written here and sent to the other nodes. The version that it replaces stays in the story.</source>
-        <translation>Она будет записана здесь и отправлена другим узлам. Заменённая версия останется в истории.</translation>
-    </message>
-    <message>
         <source>It must be a JSON object whose “files” lists the names of the export&apos;s files.</source>
         <translation>Это должен быть объект JSON, в котором «files» перечисляет имена файлов выгрузки.</translation>
     </message>
@@ -2892,10 +2888,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>Pause a type</source>
         <translation>Приостановить тип</translation>
-    </message>
-    <message>
-        <source>Pause it before the other side sends, or matched objects are overwritten.</source>
-        <translation>Приостановите его до отправки с другой стороны, иначе совпавшие объекты будут перезаписаны.</translation>
     </message>
     <message>
         <source>Pause it first, so that its messages are not applied while they are being linked.</source>
@@ -4312,10 +4304,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The trial was ended after {seconds} seconds</source>
         <translation>Проба прервана через {seconds} с</translation>
-    </message>
-    <message>
-        <source>The version in force</source>
-        <translation>Действует</translation>
     </message>
     <message>
         <source>The version was taken</source>
@@ -6508,6 +6496,194 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>{type} was put off for too long: {reason}</source>
         <translation>{type} откладывался слишком долго: {reason}</translation>
+    </message>
+    <message>
+        <source>(empty)</source>
+        <translation>(пусто)</translation>
+    </message>
+    <message>
+        <source>A conflict would be raised over: {fields}.</source>
+        <translation>Возникла бы коллизия по полям: {fields}.</translation>
+    </message>
+    <message>
+        <source>All of this field ({count}):</source>
+        <translation>Все по этому полю ({count}):</translation>
+    </message>
+    <message>
+        <source>Apply its last message again, to undo a wrong merge</source>
+        <translation>Заново применить его последнее сообщение, чтобы отменить ошибочное объединение</translation>
+    </message>
+    <message>
+        <source>As in {node}</source>
+        <translation>Как в «{node}»</translation>
+    </message>
+    <message>
+        <source>Both systems had this object before they were linked. Each keeps its own value for now.</source>
+        <translation>Объект был в обеих системах ещё до сопоставления. Пока в каждой остаётся своё значение.</translation>
+    </message>
+    <message>
+        <source>Conflicts: {count}</source>
+        <translation>Коллизии: {count}</translation>
+    </message>
+    <message>
+        <source>Count</source>
+        <translation>Кол-во</translation>
+    </message>
+    <message>
+        <source>Deleted or edited</source>
+        <translation>Удалён или изменён</translation>
+    </message>
+    <message>
+        <source>Each system keeps rewriting the other&apos;s value, so each was left with its own. If that repeats, let only one of them own the field, or leave it out of the exchange.</source>
+        <translation>Системы без конца переписывают значения друг друга, поэтому в каждой оставлено своё. Если это повторяется, назначьте ответственной за поле только одну из них или исключите поле из обмена.</translation>
+    </message>
+    <message>
+        <source>Edited</source>
+        <translation>Изменён</translation>
+    </message>
+    <message>
+        <source>In conflict: {fields}</source>
+        <translation>Коллизия: {fields}</translation>
+    </message>
+    <message>
+        <source>In force</source>
+        <translation>Действует</translation>
+    </message>
+    <message>
+        <source>It has been edited again since, so neither value is in force.</source>
+        <translation>С тех пор значение изменили ещё раз, поэтому ни одно из этих двух не действует.</translation>
+    </message>
+    <message>
+        <source>It was edited in two systems, neither knowing of the other. The later edit is in force.</source>
+        <translation>Изменено в двух системах независимо друг от друга. Действует более позднее изменение.</translation>
+    </message>
+    <message>
+        <source>Keep them apart</source>
+        <translation>Это разные объекты</translation>
+    </message>
+    <message>
+        <source>Leave as is</source>
+        <translation>Оставить как есть</translation>
+    </message>
+    <message numerus="yes">
+        <source>Leave {n} conflicts as they are?</source>
+        <translation>
+            <numerusform>Оставить {n} коллизию как есть?</numerusform>
+            <numerusform>Оставить {n} коллизии как есть?</numerusform>
+            <numerusform>Оставить {n} коллизий как есть?</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Link both to one object</source>
+        <translation>Это один объект</translation>
+    </message>
+    <message>
+        <source>Linking</source>
+        <translation>Сопоставление</translation>
+    </message>
+    <message>
+        <source>No value changes in any system. The conflicts are marked as seen.</source>
+        <translation>Значения не изменятся ни в одной системе. Коллизии будут отмечены как просмотренные.</translation>
+    </message>
+    <message>
+        <source>Nothing would be overwritten</source>
+        <translation>Ничего не было бы перезаписано</translation>
+    </message>
+    <message>
+        <source>One side</source>
+        <translation>Одна сторона</translation>
+    </message>
+    <message>
+        <source>Pause it before the other side sends, to see the matches before they are linked.</source>
+        <translation>Приостановите его до того, как другая сторона начнёт отправку, чтобы увидеть совпадения до сопоставления.</translation>
+    </message>
+    <message>
+        <source>Selected ({count}):</source>
+        <translation>Выделенные ({count}):</translation>
+    </message>
+    <message>
+        <source>Settling conflicts</source>
+        <translation>Разрешение коллизий</translation>
+    </message>
+    <message>
+        <source>Take</source>
+        <translation>Принять</translation>
+    </message>
+    <message numerus="yes">
+        <source>Take the values of {node} in {n} conflicts?</source>
+        <translation>
+            <numerusform>Разрешить {n} коллизию в пользу «{node}»?</numerusform>
+            <numerusform>Разрешить {n} коллизии в пользу «{node}»?</numerusform>
+            <numerusform>Разрешить {n} коллизий в пользу «{node}»?</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>The other side</source>
+        <translation>Другая сторона</translation>
+    </message>
+    <message>
+        <source>These values are written here and sent to the other nodes. Other fields stay as they are.</source>
+        <translation>Эти значения будут записаны здесь и отправлены другим узлам. Остальные поля не изменятся.</translation>
+    </message>
+    <message>
+        <source>They are written to the other systems. No other field changes.</source>
+        <translation>Эти значения будут записаны в другие системы. Остальные поля не изменятся.</translation>
+    </message>
+    <message>
+        <source>Things have changed since the last check.</source>
+        <translation>После прошлой проверки состояние изменилось.</translation>
+    </message>
+    <message>
+        <source>Type and field</source>
+        <translation>Тип и поле</translation>
+    </message>
+    <message>
+        <source>Your choice was not applied, because it had been edited again. That edit is in force.</source>
+        <translation>Ваш выбор не применён: значение успели изменить ещё раз. Действует это изменение.</translation>
+    </message>
+    <message>
+        <source>in force</source>
+        <translation>действует</translation>
+    </message>
+    <message>
+        <source>{name} (in conflict: {fields})</source>
+        <translation>{name} (коллизия: {fields})</translation>
+    </message>
+    <message>
+        <source>{node} always wins here</source>
+        <translation>В этом поле всегда приоритет у «{node}»</translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} conflicts settled</source>
+        <translation>
+            <numerusform>Разрешена {n} коллизия</numerusform>
+            <numerusform>Разрешены {n} коллизии</numerusform>
+            <numerusform>Разрешено {n} коллизий</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages are stuck again: {reason}</source>
+        <translation>
+            <numerusform>{n} сообщение снова не прошло: {reason}</numerusform>
+            <numerusform>{n} сообщения снова не прошли: {reason}</numerusform>
+            <numerusform>{n} сообщений снова не прошли: {reason}</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} messages went through</source>
+        <translation>
+            <numerusform>{n} сообщение обработано</numerusform>
+            <numerusform>{n} сообщения обработаны</numerusform>
+            <numerusform>{n} сообщений обработано</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects kept apart</source>
+        <translation>
+            <numerusform>{n} объект будет создан отдельно</numerusform>
+            <numerusform>{n} объекта будут созданы отдельно</numerusform>
+            <numerusform>{n} объектов будут созданы отдельно</numerusform>
+        </translation>
     </message>
 </context>
 </TS>

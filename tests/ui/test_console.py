@@ -293,6 +293,7 @@ def test_a_losing_version_is_compared_and_taken_and_objects_are_sent_again(shop,
     user.sees("The object is sent again")
     assert [codec.decode(body)["subject"] for body in shop.take_outbox()] == ["tea"]
     user.click("Send the whole type again…")
+    user.sees("Send every Номенклатура again?")
     user.click("Send again")
     user.sees("1 object is sent again")
     user.go("objects", ObjectName("Номенклатура", "coffee"))

@@ -41,11 +41,12 @@ def test_a_trial_shows_each_field_before_and_after_and_applies_nothing(user, ste
     open_trial(user, stepped)
 
     user.sees("Partner a would be updated")
+    user.sees("A conflict would be raised over: name.")
     user.screenshot("trial")
 
     assert [row[1:] for row in cells(user.dialog.outcome.fields)] == [
-        ["name", '"ООО «Альфа»"', '"Альфа ООО"'],
         ["limit", "", "1719.50"],
+        ["name", '"ООО «Альфа»"', '"ООО «Альфа»"'],
         ["inn", '"7701"', '"7701"'],
     ]
     assert stepped.records()["Partner", "a"]["name"] == "ООО «Альфа»"
@@ -141,7 +142,8 @@ def test_match_leads_from_pausing_to_linking_to_resuming(user, stepped):
     user.sees("Paused: 3 messages wait")
 
     user.click("Match")
-    user.until(lambda: cells(page.table) == [["Альфа ООО", "erp", "inn 7701", "ООО «Альфа»"]])
+    matched = ["Альфа ООО", "erp", "inn 7701", "ООО «Альфа» (in conflict: name)"]
+    user.until(lambda: cells(page.table) == [matched])
     user.screenshot("match")
     [tabs] = user.visible(QTabBar)
     assert [tabs.tabText(n) for n in range(3)] == [

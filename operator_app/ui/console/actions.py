@@ -4,22 +4,43 @@ from collections.abc import Callable
 from pathlib import Path
 
 from operator_app.core.filters import Filter
-from operator_app.operations import bulk
+from operator_app.operations import bulk, retries
 from operator_app.operations.bulk import Changed
 from operator_app.ui.dialogs import ask_new_file, confirm
 from operator_app.ui.page import Page
-from operator_app.ui.text import plural, tr
+from operator_app.ui.text import plural, title_of, tr
 from operator_app.ui.theme import Tone
 
 Then = Callable[[], object] | None
 
 
 def retry(page: Page, filter: Filter, then: Then = None) -> None:
-    def done(changed: Changed) -> None:
-        said = plural("{n} message retried", "{n} messages retried", changed.count)
-        report(page, changed, said if changed.count else tr("There was nothing to retry"), then)
+    """A retry is no success yet, so its outcome follows as soon as the engine has tried."""
 
-    page.act_long(tr("Retrying"), lambda progress: bulk.retry(page.node, filter, progress), done)
+    def done(result: tuple[Changed, list[int]]) -> None:
+        changed, ids = result
+        said = plural("{n} message retried", "{n} messages retried", changed.count)
+        said = said if changed.count else tr("There was nothing to retry")
+        report(page, changed, said, then, Tone.ACCENT)
+        if changed.count and not changed.cancelled:
+            page.act(lambda: retries.outcome(page.node, ids), tell_outcome)
+
+    def tell_outcome(found: retries.Outcome) -> None:
+        if found.problem:
+            said = plural(
+                "{n} message is stuck again: {reason}",
+                "{n} messages are stuck again: {reason}",
+                found.stuck,
+                reason=title_of(found.problem),
+            )
+            page.shell.toast(said, Tone.BAD)
+        elif not found.untried:
+            said = plural("{n} message went through", "{n} messages went through", found.done)
+            page.shell.toast(said)
+
+    page.act_long(
+        tr("Retrying"), lambda progress: bulk.retry_listing(page.node, filter, progress), done
+    )
 
 
 def discard(page: Page, filter: Filter, then: Then = None) -> None:
@@ -62,10 +83,12 @@ def export(page: Page, filter: Filter) -> None:
     ask_new_file(page, tr("Export messages"), "messages.jsonl", save)
 
 
-def report(page: Page, changed: Changed, said: str, then: Then = None) -> None:
+def report(
+    page: Page, changed: Changed, said: str, then: Then = None, tone: Tone = Tone.GOOD
+) -> None:
     if changed.cancelled:
         page.shell.toast(tr("Cancelled. {outcome}", outcome=said), Tone.WARNING)
     else:
-        page.shell.toast(said, Tone.GOOD if changed.count else Tone.MUTED)
+        page.shell.toast(said, tone if changed.count else Tone.MUTED)
     if then:
         then()

@@ -1,14 +1,20 @@
 """Errors by cause."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QTabBar
+
+from operator_app.core.causes.exchange import TWIN_FOUND
 from operator_app.core.connector import load
 from operator_app.core.filters import Filter
 from operator_app.core.registry import REMEDIES
 from operator_app.core.states import State
-from operator_app.operations import errors
+from operator_app.operations import conflicts, errors
+from operator_app.operations.conflicts import ConflictGroup
 from operator_app.operations.errors import ErrorGroup
-from operator_app.ui.console import actions
+from operator_app.ui.console import actions, twins
+from operator_app.ui.console.conflicts import ConflictsView
 from operator_app.ui.console.parts import dotted, shortcut
 from operator_app.ui.console.wording import time_width
 from operator_app.ui.dialogs import ask_text, show_problem
@@ -29,7 +35,9 @@ from operator_app.ui.widgets import (
     ElidedLabel,
     EmptyState,
     Label,
+    boxed,
     button,
+    column,
     row,
 )
 
@@ -38,6 +46,7 @@ if TYPE_CHECKING:
 
 _NOTED = Look("note-text-outline", Tone.MUTED)
 _LONGEST_TITLE = 400
+_CONFLICTS_TAB = 1
 
 
 class ErrorsPage(Page):
@@ -58,14 +67,46 @@ class ErrorsPage(Page):
         self.card.hide()
         for panel in panels_of("errors", None):
             self.body.addWidget(load(panel.make)(shell, ""))
-        self.body.addWidget(self._summary)
-        self.body.addWidget(self.table, 1)
-        self.body.addWidget(self.card)
+        failures = column(self._summary, self.table, self.card, spacing=12)
+        failures.setStretch(1, 1)
+        self._failures = boxed(failures)
+        self.conflicts = ConflictsView(self)
+        self.tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
+        self.body.addWidget(self.tabs)
+        for view in (self._failures, self.conflicts):
+            self.tabs.addTab("")
+            self.body.addWidget(view, 1)
+        self.tabs.currentChanged.connect(lambda _: self._show_tab())
+        self.tabs.hide()
+        self._show_tab()
+
+    def open(self, argument: str) -> None:
+        """Takes "failures" or "conflicts"."""
+        self.tabs.setCurrentIndex(_CONFLICTS_TAB if argument == "conflicts" else 0)
 
     def refresh(self) -> None:
-        self.read(lambda: errors.groups(self.node), self._show)
+        node = self.node
+        self.read(lambda: (errors.groups(node), conflicts.groups(node)), lambda it: self._show(*it))
 
-    def _show(self, groups: list[ErrorGroup]) -> None:
+    def _show(self, groups: list[ErrorGroup], disputed: list[ConflictGroup]) -> None:
+        self._show_failures(groups)
+        failed, count = (number(sum(it.count for it in some)) for some in (groups, disputed))
+        self.tabs.setTabText(0, tr("Failed messages: {count}", count=failed))
+        self.tabs.setTabText(_CONFLICTS_TAB, tr("Conflicts: {count}", count=count))
+        if not disputed:
+            self.tabs.setCurrentIndex(0)
+        elif self.tabs.isHidden() and not groups:
+            self.tabs.setCurrentIndex(_CONFLICTS_TAB)
+        self.tabs.setVisible(bool(disputed))
+        self.conflicts.put(disputed)
+
+    def _show_tab(self) -> None:
+        shows_conflicts = self.tabs.currentIndex() == _CONFLICTS_TAB
+        self.conflicts.setVisible(shows_conflicts)
+        for widget in (self._failures, self._retry_all):
+            widget.setVisible(not shows_conflicts)
+
+    def _show_failures(self, groups: list[ErrorGroup]) -> None:
         is_new = not self.table.rows
         self.table.put(groups)
         if groups and is_new:
@@ -107,6 +148,12 @@ class _GroupCard(Card):
             "", lambda: actions.retry(page, self._group.filter), "refresh", "primary", "Ctrl+R"
         )
         self._remedy = button("", self._go_to_remedy, "arrow-right", "primary")
+        self._twin_answers = [
+            button(
+                translate(caption), partial(self._answer_twins, apart), picture, "primary" * apart
+            )
+            for apart, (picture, caption) in twins.ANSWERS.items()
+        ]
         show = button(
             tr("Show messages"),
             lambda: page.shell.go("messages", self._group.filter),
@@ -120,7 +167,8 @@ class _GroupCard(Card):
         self.body.addWidget(self._advice)
         self.body.addLayout(row(self._example, self._details, STRETCH))
         self.body.addWidget(self._note)
-        self.body.addLayout(row(self._remedy, self.retry, show, self._write, STRETCH, discard))
+        answers = (*self._twin_answers, self._remedy, self.retry)
+        self.body.addLayout(row(*answers, show, self._write, STRETCH, discard))
         shortcut(self, "Ctrl+R", self.retry.click)
         shortcut(self, "Del", discard.click)
 
@@ -136,12 +184,18 @@ class _GroupCard(Card):
             self._remedy.setText(translate(remedy.title))
             self._remedy.setIcon(icon(remedy.icon, Tone.ON_FILL))
         self._remedy.setVisible(bool(remedy))
-        self.retry.setVisible(not remedy)
+        asks_about_twins = group.problem.code == TWIN_FOUND.code
+        for each in self._twin_answers:
+            each.setVisible(asks_about_twins)
+        self.retry.setVisible(not (remedy or asks_about_twins))
         self._write.setText(tr("Change the note…") if group.note else tr("Add a note…"))
         if group.note:
             self._note.say(tr("A known problem"), group.note, *_NOTED)
         else:
             self._note.hide()
+
+    def _answer_twins(self, apart: bool) -> None:
+        twins.answer(self._page, self._group.filter, apart)
 
     def _go_to_remedy(self) -> None:
         page, nodes = REMEDIES[self._group.problem.code].page, self._group.nodes

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QCheckBox
 
 from operator_app.core.filters import ObjectName
 from operator_app.core.listed import NamedLink
@@ -111,7 +112,13 @@ class IdMapPage(Page):
 
     def _ask_unlink(self) -> None:
         link, _, local_node = self.table.selected()[0]
-        confirm(
+        node = self.node.of_node(local_node)
+        again = QCheckBox(tr("Apply its last message again, to undo a wrong merge"))
+
+        def unlink() -> None:
+            self.act(partial(ids.unlink, node, link.alias, again.isChecked()))
+
+        dialog = confirm(
             self,
             tr("Unlink {type} {id}?", type=link.remote_type, id=link.remote_id),
             tr(
@@ -120,9 +127,12 @@ class IdMapPage(Page):
                 node=link.node,
             ),
             tr("Unlink"),
-            lambda: self.act(lambda: ids.unlink(self.node.of_node(local_node), link.alias)),
+            unlink,
             danger=True,
         )
+        dialog.body.addWidget(again)
+        again.show()
+        dialog.adjustSize()
 
     def _ask_export(self) -> None:
         self._for_node(tr("Export the ID map"), self._export)

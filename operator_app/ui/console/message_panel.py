@@ -12,7 +12,8 @@ from operator_app.core.registry import REMEDIES
 from operator_app.core.states import OPEN, Actor, State
 from operator_app.operations import editing, messages
 from operator_app.operations.messages import Detail, Row, Step
-from operator_app.ui.console import actions
+from operator_app.operations.twins import asks
+from operator_app.ui.console import actions, twins
 from operator_app.ui.console.body import BodyView
 from operator_app.ui.console.code import CodeView
 from operator_app.ui.console.edit_dialog import edit_message
@@ -164,6 +165,8 @@ class MessagePanel(Card):
             yield "lock-outline", caption, to(first.id)
         if bringer := detail.brought_by:
             yield "timer-sand", tr("That object is in #{id}", id=bringer.id), to(bringer.id)
+        for apart, (icon, answer) in twins.ANSWERS.items() if asks(own) else ():
+            yield icon, translate(answer), partial(twins.answer, page, Filter(ids=(own.id,)), apart)
         if awaited := detail.awaited:
             yield (
                 "link-variant",

@@ -8,6 +8,7 @@ from operator_app.operations import messages, objects
 from operator_app.operations.bulk import Changed
 from operator_app.operations.node import Node
 from operator_app.ui.console import actions
+from operator_app.ui.console.conflicts import CONFLICT
 from operator_app.ui.console.parts import Choice, Depth, split, typed_search
 from operator_app.ui.console.story import StoryCard
 from operator_app.ui.dialogs import confirm
@@ -109,6 +110,7 @@ def _columns(shell: "Shell") -> list[Column[Listed]]:
         Column(
             tr("Object"),
             lambda each: each.name or each.id,
+            look=lambda each: CONFLICT if each.in_conflict else None,
             tone=lambda each: Tone.MUTED if each.deleted else Tone.TEXT,
         ),
         Column(tr("Type"), lambda each: each.type, tone=lambda _: Tone.MUTED),

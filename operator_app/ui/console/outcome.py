@@ -82,7 +82,10 @@ class OutcomeView(QWidget):
         self.put(Trial("", problem=problem))
 
     def put(self, trial: Trial) -> None:
-        if trial.problem and (trial.fails or not trial.effects):
+        if trial.conflicts and not trial.fails:
+            title = _title(trial) if trial.effects else tr("Nothing would be overwritten")
+            self._verdict.say(title, _remarks(trial), "source-branch", Tone.WARNING)
+        elif trial.problem and (trial.fails or not trial.effects):
             self._verdict.tell(trial.problem)
         else:
             self._verdict.say(_title(trial), _remarks(trial), "check-circle-outline", Tone.GOOD)
@@ -123,6 +126,8 @@ def _title(trial: Trial) -> str:
 
 def _remarks(trial: Trial) -> str:
     remarks = [tr("The handler “{name}” ran.", name=trial.handler)] if trial.handler else []
+    if fields := ", ".join(each.field for each in trial.conflicts):
+        remarks.append(tr("A conflict would be raised over: {fields}.", fields=fields))
     if trial.rehearsed:
         remarks.append(tr("The database accepted the write, which was then undone."))
     if count := len(trial.sends):

@@ -7,6 +7,7 @@ from operator_app.core.problems import Problem
 from operator_app.operations import objects
 from operator_app.operations.objects import Chapter, Fate, Story
 from operator_app.ui.console.code import CodeView
+from operator_app.ui.console.conflicts import CONFLICT, field_name
 from operator_app.ui.console.parts import dotted
 from operator_app.ui.console.wording import (
     queue_look,
@@ -30,6 +31,7 @@ from operator_app.ui.text import advice_of, later, plural, title_of, tr, transla
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import (
     STRETCH,
+    Banner,
     Card,
     ElidedLabel,
     EmptyState,
@@ -41,7 +43,7 @@ from operator_app.ui.widgets import (
 )
 
 _FATES = {
-    Fate.IN_FORCE: (later("The version in force"), Look("star", Tone.ACCENT)),
+    Fate.IN_FORCE: (later("In force"), Look("star", Tone.ACCENT)),
     Fate.LOST: (later("Lost to a later edit"), Look("source-branch", Tone.WARNING)),
     Fate.OVERWRITTEN: (later("Overwritten later"), Look("source-branch", Tone.MUTED)),
 }
@@ -77,11 +79,16 @@ class StoryCard(Card):
         legend = ElidedLabel(tr("Red is what is here now; green is this version."), tone=Tone.MUTED)
         self._loser = boxed(column(self._difference, row(take, legend, STRETCH)))
 
+        self._conflicts = Banner()
+        show = button(tr("Show"), lambda: page.shell.go("errors", "conflicts"), role="link")
+        self._conflicts.buttons.addWidget(show)
+
         head = row(column(self._title, self._about, spacing=2), self._send)
         head.setStretch(0, 1)
         layout = column(head, self._ids, self.table, row(self._remark, STRETCH, self._open))
         layout.addWidget(self._loser)
         layout.setStretch(2, 1)
+        layout.insertWidget(1, self._conflicts)
         self._content = boxed(layout)
         self._content.hide()
         self.body.addWidget(self._empty)
@@ -130,6 +137,12 @@ class StoryCard(Card):
         ids += [(tr("Id at {node}", node=node), id) for node, _, id in story.aliases[:_MOST_IDS]]
         for title, id in ids:
             self._ids.addRow(Label(title, tone=Tone.MUTED), Label(id, wrap=True, selectable=True))
+        if fields := dict.fromkeys(field_name(each.field) for each in story.conflicts):
+            self._conflicts.say(
+                tr("In conflict: {fields}", fields=", ".join(fields)), "", *CONFLICT
+            )
+        else:
+            self._conflicts.hide()
         self.table.put(story.chapters)
         if before is None and story.chapters:
             lost = [chapter for chapter in story.chapters[-5:] if chapter.fate is Fate.LOST]
@@ -142,7 +155,7 @@ class StoryCard(Card):
         remark = remark_on(chosen.row) if chosen else ""
         if chosen and not chosen.can_be_taken and any(c.can_be_taken for c in self.table.rows):
             remark = remark or tr("Choose a lost or overwritten version to compare it or take it.")
-        self._remark.setText(remark)
+        self._remark.setText(_fate_of(chosen) if chosen and chosen.fields else remark)
         self._loser.setVisible(bool(chosen and chosen.can_be_taken))
         if chosen and chosen.can_be_taken:
             node, id = self._page.node, chosen.row.id
@@ -172,8 +185,8 @@ class StoryCard(Card):
             page,
             tr("Put this version in force?"),
             tr(
-                "It is written here and sent to the other nodes. "
-                "The version that it replaces stays in the story."
+                "These values are written here and sent to the other nodes. "
+                "Other fields stay as they are."
             ),
             tr("Take this one"),
             lambda: page.act(
@@ -182,6 +195,11 @@ class StoryCard(Card):
             ),
             danger=False,
         )
+
+
+def _fate_of(chapter: Chapter) -> str:
+    fate = translate(_FATES[chapter.fate][0]) if chapter.fate else ""
+    return f"{fate}: {', '.join(chapter.fields)}" if chapter.fields else fate
 
 
 def _columns(shell: Shell) -> list[Column[Chapter]]:
@@ -202,7 +220,7 @@ def _columns(shell: Shell) -> list[Column[Chapter]]:
         ),
         Column(
             tr("Version"),
-            lambda each: translate(_FATES[each.fate][0]) if each.fate else "",
+            _fate_of,
             look=lambda each: _FATES[each.fate][1] if each.fate else None,
         ),
     ]

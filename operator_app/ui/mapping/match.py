@@ -101,7 +101,9 @@ class MatchPage(NodePage):
             advice = tr("Without one, only equal GUIDs match. Set it under Types in the settings.")
             self._hint.say(tr("This type has no natural key"), advice, "key-outline", Tone.WARNING)
         elif not found.paused:
-            advice = tr("Pause it before the other side sends, or matched objects are overwritten.")
+            advice = tr(
+                "Pause it before the other side sends, to see the matches before they are linked."
+            )
             self._hint.say(tr("This type is not paused"), advice, "alert", Tone.WARNING)
         else:
             title = plural("Paused: {n} message waits", "Paused: {n} messages wait", found.waiting)
@@ -227,6 +229,8 @@ def _local_side(match: Match) -> str:
     if match.problem:
         return title_of(match.problem)
     names = "; ".join(map(_label, match.candidates))
+    if fields := ", ".join(match.conflicts):
+        return tr("{name} (in conflict: {fields})", name=names, fields=fields)
     if match.finding is not Finding.AMBIGUOUS or len(match.candidates) > 1:
         return names or NOTHING
     if names:

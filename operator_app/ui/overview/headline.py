@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
+from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
 from operator_app.core.filters import Filter
 from operator_app.core.registry import COMPONENTS, REMEDIES
@@ -35,8 +36,9 @@ if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
 _PAGE_OF_CAUSE = {
-    causes.MESSAGES_FAILED.code: "errors",
-    causes.WORK_OVERDUE.code: "workers",
+    causes.MESSAGES_FAILED.code: ("errors", "failures"),
+    CONFLICTS_OPEN.code: ("errors", "conflicts"),
+    causes.WORK_OVERDUE.code: ("workers", None),
 }
 
 
@@ -107,7 +109,7 @@ class Headline(QFrame):
         if remedy := REMEDIES.get(alert.problem.code):
             return translate(remedy.title), partial(go, remedy.page, None, at)
         if page := _PAGE_OF_CAUSE.get(alert.problem.code):
-            return tr("Show"), partial(go, page)
+            return tr("Show"), partial(go, *page)
         if part in status.settings.of_node(at).channels:
             return tr("Open the settings"), partial(go, "settings", path_at(at, "channels", part))
         if part in ("system", "alerts"):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 from operator_app.operations import doctor, support
 from operator_app.operations.doctor import Finding
 from operator_app.ui.dialogs import ask_new_file
+from operator_app.ui.formats import Look
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import advice_of, later, title_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -47,24 +48,41 @@ class CheckUp(Card):
         self._grid.setHorizontalSpacing(12)
         self.body.addWidget(self._verdict)
         self.body.addLayout(self._grid)
+        self._troubles: set[tuple[str, str]] | None = None  # when the results on show were found
+        shell.pulse.beat.connect(self._drop_outdated)
+
+    def _troubles_now(self) -> set[tuple[str, str]]:
+        status, problem = self._shell.pulse.status, self._shell.engine.problem
+        troubles = {(alert.key, alert.problem.code) for alert in status.alerts} if status else set()
+        return troubles | {("engine", problem.code)} if problem else troubles
+
+    def _drop_outdated(self) -> None:
+        if self._troubles is not None and self._troubles_now() - self._troubles:
+            self._troubles = None
+            clear(self._grid)
+            self._verdict.put(tr("Things have changed since the last check."), Tone.MUTED)
 
     def _examine(self) -> None:
         home = self._shell.node.home.path
         self._check.setEnabled(False)
+        self._troubles = None
+        clear(self._grid)
         self._verdict.put(tr("Checking…"), Tone.MUTED)
         self._shell.tasks.run(self, lambda: doctor.examine(home), self._show)
 
     def _show(self, findings: list[Finding]) -> None:
         self._check.setEnabled(True)
-        if all(finding.is_fine for finding in findings):
-            self._verdict.put(tr("Everything is in order."), Tone.GOOD)
-        else:
+        self._troubles = self._troubles_now()
+        if not all(finding.is_fine for finding in findings):
             self._verdict.put(tr("Something needs your attention."), Tone.BAD)
+        elif any(finding.is_caution for finding in findings):
+            self._verdict.put(tr("No backup has been made yet"), Tone.WARNING)
+        else:
+            self._verdict.put(tr("Everything is in order."), Tone.GOOD)
         clear(self._grid)
         top = Qt.AlignmentFlag.AlignTop
         for line, finding in enumerate(findings):
-            fine, outcome = finding.is_fine, finding.outcome
-            look = ("check-circle-outline", Tone.GOOD) if fine else ("alert-circle", Tone.BAD)
+            outcome, look = finding.outcome, _look_of(finding)
             words = column(Label(title_of(outcome), wrap=True, selectable=True), spacing=2)
             if advice := advice_of(outcome):
                 words.addWidget(Label(advice, tone=Tone.MUTED, wrap=True, selectable=True))
@@ -73,6 +91,14 @@ class CheckUp(Card):
             self._grid.addWidget(Glyph(*look), line, 0, top)
             self._grid.addWidget(Label(name, "strong"), line, 1, top)
             self._grid.addLayout(words, line, 2)
+
+
+def _look_of(finding: Finding) -> Look:
+    if finding.is_caution:
+        return Look("alert", Tone.WARNING)
+    if finding.is_fine:
+        return Look("check-circle-outline", Tone.GOOD)
+    return Look("alert-circle", Tone.BAD)
 
 
 def ask_to_save_support(shell: Shell) -> None:

@@ -7,6 +7,16 @@ from operator_app.core import codec
 from operator_app.core.problems import Trouble
 from tests.support.nodes import RealNode
 
+ADDRESSING = """
+from operator_app.api import outbound
+
+@outbound("Item")
+def address(change, context):
+    item = context.read(change)
+    context.recipient = item["to"]
+    return item
+"""
+
 
 @pytest.fixture
 def home(tmp_path):
@@ -51,3 +61,13 @@ def test_broken_handlers_of_one_node_hold_up_no_other(home):
 def test_a_program_has_to_name_one_of_several_nodes(home):
     with pytest.raises(Trouble, match="several nodes: office, shop, books"):
         Exchange(home.path)
+
+
+def test_a_message_addressed_to_a_node_of_the_home_does_not_leave_it(home):
+    home.use_handlers(ADDRESSING)
+    home.configure(channels={"main": {"kind": "hub", "url": "http://127.0.0.1:9"}})
+    home.call("--node", "office", "channels", "pause", "main")
+    save(home, "office", ("Item", "1", {"to": "shop"}), ("Item", "2", {"to": "partner"}))
+    home.run_until_idle()
+    assert (list(records(home, "shop")), records(home, "books")) == ([("Item", "1")], {})
+    assert home.counts("outbox") == {"pending": 1}

@@ -20,6 +20,12 @@ class Siblings:
             with suppress(Trouble):  # its handlers are broken, which must hold up no other node
                 self._setups[name] = sibling.setup()
 
+    def include(self, recipient: str | None) -> bool:
+        """Whether a message is addressed to one of them, and so must not leave the home."""
+        return bool(recipient) and any(
+            sibling.settings.node == recipient for sibling in self._runtimes.values()
+        )
+
     def taking(self, remote_type: str, recipient: str | None = None) -> list[str]:
         """The local nodes that want a type. One that cannot say is given it, to judge later."""
         return [

@@ -229,6 +229,7 @@ class Publisher:
                 body=body,
             )
             for channel in channels
+            if not self.siblings.include(draft.recipient)
         ]
         return Published(
             known,

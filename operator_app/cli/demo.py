@@ -17,9 +17,9 @@ _FAILED = Filter(states=frozenset({State.FAILED}))
 @click.command("demo")
 @click.option("--headless", is_flag=True, help="Open no window: play it to the end, and report.")
 def demo_command(headless: bool) -> None:
-    """Runs a hub, a head office and a shop. A few messages fail, to be retried."""
+    """Runs a made-up exchange to look at. A few messages fail, to be retried."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed
-    click.echo("Starting a hub, a head office and a shop…", err=True)
+    click.echo("Starting a shop, its head office, and a warehouse behind a hub…", err=True)
     with ExitStack() as stack:
         running = stack.enter_context(demo.opened())
         if headless or not desktop.has_display():
@@ -57,7 +57,7 @@ def _play_to_the_end(running: demo.Demo) -> Exit:
 
 
 def _show(running: demo.Demo, heading: str) -> None:
-    counts = running.shop.store.queues.counts()
+    counts = running.shop.store.queues.counts(running.shop.local_node)
     states = [state for state in State if any(counts[queue][state] for queue in Queue)]
     click.echo(heading)
     print_table(["", *states], [[queue, *map(counts[queue].get, states)] for queue in Queue])

@@ -1,6 +1,7 @@
 import pytest
 
 from operator_app.operations import demo
+from operator_app.operations.objects import Fate
 from tests.support.windows import cells
 
 
@@ -19,7 +20,7 @@ def test_the_demo_shows_a_worker_and_a_conflict_that_can_be_undone(shop, window)
     user.until(lambda: {row[1] for row in cells(found)} == {"Document.Order"})
     found.selectRow(len(found.rows) - 1)
     user.until(lambda: user.page.story.table.rows)
-    [loser] = [each for each in user.page.story.table.rows if each.can_be_taken]
+    [loser] = [each for each in user.page.story.table.rows if each.fate is Fate.LOST]
     user.page.story.table.choose(loser.row.id)
     user.click("Take this one")
     user.click("Take this one")

@@ -1,4 +1,7 @@
-"""A hub, a head office and a shop in a temporary folder, with traffic and a few failures."""
+"""Runs a made-up exchange in a temporary folder, with traffic and a few failures.
+
+A shop and its head office share one home. A warehouse has its own, behind a hub.
+"""
 
 import os
 import subprocess
@@ -15,6 +18,8 @@ from operator_app.core.causes.home import DEMO_STALLED
 from operator_app.core.connector import load_all
 from operator_app.core.registry import CONNECTORS
 from operator_app.core.states import State
+from operator_app.core.system import Change
+from operator_app.exchange.outbound.registering import record_content, save_records
 from operator_app.host.program import spawn
 from operator_app.host.secrets import variable_of
 from operator_app.operations import backup, hub, settings
@@ -22,6 +27,7 @@ from operator_app.operations.demo.trade import (
     GROUPS,
     HANDLERS,
     OUTAGE_FILE,
+    PRODUCTS,
     WAREHOUSE,
     Record,
     Trade,
@@ -37,7 +43,7 @@ DISPUTE_EVERY = 3  # orders
 
 
 class Demo:
-    """`shop` is the node that the operator sits at."""
+    """`shop` is the top-level node of the operator's home, and `office` a named one."""
 
     def __init__(self, folder: Path, stack: ExitStack) -> None:
         self._hub_home = folder / "hub"
@@ -45,16 +51,18 @@ class Demo:
         self._late_product = self._trade.late_product()
         self._refunds: list[Record] = []
         self._stack = stack
-        self.office = stack.enter_context(Node.open(folder / "office"))
         self.shop = stack.enter_context(Node.open(folder / "shop"))
-        self._nodes = self.office, self.shop
-        self._engines = [*map(EngineKeeper, self._nodes)]
+        self.office = self.shop.of_node("office")
+        self.warehouse = stack.enter_context(Node.open(folder / "warehouse"))
+        self._homes = self.shop, self.warehouse
+        self._engines = [*map(EngineKeeper, self._homes)]
 
     def open(self) -> None:
         """Plays the morning: everything flows, but for what is left to the operator."""
         trade, shop = self._trade, self.shop
         url = self._start_hub()
-        self._join(self.office, "office", "main", url)
+        self._join(self.warehouse, "warehouse", "main", url)
+        settings.update(self.warehouse, {"types": {PRODUCTS: {"reference": "keep"}}})
         self._join(shop, "shop", "hub", url)
         (shop.home.path / "handlers.py").write_text(HANDLERS, "utf-8")
         (shop.home.path / OUTAGE_FILE).touch()
@@ -62,6 +70,7 @@ class Demo:
         types = {GROUPS: {"natural_key": ["Наименование"]}}
         handlers = {"files": ["handlers.py"]}
         settings.update(shop, {"handlers": handlers, "retry": retry, "types": types})
+        settings.update(shop, {"nodes": {"office": {}}})
         for fill in load_all(connector.demo for connector in CONNECTORS):
             fill(shop)
 
@@ -70,10 +79,11 @@ class Demo:
         receipts = [trade.receipt(with_card=number % 6 == 0) for number in range(72)]
         self._refunds = refunds = [trade.receipt(sign=-1) for _ in range(2)]
         _save(self.office, [*catalogue, *receipts, *refunds, trade.order(self._late_product)])
+        _save(shop, [disputed := trade.order()])
         for engine in self._engines:
             self._stack.enter_context(closing(engine)).start()
         self.settle()
-        self._dispute(trade.order())
+        self._dispute(disputed)
         self.settle()
         (shop.home.path / OUTAGE_FILE).unlink()
 
@@ -86,7 +96,7 @@ class Demo:
         self.settle()
 
     def compare(self) -> tuple[int, int]:
-        """How many objects the shop has, and how many are not the same at both nodes."""
+        """How many objects the shop has, and how many are not the same at the office."""
         ours, theirs = (set(node.store.records.all()) for node in (self.shop, self.office))
         return len(ours), len({record[:2] for record in ours ^ theirs})
 
@@ -94,7 +104,7 @@ class Demo:
         """Waits until two looks in a row find the same, and nothing under way."""
         deadline, last = time.monotonic() + DEMO_TIMEOUT, None
         while True:
-            counts = [node.store.queues.counts() for node in self._nodes]
+            counts = [node.store.queues.counts() for node in self._homes]
             busy = any(
                 states[State.PENDING] or states[State.PROCESSING]
                 for queues in counts
@@ -120,12 +130,11 @@ class Demo:
             for turn in count():
                 _save(self.office, [trade.receipt(), trade.repriced()])
                 self._count_stock()
-                if turn % DISPUTE_EVERY:
-                    _save(self.shop, [trade.order()])
-                else:
-                    self._dispute(trade.order())
+                _save(self.shop, [order := trade.order()])
                 if ended.wait(TRAFFIC_EVERY):
                     return
+                if turn % DISPUTE_EVERY == 0 and self.office.store.records.read([order[:2]]):
+                    self._dispute(order)
 
         thread = threading.Thread(target=go_on, name="trade")
         thread.start()
@@ -137,16 +146,22 @@ class Demo:
 
     def _count_stock(self) -> None:
         """Keeps the slow handler busy, without letting messages pile up behind it."""
-        with Exchange(self.office.home.path) as office, Exchange(self.shop.home.path) as shop:
-            sent, taken = ((at.read(*WAREHOUSE) or {}).get("Пересчёт", 0) for at in (office, shop))
+        with _api(self.warehouse) as warehouse, _api(self.shop) as shop:
+            sent, taken = (
+                (at.read(*WAREHOUSE) or {}).get("Пересчёт", 0) for at in (warehouse, shop)
+            )
             if sent - taken < COUNTS_AHEAD:
-                office.save(*WAREHOUSE, {"Наименование": "Остатки", "Пересчёт": sent + 1})
+                warehouse.save(*WAREHOUSE, {"Наименование": "Остатки", "Пересчёт": sent + 1})
 
     def _dispute(self, order: Record) -> None:
         """Both edit an order before they hear of each other. The shop is the later, and wins."""
-        with Exchange(self.office.home.path) as office, Exchange(self.shop.home.path) as shop:
-            office.save(*with_delivery(order, "Курьер"))
-            shop.save(*with_delivery(order, "Самовывоз"))
+        with self.shop.store.write():
+            for node, way in ((self.office, "Курьер"), (self.shop, "Самовывоз")):
+                type, id, data = with_delivery(order, way)
+                change = Change(type, id)
+                change.content = record_content(data or {})
+                save_records(node.store, node.engine, [change])
+        self.shop.engine.wake()
 
     def _start_hub(self) -> str:
         # In a process of its own, or its threads would make the window stutter.
@@ -175,6 +190,10 @@ def opened() -> Iterator[Demo]:
         yield demo
 
 
+def _api(node: Node) -> Exchange:
+    return Exchange(node.home.path, node.settings.node)
+
+
 def _save(node: Node, records: list[Record]) -> None:
-    with Exchange(node.home.path) as exchange:
+    with _api(node) as exchange:
         exchange.save_many(records)

@@ -1,27 +1,21 @@
 """The set-up of docs/one-c.md, taken from that page and run in real processes."""
 
 import re
-import tomllib
+import shlex
 from decimal import Decimal
-from pathlib import Path
 
 import psycopg
 import pytest
 from lxml import etree
 
-from tests.support.hubs import HubProcess
 from tests.support.nodes import RealNode
 from tests.support.onec import PASSWORD
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import ORDERS, PARTNERS, PRODUCTS
+from tests.support.onec_guide import blocks, settings_file
 from tests.support.postgres import postgres_url  # noqa: F401
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "one-c.md").read_text("utf-8")
 LONG_NUMBER = Decimal("12345678901234567890123456.123456789012")
-
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
 
 
 def recorded(samples, path):
@@ -52,32 +46,30 @@ def add_what_the_recordings_refer_to(onec):
 def guide(recorded_onec, postgres_url, tmp_path):  # noqa: F811
     add_what_the_recordings_refer_to(recorded_onec)
     with (
-        HubProcess(tmp_path / "hub") as hub,
-        RealNode(tmp_path / "erp") as erp,
-        RealNode(tmp_path / "shop") as shop,
+        RealNode(tmp_path / "home", node="") as home,
         psycopg.connect(postgres_url, autocommit=True) as database,
     ):
-        urls = (recorded_onec.url, postgres_url)
-        for node, toml, url in zip((erp, shop), blocks("toml"), urls, strict=True):
-            tables = tomllib.loads(toml)
-            tables["system"]["url"] = url
-            node.configure(**tables)
-            node.join(hub)
-        erp.set_secret("system", PASSWORD)
         database.execute(blocks("sql")[0])
-        database.execute(shop.call("system", "sql").stdout)
-        yield erp, shop, database
+        file = tmp_path / "exchange.toml"
+        file.write_text(settings_file(recorded_onec.url, postgres_url), "utf-8")
+        home.set_secret("erp.system", PASSWORD)
+        for line in blocks("sh")[0].splitlines():
+            _, *words = shlex.split(line, comments=True)
+            if words[0] not in ("secret", "run") and words[-1] != "load":  # the test loads later
+                home.call(*(file if word == file.name else word for word in words))
+        yield home, database
 
 
 def test_the_recordings_reach_postgresql_and_a_shops_order_is_posted(guide, recorded_onec, samples):
-    (erp, shop, database), onec = guide, recorded_onec
+    (home, database), onec = guide, recorded_onec
+
+    def received(node):
+        return {state: n for state, n in home.store.queues.counts(node)["inbox"].items() if n}
 
     def column(query):
         return sorted(str(value) for (value,) in database.execute(query))
 
-    erp.call("system", "check")
-    erp.run_until_idle()
-    shop.run_until_idle()
+    home.run_until_idle()
     assert column("SELECT id FROM products") == sorted(it["Ref_Key"] for it in onec.all(PRODUCTS))
     assert str(LONG_NUMBER) in column("SELECT weight FROM products")
     assert set(recorded(samples, "//Артикул")) <= set(column("SELECT sku FROM products"))
@@ -87,13 +79,11 @@ def test_the_recordings_reach_postgresql_and_a_shops_order_is_posted(guide, reco
         texts = recorded(samples, f"//Товары/element/{field}")
         assert column(f"SELECT {name} FROM order_lines") == sorted(texts) != []
 
-    sent = erp.counts("outbox")
-    erp.call("system", "load")
+    sent = received("shop")
+    home.call("--node", "erp", "system", "load")
     database.execute(blocks("sql")[1])
-    shop.run_until_idle()
     onec.mishap(f"POST {ORDERS}$", lose="reply")
-    erp.run_until_idle()
-    shop.run_until_idle()
+    home.run_until_idle()
 
     (order,) = [it for it in onec.all(ORDERS) if it["НомерПоДаннымКлиента"] == "4"]
     assert (len(onec.all(ORDERS)), order["Posted"]) == (4, True)
@@ -103,5 +93,6 @@ def test_the_recordings_reach_postgresql_and_a_shops_order_is_posted(guide, reco
     ]
     assert order["Number"] in column("SELECT number FROM orders")
     # The load brought nothing new, and 1C's replies are not answered.
-    assert erp.counts("outbox")["done"] <= sent["done"] + 2
-    assert shop.counts("outbox") == erp.counts("inbox") == {"done": 2}
+    assert received("shop")["done"] <= sent["done"] + 2
+    assert received("erp") == {"done": 2}
+    assert home.counts("outbox") == {}

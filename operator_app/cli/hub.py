@@ -101,7 +101,7 @@ def _confirm_dropping(name: str, receives: Patterns | None, yes: bool) -> None:
 def add_client_command(
     name: str, new_secret: bool, sends: Patterns | None, receives: Patterns | None, yes: bool
 ) -> None:
-    """Lets the node NAME use the hub. Prints its secret, once."""
+    """Adds a client, and prints its secret once."""
     limits = {"sends": sends, "receives": receives}
     given = {direction: types for direction, types in limits.items() if types is not None}
     if new_secret and given:

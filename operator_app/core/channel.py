@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from operator_app.core import envelope
 from operator_app.core.envelope import Envelope
 from operator_app.core.problems import Problem
+from operator_app.core.service import ServiceLink
 
 
 class Delivery(Struct, gc=False):
@@ -65,6 +66,8 @@ class Receiver(ABC):
 
 class Channel(ABC):
     """Shared by all threads. Making one does no network and reads no secret."""
+
+    service: ServiceLink | None = None  # set where the settings say `may_carry_service`
 
     @abstractmethod
     def check(self) -> None:

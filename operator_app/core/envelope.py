@@ -52,6 +52,7 @@ class Envelope(Struct, kw_only=True, omit_defaults=True, gc=False):
     aliases: str | None = None
     repeats: OptionalName = None  # "Send again": the id of the envelope that first had this version
     datatimezone: OptionalName = None  # of the dates in the data that have no zone
+    outboxid: OptionalName = None  # the sender's number for it, under which it wants a receipt
     datacontenttype: str | None = None
     data_base64: bytes | None = None
     data: Raw = NO_DATA  # left as JSON text until someone needs its values

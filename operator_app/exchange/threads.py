@@ -11,6 +11,8 @@ from operator_app.exchange.inbound.worker import InboxWorker
 from operator_app.exchange.outbound.publishing import ChangeWorker
 from operator_app.exchange.outbound.pulling import PullWorker
 from operator_app.exchange.outbound.sending import OutboxWorker
+from operator_app.exchange.service.listening import ServiceListener
+from operator_app.exchange.service.receipts import ReceiptSender
 from operator_app.exchange.upkeep.backups import BackupWorker
 from operator_app.exchange.upkeep.cycle_breaker import CycleBreaker
 from operator_app.exchange.upkeep.disk_watch import DiskWatch
@@ -70,6 +72,10 @@ def _plan_channel(runtime: Runtime, channel_name: str) -> dict[str, Planned]:
                 threads[name] = Planned(
                     partial(ReceiveWorker, runtime, channel_name, slot), signature
                 )
+    if channel.may_carry_service and not runtime.hold:
+        for name, cycle in (("service", ServiceListener), ("receipts", ReceiptSender)):
+            make = partial(cycle, runtime, channel_name)
+            threads[f"{name} {channel_name}"] = Planned(make, (signature, runtime.settings.node))
     return threads
 
 

@@ -125,6 +125,7 @@ class Clients:
         with self._database.write():
             removed = self._database.run("DELETE FROM clients WHERE name = ?", (name,))
             removed += self._database.run("DELETE FROM waiting WHERE client = ?", (name,))
+            self._database.run("DELETE FROM service WHERE ? IN (source, recipient)", (name,))
         if not removed:
             raise NO_SUCH_CLIENT(name=name)
 

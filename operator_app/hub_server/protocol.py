@@ -1,4 +1,4 @@
-"""The hub's four requests. They run on the server's event loop, and use the disk from threads."""
+"""The hub's requests. They run on the server's event loop, and use the disk from threads."""
 
 import codecs
 import logging
@@ -12,8 +12,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Meta, Raw, Struct
 
-from operator_app.core import envelope, limits
+from operator_app.core import codec, envelope, limits
 from operator_app.core.problems import Trouble
+from operator_app.core.service import HELLO, LARGEST_BODY, ServiceMessage
 from operator_app.host.http_server import (
     basic_login,
     bearer_token,
@@ -25,6 +26,7 @@ from operator_app.host.login_limiter import LoginLimiter, TooManyLogins
 from operator_app.hub_server.clients import Clients, allows
 from operator_app.hub_server.deliveries import MAX_BATCH, Deliveries, Poll
 from operator_app.hub_server.messages import Messages, Posted
+from operator_app.hub_server.service import ServiceMessages
 from operator_app.hub_server.tokens import Tokens
 from operator_app.hub_server.workers import Workers
 
@@ -46,12 +48,23 @@ class _ReceiveQuery(Struct):
     max: Annotated[int, Meta(ge=1)] | None = None
 
 
+class _ServiceQuery(Struct):
+    timeout: Annotated[float, Meta(ge=0)] = 25.0
+    position: Annotated[int, Meta(ge=0, lt=10**18)] = 0
+
+
+class _ServiceHead(Struct):
+    kind: envelope.Name
+    recipient: envelope.OptionalName = None
+    about: envelope.OptionalName = None
+
+
 class _Ack(Struct):
     delivery_id: str
 
 
 class Endpoints:
-    """Answers /token, /send, /receive and /ack."""
+    """Answers /token, /send, /receive, /ack and /service."""
 
     def __init__(
         self,
@@ -59,6 +72,7 @@ class Endpoints:
         tokens: Tokens,
         messages: Messages,
         deliveries: Deliveries,
+        service: ServiceMessages,
         workers: Workers,
         logins: LoginLimiter,
         folder: Path,  # for large bodies on their way
@@ -67,6 +81,7 @@ class Endpoints:
         self._tokens = tokens
         self._messages = messages
         self._deliveries = deliveries
+        self._service = service
         self._workers = workers
         self._logins = logins
         self._folder = folder
@@ -77,6 +92,8 @@ class Endpoints:
         app.router.add_post("/send", self._send)
         app.router.add_get("/receive", self._receive, allow_head=False)
         app.router.add_post("/ack", self._ack)
+        app.router.add_post("/service", self._post_service)
+        app.router.add_get("/service", self._read_service, allow_head=False)
         app.on_shutdown.append(self._end_polls)
         return app
 
@@ -95,6 +112,7 @@ class Endpoints:
             expires_in=self._tokens.seconds,
             max_batch=MAX_BATCH,
             allowed_source=name,
+            service_messages=True,
         )
 
     async def _send(self, request: web.Request) -> web.Response:
@@ -129,17 +147,14 @@ class Endpoints:
 
     async def _receive(self, request: web.Request) -> web.StreamResponse:
         client = self._client(request)
-        try:
-            query = msgspec.convert(dict(request.query), _ReceiveQuery, strict=False)
-        except ValueError as error:
-            raise web.HTTPBadRequest(text=str(error)) from None
+        query = _query(request, _ReceiveQuery)
         with body_file(self._folder) as file:
             is_node = request.headers.get("User-Agent", "").startswith(NODE_AGENT)
             poll = Poll(client, request.headers.get("Receiver-Id", ""), query.max, is_node, file)
             delivery_id = await self._deliveries.wait_for(
                 poll,
                 min(query.timeout, LONGEST_POLL),
-                lambda: bool(request.transport and self._tokens.client_of(bearer_token(request))),
+                lambda: self._is_wanted(request),
             )
             if delivery_id is None:
                 return web.Response(status=204)
@@ -156,8 +171,36 @@ class Endpoints:
         await self._deliveries.acknowledge(client, ack.delivery_id)
         return web.Response(status=204)
 
+    async def _post_service(self, request: web.Request) -> web.Response:
+        client, head = self._client(request), _query(request, _ServiceHead)
+        async with receive_body(request, LARGEST_BODY, self._folder) as (file, _):
+            body = file.read()
+        message = ServiceMessage(client, head.kind, body, head.recipient or "", head.about or "")
+        if not message.recipient and message != ServiceMessage(client, HELLO):
+            raise web.HTTPBadRequest(text="Only an empty hello goes to every client.")
+        if not self._service.may_pass(message):
+            raise web.HTTPUnprocessableEntity(text="The clients' limits do not allow this type.")
+        await self._service.post(message)
+        return web.Response(status=204)
+
+    async def _read_service(self, request: web.Request) -> web.StreamResponse:
+        client, query = self._client(request), _query(request, _ServiceQuery)
+        seconds = min(query.timeout, LONGEST_POLL)
+        batch = await self._service.wait_for(
+            client, query.position, seconds, lambda: self._is_wanted(request)
+        )
+        with body_file(self._folder) as file:
+            file.write(codec.encode(batch))
+            del batch  # a slow reader must not keep it in memory
+            headers = {"Cache-Control": "no-store", "Content-Type": "application/json"}
+            return await send_body(request, file, headers)
+
     async def _end_polls(self, app: web.Application) -> None:
         self._deliveries.close()
+        self._service.close()
+
+    def _is_wanted(self, request: web.Request) -> bool:
+        return bool(request.transport and self._tokens.client_of(bearer_token(request)))
 
     async def _small_body(self, request: web.Request) -> bytes:
         async with receive_body(request, SMALL_BODY, self._folder) as (file, _):
@@ -168,6 +211,13 @@ class Endpoints:
             return client
         headers = {"WWW-Authenticate": "Bearer"}
         raise web.HTTPUnauthorized(text="Ask for a new token.", headers=headers)
+
+
+def _query(request: web.Request, shape: type[_T]) -> _T:
+    try:
+        return msgspec.convert(dict(request.query), shape, strict=False)
+    except ValueError as error:
+        raise web.HTTPBadRequest(text=str(error)) from None
 
 
 def _split(batch: bytes) -> list[bytes]:

@@ -28,6 +28,16 @@ _MIGRATIONS = [
         "ALTER TABLE messages ADD type TEXT NOT NULL DEFAULT ''",
         """UPDATE messages SET type = coalesce(CAST(body AS TEXT) ->> 'type', '')
             WHERE json_valid(CAST(body AS TEXT))""",
+        """CREATE TABLE service (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            stored_at REAL NOT NULL,
+            source TEXT NOT NULL,
+            recipient TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            about TEXT NOT NULL,
+            body BLOB NOT NULL
+        )""",
+        "CREATE INDEX service_recipient ON service (recipient, seq)",
     ],
 ]
 

@@ -18,6 +18,7 @@ from operator_app.hub_server.deliveries import Deliveries
 from operator_app.hub_server.messages import Messages
 from operator_app.hub_server.protocol import Endpoints
 from operator_app.hub_server.schema import open_database
+from operator_app.hub_server.service import ServiceMessages
 from operator_app.hub_server.settings import HubService
 from operator_app.hub_server.tokens import Tokens
 from operator_app.hub_server.workers import Workers
@@ -45,6 +46,7 @@ def serve(home: Home, service: HubService, clock: Clock) -> Iterator[str]:
             Tokens(clients, service.token_seconds, clock),
             messages,
             Deliveries(messages, workers, clock),
+            ServiceMessages(database, clients, workers, clock),
             workers,
             LoginLimiter(clock),
             home.path,

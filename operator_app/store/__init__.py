@@ -22,7 +22,9 @@ from operator_app.store.metrics import Metrics
 from operator_app.store.moves import Moves
 from operator_app.store.notes import Notes
 from operator_app.store.objects import Objects
+from operator_app.store.peers import Peers
 from operator_app.store.queues import Queues
+from operator_app.store.receipts import Outcomes, Receipts
 from operator_app.store.records import Records
 from operator_app.store.seen import Seen
 from operator_app.store.waits import Waits
@@ -80,6 +82,10 @@ class Store:
         self.waits = Waits(database, clock, local_node)
         self.changes = Changes(database, clock, self.queues, self.objects, self.waits)
         self.seen = Seen(database, local_node)
+
+        self.peers = Peers(database, local_node)
+        self.outcomes = Outcomes(database, self.notes, local_node)
+        self.receipts = Receipts(database, local_node)
 
     def close(self) -> None:
         self.database.close()

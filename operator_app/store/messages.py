@@ -55,6 +55,7 @@ class NewMessage(Struct, kw_only=True, gc=False):
     meta: bytes | None = None
     state: State = State.PENDING
     problem: Problem | None = None
+    outbox_id: int | None = None
     party: str = ""  # whose key it is: equal keys of two parties do not wait for each other
 
     def order_key(self, local_node: str) -> int:

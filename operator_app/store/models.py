@@ -80,6 +80,7 @@ class MessageTable(Table):
     cause = TextField(null=True)  # equal for problems that differ only in ids and numbers
     created = FloatField()
     updated = FloatField()
+    outbox_id = IntegerField(null=True)  # at its sender, which wants a receipt
 
     # What one set of threads claims from: the changes, the inbox, or one channel's outbox.
     queue_name = Computed("iif(queue = 'outbox', 'outbox/' || channel, queue)")
@@ -180,6 +181,49 @@ class LockTable(Table):
     queue_name = TextField(constraints=_EMPTY)
     messages = TextField(constraints=[SQL("DEFAULT '[]'")])  # their ids, as JSON
     order_keys = TextField(constraints=[SQL("DEFAULT '[]'")])
+
+
+# Nodes of other homes
+
+
+class PeerTable(Table):
+    """The nodes that each local one has heard from; see peers.Peer."""
+
+    local_node = TextField()
+    name = TextField()
+    channel = TextField()
+    last_contact = FloatField()
+    answers = BooleanField()
+    summary = TextField(null=True)
+    reported = FloatField(null=True)
+
+    class Meta:
+        primary_key = CompositeKey("local_node", "name")
+        without_rowid = True
+
+
+class ReceiptTable(Table):
+    """What a receiver said of a run of outbox messages."""
+
+    id = IntegerField(primary_key=True)
+    local_node = TextField()
+    node = TextField()
+    first = IntegerField()
+    last = IntegerField()
+    state = TextField()
+    problem = TextField(null=True)
+    at = FloatField()
+
+
+_index(ReceiptTable, "receipt_last", "last")
+
+
+class ReportedTable(Table):
+    """What senders were last told of the inbox messages whose state may still change."""
+
+    message = IntegerField(primary_key=True)
+    state = TextField()
+    problem = TextField(null=True)
 
 
 # Objects and the ID map

@@ -13,6 +13,7 @@ BYTES = 8 * 2**20
 
 _INDEXES = "record indexes"  # the topic of the notes on when each was last used
 _NOTE = ("upkeep", "purged until")
+_OF_MESSAGES = ("body WHERE message", "attempt WHERE message", "reported WHERE message")
 # An original stays for as long as its edited copy is in work.
 _EXPIRED = """NOT open AND updated < ?1
     AND NOT EXISTS (SELECT 1 FROM message AS copy WHERE copy.copy_of = message.id AND copy.open)"""
@@ -52,12 +53,16 @@ def messages(store: Store, before: float) -> Iterator[None]:
 
 
 def journal(store: Store, before: float) -> Iterator[None]:
-    """Also the figures behind the charts, and the conflicts that the operator has settled."""
+    """Also the figures behind the charts, settled conflicts, receipts and silent senders."""
     for statement in (
         "DELETE FROM journal WHERE id IN (SELECT id FROM journal WHERE last < ? LIMIT ?)",
         """DELETE FROM minute WHERE minute IN
         (SELECT minute FROM minute WHERE minute < ? / 60 - 1 LIMIT ?)""",
         "DELETE FROM conflict WHERE id IN (SELECT id FROM conflict WHERE settled < ? LIMIT ?)",
+        """DELETE FROM receipt WHERE id IN (SELECT id FROM receipt WHERE at < ?
+        AND NOT EXISTS (SELECT 1 FROM message WHERE message.id BETWEEN first AND last) LIMIT ?)""",
+        """DELETE FROM peer WHERE (local_node, name) IN
+        (SELECT local_node, name FROM peer WHERE last_contact < ? AND NOT answers LIMIT ?)""",
     ):
         while _run_lightly(store, statement, (before, ROWS)):
             yield
@@ -89,7 +94,7 @@ def _delete(store: Store, ids: list[int], before: float) -> None:
         )
         store.notes.put(_NOTE[0], {_NOTE[1]: str(max(latest or 0, purged_until(store)))})
         remove_from_tally(database, codec.decode(expired))
-        for rows in ("body WHERE message", "attempt WHERE message", "message WHERE id"):
+        for rows in (*_OF_MESSAGES, "message WHERE id"):
             database.run(f"DELETE FROM {rows} IN (SELECT value FROM json_each(?))", (expired,))
         # A deleted object's last content goes with its last message.
         database.run(

@@ -7,6 +7,7 @@ from operator_app.connectors.hub.client import HubClient, login_of
 from operator_app.connectors.hub.dialect import JSON, Dialect
 from operator_app.connectors.hub.receiver import ACKNOWLEDGED, HubReceiver
 from operator_app.connectors.hub.sender import BatchSender
+from operator_app.connectors.hub.service import HubServiceLink, HubServiceReader
 from operator_app.connectors.hub.settings import HubSettings
 from operator_app.core import codec, envelope
 from operator_app.core.causes.http import HUB_FAILS, NODE_NAME_REFUSED
@@ -28,6 +29,8 @@ class HubChannel(Channel):
         self._login = login_of(settings, lambda: secrets.get(name))
         self._client = HubClient(settings, home, self._login)
         self._dialect = cache(self._load_dialect)
+        if settings.may_carry_service:
+            self.service = HubServiceLink(self._client, self._service_reader)
 
     def check(self) -> None:
         self._dialect()
@@ -69,6 +72,10 @@ class HubChannel(Channel):
 
     def close(self) -> None:
         self._client.close()
+
+    def _service_reader(self) -> HubServiceReader:
+        polls = HubClient(self._settings, self._home, self._login)
+        return HubServiceReader(polls, self._settings.long_poll, self._settings.timeout)
 
     def _load_dialect(self) -> Dialect:
         file = self._settings.dialect

@@ -46,5 +46,9 @@ class HubSettings(ChannelSettings, frozen=True, kw_only=True, tag="hub"):
             check_server_url("token_path", self.token_path)
 
     @property
+    def may_carry_service(self) -> bool:
+        return self.auth == "client_credentials" and not self.dialect
+
+    @property
     def has_token_server(self) -> bool:
         return "://" in self.token_path

@@ -11,6 +11,7 @@ from operator_app.connectors.kafka.hooks import Hooks
 from operator_app.connectors.kafka.receiver import KafkaReceiver
 from operator_app.connectors.kafka.records import Record, Records
 from operator_app.connectors.kafka.sender import Sender
+from operator_app.connectors.kafka.service import KafkaServiceLink
 from operator_app.connectors.kafka.settings import KafkaSettings
 from operator_app.connectors.kafka.spread import Spread
 from operator_app.core.channel import Channel, Outcome, Outgoing, Receiver
@@ -28,6 +29,8 @@ class KafkaChannel(Channel):
         self._spread = Spread(settings.receivers)
         self._closed = threading.Event()
         self._idle_senders: list[Sender] = []
+        self._service = KafkaServiceLink(settings, self._access, self._closed)
+        self.service = self._service if settings.may_carry_service else None
 
     def cluster(self) -> Cluster:
         return Cluster(self._access(threading.Event()))
@@ -62,6 +65,7 @@ class KafkaChannel(Channel):
     def close(self) -> None:
         self._closed.set()
         self._idle_senders.clear()
+        self._service.close()
 
     def read(self, body: bytes, meta: bytes | None) -> Envelope:
         return super().read(body, meta) if meta is None else self._records.envelope(body, meta)

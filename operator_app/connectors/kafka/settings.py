@@ -80,6 +80,14 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
         dict[str, str],
         Meta(title="Topics for single types", description="Type = topic", extra=ADVANCED),
     ] = {}  # noqa: RUF012 - msgspec copies it
+    service_topic: Annotated[
+        str,
+        Meta(
+            title="Topic for receipts and comparing",
+            description="The same at every node. If empty, nodes exchange only data",
+            extra=ADVANCED | only_with("format", "envelope"),
+        ),
+    ] = "__exchange-operator"
     order_by: Annotated[
         Literal["partition", "key"],
         Meta(
@@ -120,10 +128,18 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
                 raise ValueError(f"`{name}` may hold Latin letters, digits, . _ - and a final *")
         if not all(_TOPIC.fullmatch(topic) for topic in self.type_topics.values()):
             raise ValueError("a topic in `type_topics` may hold Latin letters, digits and . _ -")
+        if self.service_topic and not _TOPIC.fullmatch(self.service_topic):
+            raise ValueError("`service_topic` may hold Latin letters, digits and . _ -")
+        if self.service_topic in (self.topic, self.send_topic or None, *self.type_topics.values()):
+            raise ValueError("`service_topic` must not be a topic of the data")
         if (self.sasl != "none") != bool(self.user):
             raise ValueError("`sasl` and `user` are set together or not at all")
         if self.ca_file and not self.tls:
             raise ValueError("`ca_file` needs `tls = true`")
+
+    @property
+    def may_carry_service(self) -> bool:
+        return self.format == "envelope" and bool(self.service_topic)
 
     @property
     def addresses(self) -> list[str]:

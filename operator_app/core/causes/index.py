@@ -9,12 +9,13 @@ from operator_app.core.causes import (
     home,
     http,
     mapping,
+    peers,
     upkeep,
 )
 from operator_app.core.problems import Cause
 from operator_app.core.registry import CONNECTORS
 
-_OWN = (alerts, conflicts, console, database, exchange, home, http, mapping, upkeep)
+_OWN = (alerts, conflicts, console, database, exchange, home, http, mapping, peers, upkeep)
 
 CAUSES = {
     cause.code: cause

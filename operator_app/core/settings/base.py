@@ -63,6 +63,11 @@ class ChannelSettings(KindSettings, frozen=True, kw_only=True):
     def receives(self) -> bool:
         return self.direction != "send"
 
+    @property
+    def may_carry_service(self) -> bool:
+        """False if its settings alone rule service messages out; see `core.service`."""
+        return False
+
     def takes(self, type: str) -> bool:
         return self.sends and any(fnmatchcase(type, pattern) for pattern in self.types)
 

@@ -38,6 +38,7 @@ class Intake:
                     return False
                 store.notes.put(topic, received.positions)
             senders.meet(store, {arrival.new.sender for arrival in arrivals})
+            self._note_contact(arrivals)
             repeats = Repeats(store, self._parse, arrivals)
             fresh = self._without_repeats(repeats, arrivals)
             store.seen.add(self._part_shared_keys(fresh))
@@ -82,6 +83,8 @@ class Intake:
         new.whole = whole = setup.handlers.takes_whole_state(type)
         new.deleted = envelope.is_deletion
         new.version = None if envelope.version is None else str(envelope.version)
+        if (number := envelope.outboxid) and number.isdecimal() and len(number) <= 18:
+            new.outbox_id = int(number) or None
         if delivery.key is None:
             new.key, new.party = envelope.partitionkey or None, envelope.source
         rules = setup.types.rules(type)
@@ -94,6 +97,7 @@ class Intake:
             new.key = new.key or natural
         if envelope.recipient and envelope.recipient != setup.settings.node:
             arrival.settle(State.DISCARDED, FOR_ANOTHER_NODE.problem(node=envelope.recipient))
+            new.outbox_id = None
         if delivery.identity and not envelope.id:
             digest = codec.digest(delivery.body)
             arrival.by_place = idempotency.key_of("", delivery.identity), digest
@@ -101,6 +105,16 @@ class Intake:
             arrival.under_key = envelope.topic, idempotency.id_under_key(envelope, rules)
         mark(arrival, envelope, rules)
         return arrival
+
+    def _note_contact(self, arrivals: list[Arrival]) -> None:
+        if self._name:
+            answers = {
+                arrival.new.sender: arrival.new.outbox_id is not None
+                for arrival in arrivals
+                if type(arrival.envelope) is Envelope
+            }
+            answers.pop(self._setup.settings.node, None)
+            self._store.peers.note_contact(self._name, answers, self._store.clock.now())
 
     def _without_echoes(self, arrivals: list[Arrival]) -> list[Arrival]:
         """A topic that is read and written brings this node's own envelopes back."""

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 
-from operator_app.core import codec
+from operator_app.core import codec, limits
 from operator_app.core.channel import Outgoing
 from operator_app.core.problems import Kind, Problem
 from operator_app.core.states import Queue, State
@@ -31,6 +31,7 @@ class OutboxWorker(QueueWorker[None]):
     def work(self, group: Group[None]) -> None:
         rules, node = self.runtime.settings.of_type, self.runtime.settings.node
         signature = b',"source":%s,' % codec.encode(node)
+        wants_receipts = self.runtime.channel(self._name).service is not None
         batch = []
         for message in group.messages:
             type = rules(message.type).remote_name or message.type
@@ -38,6 +39,8 @@ class OutboxWorker(QueueWorker[None]):
             body = message.body or b""
             if not body.startswith(signature, SOURCE_AT):  # edited, or the node has been renamed
                 body = codec.encode(codec.decode(body.removeprefix(BOM_UTF8)) | {"source": node})
+            if wants_receipts and len(body) < limits.MESSAGE_BYTES - 64:
+                body = b'%b,"outboxid":"%d"}' % (body.rstrip()[:-1], message.id)
             batch.append(Outgoing(key, type, body))
         outcomes = self.runtime.channel(self._name).send(batch)
         for message, outcome in zip(group.messages, outcomes, strict=True):

@@ -20,6 +20,7 @@ from operator_app.exchange.workers.breaker import Breaker
 from operator_app.exchange.workers.object_locks import ObjectLocks
 from operator_app.exchange.workers.poison import PoisonDetector
 from operator_app.exchange.workers.schedule import Schedule
+from operator_app.exchange.workers.service_desk import ServiceDesk
 from operator_app.exchange.workers.wakeups import Wakeups
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
@@ -66,6 +67,7 @@ class Runtime:
         self.until_idle = until_idle
         self.run = uuid.uuid4().hex[:8]
         self.wakeups = Wakeups()
+        self.service = ServiceDesk(store, self.channel, self.wakeups)
         self.object_locks = ObjectLocks()
         self.groups: set[Group[Any]] = set()  # in work now
         self.sole_workers: dict[str, tuple[str, float]] = {}  # by queue: a thread, since when

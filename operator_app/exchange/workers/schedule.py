@@ -21,6 +21,11 @@ class Schedule:
         self._next_run = store.clock.steady()
         self.continuous = always or settings.schedule == "continuous"
 
+    @property
+    def run(self) -> int:
+        """The number of the latest run."""
+        return self._run
+
     def join(self, cycle: object) -> None:
         with self._mutex:
             self._finished[cycle] = 0 if self._interval else self._run

@@ -107,13 +107,13 @@ class Outcomes:
 
     def summaries(self, senders: Collection[str]) -> dict[str, Summary]:
         groups = defaultdict(list)
-        for sender, state, *rest in self._database.rows(
+        for sender, state, count, since, problem in self._database.rows(
             """SELECT sender, state, count(*), min(created), problem FROM message
             WHERE state IN ('failed', 'postponed', 'pending') AND queue = 'inbox' AND local_node = ?
             GROUP BY sender, state, cause ORDER BY state != 'failed', count(*) DESC""",
             (self._local_node,),
         ):
-            groups[sender].append((State(state), *rest))
+            groups[sender].append((State(state), count, since, problem))
         return {sender: _summary_of(groups[sender]) for sender in senders}
 
 

@@ -6685,5 +6685,85 @@ Telegram: tgram://bot-token/chat-id
             <numerusform>{n} объектов будут созданы отдельно</numerusform>
         </translation>
     </message>
+    <message>
+        <source>A cause that this version does not know: {code}</source>
+        <translation>Причина, неизвестная этой версии: {code}</translation>
+    </message>
+    <message>
+        <source>Ask Kafka&apos;s administrator to create it, and to let every node read and write it. Data is exchanged without it.</source>
+        <translation>Попросите администратора Kafka создать его и дать всем узлам права на чтение и запись. Обмен данными идёт и без него.</translation>
+    </message>
+    <message>
+        <source>It may be switched off, or be an older version or another program.</source>
+        <translation>Возможно, он выключен, либо это прежняя версия или другая программа.</translation>
+    </message>
+    <message>
+        <source>Nodes cannot report to each other without the topic {topic}: {reason}</source>
+        <translation>Без топика {topic} узлы не могут обмениваться квитанциями: {reason}</translation>
+    </message>
+    <message>
+        <source>Our messages that failed at “{node}”: {count}</source>
+        <translation>Наших сообщений с ошибкой в узле «{node}»: {count}</translation>
+    </message>
+    <message>
+        <source>Our messages that wait at “{node}”, some for over an hour: {count}</source>
+        <translation>Наших сообщений ожидает в узле «{node}» (есть ждущие больше часа): {count}</translation>
+    </message>
+    <message>
+        <source>That takes the bundled hub of this version, or a Kafka channel with envelopes.</source>
+        <translation>Для этого нужен встроенный хаб этой версии или канал Kafka с конвертами.</translation>
+    </message>
+    <message>
+        <source>The Errors page of that node explains it.</source>
+        <translation>Объяснение есть на странице «Ошибки» того узла.</translation>
+    </message>
+    <message>
+        <source>The Overview shows what they wait for.</source>
+        <translation>Чего они ждут, показано на странице «Обзор».</translation>
+    </message>
+    <message>
+        <source>The Overview shows why. Correct the objects here, or have that node&apos;s operator retry them.</source>
+        <translation>Причины показаны на странице «Обзор». Исправьте объекты здесь или попросите оператора того узла повторить обработку.</translation>
+    </message>
+    <message>
+        <source>The hub does not let “{node}” be told about {type}</source>
+        <translation>Хаб не разрешает сообщать узлу «{node}» сведения о {type}</translation>
+    </message>
+    <message>
+        <source>The hub&apos;s administrator has limited this node&apos;s types, or that one&apos;s.</source>
+        <translation>Администратор хаба ограничил типы для одного из этих узлов.</translation>
+    </message>
+    <message>
+        <source>The node “{node}” has not made itself known</source>
+        <translation>Узел «{node}» ещё не выходил на связь</translation>
+    </message>
+    <message>
+        <source>The same at every node. If empty, nodes exchange only data</source>
+        <translation>Одинаковый во всех узлах. Если не указан, узлы обмениваются только данными</translation>
+    </message>
+    <message>
+        <source>They are applied once it is back.</source>
+        <translation>Они будут записаны, когда связь восстановится.</translation>
+    </message>
+    <message>
+        <source>This channel carries only data, so nodes cannot report to each other or compare</source>
+        <translation>Этот канал передаёт только данные, поэтому узлы не могут обмениваться квитанциями и проводить сверку</translation>
+    </message>
+    <message>
+        <source>Topic for receipts and comparing</source>
+        <translation>Топик для квитанций и сверки</translation>
+    </message>
+    <message>
+        <source>{0} may hold Latin letters, digits and . _ -</source>
+        <translation>{0}: допустимы латинские буквы, цифры и . _ -</translation>
+    </message>
+    <message>
+        <source>{0} must not be a topic of the data</source>
+        <translation>{0}: нельзя указывать топик, в котором идут данные</translation>
+    </message>
+    <message>
+        <source>“{node}” cannot reach its system, and our messages wait there: {count}</source>
+        <translation>У узла «{node}» нет связи с его системой, там ожидает наших сообщений: {count}</translation>
+    </message>
 </context>
 </TS>

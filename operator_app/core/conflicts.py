@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 EXISTS = "$exists"  # stands among an object's fields for whether it is there or deleted
+DELETION_MARK = "DeletionMark"  # the field in which 1C says that an object is deleted
 
 
 class ConflictKind(StrEnum):

@@ -6765,5 +6765,13 @@ Telegram: tgram://bot-token/chat-id
         <source>“{node}” cannot reach its system, and our messages wait there: {count}</source>
         <translation>У узла «{node}» нет связи с его системой, там ожидает наших сообщений: {count}</translation>
     </message>
+    <message>
+        <source>Nothing needs doing. The message is merged with that edit and written again.</source>
+        <translation>Ничего делать не нужно. Сообщение будет объединено с этим изменением и записано заново.</translation>
+    </message>
+    <message>
+        <source>The object was edited in 1C just before this write</source>
+        <translation>Объект изменили в 1С перед самой записью</translation>
+    </message>
 </context>
 </TS>

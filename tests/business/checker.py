@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 from tests.business.model import (
     COMPUTED,
+    DEPOT,
+    ERP,
     EXISTS,
     LINE_ORDER,
     LINES,
@@ -75,9 +77,9 @@ class Story:
 
     def __init__(self, type, tag, before, now, edits, shown, rolled_back):
         self._type, self._tag = type, tag
-        self._places = now
-        self._before = {cell: value for cells in before.values() for cell, value in cells.items()}
-        self._now = {cell: value for cells in now.values() for cell, value in cells.items()}
+        self._places = _without_remains(now)
+        self._before, self._now = _united(_without_remains(before)), _united(self._places)
+        self._is_revived = bool(before and not self._before)
         self._edits = edits
         self._shown = shown
         self._rolled_back = rolled_back
@@ -117,7 +119,7 @@ class Story:
         for name in NUMBERED if "Метка" in self._now else ():
             if not self._now.get(name):
                 yield UNEDITED, f"{name} is empty"
-        for cell in self._before.keys() | self._now.keys():
+        for cell in [EXISTS] if self._is_revived else self._before.keys() | self._now.keys():
             old, new = self._before.get(cell), self._now.get(cell)
             if old == new or cell == LINE_ORDER or name_of(cell) in COMPUTED:
                 continue
@@ -148,8 +150,8 @@ class Story:
     def _has_side_effect(self, cell):
         if cell == "КПП":
             return self._now.get("ЮрФизЛицо") == PRIVATE_PERSON and not self._now.get(cell)
-        if cell == "Posted":  # 1C unposts what is deleted
-            return bool(self._removals(EXISTS))
+        if cell == "Posted":  # 1C posts nothing that has a deletion mark
+            return any(EXISTS in edit.after and "Метка" not in edit.after for edit in self._edits)
         if name_of(cell) == NOTE:  # it is in no message, so it goes with its row, or its database
             return bool(self._rolled_back or (is_in_line(cell) and self._may_have_lost(cell[0])))
         return False
@@ -160,8 +162,12 @@ class Story:
 
     def _removals(self, cell, of_object=True):
         """The edits that removed the cell's line, or the whole object."""
-        wholes = [EXISTS] * of_object + ([(cell[0], EXISTS)] if is_in_line(cell) else [])
-        return [e for e in self._edits if any(e.after.get(each, True) is None for each in wholes)]
+        line = (cell[0], EXISTS) if is_in_line(cell) else None
+        return [
+            edit
+            for edit in self._edits
+            if edit.after.get(line, True) is None or (of_object and _is_deletion(edit))
+        ]
 
     def _is_contested(self, edit, cell):
         """Whether another system's user edited that field too, and this one did not build on it."""
@@ -169,7 +175,7 @@ class Story:
         for other in self._edits:
             if other.place == edit.place:
                 continue
-            if cell == EXISTS or other.after.get(EXISTS, True) is None:
+            if cell == EXISTS or _is_deletion(other):
                 return True
             if is_in_line(cell):  # the lines are one field
                 if any(
@@ -194,8 +200,11 @@ class Story:
     def _is_shown(self, cell, value):
         fields = (EXISTS, LINES if is_in_line(cell) else cell)
         return any(
-            conflict.field in fields and conflict.lost.get(cell) == value
+            conflict.lost.get(cell) == value
+            # A conflict lists only what both of its sides hold.
+            or (conflict.tag and conflict.lost and name_of(cell) not in {EXISTS, *conflict.names})
             for conflict in self._shown
+            if conflict.field in fields
         )
 
     def _undoes(self, edit, cell):
@@ -205,3 +214,17 @@ class Story:
             for other in self._edits
             if other.before.get(cell) == edit.after[cell]
         )
+
+
+def _is_deletion(edit):
+    """1C's mark is no deletion, but a field."""
+    return edit.place != ERP and edit.after.get(EXISTS, True) is None
+
+
+def _without_remains(places):
+    """The depot removes a deleted order. What the others keep of it under a mark does not count."""
+    return {place: cells for place, cells in places.items() if DEPOT in places or EXISTS in cells}
+
+
+def _united(places):
+    return {cell: value for cells in places.values() for cell, value in cells.items()}

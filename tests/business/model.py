@@ -74,9 +74,9 @@ def held_by(place, fields):
     return [name for name, places in fields.items() if place in places]
 
 
-def cells_of(header, lines=None):
+def cells_of(header, lines=None, is_marked=False):
     """Takes lines as (product, columns). Null, "", 0 and false are all left out."""
-    cells = {EXISTS: True, **header}
+    cells = {EXISTS: not is_marked, **header}
     if lines is not None:
         cells[LINE_ORDER] = tuple(product for product, _ in lines)
         for product, columns in lines:
@@ -105,5 +105,5 @@ class Shown:
     type: str
     tag: str | None  # None if no system has been seen to hold the id
     field: str
-    kind: str
-    lost: dict  # the cells that gave way; a deletion is {EXISTS: None}
+    lost: dict  # the cells that gave way; none for a deletion
+    names: set  # the fields and columns that it lists

@@ -1,6 +1,7 @@
 """The firm's 1C base: its configuration, and what its users do in it."""
 
 import threading
+import time
 import uuid
 from collections import Counter
 from decimal import Decimal
@@ -25,6 +26,7 @@ from tests.support.onec_metadata import TRADE, metadata_of
 
 SETS = {type: type.replace(".", "_") for type in (PRODUCT, PARTNER, ORDER)}
 NO_DATE = "0001-01-01T00:00:00"
+FORM_SECONDS = 0.15  # the least time between opening an object and saving it
 _OBJECT = "Ref_Key:Guid DataVersion DeletionMark:Boolean "
 CONFIGURATION = {
     "ExchangePlan_Обмен": TRADE["ExchangePlan_Обмен"],
@@ -60,6 +62,8 @@ class TradeBase(StandIn):
     def __init__(self):
         super().__init__(metadata_of(CONFIGURATION))
         self.before_write = before_write
+        self.honours_if_match = True
+        self.written_at = {}  # by key: when the exchange last wrote it
         self.writes = Counter()  # by the exchange
         self.posted_again = []  # tags
         self._due = set()  # documents that the exchange has changed and not yet posted
@@ -68,18 +72,20 @@ class TradeBase(StandIn):
 
     def create(self, set, fields):
         self.writes["created"] += 1
-        return super().create(set, fields)
+        values = super().create(set, fields)
+        self.written_at[values["Ref_Key"],] = time.monotonic()
+        return values
 
     def update(self, set, key, fields):
         self.writes["updated"] += 1
-        old = self.get(set, key)
+        old, self.written_at[key] = self.get(set, key), time.monotonic()
         if self._typed(self.tables[set], old | fields) != old:
             self._due.add(key)
         return super().update(set, key, fields)
 
     def post(self, set, key, posted):
         self.writes["posted" if posted else "unposted"] += 1
-        document = self.get(set, key)
+        document, self.written_at[key] = self.get(set, key), time.monotonic()
         if posted and document["Posted"] and key not in self._due:
             if key in self._cut_short:
                 self._cut_short.remove(key)
@@ -117,7 +123,7 @@ class OneC:
         return bool(self.base.registered)
 
     def objects(self, type):
-        """(id, tag, cells) for each; the cells of a marked one are empty."""
+        """(id, tag, cells) for each."""
         with self.base.lock:
             return [
                 (values["Ref_Key"], values[TAG[type]], self._cells(type, values))
@@ -125,13 +131,16 @@ class OneC:
             ]
 
     def edit(self, type, tag, decide, pause):
-        """1C refuses to save a form whose object has changed meanwhile, so an edit is one step."""
+        """1C refuses to save a form whose object has changed since it was opened."""
         with self.base.lock:
             values = self._find(type, tag)
+            written_at = self.base.written_at.get(values and (values["Ref_Key"],), 0)
+            if written_at > time.monotonic() - FORM_SECONDS:
+                return None
             found = self._cells(type, values) if values else {}
             after = decide(found)
             partner = after.get("Контрагент") and self._find(PARTNER, after["Контрагент"])
-            if not after or (values and not found) or ("Контрагент" in after and not partner):
+            if not after or ("Контрагент" in after and not partner):
                 return None
             if values is None:
                 values = {"Ref_Key": str(uuid.uuid1(node=1)), LINES: []}
@@ -141,6 +150,8 @@ class OneC:
                 fields["Контрагент_Key"] = partner["Ref_Key"]
             if after.get(EXISTS, True) is None:
                 fields |= {"DeletionMark": True, "Posted": False}
+            elif EXISTS in after:
+                fields["DeletionMark"] = False
             if type == ORDER:
                 fields[LINES] = _edited_lines(values[LINES], after)
             self.base._store(SETS[type], values | fields, before_write)
@@ -153,8 +164,6 @@ class OneC:
         return objects.get(self._keys.get(tag))
 
     def _cells(self, type, values):
-        if values["DeletionMark"]:
-            return {}
         header = {name: values.get(name) for name in held_by(ERP, FIELDS[type])}
         if type == PARTNER:
             return cells_of(header)
@@ -164,7 +173,7 @@ class OneC:
             del header["ДатаОтгрузки"]
         names = held_by(ERP, COLUMNS)
         lines = [(row["Номенклатура_Key"], {n: row[n] for n in names}) for row in values[LINES]]
-        return cells_of(header, lines)
+        return cells_of(header, lines, values["DeletionMark"])
 
 
 def _edited_lines(rows, after):

@@ -115,10 +115,10 @@ class Run:
         for home in stage.homes:
             self._conflicts += stage.take_conflicts(home)
         objects = stage.objects()
-        shown = [stage.shown(conflict) for conflict in self._conflicts]
+        shown = [side for conflict in self._conflicts for side in stage.shown(conflict)]
         self.checker.check(objects, edits, shown, self._rolled_back)
         result.conflicts += self._conflicts
-        result.counts.update(f"conflicts shown: {each.kind}" for each in shown)
+        result.counts.update(f"conflicts shown: {each['kind']}" for each in self._conflicts)
         self._conflicts, self._rolled_back = [], []
         stage.base.note_quiet()
 

@@ -119,7 +119,7 @@ class Database:
         return bool(self._run("SELECT 1 FROM exchange_changes LIMIT 1"))
 
     def objects(self, type, tag=None):
-        """(id, tag, cells) for each; the cells of a marked one are empty."""
+        """(id, tag, cells) for each."""
         names, lines = held_by(self.name, FIELDS[type]), defaultdict(list)
         where, tags = (f"WHERE o.{NAMES[TAG[type]]} = ?", [tag]) if tag else ("", [])
         if type == ORDER:
@@ -137,7 +137,7 @@ class Database:
             f"SELECT id, {gone}, {selected} FROM {TABLES[type]} o {where}", *tags
         ):
             header = _named(names, values)
-            cells = {} if is_gone else cells_of(header, lines[id] if type == ORDER else None)
+            cells = cells_of(header, lines[id] if type == ORDER else None, is_gone)
             found.append((str(id), header[TAG[type]], cells))
         return found
 
@@ -147,7 +147,7 @@ class Database:
         try:
             id, _, found = next(iter(self.objects(type, tag)), (None, tag, {}))
             after = decide(found)
-            if not after or (id and not found):
+            if not after:
                 raise Overtaken
             self._save(type, tag, id, found, after)
             pause()
@@ -167,11 +167,12 @@ class Database:
             key = {"id": str(uuid.uuid4())} if (self.name, type) == (SHOP, PARTNER) else {}
             id = self._insert(table, key | self._row(header))
         elif EXISTS in header:
-            removal = "UPDATE orders SET gone = true" if self.name == SHOP else "DELETE FROM orders"
+            marking = f"UPDATE orders SET gone = {not header[EXISTS]}"
+            statement = marking if self.name == SHOP else "DELETE FROM orders"
             self._lock("orders", "id = ?", id)
             self._lock("lines", "order_id = ?", id)
             self._expect(type, tag, found, found.keys())
-            self._run(f"{removal} WHERE id = ?", id)
+            self._run(f"{statement} WHERE id = ?", id)
         elif header:
             self._lock(table, "id = ?", id)
             self._expect(type, tag, found, header)

@@ -5,7 +5,6 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from decimal import Decimal
 
-from operator_app.connectors.sql.operations import install
 from operator_app.core.states import OPEN
 from operator_app.operations import hub
 from tests.business import process
@@ -63,7 +62,7 @@ class Stage(ExitStack):
         self.homes = [self.office, self._home("branch", {DEPOT: self._sql(self.depot)})]
         self.home_of = {ERP: self.office, SHOP: self.office, DEPOT: self.homes[1]}
         for name in (SHOP, DEPOT):
-            install(self.home_of[name].node.of_node(name))
+            self.home_of[name].call("--node", name, "system", "install")
         self.engines = {home: self._engine(home, bug) for home in self.homes}
         serve = ["hub", "serve", "--port", str(port)]
         self.hub = Program(self._hub_home, serve, {}, lambda: listens(port), process)
@@ -101,37 +100,27 @@ class Stage(ExitStack):
 
     def take_conflicts(self, home):
         """The operator reads the home's conflicts, and leaves in force what is."""
-        found = home.store.conflicts.open()
-        home.store.conflicts.settle([each.id for each in found])
-        return [
-            {
-                "node": each.local_node,
-                "type": each.ref[0],
-                "id": each.ref[1],
-                "field": each.conflict.field,
-                "kind": each.conflict.kind,
-                "lost": json.loads(
-                    each.conflict.theirs if each.conflict.ours_is_kept else each.conflict.ours,
-                    parse_float=Decimal,
-                ),
-            }
-            for each in found
-        ]
+        listed = home.call("conflicts", "list", "--json").stdout.splitlines()
+        if listed:
+            home.call("conflicts", "settle", "--all", "--keep", "--yes")
+        return [json.loads(line, parse_float=Decimal) for line in listed]
 
     def shown(self, conflict):
-        """A conflict in the checker's terms. Call `objects` first, to learn the ids."""
-        node, type, field, lost = (conflict[key] for key in ("node", "type", "field", "lost"))
-        tag = self._tags.get((node, type, conflict["id"].partition("~")[0]))
-        if "~" in conflict["id"] or node == DEPOT:  # the row may be another object's by now
-            tag = None
-        fields = dict(lost or {}) if field == EXISTS else {field: lost}
-        if partner := fields.get("Контрагент"):
-            fields["Контрагент"] = self._tags.get((node, PARTNER, partner["$id"]))
-        if fields.get("ДатаОтгрузки") == NO_DATE:
-            del fields["ДатаОтгрузки"]
-        lines = [(row["Номенклатура"]["$id"], row) for row in fields.pop(LINES, None) or ()]
-        cells = {} if field == EXISTS and not lost else cells_of(fields, lines)
-        return Shown(type, tag, field, conflict["kind"], cells)
+        """A conflict's losing sides, in the checker's terms. Call `objects` first, for the ids."""
+        node, type, field = (conflict[key] for key in ("node", "type", "field"))
+        tag = self._tags.get((node, type, conflict["object"]))
+        for side in (side for side in conflict["sides"] if not side["in_force"]):
+            fields = dict(side["value"] or {}) if field == EXISTS else {field: side["value"]}
+            rows = fields.pop(LINES, None) or ()
+            names = {*fields, *(name for row in rows for name in row)}
+            if partner := fields.get("Контрагент"):
+                fields["Контрагент"] = self._tags.get((node, PARTNER, partner["$id"]))
+            if fields.get("ДатаОтгрузки") == NO_DATE:
+                del fields["ДатаОтгрузки"]
+            cells = cells_of(fields, [(row["Номенклатура"]["$id"], row) for row in rows])
+            if field == EXISTS and not side["value"]:
+                cells = {}
+            yield Shown(type, cells.get(TAG[type], tag), field, cells, names)
 
     def _erp(self):
         system = self.base.settings(external_ids={ORDER: "НомерПоДаннымКлиента"})

@@ -11,6 +11,7 @@ from functools import partial
 from tests.business.model import (
     COLUMNS,
     COMPUTED,
+    DEPOT,
     ERP,
     EXISTS,
     FIELDS,
@@ -79,7 +80,7 @@ class Users:
         began = time.monotonic()
         saved = place.edit(type, tag, decide, pause)
         if saved:
-            before = _replaced(*saved)
+            before = _replaced(place.name, *saved)
             edit = Edit(place.name, type, tag, before, saved[1], began, time.monotonic())
             self.edits.append(edit)
         if saved and is_new:
@@ -107,8 +108,10 @@ class Users:
 
     def _change(self, place, type, tag, found, chance):
         lines, move = found.get(LINE_ORDER, ()), chance.random() if type == ORDER else 1
+        if EXISTS not in found:
+            return {EXISTS: True} if move < 0.05 and place != DEPOT else {}
         if move < 0.012:
-            return {EXISTS: None}
+            return {EXISTS: None} | ({"Posted": None} if place == ERP and "Posted" in found else {})
         if move < 0.06 and len(lines) < 6:
             return self._new_line(place, tag, chance)
         if move < 0.11 and lines:
@@ -148,9 +151,9 @@ def _editable(place, fields):
     return [name for name in held_by(place, fields) if name not in SET_ONCE]
 
 
-def _replaced(found, after):
+def _replaced(place, found, after):
     """The cells that an edit overwrote, or removed with their line or their object."""
-    if after.get(EXISTS, True) is None:
+    if after.get(EXISTS, True) is None and place != ERP:  # 1C's mark removes nothing
         return found
     removed = {cell[0] for cell in after if is_in_line(cell) and cell[1] == EXISTS}
     gone = {cell: found[cell] for cell in found if is_in_line(cell) and cell[0] in removed}

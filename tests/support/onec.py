@@ -47,6 +47,7 @@ class StandIn(Base):
         self.longest_segment = LONGEST_SEGMENT
         self.takes_bare_slash = True  # in a key; what a real base does is not known
         self.shows_this_node = False  # the recorded `$metadata` has no `ThisNode`
+        self.honours_if_match = False  # it is documented, but a live base ignored it
         self.heaviest_page = None  # the objects in a reply, past which 1C runs out of memory
         self.heavy_status = 500
         self.unlimited = {"Описание"}  # strings of no set length, which 1C cannot compare
@@ -88,6 +89,12 @@ class StandIn(Base):
                     mishap.times -= 1
                     return mishap
         return Mishap("")
+
+    def check_version(self, path, version):
+        if version and self.honours_if_match:
+            set, predicate = re.fullmatch(r"(\w*)\((.*)\)", path).groups()
+            if self.get(set, wire.key_in(self.tables[set], predicate))["DataVersion"] != version:
+                raise Refusal(412, "0", "Данные были изменены другим пользователем")
 
     def answer(self, method, path, query, body):
         """(status, media type, body)"""
@@ -249,6 +256,7 @@ class _Handler(BaseHTTPRequestHandler):
         params = dict(map(unquote, pair.split("=", 1)) for pair in query.split("&") if pair)
         try:
             with stand_in.lock:
+                stand_in.check_version(path.removeprefix(ROOT), self.headers.get("If-Match"))
                 return stand_in.answer(self.command, path.removeprefix(ROOT), params, body)
         except Refusal as refusal:
             return wire.error(refusal, refusal.form or ("json" if "$format" in params else "xml"))

@@ -254,6 +254,12 @@ ONEC_STILL_WRITING = Cause(
     "for a reply has passed.",
     grouped_by=("type",),
 )
+ONEC_EDITED_MEANWHILE = Cause(
+    "onec_edited_meanwhile",
+    Kind.NOT_YET,
+    "The object was edited in 1C just before this write",
+    "Nothing needs doing. The message is merged with that edit and written again.",
+)
 ONEC_KEY_REFUSED = Cause(
     "onec_key_refused",
     Kind.REFUSAL,

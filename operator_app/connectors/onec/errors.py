@@ -22,6 +22,8 @@ NOT_FOUND = "9"
 KEY_EXISTS = "15"
 ACCESS_DENIED = "20"
 NO_FREE_SESSION = 406
+OTHER_VERSION = 412
+SECONDS_BEFORE_REREADING = 0.1
 REASON_CHARACTERS = 500
 DETAIL_CHARACTERS = 8000
 
@@ -84,6 +86,8 @@ def trouble_of(reply: Reply) -> Trouble:
     reason = " ".join(detail.split())[:REASON_CHARACTERS] or f"HTTP {reply.status}"
     if reply.status == NO_FREE_SESSION:
         return Refused(causes.ONEC_BUSY(detail=detail))
+    if reply.status == OTHER_VERSION:
+        return Refused(causes.ONEC_EDITED_MEANWHILE(retry_after=SECONDS_BEFORE_REREADING))
     for phrases, cause in (
         (_LOCKED, causes.ONEC_LOCKED),
         (_NO_LICENCE, causes.ONEC_NO_LICENCE),

@@ -1,5 +1,7 @@
 """Finds and reads objects in 1C."""
 
+import re
+import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -21,18 +23,26 @@ from operator_app.core.references import Ref, is_uuid
 IDS_IN_A_CALL = 25  # IIS takes 2,048 characters of a query
 MATCHES = 100
 TABLES_SEARCHED = 10
+_DATA_VERSION = re.compile(r"[A-Za-z0-9+/=]{1,100}")
 
 
 class Lookup:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._in_use: set[Ref] = set()
+        self._last_read = threading.local()
 
     def read(self, refs: Iterable[Ref]) -> dict[Ref, bytes | Problem]:
         found: dict[Ref, bytes | Problem] = {}
         for entity, ids in self._batches(refs):
             found |= self._read(entity, ids)
         return found
+
+    def version_of(self, ref: Ref, content: bytes | None) -> str:
+        """The DataVersion that came with this content, if that is this thread's last read."""
+        read: dict[tuple[Ref, bytes | None], Any] = getattr(self._last_read, "versions", {})
+        version = str(read.pop((ref, content), None) or "")
+        return version if _DATA_VERSION.fullmatch(version) else ""
 
     def existing(self, refs: Collection[Ref]) -> set[Ref]:
         hidden = {ref for ref in refs if ref[0].startswith(UNPUBLISHED)}
@@ -66,10 +76,12 @@ class Lookup:
 
     def _read(self, entity: Entity, ids: list[str]) -> dict[Ref, bytes | Problem]:
         try:
-            return {
-                (entity.type, id): self._service.content(entity, values)
-                for id, values in self._fetch(entity, ids).items()
+            found = {(entity.type, id): values for id, values in self._fetch(entity, ids).items()}
+            contents = {ref: self._service.content(entity, found[ref]) for ref in found}
+            self._last_read.versions = {
+                (ref, contents[ref]): values.get("DataVersion") for ref, values in found.items()
             }
+            return {**contents}
         except Trouble as trouble:
             problem = trouble.problem
             if problem.code == REPLY_TOO_LARGE.code:

@@ -111,11 +111,14 @@ class Service:
                 return _checked(entity, self._json(self._call("GET", address, {})), id)
         return None
 
-    def update(self, entity: Entity, id: str, values: Values) -> Values | None:
-        """The object as 1C then has it, or None if there is none."""
+    def update(self, entity: Entity, id: str, values: Values, version: str = "") -> Values | None:
+        """The object as 1C then has it, or None if there is none.
+
+        With a `version`, 1C is asked to refuse if that is no longer the object's DataVersion.
+        """
         if address := entity.address(id):
             with _unless_missing():
-                return _checked(entity, self.save("PATCH", address, values), id)
+                return _checked(entity, self.save("PATCH", address, values, version), id)
         return None
 
     def create(self, entity: Entity, values: Values) -> Values:
@@ -128,9 +131,11 @@ class Service:
             raise ONEC_UNREADABLE(reason=codec.encode_text(rows)[:200])
         return rows
 
-    def save(self, method: str, address: str, values: Values) -> Values:
+    def save(self, method: str, address: str, values: Values, version: str = "") -> Values:
         """POST or PATCH. Gives the object as 1C then has it."""
         headers = {"Content-Type": "application/json"}
+        if version:
+            headers["If-Match"] = version
         if self.settings.data_load_mode:
             headers["1C_OData-DataLoadMode"] = "true"
         return self._json(self._call(method, address, {}, headers, codec.encode(values)))

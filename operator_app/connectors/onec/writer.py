@@ -99,7 +99,7 @@ class Writer(Session):
         if not entity.is_object:
             values = save_record(self._service, entity, draft.values)
         else:
-            updated = None if write.new else self._update(draft, write.id)
+            updated = None if write.new else self._update(draft, write.id, write.before)
             if write.before and not updated:  # the draft holds only some of its fields
                 raise causes.ONEC_OBJECT_GONE(type=write.type, id=write.id)
             values = updated or self._create(draft, write)
@@ -113,14 +113,23 @@ class Writer(Session):
             problem = problem or trouble.problem
         return Written(id, self._service.content(entity, values)), problem
 
-    def _update(self, draft: Draft, id: str) -> Values | None:
-        """None if there is no such object."""
+    def _update(self, draft: Draft, id: str, before: bytes | None = None) -> Values | None:
+        """None if there is no such object. Its first write is refused unless it is as `before`."""
+        entity, service = draft.entity, self._service
         values = {name: value for name, value in draft.values.items() if name != "IsFolder"}
-        if not values:  # it is only to be posted, or unposted
-            return self._service.get(draft.entity, id)
-        if values.get("DeletionMark") is True:
-            self._unpost(draft.entity, id)
-        return self._service.update(draft.entity, id, values)
+        version = self._lookup.version_of((entity.type, id), before)
+        # 1C does not mark a posted document.
+        may_be_posted = entity.has("Posted") and (not before or codec.decode(before).get("Posted"))
+        mark = values.get("DeletionMark") is True and may_be_posted and values.pop("DeletionMark")
+        if values or version:
+            stored = service.update(entity, id, values, version)
+        else:  # it is only to be posted, or unposted
+            stored = service.get(entity, id)
+        if not (mark and stored):
+            return stored
+        if stored.get("Posted") is True:
+            service.invoke(f"{entity.address(id)}/Unpost", {})
+        return service.update(entity, id, {"DeletionMark": True})
 
     def _create(self, draft: Draft, write: Write) -> Values:
         """Also for an object that was destroyed in 1C, while its sender still has it."""
@@ -146,11 +155,6 @@ class Writer(Session):
             return values
         return self._service.get(entity, id) or values
 
-    def _unpost(self, entity: Entity, id: str) -> None:
-        """1C does not mark a posted document."""
-        if entity.has("Posted") and (self._service.get(entity, id) or {}).get("Posted") is True:
-            self._service.invoke(f"{entity.address(id)}/Unpost", {})
-
     def _mark(self, write: Write) -> Written:
         entity, id = self._service.entity(write.type), self._creator.id_of(write.type, write.id)
         if entity.has("DeletionMark"):
@@ -161,5 +165,5 @@ class Writer(Session):
             raise causes.ONEC_CANNOT_MARK(type=write.type, id=id)
         else:
             return Written(id, None)
-        values = self._update(Draft(entity, change, None), id)
+        values = self._update(Draft(entity, change, None), id, write.before)
         return Written(id, self._service.content(entity, values) if values else None)

@@ -7,13 +7,13 @@ from typing import Any
 from operator_app.connectors.sql import causes
 from operator_app.connectors.sql.settings import LinesSettings, RowSettings, TableSettings
 from operator_app.core import codec
+from operator_app.core.conflicts import DELETION_MARK
 from operator_app.core.problems import Cause, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, find_references
 from operator_app.host.sql.columns import Boolean, Column, Integer, Json, Spoiled, tag_of
 from operator_app.host.sql.dialect import Dialect
 from operator_app.host.sql.tables import Row, Table
 
-DELETION_MARK = "DeletionMark"  # the field in which 1C says that an object is deleted
 SHOWN_LENGTH = 60  # of a value in a problem
 SHOWN_FIELDS = 8
 

@@ -162,6 +162,8 @@ class ReserveCommit(_OutsideCommit):
             yield
 
     def apply(self, decoded: DecodedMessage) -> None:
+        if self._id_map.setup.types.is_sent(decoded.remote.type):
+            self._id_map.expire_contents()
         if planner := self._plan(decoded):
             planner.note()
             if writes := planner.writes():
@@ -171,7 +173,7 @@ class ReserveCommit(_OutsideCommit):
                 self._judge.finish(self._group, planner)
 
     def _refused(self, planner: WritePlanner, problem: Problem) -> None:
-        if problem.kind is Kind.REFUSAL:  # so nothing was written
+        if problem.kind in (Kind.REFUSAL, Kind.NOT_YET):  # so this try wrote nothing
             self._reserve(planner, attempted=False)
 
     def _reserve(self, planner: WritePlanner, attempted: bool) -> None:

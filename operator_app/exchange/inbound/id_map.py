@@ -12,7 +12,7 @@ from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, find_references, is_uuid
 from operator_app.core.system import content_of
 from operator_app.exchange.handling import mapping
-from operator_app.exchange.merge.state import ObjectState, digest_of
+from operator_app.exchange.merge.state import ObjectState, digest_of, is_hidden
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store
@@ -123,7 +123,17 @@ class IdMapCache:
             if ref not in self._edits and (known := self._objects.get(ref))
             if known.merged or known.revision or not system.in_home
         ]
+        if not (system.in_home or system.is_transactional):
+            # Nothing keeps users off an object here, so it is read just before its write.
+            objects = [known for known in objects if not self.setup.types.is_sent(known.type)]
         self._load_states(objects)
+
+    def expire_contents(self) -> None:
+        """Has objects that are edited here too read again. Their bases stay as they were noted."""
+        for ref in [ref for ref in self._contents if self.setup.types.is_sent(ref[0])]:
+            content, known = self._contents.pop(ref), self._objects.get(ref)
+            if known and isinstance(content, bytes) and known.digest == digest_of(content):
+                self._bases[ref] = self._bases.get(ref) if known.deleted else content
 
     def state_of(self, known: KnownObject, is_own_work: bool = True) -> ObjectState:
         """The object's state for a merge, with any local edit already noticed.
@@ -135,6 +145,8 @@ class IdMapCache:
             self._load_states([known])
         current = self.content(ref) if known.present else None
         state = ObjectState(self.setup, known, self._bases.get(ref), current, now)
+        if state.is_hidden and current is None:
+            return state
         # With no digest nothing says what is an edit, unless one was registered.
         is_told = self._edits[ref] or (known.digest if known.source else is_own_work)
         if state.is_sent and state.has_changed and known.present and is_told:
@@ -154,8 +166,9 @@ class IdMapCache:
             if known.present and not isinstance(content := self._contents[known.ref], Problem)
             if content is None or known.digest != digest_of(content)
         ]
-        bases = self._store.bases.read([known.row for known in changed if known.row])
-        self._bases.update({known.ref: bases.get(known.row or 0) for known in changed})
+        based = [*changed, *(known for known in objects if known.deleted or is_hidden(known))]
+        bases = self._store.bases.read([known.row for known in based if known.row])
+        self._bases.update({known.ref: bases.get(known.row or 0) for known in based})
         registered = [known for known in sent if known.revision]
         times = self._store.changes.unsent(registered) if registered else {}
         if changed:

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from operator_app.core import codec
-from operator_app.core.conflicts import EXISTS
+from operator_app.core.conflicts import DELETION_MARK, EXISTS
 from operator_app.core.envelope import Envelope, is_older
 from operator_app.core.references import Ref, find_references
 from operator_app.core.system import Write, Written
@@ -50,7 +50,8 @@ class Update(Struct, gc=False):
     def read_back(self, result: Written, renamed: Mapping[Ref, str], is_whole: bool) -> None:
         """Takes in what the system holds after the write."""
         state, reply = self.state, self.reply
-        is_as_expected, self.content = result.content == self.content, result.content
+        expected, self.content = self.content, result.content
+        is_as_expected = expected == self.content
         self.known = replace(
             self.known, id=result.id, digest=digest_of(result.content), attempted=not is_whole
         )
@@ -63,11 +64,12 @@ class Update(Struct, gc=False):
             if state.exists or kept is None or not self.known.deleted:
                 state.notice(state.now)
             state.unsent, state.exists = unsent, state.exists and not self.known.deleted
-        elif kept is None:
-            state.current, state.exists = None, False
-        elif not is_whole or not state.exists:
-            if not is_whole:
-                state.versions = reply.versions_before or dict.fromkeys((EXISTS, *kept), NEVER_SET)
+        elif kept is None or (is_whole and not state.exists):
+            # The base keeps what the deletion has undone, such as a document's posting.
+            state.current, state.values = kept, codec.decode(expected) if expected else state.values
+            state.exists &= state.values.get(DELETION_MARK) is True
+        elif not is_whole:
+            state.versions = reply.versions_before or dict.fromkeys((EXISTS, *kept), NEVER_SET)
             state.current, state.values = kept, dict(kept)
         else:
             if renamed and not is_as_expected:
@@ -90,8 +92,9 @@ class Update(Struct, gc=False):
             merged=True,
             unsent=state.unsent,
         )
-        if self.content is None:  # a deleted object's values may be needed to bring it back
-            self.base = codec.encode(state.values) if state.values and state.is_sent else None
+        if self.content is None or not state.exists:  # its values may have to come back
+            is_needed = state.values and (state.is_sent or state.exists)
+            self.base = codec.encode(state.values) if is_needed else None
         else:
             self.base = self.content if state.is_sent and not state.is_schemaless else None
 
@@ -218,6 +221,8 @@ def _merge(
         } | changes
     if data and state.exists:
         changes |= _constants_due(state, data, constants, existed)
+    if before is not None and state.exists and not existed:  # undoes what the deletion did
+        changes = {k: v for k, v in state.values.items() if not same(before.get(k), v)} | changes
     said = merge.taken | {k: v for k, v in constants.items() if v is not _NONE and k in merge.taken}
     values = {k: v for k, v in (state.values | changes).items() if k not in merge.removed}
 
@@ -228,13 +233,14 @@ def _merge(
     update = Update(known, after, state=state, has_lost=merge.has_lost, agreed=merge.agreed)
     update.content = id_map.content(known.ref) if before is not None else None
     if existed and not state.exists:
-        update.content, update.write = None, _write(known, None, decoded)
+        update.write = _write(known, None, decoded)
+        update.write.before, update.content = update.content, None
     elif before is None and not state.exists:
         state.values = values
         update.write = _write(known, None, decoded) if known.attempted else None
     elif changes or merge.removed or state.exists != existed or before is None:
         stored, update.content = update.content, codec.encode(values)
-        is_partial = before is not None and not state.is_schemaless
+        is_partial = stored is not None and not state.is_schemaless
         update.write = write = _write(
             known, codec.encode(changes) if is_partial else update.content, decoded
         )

@@ -37,6 +37,8 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
     inferred: bool = False  # it is the envelope's, from a sender that gives no field versions
     contested: bool = False  # another node's value is waiting for the operator's decision
     settles: bool = False  # it ends the conflicts between edits that it has seen
+    # Of a list: the versions of its columns, where they are not this one. See `columns.py`.
+    columns: tuple[tuple["FieldVersion", tuple[str, ...]], ...] = ()
     # These two never travel. Each is a digest of a value that another node is known to hold.
     replaced: str = ""
     declined: str = ""
@@ -70,6 +72,24 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
         time = self.edited or self.user_edit[0]
         return time if time <= now + CLOCK_TOLERANCE else 0
 
+    def prevails(self, other: "FieldVersion", now: int) -> bool:
+        """Whether its value stays in force against that of a version that does not follow it."""
+        if self.follows(other):
+            return True
+        knows, is_known = self.knows(other.user_edit), other.knows(self.user_edit)
+        if knows != is_known:  # one is only what a system made of an earlier edit
+            return knows
+        if knows:
+            return self.rank > other.rank
+        return (self.time(now), self.rank) > (other.time(now), other.rank)
+
+    def is_rival_of(self, other: "FieldVersion") -> bool:
+        """Whether the two come from users' edits of which neither knew the other."""
+        return not any(
+            first.follows(second) or first.knows(second.user_edit)
+            for first, second in ((self, other), (other, self))
+        )
+
     def having_seen(self, other: "FieldVersion") -> "FieldVersion":
         seen = dict(self.seen)
         for node, number in (*other.seen, (other.by, other.number)):
@@ -81,6 +101,11 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
         """A version of this node's that follows this one."""
         highest = max([self.number, *(number for _, number in self.seen)])
         return FieldVersion(max(highest + 1, at_least), node).having_seen(self)
+
+    def reissued(self, node: str, over: "FieldVersion") -> "FieldVersion":
+        """A version of this node's above both, which stands for the same user's edit."""
+        above = self.having_seen(over).next(node, over.number + 1)
+        return replace(above, edited=self.edited, origin=self.user_edit)
 
 
 NEVER_SET = FieldVersion(0, "")  # of a field that has been empty all along
@@ -144,13 +169,15 @@ def decode(text: str, present: Collection[str], rules: TypeSettings) -> FieldVer
     return versions
 
 
-def for_the_wire(versions: Mapping[str, FieldVersion]) -> FieldVersions:
+def for_the_wire(versions: Mapping[str, FieldVersion], has_all_columns: bool) -> FieldVersions:
     public = {
-        version: replace(version, replaced="", declined="") for version in set(versions.values())
+        each: replace(each, replaced="", declined="", complete=each.complete and has_all_columns)
+        for each in set(versions.values())
     }
     return {name: public[version] for name, version in versions.items()}
 
 
 def _is_in_range(group: _Group) -> bool:
-    numbers = (group.version.number, *(number for _, number in group.version.seen))
+    versions = (group.version, *(version for version, _ in group.version.columns))
+    numbers = (n for each in versions for n in (each.number, *(n for _, n in each.seen)))
     return all(0 <= number < 2 * HIGHEST for number in numbers)

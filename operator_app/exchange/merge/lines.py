@@ -1,11 +1,11 @@
 """Merges a list of lines, so that each row keeps the columns that the sender does not hold."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from operator_app.core.references import comparable
-from operator_app.core.values import columns_of, is_blank, is_empty
+from operator_app.core.values import columns_of, is_empty
 
 Row = dict[str, Any]
 Places = list[int | None]  # for each new row, the place of the stored row that it continues
@@ -54,10 +54,13 @@ def merge_rows(stored: list[Row], given: list[Row], places: Places) -> list[Row]
     ]
 
 
-def has_more_columns(rows: list[Row], than: list[Row]) -> bool:
-    """Whether `rows` say anything in a column that `than` lacks."""
-    more = columns_of(rows) - columns_of(than)
-    return any(not is_blank(row.get(name)) for row in rows for name in more)
+def copy_column(name: str, pairs: Iterable[tuple[Row, Row]]) -> None:
+    """From the first row of each pair into the second."""
+    for source, target in pairs:
+        if name in source:
+            target[name] = source[name]
+        else:
+            target.pop(name, None)
 
 
 def _is_reference(value: Any) -> bool:

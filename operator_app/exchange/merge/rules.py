@@ -10,9 +10,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from operator_app.core.conflicts import EXISTS, ConflictKind
-from operator_app.core.values import is_blank, is_empty, is_lines, same
-from operator_app.exchange.merge import lines
+from operator_app.core.conflicts import DELETION_MARK, EXISTS, ConflictKind
+from operator_app.core.values import columns_of, is_blank, is_empty, is_lines, same
+from operator_app.exchange.merge import columns, lines
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion, FieldVersions
 from operator_app.exchange.merge.state import MOST_REPLIES, Data, ObjectState, short_digest
 
@@ -50,8 +50,13 @@ class Merge:
             state.exists = data is not None
         if data is None:
             return
+        if DELETION_MARK in self._incoming.versions and DELETION_MARK in state.values:
+            data = {DELETION_MARK: False} | data  # a system with no such field has lifted it
         for name, value in data.items():
-            if self._takes(name, state.values.get(name), value):
+            stored = state.values.get(name)
+            if is_lines(value) and (stored is None or is_lines(stored)):
+                self._merge_lines(name, stored, value)
+            elif self._takes(name, stored, value):
                 self._take(name, value)
         if state.is_schemaless and not self._incoming.is_binding:
             lacking = (state.values.keys() | self._incoming.versions.keys()) - {EXISTS, *data}
@@ -73,15 +78,98 @@ class Merge:
             for name, version in self._state.versions.items()
         )
 
+    def _merge_lines(self, name: str, stored: list[Data] | None, given: list[Data]) -> None:
+        """The list's version decides which rows there are, and a column's what is in it."""
+        state = self._state
+        ours, theirs = state.versions.get(name, NEVER_SET), self._version_of(name)
+        takes = self._takes(name, stored, given)
+        version = state.versions.get(name, NEVER_SET)
+        is_standoff = self._keeps(name) and theirs.replies >= MOST_REPLIES
+        if not takes and (stored is None or is_standoff or not version.follows(theirs)):
+            return
+        stored = stored or []
+        versions, offered = columns.versions_of(ours, stored), columns.versions_of(theirs, given)
+        if not takes and all(
+            columns.of(versions, c).follows(offered[c]) for c in columns_of(given)
+        ):
+            state.versions[name] = columns.with_versions(version, versions, stored)
+            return
+        places = state.match_rows(name, stored, given)
+        pairs = [(stored[at], row) for row, at in zip(given, places, strict=True) if at is not None]
+        winners = self._weigh_columns(name, ours, theirs, takes, versions, offered, given, pairs)
+        is_complete = takes and state.is_schemaless and theirs.complete
+        is_complete &= not self._incoming.is_binding
+        if not takes:
+            rows = [dict(row) for row in stored]
+        elif is_complete:
+            rows = [dict(row) for row in given]
+        else:
+            rows = [dict(row) for row in lines.merge_rows(stored, given, places)]
+        # For each row that both sides have: the other side's, and the one that is in force.
+        targets = [
+            (stored[at], rows[place]) if takes else (given[place], rows[at])
+            for place, at in enumerate(places)
+            if at is not None
+        ]
+        is_aligned = places == [*range(len(stored))]
+        for column, old in versions.items():
+            if winners.get(column, is_complete) == takes:
+                continue
+            if column in winners:
+                lines.copy_column(column, targets)
+            # Fitted to other rows, the values are no longer those that their version stands for.
+            if rows and not is_aligned and state.is_sent and old != NEVER_SET:
+                versions[column], state.unsent = old.reissued(state.node, old), True
+        state.versions[name] = columns.with_versions(version, versions, stored and stored + rows)
+        if takes or any(winners.values()):
+            if rows and stored:
+                self.kept_rows[name] = places if takes else [*range(len(rows))]
+            self._take(name, rows)
+
+    def _weigh_columns(
+        self,
+        name: str,
+        ours: FieldVersion,
+        theirs: FieldVersion,
+        takes: bool,
+        versions: columns.ColumnVersions,
+        offered: columns.ColumnVersions,
+        given: list[Data],
+        pairs: list[tuple[Data, Data]],
+    ) -> dict[str, bool]:
+        """Settles `versions`, and says of each column whether the sender's values are taken."""
+        state, incoming = self._state, self._incoming
+        winners = dict.fromkeys(columns_of(given), takes)
+        if theirs.inferred or incoming.is_binding:
+            whole = columns.as_column(state.versions[name])
+            versions |= dict.fromkeys(winners if takes else (), whole)
+            return winners
+        is_decided = ours.is_rival_of(theirs) or self._keeps(name) or incoming.is_first_meeting
+        is_decided |= theirs.complete and ours.complete  # neither side lacks a column
+        is_decided |= bool(ours.declined) or (takes and theirs.settles and ours.rank != theirs.rank)
+        for column in winners:
+            our, their = columns.of(versions, column), offered[column]
+            if our.rank == their.rank:
+                versions[column] = our.having_seen(their)
+                continue
+            is_equal = all(state.equivalent(a.get(column), b.get(column)) for a, b in pairs)
+            if not is_decided:
+                winners[column] = not our.follows(their) and their.prevails(our, state.now)
+                if our.is_rival_of(their) and not is_equal and state.is_sent:
+                    self._record(ConflictKind.BOTH_EDITED, name, their, given, not winners[column])
+            if is_equal and len(pairs) == len(given) == len(state.values.get(name) or ()):
+                winner, loser = (their, our) if their.rank > our.rank else (our, their)
+            else:
+                winner, loser = (their, our) if winners[column] else (our, their)
+            if winner.rank > loser.rank or not state.is_sent:
+                versions[column] = winner.having_seen(loser)
+            else:
+                versions[column], state.unsent = winner.reissued(state.node, loser), True
+        return winners
+
     def _take(self, name: str, value: Any) -> None:
         state, stored = self._state, self._state.values.get(name)
         self.taken[name] = value
-        if value and stored and is_lines(value) and is_lines(stored):
-            places = lines.match_rows(stored, value, state.rules.line_keys.get(name, ()))
-            self.kept_rows[name] = places
-            is_complete = state.is_schemaless and state.versions.get(name, NEVER_SET).complete
-            if self._incoming.is_binding or not is_complete:
-                value = lines.merge_rows(stored, value, places)
         if name not in state.values:
             differs = state.is_schemaless or state.current is None or not is_blank(value)
         else:
@@ -167,8 +255,10 @@ class Merge:
             if (is_later and not (is_unheard and self._unsent)) or ours.inferred:
                 winner, loser = (theirs, ours) if is_later else (ours, theirs)
                 return self._settle(name, winner, loser, is_later)
-        knows_ours, knows_theirs = theirs.knows(ours.user_edit), ours.knows(theirs.user_edit)
-        follows = theirs.follows(ours)
+        is_systems_own = ours.origin == NEVER_SET.user_edit and not theirs.follows(ours)
+        if is_systems_own and is_empty(their_value):  # such as a number that the sender lacked
+            return self._settle(name, ours, theirs, is_taken=False)
+        knows_ours, follows = theirs.knows(ours.user_edit), theirs.follows(ours)
         # Edits of different fields share this one version, and a deletion may have missed some.
         is_deletion = name == EXISTS and not their_value and not theirs.inferred
         is_unaware = is_deletion and not all(theirs.knows((n, node)) for node, n in ours.seen)
@@ -176,13 +266,9 @@ class Merge:
             self._record(ConflictKind.BOTH_EDITED, name, theirs, their_value, False)
         if follows or theirs.owned != ours.owned:
             takes = follows or theirs.owned
-        elif knows_ours != knows_theirs:  # one is only what a system made of an earlier edit
-            takes = knows_ours
-        elif knows_ours:
-            takes = theirs.rank > ours.rank
         else:
-            takes = (theirs.time(state.now), theirs.rank) > (ours.time(state.now), ours.rank)
-            if state.is_sent:
+            takes = theirs.prevails(ours, state.now)
+            if ours.is_rival_of(theirs) and state.is_sent:
                 self._record(ConflictKind.BOTH_EDITED, name, theirs, their_value, not takes)
         return self._settle(name, *((theirs, ours) if takes else (ours, theirs)), takes)
 

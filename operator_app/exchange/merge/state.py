@@ -1,6 +1,6 @@
 """What a node last saw of an object in its system, and the version of each field of that."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from operator_app.core import codec
-from operator_app.core.conflicts import EXISTS, Conflict, ConflictKind
+from operator_app.core.conflicts import DELETION_MARK, EXISTS, Conflict, ConflictKind
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.values import equivalent, is_blank, is_lines, same
-from operator_app.exchange.merge import field_versions, lines
+from operator_app.exchange.merge import columns, field_versions, lines
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion, FieldVersions
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store.objects import KnownObject
@@ -26,6 +26,14 @@ _GONE = codec.digest(b"")
 def digest_of(content: bytes | None) -> bytes:
     """The digest of an object's content; None stands for an object that is not there."""
     return _GONE if content is None else codec.digest(content)
+
+
+def is_hidden(known: KnownObject) -> bool:
+    """Whether the object has 1C's deletion mark, in a system that takes that for a deletion.
+
+    Other nodes still have it and edit it, so here it lives on in its base.
+    """
+    return known.digest == _GONE and bool(known.present and not known.deleted)
 
 
 def short_digest(value: Any) -> str:
@@ -56,7 +64,11 @@ class ObjectState:
         self.current: Data | None = None if current is None else codec.decode(current)
         self.has_changed = known.digest != digest_of(current)
         self._has_base = base is not None or not self.has_changed
-        if base is not None and (current is None or (self.has_changed and self.is_sent)):
+        self.is_hidden = base is not None and is_hidden(known)
+        if self.is_hidden and base and current is None:
+            self.current = codec.decode(base)
+        is_gone = current is None or not self.exists
+        if base is not None and (is_gone or (self.has_changed and self.is_sent)):
             self.values: Data = codec.decode(base)
         else:
             self.values = dict(self.current or {})
@@ -69,10 +81,16 @@ class ObjectState:
             names = [EXISTS] if self.exists or not self.versions else []
         else:
             names = self._edited_fields(current, all=not (self._has_base and self.versions))
+            if self.is_hidden:  # a user has brought it back
+                names.append(DELETION_MARK)
+                self.is_hidden = False
             if names or not (self.exists and self.versions):
                 names.append(EXISTS)  # so that an edit outranks an earlier deletion
         for name in names:
+            old, is_known = self.versions.get(name), self._has_base and self.exists
             self.edit(name, edited)
+            if old and is_known and current:
+                self._version_columns(name, old, self.values.get(name), current.get(name), same)
         if current is not None:
             self.values = dict(current)
         self.exists, self._has_base = current is not None, True
@@ -110,9 +128,7 @@ class ObjectState:
     ) -> None:
         """Keeps the user's edit behind `version` in force, under a new version above both."""
         self.versions[name] = replace(
-            version.having_seen(over).next(self.node, over.number + 1),
-            edited=version.edited,
-            origin=version.user_edit,
+            version.reissued(self.node, over),
             replies=version.replies if replies is None else replies,
             owned=self.owns(name) or (version.owned and replies is None),
             complete=self.is_schemaless,
@@ -131,16 +147,22 @@ class ObjectState:
         for name, value in kept.items():
             if name not in self.versions:
                 self.versions[name] = NEVER_SET
-            if not self.is_sent or not self._is_news(name, value, said, written):
-                continue
             version, before = self.versions[name], said.get(name, self.values.get(name))
-            if replies > MOST_REPLIES:
+            if not self.is_sent or not self._is_news(name, value, said):
+                if name in written and value and is_lines(value):
+                    stated = columns.versions_of(version, [])
+                    self.versions[name] = columns.with_versions(version, stated, value)
+            elif replies > MOST_REPLIES:
                 self.record(ConflictKind.ENDLESS_REPLIES, name, sender, value, before, version)
             else:
                 self.reissue(
                     name, replace(version, replaced=short_digest(before)), version, replies
                 )
+                self._version_columns(name, version, before, value, self.equivalent)
         self.current, self.values = kept, dict(kept)
+
+    def match_rows(self, name: str, old: list[Data], new: list[Data]) -> lines.Places:
+        return lines.match_rows(old, new, self.rules.line_keys.get(name, ()))
 
     def record(
         self,
@@ -212,6 +234,25 @@ class ObjectState:
             names += base.keys() - current.keys()
         return [name for name in names if name not in self.rules.drop]
 
+    def _version_columns(
+        self, name: str, old: FieldVersion, before: Any, rows: Any, is_same: Callable[..., bool]
+    ) -> None:
+        """Passes a list's new version on to those of its columns that have changed."""
+        if not (is_lines(before) and is_lines(rows)):
+            return
+        new, versions = self.versions[name], columns.versions_of(old, [])
+        if self.is_schemaless and before:
+            versions = columns.versions_of(old, before)
+        for column in columns.edited(before, rows, self.match_rows(name, before, rows), is_same):
+            last = columns.of(versions, column)
+            is_reply = new.origin is not None
+            versions[column] = (
+                last.reissued(self.node, last)
+                if is_reply
+                else replace(last.next(self.node, new.number), edited=new.edited)
+            )
+        self.versions[name] = columns.with_versions(new, versions, rows)
+
     def _is_filled(self, value: Any) -> bool:
         return self.is_schemaless or not (value is None if self.has_nulls else is_blank(value))
 
@@ -219,9 +260,7 @@ class ObjectState:
         is_known = self._has_base and name != EXISTS and name in self.versions
         return short_digest(self.values.get(name)) if is_known else ""
 
-    def _is_news(
-        self, name: str, value: Any, said: Mapping[str, Any], written: Collection[str]
-    ) -> bool:
+    def _is_news(self, name: str, value: Any, said: Mapping[str, Any]) -> bool:
         if name in self.rules.drop:
             return False
         if name not in said:
@@ -230,5 +269,6 @@ class ObjectState:
             )
         if not self.equivalent(said[name], value):
             return True
-        both_lines = name in written and is_lines(value) and is_lines(said[name])
-        return both_lines and lines.has_more_columns(value, than=said[name])
+        if not (value and is_lines(value) and is_lines(said[name])):
+            return False
+        return bool(columns.edited(said[name], value, [*range(len(value))], self.equivalent))

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from operator_app.core import codec
-from operator_app.core.conflicts import EXISTS
+from operator_app.core.conflicts import DELETION_MARK, EXISTS
 from operator_app.core.envelope import parse_version
 from operator_app.core.values import same
 from operator_app.exchange.merge import field_versions
-from operator_app.exchange.merge.field_versions import FieldVersion
+from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion
 from operator_app.exchange.merge.state import ObjectState
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store.objects import KnownObject
@@ -40,9 +40,12 @@ class Edits(NamedTuple):
             versions |= {
                 k: v for k, v in state.versions.items() if k not in state.values and k not in data
             }
+        elif state.exists and state.versions.get(DELETION_MARK, NEVER_SET).by == state.node:
+            versions.setdefault(DELETION_MARK, state.versions[DELETION_MARK])
         versions[EXISTS] = state.versions[EXISTS]
         sent = {name: version for name, version in versions.items() if name not in state.rules.drop}
-        return field_versions.encode(field_versions.for_the_wire(sent), data, state.rules)
+        sent = field_versions.for_the_wire(sent, has_all_columns=state.is_schemaless)
+        return field_versions.encode(sent, data, state.rules)
 
 
 def notice_edits(
@@ -59,7 +62,7 @@ def notice_edits(
     if state.has_changed:
         state.notice(edited)
     own = [version.number for version in state.versions.values() if version.by == state.node]
-    if content is None:
+    if content is None or not state.exists:
         base = codec.encode(state.values) if state.values else None
     else:
         base = None if in_home else content

@@ -29,7 +29,7 @@ from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
 from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
-from operator_app.exchange.merge.state import digest_of
+from operator_app.exchange.merge.state import digest_of, is_hidden
 from operator_app.exchange.outbound.direct import Siblings
 from operator_app.exchange.outbound.edits import notice_edits
 from operator_app.exchange.workers.group import Group
@@ -158,10 +158,12 @@ class Publisher:
             return NO_ROUTE.problem()
         known = self._objects[message.type, message.subject]
         content, deleted = self._content_of(known, message)
-        is_edited = digest_of(content) != known.digest or (content is None and not deleted)
+        held = self._base_of(known) if content is None and is_hidden(known) else content
+        deleted &= held is content
+        is_edited = digest_of(content) != known.digest or (held is None and not deleted)
         if not (is_edited or known.unsent or message.unchecked) and known.sent_digest is None:
             return NOTHING_NEW.problem()
-        draft = self._draft(message, None if deleted else content, deleted)
+        draft = self._draft(message, None if deleted else held, deleted)
         if draft is None:
             return KEPT_BACK.problem()
         sent_digest = digest_of(draft.json)

@@ -1,5 +1,6 @@
 """The operator sees conflicts, and settles them."""
 
+import random
 from contextlib import contextmanager
 
 import pytest
@@ -79,10 +80,13 @@ class Outside:
         ):
             pass
 
-    def names_after_exchange(self, other):
+    def exchange_with(self, other):
         for _ in range(2):  # the second time brings any echo
             exchange(self.node, other)
             self.pull()
+
+    def names_after_exchange(self, other):
+        self.exchange_with(other)
         ref = (self.type, ID)
         content = self.node.runtime.system().read([ref])[ref]
         return codec.decode(content)[self.field], other.records()[ref][self.field]
@@ -252,39 +256,104 @@ def test_a_first_meeting_ends_in_both_homes_when_a_user_makes_the_values_equal(m
     assert shown(a) == shown(b) == []
 
 
-@pytest.mark.parametrize("side", ["erp", "site"])
-def test_in_one_home_a_side_can_be_made_to_win_always(make_node, side):
-    renamed = {"Good": {"remote_name": "Item", "rename": {"cost": "price"}}}
-    home = make_node("erp", nodes={"site": {"types": renamed}})
-    home.configure(channels={"main": {"direction": "receive"}})
-    site = home.runtime.of_node("site")
-    workers = [kind(it, "1") for kind in (ChangeWorker, InboxWorker) for it in (home.runtime, site)]
+class OneHome:
+    """The nodes "erp" and "site", which has names of its own for the type and the price."""
 
-    def edit_both(erp_price, site_price):
-        home.save(*TEA, {"price": erp_price})
-        home.clock.advance(1)
+    def __init__(self, make_node):
+        renamed = {"Good": {"remote_name": "Item", "rename": {"cost": "price"}}}
+        self.erp = make_node("erp", nodes={"site": {"types": renamed}})
+        self.erp.configure(channels={"main": {"direction": "receive"}})
+        self.node, self._site = self.erp.node, self.erp.runtime.of_node("site")
+        runtimes = (self.erp.runtime, self._site)
+        self._workers = [kind(it, "1") for kind in (ChangeWorker, InboxWorker) for it in runtimes]
+
+    def edit(self, erp_price, site_price=None):
+        self.erp.save("Item", ID, {"price": erp_price})
+        self.erp.clock.advance(1)
         if site_price:
-            change = Change("Good", "tea", content=record_content({"cost": site_price}))
-            save_records(site.store, home.node.engine, [change])
-        return prices()
+            change = Change("Good", ID, content=record_content({"cost": site_price}))
+            save_records(self._site.store, self.node.engine, [change])
+        return self.prices()
 
-    def prices():
-        home.runtime.refresh()
-        site.refresh()
-        while any([worker.step() == 0 for worker in workers]):  # noqa: C419 - each gets its turn
+    def prices(self):
+        self.erp.runtime.refresh()
+        self._site.refresh()
+        while any([worker.step() == 0 for worker in self._workers]):  # noqa: C419 - each in turn
             pass
-        ((_, _, json),) = site.store.records.all()
-        return home.records()[TEA]["price"], codec.decode(json)["cost"]
+        ((_, _, json),) = self._site.store.records.all()
+        return self.erp.records()["Item", ID]["price"], codec.decode(json)["cost"]
 
-    edit_both(1, None)
-    assert edit_both(2, 3) == (3, 3)
+
+@pytest.mark.parametrize("side", ["erp", "site"])
+@pytest.mark.parametrize("kind", ["both_edited", "first_meeting", "endless_replies"])
+def test_in_one_home_a_side_can_be_made_to_win_always(make_node, kind, side):
+    home = OneHome(make_node)
+    if kind != "first_meeting":
+        home.edit(1)
+    if kind == "endless_replies":
+        site = {"types": {"Good": {"owns": ["cost"]}}}
+        home.erp.configure(types={"Item": {"owns": ["price"]}}, nodes={"site": site})
+        home.prices()
+    assert home.edit(2, 3) == ((3, 3) if kind == "both_edited" else (2, 3))
     (group,) = conflicts.groups(home.node)
-    assert (group.count, group.sides) == (1, ["erp", "site"])
+    assert ([*group.kinds], group.sides) == ([kind], ["erp", "site"])
+    assert group.count == 1
     assert conflicts.make_owner(home.node, [group], side)
     conflicts.take(home.node, group.selection, side)
-    assert prices() == ((2, 2) if side == "erp" else (3, 3))
-    assert edit_both(4, 5) == ((4, 4) if side == "erp" else (5, 5))
+    assert home.prices() == ((2, 2) if side == "erp" else (3, 3))
+    assert home.edit(4, 5) == ((4, 4) if side == "erp" else (5, 5))
     assert shown(home) == []
+
+
+@pytest.mark.parametrize("side", ["base", "other"])
+@pytest.mark.parametrize("deletion_is_later", [True, False])
+def test_a_deletion_against_a_systems_edit_can_go_either_way(
+    make_node, outside, deletion_is_later, side
+):
+    base, other, ref = outside.node, make_node("other"), (outside.type, ID)
+    outside.create("first")
+    outside.names_after_exchange(other)
+    if not deletion_is_later:
+        base.clock.advance(1)
+        other.save(*ref, None)
+    outside.rename("edited")
+    if deletion_is_later:
+        base.clock.advance(1)
+        other.save(*ref, None)
+    outside.exchange_with(other)
+    assert [each.field for each in shown(base)] == ["$exists"]
+
+    conflicts.take(base.node, ALL, side)
+    outside.exchange_with(other)
+    content = codec.decode(base.runtime.system().read([ref]).get(ref) or b"null")
+    is_there = bool(content) and not content.get("DeletionMark")
+    assert is_there == (ref in other.records()) == (side == "base")
+    assert not is_there or outside.names_after_exchange(other) == ("edited", "edited")
+    assert shown(base) == shown(other) == []
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_nodes_agree_however_edits_and_choices_cross(make_node, seed):
+    rng, nodes, in_flight = random.Random(seed), [make_node(name) for name in "abc"], []
+    nodes[0].save(*TEA, {"x": 0, "y": 0})
+    exchange(*nodes)
+    for number in range(1, 80):
+        node, move = rng.choice(nodes), rng.random()
+        if move < 0.25:
+            edit(node, **{rng.choice("xy"): number})
+        elif move < 0.5:
+            in_flight += [(it, body) for body in node.take_outbox() for it in nodes if it != node]
+        elif move < 0.85 and in_flight:
+            receiver, body = in_flight.pop(rng.randrange(len(in_flight)))
+            receiver.apply(body)
+        elif found := shown(node):
+            conflict = rng.choice(found)
+            conflicts.take(node.node, Selection((conflict.id,)), rng.choice(conflict.sides).node)
+    for receiver, body in in_flight:
+        receiver.apply(body)
+    exchange(*nodes)
+    assert nodes[0].records() == nodes[1].records() == nodes[2].records()
+    assert {state for node in nodes for state in node.states()} <= {"done", "superseded"}
 
 
 def test_settling_a_group_spares_what_came_after_it_was_shown(rivals):

@@ -70,7 +70,30 @@ def test_a_wrong_merge_is_undone_and_asked_again(shop, unlinked):
     assert shop.messages()[-1].problem.code == "twin_found"
     twins.answer(shop.node, Filter(), apart=True)
     shop.work()
-    assert names(shop) == ["fridge", "kettle"]
+    assert (names(shop), shop.take_outbox()) == (["fridge", "kettle"], [])
+    shop.apply(item("1", "new kettle", 3), item("2", "new fridge", 4))
+    assert names(shop) == ["new fridge", "new kettle"]
+
+
+def test_a_merge_in_a_database_is_undone_and_spares_a_local_edit(request, make_node):
+    with contextmanager(open_shop)("sqlite", request) as base:
+        base.add_triggers()
+        erp = make_node("erp")
+        rules = {"Product": {"natural_key": ["Price"]}}
+        node = make_node("shop", system=base.settings(), types=rules)
+        for name in ("kettle", "fridge"):
+            erp.clock.advance(1)
+            erp.save("Product", name, {"Name": name, "Price": 5})
+        exchange(erp, node)
+        twins.answer(node.node, Filter(), apart=False)
+        node.work()
+        assert base.column("SELECT name FROM products") == ["fridge"]
+        base.run("UPDATE products SET price = 6")
+
+        ids.unlink(node.node, ("erp", "Product", "fridge"), apply_again=True)
+        node.work()
+        rows = base.rows("SELECT name, price + 0 FROM products ORDER BY name")
+        assert rows == [("fridge", 5), ("kettle", 6)]
 
 
 @pytest.mark.parametrize("unlinked", [0, 1])

@@ -66,7 +66,7 @@ def taking(
             data=Raw(message.body or envelope.NO_DATA),
         )
     else:
-        earlier = envelope_of(runtime, row)
+        earlier = _envelope_of(runtime, row)
     anew = replace(earlier, id=str(uuid.uuid4()), version=None, repeats=None, recipient=None)
     anew.subject, anew.fieldversions = row.subject, None
     if fields and not row.deleted:
@@ -88,7 +88,7 @@ def taking(
 
 def as_new(runtime: Runtime, row: Row) -> NewMessage:
     """A received message once more, under an id that no system has seen."""
-    stated = envelope_of(runtime, row)
+    stated = _envelope_of(runtime, row)
     anew = replace(stated, id=str(uuid.uuid4()), repeats=None, subject=row.subject)
     return NewMessage(
         queue=Queue.INBOX,
@@ -105,7 +105,7 @@ def as_new(runtime: Runtime, row: Row) -> NewMessage:
 
 def senders_name(runtime: Runtime, row: Row) -> Alias:
     """What the sender of an inbox message calls its object."""
-    stated = envelope_of(runtime, row)
+    stated = _envelope_of(runtime, row)
     return stated.source, stated.type, row.subject
 
 
@@ -125,7 +125,7 @@ def after_taking(runtime: Runtime, row: Row, now: Any, fields: Collection[str] =
     return after
 
 
-def envelope_of(runtime: Runtime, row: Row) -> Envelope:
+def _envelope_of(runtime: Runtime, row: Row) -> Envelope:
     return decode_message(_message(runtime, row), _channel(runtime, row), runtime.setup()).envelope
 
 

@@ -1,14 +1,14 @@
 """Removes a link, and can undo the merge of two of one sender's objects that it stood for."""
 
-from operator_app.core import codec
-from operator_app.core.conflicts import EXISTS
+from msgspec.structs import replace
+
 from operator_app.core.envelope import Alias
 from operator_app.core.listed import Link
 from operator_app.core.states import Queue, State
 from operator_app.exchange.inbound.id_map import PARTED_TWINS, parted_name
 from operator_app.exchange.manual import amending
-from operator_app.exchange.manual.fates import AS_IN_THE_EXCHANGE
 from operator_app.exchange.merge import field_versions
+from operator_app.exchange.merge.field_versions import FieldVersion
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.store.browsing import Browsing, Row
 from operator_app.store.objects import KnownObject
@@ -27,8 +27,9 @@ def unlink(runtime: Runtime, link: Link, apply_again: bool) -> int:
         return 0
     browsing, again = Browsing(store.database), []
     rows = browsing.rows(browsing.about(store.local_node, known.row, ()))
-    if (twin := _last_state(rows, twins)) and (fields := _set_by(runtime, twin, known)):
-        again.append(amending.taking(runtime, twin, known, fields))
+    if twin := _last_state(rows, twins):
+        store.objects.save([_without_versions_of(link.node, known)])
+        again.append(amending.as_new(runtime, twin))
     if own := _last_state(rows, [link.alias]):
         again.append(amending.as_new(runtime, own))
     return len(store.queues.add(again))
@@ -44,10 +45,11 @@ def _last_state(rows: list[Row], aliases: list[Alias]) -> Row | None:
     return None
 
 
-def _set_by(runtime: Runtime, row: Row, known: KnownObject) -> list[str]:
-    """The fields of a message in which the object holds its sender's edit, and no other node's."""
-    names = [EXISTS, *(codec.decode(amending.envelope_of(runtime, row).data) or ())]
-    if not known.field_versions:
-        return names if known.source == row.sender else []
-    versions = field_versions.decode(known.field_versions, names, AS_IN_THE_EXCHANGE)
-    return [name for name in names if versions[name].user_edit[1] == row.sender]
+def _without_versions_of(sender: str, known: KnownObject) -> KnownObject:
+    """The twins' versions say nothing of each other, so the sender's are forgotten."""
+    if known.field_versions:
+        unnumbered = FieldVersion(0, sender, inferred=True)
+        known.field_versions = field_versions.replaced(
+            known.field_versions, lambda it: unnumbered if it.user_edit[1] == sender else it
+        )
+    return replace(known, version=None) if known.source == sender else known

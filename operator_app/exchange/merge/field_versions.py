@@ -1,6 +1,6 @@
 """The version of one field of an object, and the text in which an object's versions travel."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 
 import msgspec
@@ -137,6 +137,12 @@ def of_new_object(version: FieldVersion) -> str:
 def only_one(text: str) -> FieldVersion:
     """The version in what `of_new_object` gives."""
     return _decode(text)[0].version
+
+
+def replaced(text: str, change: Callable[[FieldVersion], FieldVersion]) -> str:
+    """What `encode` gave, with each version changed."""
+    groups = [_Group(change(group.version), group.fields) for group in _decode(text)]
+    return msgspec.json.encode(groups).decode()
 
 
 def encode(versions: FieldVersions, present: Collection[str], rules: TypeSettings) -> str:

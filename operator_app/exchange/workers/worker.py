@@ -24,9 +24,7 @@ GROUP_SECONDS = 0.15  # a longer one would keep work from other threads, and Sto
 IDLE_REST = 5.0  # new work wakes a thread; this is for a wake-up that got lost
 CROWDED_REST = 0.02
 BUSY_DELAY = 0.2
-PUT_ASIDE = (
-    600.0  # seconds for a message that met an outage, unless the other side is seen to work sooner
-)
+PUT_ASIDE = 600.0  # seconds after meeting an outage, unless the other side is seen to work sooner
 
 
 class QueueWorker(Cycle, Generic[Effect]):

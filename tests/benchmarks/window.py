@@ -48,8 +48,8 @@ SELECT i, i, random(), iif(state = 'done' AND i % 3 = 0, 'outbox', 'inbox'),
 FROM (SELECT i, coalesce(:state, iif(i % 10 = 0, 'failed', 'done')) AS state,
     :now - (:last - i) * :pace AS at FROM n)"""
 _BODIES = """INSERT INTO body (message, content)
-SELECT id, CAST(json_object('specversion', '1.0', 'id', lower(hex(randomblob(16))), 'source', node,
-    'type', type, 'subject', subject, 'data', json_object(
+SELECT id, CAST(json_object('specversion', '1.0', 'id', lower(hex(randomblob(16))),
+    'source', sender, 'type', type, 'subject', subject, 'data', json_object(
         'Number', printf('ТД00-%09d', 70000000 + id), 'Date', '2027-01-02T04:00:00',
         'Контрагент', iif(id % 500 = 1, 'ООО «Ромашка»', 'ООО «Торговый дом ' || (id % 997) || '»'),
         'Комментарий', 'Доставить до обеда, позвонить за час, пропуск заказан на проходной',

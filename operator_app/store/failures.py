@@ -54,8 +54,10 @@ class Failures:
 
     def _sum_up(self, cause: str, parts: "list[_Part]") -> Failure | None:
         """None if its messages have been retried meanwhile."""
-        table = MessageTable
-        query = self._failed(table.id, table.problem).where(table.cause == cause)
+        table, newest = MessageTable, max(parts, key=lambda part: part.last)
+        query = self._failed(table.id, table.problem).where(
+            table.cause == cause, table.queue == newest.queue, table.local_node == newest.local_node
+        )
         latest = self._database.select(
             query.order_by(table.updated.desc(), table.id.desc()).limit(1)
         )
@@ -65,7 +67,7 @@ class Failures:
         for part in parts:
             by_queue[Queue(part.queue)] += part.size
             by_node[part.local_node] += part.size
-        first, last = min(part.first for part in parts), max(part.last for part in parts)
+        first, last = min(part.first for part in parts), newest.last
         in_order = {queue: by_queue[queue] for queue in Queue if queue in by_queue}
         return Failure(cause, in_order, dict(by_node), first, last, latest[0][0], problem)
 

@@ -118,9 +118,10 @@ class Queues:
 
     def count_unnoted(self, local_node: str | None = None) -> int:
         """How many failed messages have a cause on which the operator has put no note."""
+        failed = "FROM message WHERE failed AND (?2 IS NULL OR local_node = ?2)"
         count: int = self._database.value(
-            """SELECT count(*) FROM message WHERE failed AND (?2 IS NULL OR local_node = ?2)
-            AND coalesce(cause, '') NOT IN (SELECT name FROM note WHERE topic = ?1)""",
+            f"""SELECT (SELECT count(*) {failed}) - (SELECT count(*) {failed}
+                AND cause IN (SELECT name FROM note WHERE topic = ?1))""",
             (ERROR_NOTES, local_node),
         )
         return count

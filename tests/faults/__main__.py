@@ -17,7 +17,7 @@ from tests.faults.run import run
 @click.option("--bug", type=click.Choice(BUGS), help="Plant a bug, to see the checker find it.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder to keep the homes in.")
 def main(seed, messages, kills, bug, keep):
-    """Sends messages between three nodes through every kind of fault, and checks the outcome."""
+    """Sends messages between four nodes through every kind of fault, and checks the outcome."""
     started = time.monotonic()
 
     def progress(done):

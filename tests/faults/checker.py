@@ -4,20 +4,25 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from operator_app.core import codec
+from tests.faults.stage import PEERS
 
 FINDINGS = ("lost", "applied twice", "out of order", "locks left", "damaged databases")
 
 
 def check(nodes):
     findings = Counter(dict.fromkeys(FINDINGS, 0))
-    effects = {node.name: _records(node, "Effect") for node in nodes}
+    effects = {node.settings.node: _records(node, "Effect") for node in nodes}
     for sender in nodes:
         events = _records(sender, "Event.")
+        # What goes to a node of the same home is sent by entering that node's inbox.
         sent = sender.store.database.rows(
-            "SELECT subject FROM message WHERE queue = 'outbox' ORDER BY id"
+            """SELECT subject FROM message
+            WHERE (queue = 'outbox' AND local_node = ?) OR (queue = 'inbox' AND sender = ?)
+            ORDER BY id""",
+            (sender.local_node, sender.settings.node),
         )
         order = dict.fromkeys([*(id for (id,) in sent), *events])
-        for receiver in effects.keys() - {sender.name}:
+        for receiver in PEERS[sender.settings.node]:
             places_by_key = defaultdict(list)
             for id in order:
                 if events[id]["to"] in (None, receiver):

@@ -133,7 +133,7 @@ class Run:
         for lock in store.locks.all():
             since = self._locks_seen.setdefault((node.name, lock.id), now)
             if lock.messages == 1 and now - since > HANG_TIMEOUT:
-                store.claims.abort(lock.id)
+                store.of_node(lock.local_node).claims.abort(lock.id)
         failed = "SELECT id, problem ->> 'code' FROM message WHERE state = 'failed'"
         if causes := dict(store.database.rows(failed)):
             self.failures.update(causes.values())
@@ -170,5 +170,5 @@ def run(
             progress(done + 1)
         run.calm_down(patience)
         faults_met = run.faults + stage.line.met
-        findings = checker.check(stage.nodes)
+        findings = checker.check(stage.systems)
         return Result(findings, faults_met, run.failures, stage.written, stage.applied())

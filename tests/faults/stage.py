@@ -1,4 +1,7 @@
-"""Three nodes, the hub and Kafka as real processes, and the traffic between them."""
+"""Three homes, the hub and Kafka as real processes, and the traffic between their four nodes.
+
+The node "d" shares the home of "a". It has no channel, so only direct delivery reaches it.
+"""
 
 import os
 import socket
@@ -8,6 +11,7 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
+from operator_app.api import Exchange
 from operator_app.core.states import OPEN, Queue
 from operator_app.operations import hub
 from tests.faults import process
@@ -17,6 +21,7 @@ from tests.support.nodes import RealNode
 from tests.support.wire import closed_port
 
 NAMES = ("a", "b", "c")
+PEERS = {"a": "bcd", "b": "ac", "c": "ab", "d": "a"}
 KEYS = 300
 REPLY_TIMEOUT = 3.0
 HOME_BUSY = 3
@@ -65,6 +70,9 @@ class Stage(ExitStack):
         self.nodes = [self.enter_context(RealNode(folder / name)) for name in NAMES]
         kafka = self._kafka() if with_kafka else None
         self.engines = [self._engine(node, kafka, bug) for node in self.nodes]
+        shared = self.nodes[0]
+        shared.configure(nodes={"d": {"handlers": {"files": ["handlers.py"]}}})
+        self.systems = [view for home in self.nodes for view in home.node.all_nodes()]
         serve = ["hub", "serve", "--port", str(port), "--token-seconds", "2"]
         self.hub = Program(self._hub_home, serve, {}, lambda: listens(port))
         self.programs = [*self.engines, self.hub]
@@ -79,18 +87,20 @@ class Stage(ExitStack):
         return hub.add_client(self._hub_home, name)
 
     def write(self, count, **extra):
-        """At each node in turn; one event in twenty goes to both other nodes."""
+        """At each node in turn; one event in twenty goes to all its peers."""
         random = self._random
-        for node, share in Counter(random.choices(self.nodes, k=count)).items():
-            others, events = [name for name in NAMES if name != node.name], []
+        for node, share in Counter(random.choices(self.systems, k=count)).items():
+            name, events = node.settings.node, []
+            others = PEERS[name]
             for _ in range(share):
                 type, key = random.choice(self._types), int(KEYS * random.random() ** 3)
-                to = None if key % 20 == 19 else others[key % 2]
+                to = None if key % 20 == 19 else others[key % len(others)]
                 self.written += 1
-                self.expected += 1 if to else 2
-                event = {"key": f"{type} {node.name} {key}", "to": to, **extra}
-                events.append((type, f"{node.name}-{self.written}", event))
-            node.save(*events)
+                self.expected += 1 if to else len(others)
+                event = {"key": f"{type} {name} {key}", "to": to, **extra}
+                events.append((type, f"{name}-{self.written}", event))
+            with Exchange(node.home.path, name) as exchange:
+                exchange.save_many(events)
 
     def applied(self):
         return sum(node.counts("inbox").get("done", 0) for node in self.nodes)

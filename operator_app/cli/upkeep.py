@@ -34,21 +34,28 @@ def backup_command(file: Path) -> None:
 
 @click.command("restore")
 @click.argument("file", type=click.Path(path_type=Path))
-def restore_command(file: Path) -> None:
+@yes_option
+def restore_command(file: Path, yes: bool) -> None:
     """Puts a backup in the home's place. Keeps the database that was there."""
     from operator_app.operations import backup
 
+    if not yes and (other := backup.of_another_node(chosen_home(), file)):
+        _tell(other)
+        click.confirm("Restore it all the same?", abort=True, err=True)
     _tell(*backup.restore(chosen_home(), file))
 
 
 @click.command("confirm")
 @click.option("--send-again", is_flag=True, help="Also send every object again.")
-def confirm_command(send_again: bool) -> None:
+@click.option(
+    "--systems-intact", is_flag=True, help="No SQL database was restored along with the home."
+)
+def confirm_command(send_again: bool, systems_intact: bool) -> None:
     """Lets a home that was copied, moved or restored exchange."""
     from operator_app.operations import recovery
 
     home = current_home()
-    _tell(recovery.confirm(home))
+    _tell(recovery.confirm(home, systems_intact))
     if send_again:
         _tell(*map(recovery.send_again, home.all_nodes()))
 

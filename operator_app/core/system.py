@@ -11,6 +11,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from operator_app.core.envelope import Alias
+from operator_app.core.identity import Origin, Survey, Trace
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
 
@@ -54,6 +56,7 @@ class Job(Struct, gc=False):
 
     key: str  # the message's idempotency key
     writes: list[Write]  # the message's own object comes first, if it is written
+    origin: Origin | None = None  # of the first write, for `System.recall`
 
 
 class Written(Struct, gc=False):
@@ -101,6 +104,7 @@ class System(ABC):
     in_home = False  # True for the record store, whose writes commit together with `done`
     is_transactional = False  # True where `Session.applied` works: no id needs reserving first
     has_nulls = True  # False where null is stored as "", 0 or false
+    derives_ids = False  # True where a new object's UUID is to follow from its sender's id
     finds_in_bulk = False  # True where `find_many` costs little more than one `find`
 
     @abstractmethod
@@ -169,6 +173,35 @@ class System(ABC):
 
     def confirm(self, receipt: Any) -> None:  # noqa: B027 - nothing pulled, nothing to confirm
         """Lets the system forget the changes of a batch."""
+
+    # Restores. A system that cannot tell anything of its past keeps these as they are.
+
+    def verify(self) -> None:  # noqa: B027
+        """Raises Doubt if it has been set back in time."""
+
+    def is_same(self) -> bool | None:
+        """At a new address: whether it is the system that the home knew. None if it cannot tell."""
+        return None
+
+    def accept(self) -> None:  # noqa: B027
+        """Makes `verify` pass for the system as it is now."""
+
+    def survey(self) -> Survey:
+        return Survey()
+
+    def recall(self, since: float) -> Iterator[Trace]:
+        """The writes since then, in their order, where it has kept their origins."""
+        return iter(())
+
+    def remember(self, links: Mapping[Alias, Ref]) -> None:  # noqa: B027
+        """Keeps links for `recall`."""
+
+    def find_made_for(self, type: str, sender_id: str) -> list[str]:
+        """The objects that carry this id of their sender's, where the settings give it a place."""
+        return []
+
+    def sender_id_in(self, type: str, content: bytes) -> str | None:
+        return None
 
     def interrupt_pull(self) -> None:  # noqa: B027
         """Ends a long `pull` in another thread. Reads and writes go on, and so do later pulls."""

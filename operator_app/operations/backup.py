@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from operator_app.core.causes.home import BAD_FILE
+from operator_app.core.causes.restores import OTHER_NODES_BACKUP
 from operator_app.core.causes.upkeep import BACKED_UP, REPLACED_KEPT, RESTORED
 from operator_app.core.clock import Clock
 from operator_app.core.problems import Problem
@@ -26,6 +27,16 @@ def make(node: Node, target: Path) -> Problem:
     made = BACKED_UP.problem(file=target)
     node.did(made)
     return made
+
+
+def of_another_node(home_path: Path | None, file: Path) -> Problem | None:
+    """A warning, if the backup and the home have no node in common."""
+    ours, theirs = map(restoring.node_names_in, (Home.at(home_path).database, file))
+    if not (ours and theirs) or ours & theirs:
+        return None
+    return OTHER_NODES_BACKUP.problem(
+        file=file, ours=", ".join(sorted(ours)), theirs=", ".join(sorted(theirs))
+    )
 
 
 def restore(home_path: Path | None, file: Path) -> list[Problem]:

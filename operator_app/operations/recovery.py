@@ -1,32 +1,41 @@
 """Getting back in step after a home was copied or restored, or its local system was."""
 
-import uuid
 from contextlib import closing, suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from operator_app.core.batches import batched
 from operator_app.core.causes import upkeep as causes
+from operator_app.core.causes.restores import (
+    ANSWER_NEEDED,
+    NOTHING_ASKED,
+    OTHER_SYSTEM,
+    SAME_SYSTEM,
+    SYSTEM_AS_IS,
+)
 from operator_app.core.clock import local_time
+from operator_app.core.identity import Answer, Doubt
 from operator_app.core.problems import Problem, Trouble
-from operator_app.core.references import Ref
 from operator_app.core.settings.base import TOP, ChannelSettings
 from operator_app.core.settings.root import RESERVED_NAMES, Settings
-from operator_app.exchange.merge.state import digest_of
-from operator_app.exchange.opening import open_system
 from operator_app.exchange.outbound.registering import BATCH
-from operator_app.host.control import EngineLink
-from operator_app.host.engine_lock import holding
+from operator_app.exchange.restores import guard
+from operator_app.host.control import EngineLink, Order
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.operations import objects
 from operator_app.operations.bulk import Progress, quietly
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
-from operator_app.store import purge
+from operator_app.store import binding, purge
+from operator_app.store.binding import Decision
+from operator_app.store.binding import Question as Question
+from operator_app.store.notes import SYSTEM
 from operator_app.store.origin import Origin
 from operator_app.store.replay import Replay
 
-READ_AT_ONCE = 500
+_ANSWERED = {Answer.SAME: SAME_SYSTEM, Answer.AS_IS: SYSTEM_AS_IS, Answer.OTHER: OTHER_SYSTEM}
 
 
 def doubt(node: Node) -> Problem | None:
@@ -34,8 +43,11 @@ def doubt(node: Node) -> Problem | None:
     return Origin(node.store.notes, node.home).doubt()
 
 
-def confirm(node: Node) -> Problem:
-    """Lets a copied or restored home exchange."""
+def confirm(node: Node, systems_intact: bool = False) -> Problem:
+    """Lets a copied or restored home exchange.
+
+    `systems_intact` is the operator's word that no database was restored along with the home.
+    """
     origin = Origin(node.store.notes, node.home)
     last, here = origin.last_place(), origin.here
     if last and last.machine == here.machine and last.folder != here.folder:
@@ -44,10 +56,19 @@ def confirm(node: Node) -> Problem:
             _refuse_beside(node, original)
         else:
             _bring_secrets(node, original)
+    for each in node.all_nodes() if systems_intact else ():
+        if lost := binding.read(each.store.notes).lost:
+            binding.update(each.store, lost=replace(lost, is_system_intact=True))
     origin.confirm()
     confirmed = causes.HOME_CONFIRMED.problem()
     node.did(confirmed)
     return confirmed
+
+
+def may_reuse_ids(home: Node) -> bool:
+    """Whether only the operator can tell if a database that counts ids was restored too."""
+    spans = (binding.read(each.store.notes).lost for each in home.all_nodes())
+    return any(lost and lost.highest and not lost.last_mark for lost in spans)
 
 
 def gaps_since(node: Node, since: float) -> Problem | None:
@@ -91,32 +112,49 @@ def count_applied(node: Node, since: float) -> int:
 
 
 def apply_again(node: Node, since: float) -> Problem:
-    """For a local system that was put back to that time. Raises Trouble while an engine runs."""
-    if not can_apply_again(node):
-        raise causes.RECORDS_NOT_APART()
-    again = Replay(node.store)
-    stale: dict[Ref, int] = {}
-    gone: dict[int, str] = {}
-    with (
-        holding(node.home),
-        closing(open_system(node.settings, node.store, node.secrets)) as system,
-    ):
-        touched = again.touched_since(since)
-        for refs in batched(touched, READ_AT_ONCE):
-            contents = system.read(refs)
-            for ref in refs:
-                row, digest = touched[ref]
-                content = contents.get(ref)
-                if isinstance(content, Problem) or digest_of(content) != digest:
-                    stale[ref] = row
-            unread = {ref for ref in refs if ref in stale and ref not in contents}
-            for type, id in unread - system.existing(unread):
-                # A table that counts its ids has gone back too, and will give this one to another.
-                gone[stale[type, id]] = id if system.accepts_id(type, id) else str(uuid.uuid4())
-        count = again.apply_since(since, stale.values(), gone)
+    """For a local system that was put back to that time. The engine does the work."""
+    count = count_applied(node, since)
     queued = causes.QUEUED_TO_APPLY_AGAIN.problem(since=local_time(since), count=count)
-    node.did(queued)
-    return queued
+    return _decide(node, Decision(Answer.SAME, since), queued)
+
+
+def question(node: Node) -> Question | None:
+    """What the engine asks about this node's system, if it does."""
+    state = binding.read(node.store.notes)
+    return None if state.decision else state.question
+
+
+def held_for(node: Node) -> Problem | None:
+    asked = question(node)
+    return asked.problem if asked else None
+
+
+def go_ahead(node: Node, answer: Answer | None = None) -> Problem:
+    """Answers the question about the node's system, whether or not the engine has met it yet."""
+    try:
+        with without_handlers(node) as runtime:
+            guard.examine(node.store, runtime.setup())
+    except Doubt as doubt:
+        answer = answer or doubt.default
+    else:
+        binding.update(node.store, question=None)
+        raise NOTHING_ASKED()
+    if answer is None:
+        raise ANSWER_NEEDED()
+    return _decide(node, Decision(answer), _ANSWERED[answer].problem())
+
+
+def _decide(node: Node, decision: Decision, action: Problem) -> Problem:
+    store = node.store
+    with store.write():
+        asked = question(node)
+        binding.update(store, decision=decision)
+        for health in store.health.all():
+            if asked and health.problem and health.problem.code == asked.problem.code:
+                store.health.remove(health.name, health.role)
+    node.did(action, SYSTEM)
+    node.engine.order(Order("run_now", SYSTEM, store.local_node))
+    return action
 
 
 def _refuse_beside(node: Node, original: Home) -> None:

@@ -28,6 +28,7 @@ from operator_app.core.settings.root import (
 from operator_app.exchange.opening import open_channel, open_system
 from operator_app.host.control import Order
 from operator_app.host.secrets import Secrets
+from operator_app.operations import renames
 from operator_app.operations.files import read_toml
 from operator_app.operations.node import Node
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
@@ -45,10 +46,13 @@ def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
     with node.store.write():
         before = node.settings.home
         settings = from_tables(edit(to_tables(before)))
+        renamed = renames.follow(node.of_node(TOP), before, settings)
         node.store.notes.save_settings(settings)
         for name in before.local_nodes:
             removed = before.of_node(name).channels.keys() - settings.of_node(name).channels.keys()
             node.store.of_node(name).notes.put(PAUSED_CHANNELS, dict.fromkeys(removed))
+    for old, new in renamed:
+        renames.bring_secrets(node.of_node(old), node.of_node(new))
     if settings != before:
         node.of_node(TOP).did(SETTINGS_CHANGED.problem())
     return settings

@@ -23,6 +23,7 @@ class Condition(Struct):
     backup_folder: Path
     can_apply_again: bool
     doubt: Problem | None  # why the home waits to be confirmed
+    held: dict[str, Problem]  # by local node: why it waits for an answer about its system
     disk_problem: Problem | None
     backup_problem: Problem | None
 
@@ -38,6 +39,7 @@ def condition(node: Node) -> Condition:
         backup_folder=backing_up.scheduled_folder(store),
         can_apply_again=any(map(recovery.can_apply_again, node.all_nodes())),
         doubt=recovery.doubt(node),
+        held={it.local_node: why for it in node.all_nodes() if (why := recovery.held_for(it))},
         disk_problem=shortage(node.home, node.settings),
         backup_problem=store.health.get(backing_up.BACKUP, Role.WORK).problem,
     )

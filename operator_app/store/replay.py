@@ -1,100 +1,115 @@
 """Does a node's finished work once more, for a local system or another node that was restored."""
 
-from collections.abc import Collection, Mapping
-
-from peewee import Expression, fn
+from collections.abc import Collection
+from typing import NamedTuple
 
 from operator_app.core.causes.exchange import ALREADY_TAKEN
-from operator_app.core.references import Ref
-from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
 from operator_app.store import Store
-from operator_app.store.models import MessageTable, ObjectTable
-from operator_app.store.text_search import Sql, among
+from operator_app.store.database import each
+from operator_app.store.messages import NewMessage
+
+_EACH = "(SELECT value FROM json_each(?))"
+_APPLIED = f"""state = 'done' AND queue = 'inbox' AND local_node = ?1 AND updated >= ?2
+    AND coalesce(problem ->> 'code', '') != '{ALREADY_TAKEN.code}'"""
+# Messages that put objects back have places below zero: before all that were waiting.
+_AHEAD = 2**52
+_WAITING = "state = 'pending' AND queue = 'inbox' AND local_node = ?1"
+_NEVER = 2.0**40  # a time
+
+
+class Applied(NamedTuple):
+    """An inbox message that is done."""
+
+    id: int
+    sender: str
+    type: str
+    whole: bool
+    object: int | None
 
 
 class Replay:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._database = store.database
+        self._local_node = store.local_node
 
     def types(self) -> set[str]:
         """Of all objects that the exchange has met."""
-        return {type for (type,) in self._database.select(self._objects("type").distinct())}
+        query = "SELECT DISTINCT type FROM object WHERE local_node = ?"
+        return {type for (type,) in self._database.rows(query, (self._local_node,))}
 
     def deletions(self) -> list[Change]:
         """Those that this node has sent."""
-        query = self._objects("type", "local_id")
-        query = query.where(ObjectTable.deleted, ObjectTable.sent_digest.is_null(False))
-        return [Change(type, id, deleted=True) for type, id in self._database.select(query)]
+        rows = self._database.rows(
+            """SELECT type, local_id FROM object
+            WHERE local_node = ? AND deleted AND sent_digest IS NOT NULL""",
+            (self._local_node,),
+        )
+        return [Change(type, id, deleted=True) for type, id in rows]
 
     def sent_since(self, since: float) -> list[Change]:
-        query = self._objects("type", "local_id", "deleted")
-        query = query.where(ObjectTable.id.in_(self._done(since, Queue.OUTBOX)))
-        return [Change(type, id, bool(gone)) for type, id, gone in self._database.select(query)]
+        rows = self._database.rows(
+            """SELECT type, local_id, deleted FROM object WHERE local_node = ?1 AND id IN (
+                SELECT object FROM message
+                WHERE state = 'done' AND queue = 'outbox' AND local_node = ?1 AND updated >= ?2)""",
+            (self._local_node, since),
+        )
+        return [Change(type, id, bool(deleted)) for type, id, deleted in rows]
 
     def count_applied(self, since: float) -> int:
-        return self._database.count(self._applied(since))
+        query = f"SELECT count(*) FROM message WHERE {_APPLIED}"
+        count: int = self._database.value(query, (self._local_node, since))
+        return count
 
-    def touched_since(self, since: float) -> Mapping[Ref, tuple[int, bytes | None]]:
-        """The row and the digest in force of each object that came in or went out."""
-        query = self._objects("type", "local_id", "id", "digest")
-        query = query.where(ObjectTable.id.in_(self._done(since, Queue.INBOX, Queue.OUTBOX)))
-        return {(type, id): (row, digest) for type, id, row, digest in self._database.select(query)}
+    def applied_since(self, since: float) -> list[Applied]:
+        query = f"SELECT id, sender, type, whole, object FROM message WHERE {_APPLIED}"
+        return [Applied(*row) for row in self._database.rows(query, (self._local_node, since))]
 
-    def apply_since(self, since: float, stale: Collection[int], gone: Mapping[int, str]) -> int:
-        """Reopens what was applied; counts the messages.
+    def versions_before(self, row: int, time: float) -> dict[str, int]:
+        """Each sender's last version of an object that was applied before then."""
+        rows = self._database.rows(
+            """SELECT sender, max(CAST(version AS INTEGER)) FROM message
+            WHERE object = ? AND +queue = 'inbox' AND +state = 'done' AND updated < ?
+            AND version IS NOT NULL GROUP BY sender""",
+            (row, time),
+        )
+        return dict(rows)
 
-        `stale` objects are not in the system as last seen. Of those, the `gone` ones are not there
-        at all, and come with the id to make them under.
-        """
-        database, message, object = self._database, MessageTable, ObjectTable
-        applied = self._applied(since)
-        with database.write():
-            # What refers to an object that is gone waits until it has been written again.
-            database.run_values(
-                """UPDATE object SET local_id = column2, present = 0, promised = 0, deleted = 0,
-                    digest = NULL, version = NULL
-                FROM ({values}) WHERE id = column1""",
-                [*gone.items()],
-            )
-            # Back to the first version that won: each message then meets what it met before.
-            turn = fn.row_number().over([message.object], [message.updated, message.place])
-            won = applied.select(
-                message.object, message.version, message.sender, turn.alias("turn")
-            )
-            won = won.where(message.problem.is_null(), message.version.is_null(False)).alias("won")
-            rewind = object.update(version=won.c.version, source=won.c.sender).from_(won)
-            rewind = rewind.where(
-                won.c.object == object.id, won.c.turn == 1, object.id.in_(among(stale))
-            )
-            database.run(*rewind.sql())
-            # What the system holds of them is no edit.
-            forget = object.update(digest=None, field_versions=None)
-            database.run(*forget.where(object.id.in_(among(stale))).sql())
-            self._store.bases.write(dict.fromkeys(stale))
-            ids = [id for (id,) in database.select(applied)]
-            # Their keys are among the seen ones by now, which must not make them repeats.
-            checked = message.update(unchecked=False)
-            database.run(*checked.where(message.id.in_(among(ids)), message.unchecked).sql())
-            return self._store.moves.apply_again(ids)
+    def apply_again(self, ids: Collection[int]) -> None:
+        # Their keys are among the seen ones by now, which must not make them repeats.
+        self._database.run(
+            f"UPDATE message SET unchecked = 0 WHERE id IN {_EACH} AND unchecked", (each(ids),)
+        )
+        self._store.moves.apply_again(ids)
 
-    def _objects(self, *columns: str) -> Sql:
-        query = ObjectTable.select(*(getattr(ObjectTable, name) for name in columns))
-        return query.where(ObjectTable.local_node == self._store.local_node)
-
-    def _done(self, since: float, *queues: Queue) -> Sql:
-        """Selects the object of each message."""
-        table = MessageTable
-        return table.select(table.object).where(
-            table.state == State.DONE,
-            table.queue.in_(queues),
-            table.local_node == self._store.local_node,
-            table.updated >= since,
+    def add_ahead(self, messages: list[NewMessage], held: bool) -> None:
+        """Queues messages before all others. `held` ones wait for `release`."""
+        ids = self._store.queues.add(messages)
+        self._database.run(
+            f"UPDATE message SET place = id - {_AHEAD}, due = ? WHERE id IN {_EACH}",
+            (_NEVER if held else None, each(ids)),
         )
 
-    def _applied(self, since: float) -> Sql:
-        """Selects the id of each message."""
-        code = Expression(MessageTable.problem, "->>", "code")
-        query = self._done(since, Queue.INBOX).select(MessageTable.id)
-        return query.where(fn.coalesce(code, "") != ALREADY_TAKEN.code)
+    def being_put_back(self, rows: Collection[int]) -> dict[int, str]:
+        """Those of these objects that such a message has yet to reach, with its state."""
+        return dict(
+            self._database.rows(
+                f"""SELECT object, state FROM message INDEXED BY message_open_object
+                WHERE object IN {_EACH} AND object IS NOT NULL AND open AND queue = 'inbox'
+                AND place < 0""",
+                (each(rows),),
+            )
+        )
+
+    def release(self) -> bool:
+        """Lets the held messages go, unless older ones are still on their way."""
+        database, params = self._database, (self._local_node,)
+        held = f"{_WAITING} AND place < 0 AND due >= {_NEVER / 2}"
+        with database.write(durable=False):
+            first = database.value(f"SELECT min(id) FROM message WHERE {held}", params)
+            older = f"SELECT 1 FROM message WHERE {_WAITING} AND NOT blocked AND id < ?2 LIMIT 1"
+            if first and database.value(older, (*params, first)):
+                return False
+            database.run(f"UPDATE message SET due = NULL WHERE {held}", params)
+        return True

@@ -14,11 +14,12 @@ from pathlib import Path
 
 import apsw
 
+from operator_app.core import codec
 from operator_app.core.causes.upkeep import NEWER_BACKUP, NOT_A_BACKUP, RESTORE_FAILED, RESTORED
 from operator_app.core.clock import Clock
 from operator_app.core.states import Actor
 from operator_app.host.home import Home
-from operator_app.store import backups
+from operator_app.store import backups, binding
 from operator_app.store.database import DAMAGE, Database, damage_in, require_local
 from operator_app.store.journal import Journal
 from operator_app.store.notes import Notes
@@ -39,12 +40,31 @@ def restore(home: Home, file: Path, clock: Clock) -> Path | None:
                 notes = Notes(database)
                 notes.put(backups.TOPIC, {"last": str(taken)})
                 Origin(notes, home).note_restored(taken, clock.now())
+                for name in notes.settings().local_nodes:
+                    topic = f"{name}:{binding.TOPIC}" if name else binding.TOPIC
+                    replaced = _notes_in(home.database, topic)
+                    binding.note_restored(Notes(database, name), taken, replaced)
                 Journal(database, clock).write(RESTORED.problem(file=file), actor=Actor.OPERATOR)
             kept = _keep_replaced(home, clock)
             _replace(home, staged)
     except (OSError, apsw.Error) as error:
         raise RESTORE_FAILED(reason=getattr(error, "strerror", error)) from None
     return kept
+
+
+def node_names_in(file: Path) -> set[str]:
+    """The nodes of a home's database or of a backup; none if it cannot be read."""
+    tables = codec.decode(_notes_in(file, "node").get("settings", "{}"))
+    return {tables.get("node", ""), *tables.get("nodes", ())} - {""}
+
+
+def _notes_in(file: Path, topic: str) -> dict[str, str]:
+    try:
+        with closing(apsw.Connection(str(file), apsw.SQLITE_OPEN_READONLY)) as connection:
+            query = "SELECT name, value FROM note WHERE topic = ?"
+            return {name: value for name, value in connection.execute(query, (topic,))}  # noqa: C416
+    except apsw.Error:
+        return {}
 
 
 def _stage(home: Home, file: Path, staged: Path, clock: Clock) -> float:

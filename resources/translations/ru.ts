@@ -1148,10 +1148,6 @@
         <translation>Диск</translation>
     </message>
     <message>
-        <source>Do so only if it is the real base and not a copy. What was written into 1C after its backup is missing there until it is applied again.</source>
-        <translation>Делайте это, только если база настоящая, а не копия. Всего, что было записано в 1С после создания её резервной копии, там не будет, пока вы не примените это снова.</translation>
-    </message>
-    <message>
         <source>Done</source>
         <translation>Готово</translation>
     </message>
@@ -1222,10 +1218,6 @@
     <message>
         <source>Enter it in the settings, or put it into the environment variable {variable}.</source>
         <translation>Введите его в настройках или задайте в переменной окружения {variable}.</translation>
-    </message>
-    <message>
-        <source>Enter the time of the backup that the local system was restored from. Do this before anyone works in that system again. The exchange pauses meanwhile.</source>
-        <translation>Укажите время резервной копии, из которой восстановлена локальная система. Сделайте это до того, как в ней снова начнут работать. Обмен на это время приостановится.</translation>
     </message>
     <message>
         <source>Enter them again in the settings. Work goes on by itself afterwards.</source>
@@ -1594,10 +1586,6 @@
     <message>
         <source>Go ahead…</source>
         <translation>Продолжить…</translation>
-    </message>
-    <message>
-        <source>Go on exchanging with this base?</source>
-        <translation>Продолжить обмен с этой базой?</translation>
     </message>
     <message>
         <source>Group</source>
@@ -3006,10 +2994,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Очередь</translation>
     </message>
     <message>
-        <source>Queueing messages</source>
-        <translation>Постановка сообщений в очередь</translation>
-    </message>
-    <message>
         <source>Queueing objects</source>
         <translation>Постановка объектов в очередь</translation>
     </message>
@@ -3892,10 +3876,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The exchange with 1C is not waiting for a go-ahead</source>
         <translation>Обмен с 1С не ждёт разрешения продолжить</translation>
-    </message>
-    <message>
-        <source>The exchange with 1C is paused. If the address leads to a copy of the base, correct it. Otherwise give the go-ahead under Exchange → 1C base, or with “exchange-operator system go-ahead”.</source>
-        <translation>Обмен с 1С приостановлен. Если адрес ведёт к копии базы, исправьте его. Иначе разрешите продолжить в меню «Обмен → База 1С» или командой «exchange-operator system go-ahead».</translation>
     </message>
     <message>
         <source>The export could not be applied: {error}</source>
@@ -6772,6 +6752,142 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>The object was edited in 1C just before this write</source>
         <translation>Объект изменили в 1С перед самой записью</translation>
+    </message>
+    <message>
+        <source>A restore of this database would go unnoticed: the user may not update {table}</source>
+        <translation>Восстановление этой базы из копии останется незамеченным: у пользователя нет права изменять {table}</translation>
+    </message>
+    <message>
+        <source>Add “--same” if the database has only moved, or “--other” if it is another one.</source>
+        <translation>Добавьте «--same», если база только переехала, или «--other», если она другая.</translation>
+    </message>
+    <message>
+        <source>Answer…</source>
+        <translation>Ответить…</translation>
+    </message>
+    <message>
+        <source>Enter the time of the backup that the local system was restored from. What it has lost since then is put back. The exchange pauses meanwhile.</source>
+        <translation>Укажите время резервной копии, из которой восстановлена локальная система. Потерянное с того момента будет записано заново. На это время обмен приостановится.</translation>
+    </message>
+    <message>
+        <source>Have the other nodes send every object again.</source>
+        <translation>Отправьте все объекты повторно с других узлов.</translation>
+    </message>
+    <message>
+        <source>I am sure that the SQL database was not restored as well</source>
+        <translation>База SQL точно не восстанавливалась из копии</translation>
+    </message>
+    <message>
+        <source>It is another database</source>
+        <translation>Это другая база</translation>
+    </message>
+    <message>
+        <source>It is right as it is now</source>
+        <translation>Данные в ней верны как есть</translation>
+    </message>
+    <message>
+        <source>It is the same database at a new address</source>
+        <translation>Это та же база по новому адресу</translation>
+    </message>
+    <message>
+        <source>It was restored: put back what it has lost</source>
+        <translation>Её восстановили из копии: вернуть потерянное</translation>
+    </message>
+    <message>
+        <source>Nothing is written to it. Where its values differ, they go to the other nodes and replace theirs.</source>
+        <translation>В неё ничего не записывается. Отличающиеся значения уйдут на другие узлы и заменят их данные.</translation>
+    </message>
+    <message>
+        <source>Objects that it lacks, or holds as they were earlier, are written to it again.</source>
+        <translation>Недостающие и устаревшие объекты будут записаны в неё заново.</translation>
+    </message>
+    <message>
+        <source>Objects that the local system has lost, and of which the home has no copy: {count}</source>
+        <translation>Объектов, потерянных локальной системой, копий которых у программы нет: {count}</translation>
+    </message>
+    <message>
+        <source>Only you can tell whether this is the same system or another one</source>
+        <translation>Только вы можете сказать, та же это база или другая</translation>
+    </message>
+    <message>
+        <source>Restoring it replaces this home&apos;s settings, queues and ID map with those of the other.</source>
+        <translation>Восстановление заменит настройки, очереди и таблицу идентификаторов данными другого узла.</translation>
+    </message>
+    <message>
+        <source>Run the script of “exchange-operator system sql” again, as the database&apos;s owner.</source>
+        <translation>Ещё раз выполните скрипт из «exchange-operator system sql» от имени владельца базы.</translation>
+    </message>
+    <message>
+        <source>The exchange goes on by itself afterwards.</source>
+        <translation>После неё обмен продолжится сам.</translation>
+    </message>
+    <message>
+        <source>The exchange with 1C is paused. If the address leads to a copy of the base, correct it. Otherwise answer on the Upkeep page, or run “exchange-operator system go-ahead”: what the base has lost is put back.</source>
+        <translation>Обмен с 1С приостановлен. Если адрес ведёт к копии базы, исправьте его. Иначе ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead»: потерянные данные будут записаны заново.</translation>
+    </message>
+    <message>
+        <source>The exchange with the local system is not waiting for an answer</source>
+        <translation>Обмен с локальной системой не ждёт ответа</translation>
+    </message>
+    <message>
+        <source>The links start afresh. Its objects are matched by their GUIDs and natural keys only, and nothing of the earlier database is written to it.</source>
+        <translation>Соответствия ведутся заново. Объекты сопоставляются только по GUID и естественным ключам, данные прежней базы в неё не переносятся.</translation>
+    </message>
+    <message>
+        <source>The local system is being checked after a restore or a change of its address</source>
+        <translation>Идёт проверка локальной системы после восстановления или смены адреса</translation>
+    </message>
+    <message>
+        <source>The local system is being put right. Objects to put back: {objects}. Messages to apply again: {messages}</source>
+        <translation>Данные возвращаются в локальную систему. Объектов к записи: {objects}. Сообщений к повторному применению: {messages}</translation>
+    </message>
+    <message>
+        <source>The local system seems to have been restored from a backup: it lacks what was exchanged later</source>
+        <translation>Похоже, локальная система восстановлена из резервной копии: в ней нет данных более поздних обменов</translation>
+    </message>
+    <message>
+        <source>The local system was {was}, and is {now} now. Is it the same one?</source>
+        <translation>Локальной системой была {was}, а теперь — {now}. Это та же база?</translation>
+    </message>
+    <message>
+        <source>The node “{old}” is called “{new}” now, and keeps its links</source>
+        <translation>Узел «{old}» переименован в «{new}», соответствия объектов сохранены</translation>
+    </message>
+    <message>
+        <source>The operator asked to put back what the local system has lost</source>
+        <translation>Оператор велел вернуть в локальную систему потерянные данные</translation>
+    </message>
+    <message>
+        <source>The operator asked to take the local system as it is now</source>
+        <translation>Оператор велел принять локальную систему как есть</translation>
+    </message>
+    <message>
+        <source>The operator said that the local system is another one: its links start afresh</source>
+        <translation>Оператор указал, что локальная система другая: соответствия объектов ведутся заново</translation>
+    </message>
+    <message>
+        <source>The restored home has caught up with the local system. Objects that had changed: {count}</source>
+        <translation>После восстановления данные сверены с локальной системой. Изменившихся объектов: {count}</translation>
+    </message>
+    <message>
+        <source>This node is paused, and its messages wait. Check that the address leads to the right database. Then answer on the Upkeep page, or run “exchange-operator system go-ahead”: what the system has lost is put back.</source>
+        <translation>Узел приостановлен, его сообщения ждут. Проверьте, что адрес ведёт к нужной базе. Затем ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead»: потерянные данные будут записаны заново.</translation>
+    </message>
+    <message>
+        <source>This node is paused, because its ID map could lead to the wrong objects. Answer on the Upkeep page, or run “exchange-operator system go-ahead” with “--same” if the database has only moved, or with “--other” if it is another one, such as production after a test.</source>
+        <translation>Узел приостановлен: его таблица идентификаторов может указывать не на те объекты. Ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead» с ключом «--same», если база только переехала, или «--other», если она другая, например рабочая после тестовой.</translation>
+    </message>
+    <message>
+        <source>To fill it, have the other nodes send every object again.</source>
+        <translation>Чтобы заполнить её, отправьте все объекты повторно с других узлов.</translation>
+    </message>
+    <message>
+        <source>What has happened to it?</source>
+        <translation>Что произошло с базой?</translation>
+    </message>
+    <message>
+        <source>{file} is a backup of “{theirs}”, but this home is “{ours}”</source>
+        <translation>{file} — резервная копия узла «{theirs}», а здесь работает «{ours}»</translation>
     </message>
 </context>
 </TS>

@@ -4,9 +4,10 @@ import pytest
 
 from operator_app.connectors.onec import causes, operations
 from operator_app.core import codec
+from operator_app.core.causes.restores import NOTHING_ASKED
 from operator_app.exchange import alerts as concerns
 from operator_app.exchange.outbound.pulling import PullWorker
-from operator_app.operations import ids
+from operator_app.operations import ids, recovery
 from tests.support.onec import StandIn
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import (
@@ -239,11 +240,12 @@ def test_after_a_restore_messages_wait_unharmed_for_the_go_ahead(onec, erp):
     erp.exchange()
     assert [(it.state, it.attempts) for it in erp.messages()] == [("pending", 0)]
     assert operations.standing(erp.node).pause.code == causes.ONEC_RESTORED.code
-    operations.go_ahead(erp.node)
+    recovery.go_ahead(erp.node)
     erp.exchange()
-    assert erp.states() == ["done"]
-    with trouble(causes.ONEC_NOT_PAUSED):
-        operations.go_ahead(erp.node)
+    assert erp.states() == ["done", "done"]
+    assert len(onec.all(PARTNERS)) == len(onec.all(ORDERS)) == 1
+    with trouble(NOTHING_ASKED):
+        recovery.go_ahead(erp.node)
 
 
 def test_a_base_that_is_only_written_to_shows_its_trouble_while_idle(onec, tmp_path):

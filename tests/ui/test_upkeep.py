@@ -87,6 +87,7 @@ def test_apply_again_counts_the_messages_before_it_takes_them(stepped, user, sho
     for name in ("early", "late"):
         stepped.clock.advance(3600)
         stepped.apply(envelope(new_id(), {"Name": name}, type="Product"))
+    shop.run("DELETE FROM products WHERE name = 'late'")
     user.go("upkeep")
     user.click("Apply again since…")
     user.field("Since").setDateTime(QDateTime.fromSecsSinceEpoch(int(stepped.clock.now()) - 60))
@@ -94,7 +95,26 @@ def test_apply_again_counts_the_messages_before_it_takes_them(stepped, user, sho
     user.screenshot("upkeep-apply-again")
     user.click("Apply again")
     user.sees("queued to be applied again: 1")
-    assert stepped.states() == ["done", "pending"]
+    stepped.work()
+    assert sorted(shop.column("SELECT name FROM products")) == ["early", "late"]
+
+
+@only_sqlite
+def test_the_operator_says_that_the_system_is_another_one(stepped, user, shop):  # noqa: F811
+    stepped.apply(envelope(new_id(), {"Name": "early"}, type="Product"))
+    stepped.configure(system=shop.settings())
+    stepped.apply(envelope(new_id(), {"Name": "late"}, type="Product"))
+    user.go("upkeep")
+    user.sees("Is it the same one?")
+    user.screenshot("upkeep-held")
+    user.click("Answer…")
+    assert user.button("It is another database").isChecked()
+    user.screenshot("upkeep-which-system")
+    user.click("Go ahead")
+    user.sees("its links start afresh")
+    stepped.clock.advance(100)
+    stepped.work()
+    assert shop.column("SELECT name FROM products") == ["late"]
 
 
 def test_a_damaged_home_is_restored_before_the_window_opens(qapp, tmp_path):

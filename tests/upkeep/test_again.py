@@ -170,7 +170,5 @@ def test_a_restored_home_sends_the_changes_that_it_had_taken_and_lost(shop, node
     PullWorker(node.runtime, 1).step()
     backup.restore(node.store.home.path, tmp_path / "saved.db")
     node.restart()
-    assert node.take_outbox() == []
-    recovery.send_again(node.node)
     sent = [codec.decode(body)["data"] for body in node.take_outbox()]
     assert "lost" in [data.get("Number") for data in sent]

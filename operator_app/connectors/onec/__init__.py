@@ -13,7 +13,6 @@ CONNECTOR = Connector(
     system=SystemKind(OneCSettings, "connectors.onec.system:open_system"),
     causes=causes,
     commands={
-        "system go-ahead": "connectors.onec.commands",
         "system load": "connectors.onec.commands",
         "system nodes": "connectors.onec.commands",
         "system settle": "connectors.onec.commands",

@@ -152,8 +152,8 @@ ONEC_RESTORED = Cause(
     Kind.OUTAGE,
     "1C seems to have been restored from a backup: its message counter fell from {was} to {now}",
     "The exchange with 1C is paused. If the address leads to a copy of the base, correct it. "
-    "Otherwise give the go-ahead under Exchange → 1C base, or with "
-    "“exchange-operator system go-ahead”.",
+    "Otherwise answer on the Upkeep page, or run “exchange-operator system go-ahead”: what the "
+    "base has lost is put back.",
     may_blame=False,
 )
 ONEC_LOCKED = Cause(

@@ -73,13 +73,6 @@ def status_command(as_json: bool) -> None:
         raise SystemExit(Exit.TROUBLE)
 
 
-@click.command("go-ahead")
-def go_ahead_command() -> None:
-    """Goes on with a 1C base that was restored from a backup."""
-    operations.go_ahead(current_node())
-    click.echo("The exchange with 1C goes on.", err=True)
-
-
 @click.command("settle")
 @click.argument("message", type=NUMBER)
 @click.option("--found", metavar="GUID", help="It is in 1C: its GUID, or its link copied there.")

@@ -14,6 +14,7 @@ from operator_app.connectors.onec.plan import PlanNode
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.core.problems import Problem, Trouble
+from operator_app.operations import recovery
 from operator_app.operations.node import Node
 from operator_app.operations.settings import update_node
 from operator_app.store.notes import SYSTEM, positions_of
@@ -75,7 +76,7 @@ def standing(node: Node) -> Standing:
     _settings(node)
     positions = node.store.notes.topic(_POSITIONS)
     return Standing(
-        plan.pause_in(positions),
+        recovery.held_for(node) or plan.pause_in(positions),
         [
             LoadProgress(load.type, load.cursor.offset, load.cursor.finished)
             for load in full_load.loads(positions)
@@ -111,15 +112,6 @@ def stop_load(node: Node) -> None:
     if stopping := full_load.stopping(notes.topic(_POSITIONS)):
         notes.put(_POSITIONS, stopping)
         node.did(causes.ONEC_LOAD_STOPPED.problem(), SYSTEM)
-
-
-def go_ahead(node: Node) -> None:
-    """Lets the exchange go on with a base that was restored."""
-    positions = node.store.notes.topic(_POSITIONS)
-    if plan.pause_in(positions) is None:
-        raise causes.ONEC_NOT_PAUSED()
-    node.store.notes.put(_POSITIONS, plan.going_ahead(positions))
-    node.did(causes.ONEC_GO_AHEAD.problem(), SYSTEM)
 
 
 def settle(node: Node, message: int, found: str | None) -> None:

@@ -10,8 +10,9 @@ from operator_app.connectors.onec.errors import DETAIL_CHARACTERS
 from operator_app.connectors.onec.feed import Entry, read_feed
 from operator_app.connectors.onec.service import Params, Service
 from operator_app.core import codec, limits
+from operator_app.core.identity import Doubt
 from operator_app.core.problems import Kind, Problem, Trouble
-from operator_app.core.references import is_uuid
+from operator_app.core.references import Ref, is_uuid
 from operator_app.core.system import Change, Pulled
 
 BATCH = 1000
@@ -22,6 +23,7 @@ _ABOUT_THE_NODE = re.compile(r"\bуз(ел|л)|ЭтотУзел|параметр
 _COUNTER = "counter/"  # the node's ReceivedNo, as last seen or caused
 _ASKED = "message/"  # the last message that was read to its end
 _RESTORED = "restored/"
+_LEAST = "least/"  # the counter before a restore: it goes on from there, so that it never repeats
 
 
 class PlanNode(Struct):
@@ -68,7 +70,13 @@ def pause_in(positions: Mapping[str, str]) -> Problem | None:
 
 def going_ahead(positions: Mapping[str, str]) -> dict[str, str | None]:
     """The positions that end a pause: the counter is taken as it will be found."""
-    return {name: None for name in positions if name.startswith((_RESTORED, _COUNTER, _ASKED))}
+    least = {
+        _LEAST + name.removeprefix(_COUNTER): counter
+        for name, counter in positions.items()
+        if name.startswith(_COUNTER)
+    }
+    ended = (_RESTORED, _COUNTER, _ASKED)
+    return {**least, **{name: None for name in positions if name.startswith(ended)}}
 
 
 class Plan:
@@ -109,7 +117,7 @@ class Plan:
         was, now = int(positions.get(counter, node.received)), node.received
         if now < was:
             yield Pulled([], positions={_RESTORED + node.id: str(now)})
-            raise causes.ONEC_RESTORED(was=was, now=now)
+            raise Doubt(causes.ONEC_RESTORED.problem(was=was, now=now))
         if positions.get(counter) != str(now):
             # Our own receipt explains a rise only up to the message that we read.
             was_read_elsewhere = now > max(was, int(positions.get(asked, 0)))
@@ -122,14 +130,26 @@ class Plan:
             raise causes.ONEC_NOT_PUBLISHED(types=", ".join(missing))
 
         self._unknown.clear()
-        message = self._message(node, now + 1)
+        number = max(now, int(positions.get(_LEAST + node.id, 0))) + 1
+        message = self._message(node, number)
         empty = True
         for batch in self._batches(node, message):
             empty = False
             yield batch
         if not empty:
-            yield Pulled([], receipt=message, positions={asked: str(now + 1)})
-            yield Pulled([], positions={counter: str(now + 1)})
+            yield Pulled([], receipt=message, positions={asked: str(number)})
+            yield Pulled([], positions={counter: str(number)})
+
+    def verify(self, positions: Mapping[str, str]) -> None:
+        """Raises Doubt if the counter has fallen. `positions` were read before this call."""
+        node = self.node()
+        if node.received < (was := int(positions.get(_COUNTER + node.id, 0))):
+            raise Doubt(causes.ONEC_RESTORED.problem(was=was, now=node.received))
+
+    def registered(self, node: PlanNode) -> list[Ref]:
+        """The objects whose changes wait to be read. They stay registered."""
+        batches = self._batches(node, self._message(node, node.received + 1))
+        return [(change.type, change.id) for batch in batches for change in batch.changes]
 
     def confirm(self, receipt: Params) -> None:
         self._service.invoke("NotifyChangesReceived", receipt)

@@ -1,32 +1,54 @@
 """Implements `System` for a 1C base, through its standard OData interface."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.attempts import Attempts
+from operator_app.connectors.onec.history import History
 from operator_app.connectors.onec.lookup import Lookup, only_keys
 from operator_app.connectors.onec.paging import Cursor, Pager
-from operator_app.connectors.onec.plan import Plan, pause_in
+from operator_app.connectors.onec.plan import Plan, going_ahead, pause_in
 from operator_app.connectors.onec.reader import Reader
 from operator_app.connectors.onec.rules import check_rules
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.connectors.onec.writer import Writer
-from operator_app.core import zones
-from operator_app.core.problems import Problem, Trouble
+from operator_app.core import codec, zones
+from operator_app.core.causes.restores import SYSTEM_RESTORED
+from operator_app.core.identity import Doubt, Survey
+from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
 from operator_app.core.settings.root import Settings
 from operator_app.core.settings.types import TypeSettings
-from operator_app.core.system import Pulled, Session, System
+from operator_app.core.system import Done, Job, Pulled, Session, System
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
+
+_ABOUT_THE_PLAN = (causes.ONEC_NO_PLAN.code, causes.ONEC_NO_NODE.code, causes.ONEC_OWN_NODE.code)
+
+
+class _NotedSession(Session):
+    """Passes writes on, and notes them in the history."""
+
+    def __init__(self, writer: Writer, history: History) -> None:
+        self._writer = writer
+        self._history = history
+
+    def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
+        outcomes = self._writer.write(jobs)
+        for job, outcome in zip(jobs, outcomes, strict=False):
+            if isinstance(outcome, Done):
+                self._history.note_writes([*zip(job.writes, outcome.written, strict=True)])
+        return outcomes
 
 
 class OneCSystem(System):
     keeps_unexchanged_references = False
     has_nulls = False
+    derives_ids = True
 
     def __init__(
         self,
@@ -40,10 +62,12 @@ class OneCSystem(System):
         self._settings = settings
         self._types = types
         self._store = store
+        self._pull_began = 0.0
         self._service = service = Service(settings, store.home, secrets, store.clock)
         self._lookup = Lookup(service)
         self._reader = Reader(service.with_own_connections(), Attempts(store))
-        self._writer = Writer(service, self._lookup, types, store)
+        self._history = History(store, settings.root)
+        self._writer = _NotedSession(Writer(service, self._lookup, types, store), self._history)
 
     def check(self) -> None:
         self._service.schema(max_age=0)
@@ -93,10 +117,48 @@ class OneCSystem(System):
 
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
         self._check_not_paused()
+        self._pull_began = self._store.clock.now()
         yield from self._reader.pull(positions)
 
     def confirm(self, receipt: Any) -> None:
         self._reader.plan.confirm(receipt)
+        self._history.note_count(int(receipt["MessageNo"]), self._pull_began)
+
+    def verify(self) -> None:
+        self._check_not_paused()
+        has_plan = bool(self._settings.exchange_plan)
+        try:
+            if has_plan:
+                Plan(self._service).verify(self._positions())
+        except Trouble as trouble:  # a plan that cannot be read holds up no write
+            problem = trouble.problem
+            if problem.kind is Kind.OUTAGE and problem.code not in _ABOUT_THE_PLAN:
+                raise
+        if self._history.is_undone(self.read, has_plan):
+            raise Doubt(SYSTEM_RESTORED.problem())
+
+    def accept(self) -> None:
+        with self._store.write():
+            self._store.notes.put(positions_of(SYSTEM), going_ahead(self._positions()))
+            self._history.forget_writes()
+
+    def survey(self) -> Survey:
+        if not self._settings.exchange_plan:
+            return Survey(self._history.intact_until(self.read, None))
+        plan = Plan(self._service)
+        node = plan.node()
+        since = self._history.intact_until(self.read, node.received)
+        return Survey(since, edits=dict.fromkeys(plan.registered(node)))
+
+    def find_made_for(self, type: str, sender_id: str) -> list[str]:
+        if not (attribute := self._settings.external_ids.get(type)):
+            return []
+        entity = self._service.entity(type)
+        return self._lookup.find(entity, {attribute: sender_id}, marked_too=True)
+
+    def sender_id_in(self, type: str, content: bytes) -> str | None:
+        attribute = self._settings.external_ids.get(type)
+        return str(codec.decode(content).get(attribute) or "") if attribute else None
 
     def interrupt_pull(self) -> None:
         reader, self._reader = (
@@ -110,8 +172,11 @@ class OneCSystem(System):
         self._service.close()
 
     def _check_not_paused(self) -> None:
-        if problem := pause_in(self._store.notes.topic(positions_of(SYSTEM))):
-            raise Trouble(problem)
+        if problem := pause_in(self._positions()):
+            raise Doubt(problem)
+
+    def _positions(self) -> dict[str, str]:
+        return self._store.notes.topic(positions_of(SYSTEM))
 
 
 def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:

@@ -258,9 +258,13 @@ class Layout:
         """Whether the data itself says that the object is deleted."""
         return self.obeys_mark and data.get(DELETION_MARK) is True
 
+    @property
+    def counts_ids(self) -> bool:
+        return bool(self.id.default) and isinstance(self.id, Integer)
+
     def accepts(self, id: str) -> bool:
         """A table that counts its ids would later collide with one from elsewhere."""
-        return not (self.id.default and isinstance(self.id, Integer)) and self.id.holds_id(id)
+        return not self.counts_ids and self.id.holds_id(id)
 
 
 def column_of(table: Table, name: str) -> Column:

@@ -1,13 +1,17 @@
 """The exchange's own two tables: the keys of applied messages, and the changes to send."""
 
 import threading
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
 
 from operator_app.connectors.sql import causes
 from operator_app.connectors.sql.settings import SqlSettings
 from operator_app.core import codec
+from operator_app.core.identity import Origin, Trace
 from operator_app.core.problems import Trouble
 from operator_app.core.references import Ref
 from operator_app.host.sql.dialect import Dialect, is_database_error, reason_of
@@ -36,6 +40,17 @@ class Registered(NamedTuple):
     age: int | None  # in milliseconds, if the table can tell
 
 
+class _Written(Struct, gc=False):
+    """The column `written`. Where no origin is known, and in version 1, it holds only `refs`."""
+
+    at: int  # Unix milliseconds; it comes first, so that SQL can read it
+    refs: list[Ref]
+    origin: Origin
+
+
+_decode_written = msgspec.json.Decoder(_Written | list[Ref]).decode
+
+
 class OwnTables:
     """Call `set_up` before anything that reads or writes them."""
 
@@ -48,6 +63,10 @@ class OwnTables:
         self._is_set_up = False
         self._mutex = threading.Lock()
 
+    @property
+    def applied_table(self) -> Table:
+        return self._applied
+
     @contextmanager
     def troubles(self) -> Iterator[None]:
         """Whatever goes wrong with these tables holds up all messages, so it is an outage."""
@@ -59,6 +78,17 @@ class OwnTables:
                 raise
             self._is_set_up = False
             raise causes.SQL_CANNOT_SET_UP(reason=reason_of(error)) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        dialect = self._dialect
+        with self.troubles(), dialect.writing():
+            try:
+                yield
+                dialect.run("COMMIT")
+            finally:
+                if dialect.in_transaction():
+                    dialect.run("ROLLBACK")
 
     def set_up(self, *, again: bool = False) -> None:
         """Finds them, and makes what is missing."""
@@ -122,15 +152,32 @@ class OwnTables:
         digests = {_digest(key): key for key in keys}
         key, written = self._applied.columns["key"], self._applied.columns["written"]
         rows = self._dialect.rows_with(self._applied, key, list(digests), [key, written])
-        return {
-            digests[digest]: [(type, id) for type, id in codec.decode(refs)]
-            for digest, refs in rows
-        }
+        found = {digests[digest]: _decode_written(text) for digest, text in rows}
+        return {key: it.refs if isinstance(it, _Written) else it for key, it in found.items()}
 
-    def record(self, written: Collection[tuple[str, list[Ref]]]) -> None:
+    def record(self, jobs: Iterable[tuple[str, list[Ref], Origin | None]], now: float) -> None:
         """Fails on a key that is there, so two transactions cannot both apply one message."""
-        rows = [{"key": _digest(key), "written": codec.encode_text(refs)} for key, refs in written]
+        at = int(now * 1000)
+        rows = [
+            {
+                "key": _digest(key),
+                "written": codec.encode_text(_Written(at, refs, origin) if origin else refs),
+            }
+            for key, refs, origin in jobs
+        ]
         self._dialect.insert(self._applied, rows)
+
+    def traces(self, since: float) -> list[Trace]:
+        """The oldest first."""
+        param = self._dialect.param
+        rows = self._dialect.run(
+            f"SELECT written FROM {self._applied.sql} "
+            f"WHERE substr(written, 1, 6) = {param} AND substr(written, 7, 13) >= {param}",
+            '{"at":',
+            f"{max(since, 0) * 1000:013.0f}",
+        )
+        found = [msgspec.json.decode(text, type=_Written) for (text,) in rows.fetchall()]
+        return [Trace(it.refs[0], it.origin) for it in sorted(found, key=lambda it: it.at)]
 
     def changes(self, after: int, limit: int) -> list[Registered]:
         """Rows leave the table one by one, so no mark is kept that a late commit could miss."""

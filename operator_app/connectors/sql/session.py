@@ -1,7 +1,7 @@
 """One transaction for a group of messages: their writes, their keys and their handlers' queries."""
 
 from collections import ChainMap
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import islice
@@ -13,6 +13,7 @@ from operator_app.connectors.sql.causes import SQL_DUPLICATE, SQL_TRANSACTION_LO
 from operator_app.connectors.sql.errors import raise_if_outage
 from operator_app.connectors.sql.handler_database import HandlerDatabase
 from operator_app.connectors.sql.layout import Layout
+from operator_app.connectors.sql.marks import Marks
 from operator_app.connectors.sql.objects import Objects
 from operator_app.connectors.sql.own_tables import OwnTables
 from operator_app.connectors.sql.row_locks import lock_rows
@@ -35,6 +36,8 @@ class Shared:
     schema: Schema
     own_tables: OwnTables
     handler_database: HandlerDatabase
+    marks: Marks | None
+    now: Callable[[], float]
     blocked: swaps.BlockedJobs = field(default_factory=swaps.BlockedJobs)
     long_held: set[Ref] = field(default_factory=set)  # by other programs' transactions
     batch_size: int = LARGEST_BATCH  # how many jobs are tried together
@@ -49,6 +52,7 @@ class SqlSession(Session):
         self._own_tables = shared.own_tables
         self._handler_database = shared.handler_database
         self._held = ExitStack()
+        self._written: list[Ref] | None = None  # None until a key has been recorded
         self._begun = self._guarded = self._lending = False
         self._chosen: dict[Ref, str] = {}  # the database's ids for the ids that were offered
         self._pinned: dict[str, Objects] = {}  # types whose tables cannot be altered meanwhile
@@ -164,8 +168,10 @@ class SqlSession(Session):
             written = write_all(tables, [*first, *writes], chosen)[len(first) :]
             refs = [(write.type, done.id) for write, done in zip(writes, written, strict=True)]
         each_ref, each_written = iter(refs), iter(written)
-        keys = [(job.key, list(islice(each_ref, len(job.writes)))) for job in jobs]
-        self._own_tables.record(keys)
+        keys = [(job.key, list(islice(each_ref, len(job.writes))), job.origin) for job in jobs]
+        self._own_tables.record(keys, self._shared.now())
+        self._written = self._written or []
+        self._written += refs
         if writes:
             self._own_tables.forget_echoes(last_change, set(refs), jobs[0].key)
         return [Done(list(islice(each_written, len(job.writes)))) for job in jobs]
@@ -198,18 +204,27 @@ class SqlSession(Session):
         if not self._begun:
             self._held.enter_context(self._dialect.writing())
             self._begun = True
+            if self._shared.marks:
+                with self._own_tables.troubles():
+                    self._shared.marks.verify()
         elif not self._dialect.in_transaction():
             raise SQL_TRANSACTION_LOST()
 
     def commit(self) -> None:
         self.abandon()  # queries whose message was never written have no key to commit with
+        marks = self._shared.marks
         if self._begun:
             with self._dialect.outages():
                 self._be_in_transaction()
-                self._dialect.run("SELECT 1")  # COMMIT of a broken transaction reports no error
+                # Last, since all threads take turns at the mark's row.
+                mark = marks.advance(self._written) if marks and self._written is not None else None
+                if mark is None:
+                    self._dialect.run("SELECT 1")  # COMMIT of a broken transaction reports no error
                 if self._guarded:
                     self._dialect.end_guard()
                 self._dialect.run("COMMIT")
+            if marks:
+                marks.note(mark)
 
     def close(self) -> None:
         """Rolls back whatever was not committed."""

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import uuid
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -16,11 +17,14 @@ from operator_app.connectors.sql.causes import (
 from operator_app.connectors.sql.errors import raise_if_outage
 from operator_app.connectors.sql.handler_database import handler_database
 from operator_app.connectors.sql.layout import Layout
+from operator_app.connectors.sql.marks import Marks
 from operator_app.connectors.sql.objects import Objects
 from operator_app.connectors.sql.own_tables import OwnTables, Registered, installation_of
 from operator_app.connectors.sql.schema import Schema
 from operator_app.connectors.sql.session import Shared, SqlSession
 from operator_app.connectors.sql.settings import SqlSettings
+from operator_app.core.envelope import Alias
+from operator_app.core.identity import Origin, Survey, Trace
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.settings.root import Settings
@@ -42,7 +46,7 @@ def open_system(settings: Settings, store: Store, secrets: Secrets) -> "SqlSyste
     def notify(notice: Problem) -> None:
         store.journal.write(notice, about=SYSTEM)
 
-    return SqlSystem(settings, store.home, secrets, notify, store.clock.now)
+    return SqlSystem(settings, store.home, secrets, notify, store.clock.now, store)
 
 
 class _PerThread(threading.local):
@@ -60,8 +64,9 @@ class SqlSystem(System):
         secrets: Secrets,
         notify: Callable[[Problem], None],
         now: Callable[[], float] = time.time,
+        store: Store | None = None,
     ) -> None:
-        """`notify` takes notices for the journal."""
+        """`notify` takes notices for the journal. With no `store` the database gets no mark."""
         system = settings.system
         assert isinstance(system, SqlSettings)
         directions = {type: settings.of_type(type).direction for type in system.tables}
@@ -75,7 +80,10 @@ class SqlSystem(System):
         self._dialect = dialect = open_dialect(system.url, home, secrets, SYSTEM)
         self._schema = Schema(dialect, system.tables)
         self._own_tables = OwnTables(dialect, self._installation)
-        self._shared = Shared(dialect, self._schema, self._own_tables, handler_database(dialect))
+        self._marks = Marks(dialect, self._own_tables, store, self._highest_ids) if store else None
+        self._shared = Shared(
+            dialect, self._schema, self._own_tables, handler_database(dialect), self._marks, now
+        )
         self._next_trigger_check = 0.0
         self._outdated_triggers: list[str] = []
 
@@ -204,7 +212,7 @@ class SqlSystem(System):
 
     @contextmanager
     def session(self) -> Iterator[Session]:
-        self._own_tables.set_up()
+        self._set_up()
         with closing(SqlSession(self._shared)) as session:
             outer, self._thread.session = self._thread.session, session
             try:
@@ -225,7 +233,9 @@ class SqlSystem(System):
                 rows = self._own_tables.changes(last, CHANGES_AT_ONCE)
             if not rows:
                 break
-            yield Pulled(self._changes_of(rows), receipt=[row.sequence for row in rows])
+            changes = self._changes_of(rows)
+            self._advance_mark([row.ref for row in rows])
+            yield Pulled(changes, receipt=[row.sequence for row in rows])
             last = rows[-1].sequence
         if checks:
             self._watch_triggers()
@@ -260,6 +270,78 @@ class SqlSystem(System):
     def confirm(self, receipt: Any) -> None:
         with self._own_tables.troubles():
             self._own_tables.forget(receipt)
+
+    def verify(self) -> None:
+        self._set_up()
+        if self._marks:
+            with self._own_tables.troubles():
+                self._marks.verify()
+
+    def is_same(self) -> bool | None:
+        """One that has the mark, but is behind, is a copy or a restored one."""
+        self._own_tables.set_up()
+        if not (self._marks and (known := self._marks.known())):
+            return None
+        with self._own_tables.troubles():
+            found = self._marks.found(known)
+        return False if found is None else (found.counter >= known.counter or None)
+
+    def accept(self) -> None:
+        self._own_tables.set_up(again=True)
+        if self._marks:
+            with self._own_tables.troubles():
+                self._marks.accept()
+
+    def survey(self) -> Survey:
+        self._own_tables.set_up(again=True)
+        survey, last = Survey(), 0
+        with self._own_tables.troubles():
+            if self._marks and (known := self._marks.known()):
+                survey.highest = known.highest_at_first
+                if found := self._marks.found(known):
+                    survey = Survey(found.at, found.counter, found.highest)
+            while rows := self._own_tables.changes(last, CHANGES_AT_ONCE):
+                for row in rows:
+                    edited = self._edited(row)
+                    survey.edits.setdefault(row.ref, edited and edited / 1000)
+                last = rows[-1].sequence
+        return survey
+
+    def recall(self, since: float) -> Iterator[Trace]:
+        self._own_tables.set_up()
+        with self._own_tables.troubles():
+            return iter(self._own_tables.traces(since))
+
+    def remember(self, links: Mapping[Alias, Ref]) -> None:
+        self._own_tables.set_up()
+        jobs = [(str(uuid.uuid4()), [ref], Origin([alias])) for alias, ref in links.items()]
+        with self._own_tables.transaction():
+            self._own_tables.record(jobs, self._now())
+
+    def _set_up(self) -> None:
+        self._own_tables.set_up()
+        if self._marks:
+            with self._own_tables.troubles():
+                self._marks.set_up()
+
+    def _advance_mark(self, refs: list[Ref]) -> None:
+        """Before changes are taken, so that a backup which lacks them lacks this too."""
+        self._set_up()
+        if self._marks:
+            with self._own_tables.transaction():
+                mark = self._marks.advance(refs)
+            self._marks.note(mark)
+
+    def _highest_ids(self) -> dict[str, int]:
+        """Of each table that counts its ids."""
+        highest = {}
+        for type in self._tables:
+            with _only_outages(), self._objects(type) as objects:
+                if (layout := objects.layout).counts_ids:
+                    id = self._dialect.name(layout.id.name)
+                    query = f"SELECT max({id}) FROM {layout.table.sql}"
+                    highest[type] = int(self._dialect.run(query).fetchall()[0][0] or 0)
+        return highest
 
     def close(self) -> None:
         self._dialect.disconnect()

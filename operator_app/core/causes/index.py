@@ -10,12 +10,25 @@ from operator_app.core.causes import (
     http,
     mapping,
     peers,
+    restores,
     upkeep,
 )
 from operator_app.core.problems import Cause
 from operator_app.core.registry import CONNECTORS
 
-_OWN = (alerts, conflicts, console, database, exchange, home, http, mapping, peers, upkeep)
+_OWN = (
+    alerts,
+    conflicts,
+    console,
+    database,
+    exchange,
+    home,
+    http,
+    mapping,
+    peers,
+    restores,
+    upkeep,
+)
 
 CAUSES = {
     cause.code: cause

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from operator_app.core.identity import Origin
 from operator_app.core.problems import Kind, Problem
 from operator_app.core.references import Ref
 from operator_app.core.system import Done, Job, Session
@@ -149,7 +150,10 @@ class TransactionCommit(_OutsideCommit):
             for planner in planners:
                 self._judge.finish(self._group, planner)
             return True
-        jobs = [Job(self._keys[each.decoded.message.id], each.writes()) for each in planners]
+        jobs = [
+            Job(self._keys[each.decoded.message.id], each.writes(), _origin_of(each))
+            for each in planners
+        ]
         return self._write(planners, jobs)
 
 
@@ -200,6 +204,16 @@ def commit_for(judge: Judge, group: Group[Effect], store: Store, id_map: IdMapCa
     system = id_map.setup.system
     outside = TransactionCommit if system.is_transactional else ReserveCommit
     return (HomeCommit if system.in_home else outside)(judge, group, store, id_map)
+
+
+def _origin_of(planner: WritePlanner) -> Origin | None:
+    """Where a message's own object comes from, if the message writes that."""
+    decoded, identifier = planner.decoded, planner.identifier
+    first = planner.updates[0] if planner.updates else None
+    if not (first and first.write and identifier.own and identifier.own.ref == first.known.ref):
+        return None
+    links = [*decoded.remote.aliases] if decoded.puts_back else identifier.links
+    return Origin(links, decoded.envelope.source, decoded.message.version)
 
 
 def job_key(decoded: DecodedMessage) -> str:

@@ -5,11 +5,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from operator_app.core import zones
+from operator_app.core import codec, zones
 from operator_app.core.causes.exchange import BAD_ENVELOPE, TYPE_NOT_TAKEN
 from operator_app.core.channel import Channel
 from operator_app.core.envelope import Alias, Envelope, parse, reparse
+from operator_app.core.identity import LOCAL, PUT_BACK_STATE
 from operator_app.core.references import ALIASES, find_references, may_have_references
+from operator_app.core.references import NODE as NODE
 from operator_app.core.settings.types import TypeSettings
 from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.handlers import Handler
@@ -18,8 +20,6 @@ from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.id_map import Remote
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store.messages import Message
-
-NODE = "$node"  # on a reference that a handler is given: whose id it holds
 
 # The `meta` of a message with which the operator puts an earlier version of an object in force,
 # or settles a conflict.
@@ -50,6 +50,10 @@ class DecodedMessage(Struct, gc=False):
         return self.message.meta in (TAKEN, TAKEN_LOCAL, SETTLED)
 
     @property
+    def puts_back(self) -> bool:
+        return self.message.meta == PUT_BACK_STATE
+
+    @property
     def is_settlement(self) -> bool:
         return self.message.meta == SETTLED
 
@@ -64,7 +68,7 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
     envelope = _envelope_of(message, body, channel)
     types = setup.types
     type = types.local_name(envelope.type)
-    if not types.is_taken(type):
+    if not types.is_taken(type) and message.meta != PUT_BACK_STATE:
         raise TYPE_NOT_TAKEN(type=type)
     rules, handler = types.rules(type), setup.handlers.inbound(type)
     # A record is known by its place in its channel, even if it could not be read when it came.
@@ -79,6 +83,12 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
     json = bytes(envelope.data)
     if message.meta in (TAKEN_LOCAL, SETTLED):
         decoded.handler, decoded.content = None, json
+        decoded.remote = Remote(type, ((LOCAL, envelope.type, own[2]),))
+        return decoded
+    if message.meta == PUT_BACK_STATE:  # only references to other lost objects are not local
+        decoded.handler, decoded.data = None, codec.decode(json)
+        lost = [each for each in find_references(decoded.data) if NODE in each]
+        decoded.references = [(each, remote_of(each, types)) for each in lost]
         return decoded
     refers = may_have_references(json)
     zoned = setup.system.zoned_fields(type) if envelope.datatimezone else ()

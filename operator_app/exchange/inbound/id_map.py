@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from operator_app.core import codec
 from operator_app.core.causes.exchange import SEVERAL_MATCHES
 from operator_app.core.envelope import Alias
+from operator_app.core.identity import LOCAL, RETIRED, derived_id, is_above, is_derived, is_tagged
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, find_references, is_uuid
 from operator_app.core.system import content_of
@@ -15,8 +16,9 @@ from operator_app.exchange.handling import mapping
 from operator_app.exchange.merge.state import ObjectState, digest_of, is_hidden
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Setup
-from operator_app.store import Store
+from operator_app.store import Store, binding
 from operator_app.store.objects import KnownObject
+from operator_app.store.relinking import Relinking
 
 MATCHES_NAMED = 5
 PARTED_TWINS = "parted twins"  # a topic of notes
@@ -59,6 +61,8 @@ class IdMapCache:
         self._lock = lock
         self.node = setup.settings.node
         self._asks_system = asks_system and not setup.system.in_home
+        self._spent = binding.read(store.notes).spent
+        self._derived: dict[str, dict[str, Ref]] = {}  # by type
         self._links: dict[Alias, Ref | None] = {}
         self._objects: dict[Ref, KnownObject | None] = {}
         self._asked: set[Ref] = set()
@@ -92,15 +96,25 @@ class IdMapCache:
             if alias not in self._links:
                 self.load_links([remote])
             if linked := self._links[alias]:
-                return [*refs, linked]
-            if alias[0] == self.node:
+                if linked[1] != RETIRED:
+                    return [*refs, linked]
+            elif alias[0] in (self.node, LOCAL) and not self.is_lost_id(remote.type, alias):
                 refs.append((remote.type, alias[2]))
-        for _, _, id in remote.aliases:
-            if is_uuid(id):
+        for alias in remote.aliases:
+            if is_uuid(id := alias[2]):
                 refs.append((remote.type, id))
                 if not id.islower():
                     refs.append((remote.type, id.lower()))
+            elif self.setup.system.derives_ids and alias[0] != self.node:
+                refs.append((remote.type, derived_id(alias)))
         return refs
+
+    def is_lost_id(self, type: str, alias: Alias) -> bool:
+        """Whether an unlinked id of this node's is from a span that home and system both lost."""
+        spent, (node, _, id) = self._spent, alias
+        if spent is None or node != self.node:
+            return False
+        return is_above(spent.above, (type, id)) or is_tagged(id)
 
     def load_objects(self, refs: Collection[Ref]) -> None:
         if wanted := [ref for ref in refs if ref not in self._objects]:
@@ -172,6 +186,8 @@ class IdMapCache:
         registered = [known for known in sent if known.revision]
         times = self._store.changes.unsent(registered) if registered else {}
         if changed:
+            if not self.setup.system.is_transactional:  # a transaction has done so
+                self.setup.system.verify()  # or values from its backup would pass for edits
             times |= self.setup.system.edit_times([known.ref for known in changed])
         self._edits.update({known.ref: times.get(known.ref) for known in objects})
 
@@ -218,6 +234,27 @@ class IdMapCache:
         for ref in self.candidates(remote):
             if known := self.known(ref):
                 return known
+        if len(remote.aliases) == 1 and is_derived(remote.id):
+            origin = self._origins_of_derived_ids(remote.type).get(remote.id)
+            return self.known(origin) if origin else None
+        return None
+
+    def _origins_of_derived_ids(self, type: str) -> dict[str, Ref]:
+        """For a sender whose restored home has forgotten where its object came from."""
+        if type not in self._derived:
+            names = Relinking(self._store, self.node, self.setup.types.remote_name)
+            self._derived[type] = {derived_id(alias): ref for alias, ref in names.of_type(type)}
+        return self._derived[type]
+
+    def made_for(self, remote: Remote) -> KnownObject | None:
+        """The object that carries the sender's id, unless it has that from another sender."""
+        for id in self.setup.system.find_made_for(remote.type, remote.id):
+            known = self.hold((remote.type, id)) or KnownObject(remote.type, id, present=True)
+            row, sender = known.row or 0, remote.aliases[0][0]
+            stored = self._store.objects.aliases([row]).get(row, [])
+            links = (*stored, *self._new_links.get(known.ref, ()))
+            if not any(node == sender or other == remote.id for node, _, other in links):
+                return known
         return None
 
     def match(self, remote: Remote, data: Any) -> KnownObject | None:
@@ -237,9 +274,16 @@ class IdMapCache:
 
     def create(self, remote: Remote) -> KnownObject:
         """A new object, which keeps its sender's id unless that is taken."""
-        ref = (remote.type, remote.id)
-        if self.setup.system.accepts_id(*ref) and self.hold(ref) is None:
-            return KnownObject(*ref)
+        system, ids = self.setup.system, [remote.id]
+        if len(remote.aliases) > 1:  # one that a restore has taken from here gets its id back
+            ids[:0] = [
+                it[2] for it in remote.aliases if it[0] == self.node and not self.is_linked(it)
+            ]
+        if system.derives_ids:
+            ids.append(derived_id(remote.aliases[0]))
+        for ref in ((remote.type, id) for id in ids):
+            if system.accepts_id(*ref) and self.hold(ref) is None:
+                return KnownObject(*ref)
         ref = (remote.type, str(uuid.uuid4()))
         self._lock(ref)
         return KnownObject(*ref)

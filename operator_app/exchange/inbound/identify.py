@@ -4,6 +4,7 @@ from typing import Any
 
 from operator_app.core.causes.exchange import NEVER_SENT, SEVERAL_MATCHES, TWIN_FOUND
 from operator_app.core.envelope import Alias
+from operator_app.core.identity import LOCAL
 from operator_app.core.problems import Trouble
 from operator_app.exchange.inbound import resolving
 from operator_app.exchange.inbound.decode import NODE, DecodedMessage
@@ -15,11 +16,21 @@ from operator_app.store.objects import KnownObject
 class Identifier:
     """Looks for one message's own object: by the ID map, an alias, a UUID, then natural keys."""
 
-    __slots__ = ("_decoded", "_id_map", "_not_found", "links", "matched_by_key", "own", "parted")
+    __slots__ = (
+        "_decoded",
+        "_has_searched",
+        "_id_map",
+        "_not_found",
+        "links",
+        "matched_by_key",
+        "own",
+        "parted",
+    )
 
     def __init__(self, id_map: IdMapCache, decoded: DecodedMessage) -> None:
         self._id_map = id_map
         self._decoded = decoded
+        self._has_searched = False
         self._not_found: Remote | None = None
         self.own: KnownObject | None = None  # as it was found
         self.links: list[Alias] = []  # new ones, to the own object
@@ -39,13 +50,13 @@ class Identifier:
 
     def find(self) -> KnownObject | None:
         """Looks by ids, then by the message's natural keys; None if it would be created."""
-        if not self.locate():
+        if not (self.locate() or self._find_by_sender_id()):
             self._translate_key_fields()
             self._match(self._decoded.data)
         return self.own
 
     def find_or_create(self, data: Any) -> KnownObject:
-        found = self.locate() or (data and self._match(data))
+        found = self.locate() or self._find_by_sender_id() or (data and self._match(data))
         return found or self.adopt(self._id_map.create(self._decoded.remote))
 
     def adopt(self, known: KnownObject) -> KnownObject:
@@ -54,7 +65,9 @@ class Identifier:
         self.links = [
             alias
             for alias in self._decoded.remote.aliases
-            if not id_map.is_linked(alias) and alias[0] != id_map.node
+            if not id_map.is_linked(alias)
+            if alias[0] not in (id_map.node, LOCAL)
+            or (not known.present and id_map.is_lost_id(known.type, alias))
         ]
         return known
 
@@ -68,6 +81,13 @@ class Identifier:
             return False
         self.own, self.links, self.parted = id_map.create(decoded.remote), [alias], True
         return True
+
+    def _find_by_sender_id(self) -> KnownObject | None:
+        if self._has_searched:
+            return None
+        self._has_searched = True
+        found = self._id_map.made_for(self._decoded.remote)
+        return self.adopt(found) if found else None
 
     def _match(self, data: Any) -> KnownObject | None:
         remote = self._decoded.remote

@@ -122,12 +122,16 @@ class Intake:
         own = [arrival.new for arrival in arrivals if arrival.new.sender == node]
         if not own:
             return arrivals
-        objects = self._store.objects.find((new.type, new.subject) for new in own)
+        remote_name = self._setup.types.remote_name
+        names = {(new.type, new.subject): (node, remote_name(new.type), new.subject) for new in own}
+        linked = self._store.objects.linked(names.values())
+        refs = {ref: linked.get(alias, ref) for ref, alias in names.items()}
+        objects = self._store.objects.find(refs.values())
         kept = []
         for arrival in arrivals:
             new = arrival.new
             if new.sender == node:
-                known = objects.get((new.type, new.subject))
+                known = objects.get(refs[new.type, new.subject])
                 if known and known.version and not is_older(known.version, new.version):
                     continue
                 arrival.settle(State.FAILED, OWN_NAME.problem(node=node))

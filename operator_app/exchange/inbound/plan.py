@@ -74,7 +74,9 @@ class WritePlanner:
 
     def _plan(self) -> None:
         decoded, identifier = self.decoded, self.identifier
-        if decoded.is_whole and identifier.locate() and (self._parts() or self._is_outdated()):
+        if decoded.puts_back:
+            self._put_back()
+        elif decoded.is_whole and identifier.locate() and (self._parts() or self._is_outdated()):
             pass
         elif decoded.handler:
             decoded.handler(decoded.remote.type, InboundMessage(decoded), InboundContext(self))
@@ -201,6 +203,17 @@ class WritePlanner:
         elif own and (self.identifier.links or own.row is None):
             self.updates.append(Update(own, own))
         self.updates += [amend(self.id_map, known, data) for known, data in saved.values()]
+
+    def _put_back(self) -> None:
+        decoded = self.decoded
+        for reference, remote in decoded.references:
+            known = self.id_map.locate(remote)
+            is_itself = remote == decoded.remote
+            if not (known and (is_itself or known.can_be_referred_to)):
+                raise resolving.not_yet([remote])
+            resolving.point(reference, known.ref)
+        if known := self.identifier.locate():
+            self._update_own(known, decoded.data)
 
     def _copy_own(self, data: Data) -> None:
         """Waits only for the objects that the system is going to refer to."""

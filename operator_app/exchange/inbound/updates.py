@@ -131,7 +131,7 @@ def copy_or_merge(
         is_plain &= known.source in ("", envelope.source)
     else:
         is_plain = not (known.present or known.source or setup.types.is_sent(known.type))
-    if is_plain and not decoded.is_operators:
+    if is_plain and not (decoded.is_operators or decoded.puts_back):
         return _copy(decoded, known, data, in_home=setup.system.in_home)
     data = codec.decode(data) if isinstance(data, bytes) else data
     if data and decoded.content is not None:
@@ -196,13 +196,16 @@ def _merge(
     may_meet = bool(envelope.fieldversions) or identifier.matched_by_key
     state = id_map.state_of(known, is_own_work=may_meet)
     before, existed, versions_before = state.current, state.exists, dict(state.versions)
-    constants = {} if decoded.handler or decoded.is_operators else _senders_own(decoded, data)
+    is_mapped = not (decoded.handler or decoded.is_operators or decoded.puts_back)
+    constants = _senders_own(decoded, data) if is_mapped else {}
     given = data and {
         name: value for name, value in data.items() if constants.get(name) is not _NONE
     }
     incoming = Incoming(sender=envelope.source, data=given, versions=_versions_of(decoded, given))
     if decoded.is_operators:
         (choices.settle if decoded.is_settlement else choices.take)(state, incoming)
+    elif decoded.puts_back:
+        incoming.is_resent = incoming.is_binding = True
     else:
         incoming.is_from_home = not decoded.message.channel
         incoming.is_resent = bool(envelope.repeats or known.attempted) or (

@@ -21,6 +21,7 @@ from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.inbound.resolving import Missing
 from operator_app.exchange.merge.field_versions import CLOCK_TOLERANCE
+from operator_app.exchange.restores import guard
 from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.object_locks import Busy
@@ -40,11 +41,15 @@ class InboxWorker(QueueWorker[Effect]):
     def has_outside_system(self) -> bool:
         return not self.runtime.settings.system.in_home
 
+    def admit(self, after_failure: bool) -> None:
+        guard.admit(self.runtime, after_failure)
+
     def check(self) -> None:
         self.runtime.setup().system.check()
 
     def work(self, group: Group[Effect]) -> None:
         setup = self.runtime.setup()
+        guard.require_admitted(self.runtime, setup)
         self._id_map = IdMapCache(self.store, setup, group.lock_one)
         commit = commit_for(self, group, self.store, self._id_map)
         with commit.open():

@@ -32,6 +32,8 @@ from operator_app.exchange.handling.contexts import ChangedObject, OutboundConte
 from operator_app.exchange.merge.state import digest_of, is_hidden
 from operator_app.exchange.outbound.direct import Siblings
 from operator_app.exchange.outbound.edits import notice_edits
+from operator_app.exchange.outbound.public_ids import PublicIds
+from operator_app.exchange.restores import guard
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.exchange.workers.worker import QueueWorker
@@ -41,6 +43,7 @@ from operator_app.store.health import Role
 from operator_app.store.messages import AttemptResult, Message, NewMessage, outbox_queue
 from operator_app.store.notes import SYSTEM
 from operator_app.store.objects import KnownObject
+from operator_app.store.replay import Replay
 
 
 class Published(Struct, gc=False):
@@ -73,12 +76,17 @@ class ChangeWorker(QueueWorker[Published]):
     def step(self) -> float:
         return super().step()
 
+    def admit(self, after_failure: bool) -> None:
+        guard.admit(self.runtime, after_failure)
+
     def check(self) -> None:
         self.runtime.setup().system.check()
 
     def work(self, group: Group[Published]) -> None:
         busy = group.lock({each.id: [(each.type, each.subject)] for each in group.messages})
-        publisher = Publisher(self.runtime, self.runtime.setup(), group.messages)
+        setup = self.runtime.setup()
+        guard.require_admitted(self.runtime, setup)
+        publisher = Publisher(self.runtime, setup, group.messages)
         self._siblings = publisher.siblings
         for message in group:
             if (message.type, message.subject) in busy or publisher.is_being_written(message):
@@ -140,15 +148,20 @@ class Publisher:
         self._now = runtime.clock.now()
         self._time = datetime.fromtimestamp(self._now, UTC).isoformat(timespec="milliseconds")
         self._objects = self._store.objects.find((each.type, each.subject) for each in messages)
-        self._aliases = self._store.objects.aliases(each.object or 0 for each in messages)
         exchanged = [known.row or 0 for known in self._objects.values() if known.source]
         self._bases: dict[int, bytes | None] = {**self._store.bases.read(exchanged)}
         self._contents = self._read_contents(messages)
+        self._stale = Replay(self._store).being_put_back(exchanged) if exchanged else {}
+        self._public_ids = PublicIds(self._store, setup)
+        self._public_ids.assign([(each.type, each.subject) for each in messages])
+        self._aliases = self._store.objects.aliases(each.object or 0 for each in messages)
         self._referred: dict[Ref, tuple[list[envelope.Alias], bool]] = {}
 
     def is_being_written(self, message: Message) -> bool:
         """Then the change may be the echo of half a write."""
         known = self._objects[message.type, message.subject]
+        if self._stale.get(known.row or 0) == State.PENDING:
+            return True
         return bool(known.attempted) and self._store.objects.is_being_applied(known.row or 0)
 
     def publish(self, message: Message) -> Published | Problem:
@@ -157,6 +170,8 @@ class Publisher:
         if not self._has_route(message.type):
             return NO_ROUTE.problem()
         known = self._objects[message.type, message.subject]
+        if known.row in self._stale:  # putting it back will notice any edit, and have that sent
+            return NOTHING_NEW.problem()
         content, deleted = self._content_of(known, message)
         held = self._base_of(known) if content is None and is_hidden(known) else content
         deleted &= held is content
@@ -182,14 +197,14 @@ class Publisher:
             version, source, repeats = str(news.version), self._node, None
         field_versions = news.for_envelope(draft.made)
         sent_along = self._describe_references(draft.references)
-        aliases = self._aliases.get(known.row or 0)
+        subject, aliases = self._public_ids.split(known.ref, self._aliases.get(known.row or 0, []))
         body = codec.encode(
             Envelope(
                 specversion="1.0",
                 id=id,
                 source=self._node,
                 type=self._setup.types.remote_name(message.type),
-                subject=message.subject,
+                subject=subject,
                 time=self._time,
                 partitionkey=draft.partitionkey,
                 recipient=draft.recipient,
@@ -264,7 +279,11 @@ class Publisher:
                 or envelope.is_older(message.version, known.version)
             ) and self._has_route(message.type):
                 wanted.add(known.ref)
-        return dict.fromkeys(wanted) | dict(self._setup.system.read(wanted)) if wanted else {}
+        if not wanted:
+            return {}
+        contents = dict.fromkeys(wanted) | dict(self._setup.system.read(wanted))
+        self._setup.system.verify()  # or values from its backup would pass for edits
+        return contents
 
     def _content_of(self, known: KnownObject, message: Message) -> tuple[bytes | None, bool]:
         """The object as it is now, and whether it counts as deleted."""
@@ -322,7 +341,8 @@ class Publisher:
         self._look_up(set(refs) - self._referred.keys())
         for reference, ref in zip(references, refs, strict=True):
             reference["$type"] = types.remote_name(ref[0])
-            if aliases := self._referred[ref][0]:
+            reference["$id"], aliases = self._public_ids.split(ref, self._referred[ref][0])
+            if aliases:
                 reference[ALIASES] = aliases
             if not types.is_sent(ref[0]):
                 reference[UNEXCHANGED] = True
@@ -331,13 +351,15 @@ class Publisher:
     def _look_up(self, refs: set[Ref]) -> None:
         if not refs:
             return
+        self._public_ids.assign(refs)
         objects, system = self._store.objects.find(refs), self._setup.system
         aliases = self._store.objects.aliases(known.row or 0 for known in objects.values())
         found, never_exchanged = {}, set()
         for ref in refs:
             known = objects.get(ref)
             found[ref] = aliases.get(known.row or 0, []) if known else []
-            if not (found[ref] or (known and known.source)) and self._setup.types.is_sent(ref[0]):
+            is_linked = any(alias[0] != self._node for alias in found[ref])
+            if not (is_linked or (known and known.source)) and self._setup.types.is_sent(ref[0]):
                 never_exchanged.add(ref)
         to_send = system.existing(never_exchanged) if never_exchanged else set()
         self._referred |= {ref: (found[ref], ref in to_send) for ref in refs}

@@ -53,6 +53,15 @@ class Setup(NamedTuple):
         )
 
 
+class Admission:
+    """Which system a node's cycles were last let work with, and until when; see `guard`."""
+
+    def __init__(self) -> None:
+        self.mutex = threading.Lock()
+        self.system: System | None = None
+        self.until = 0.0
+
+
 class Runtime:
     """One node's settings, system, channels and threads' meeting points.
 
@@ -69,6 +78,7 @@ class Runtime:
         self.wakeups = Wakeups()
         self.service = ServiceDesk(store, self.channel, self.wakeups)
         self.object_locks = ObjectLocks()
+        self.admission = Admission()
         self.groups: set[Group[Any]] = set()  # in work now
         self.sole_workers: dict[str, tuple[str, float]] = {}  # by queue: a thread, since when
         self.progress = 0  # grows with all work that may lead to more

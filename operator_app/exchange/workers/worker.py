@@ -50,6 +50,9 @@ class QueueWorker(Cycle, Generic[Effect]):
     def check(self) -> None:
         """Raises Trouble unless what the work depends on is there."""
 
+    def admit(self, after_failure: bool) -> None:
+        """Raises Trouble while no work may begin."""
+
     def keep(self, effects: Sequence[Effect]) -> Callable[[], None] | None:
         """Stores what goes with the results; see Group."""
         return None
@@ -97,6 +100,11 @@ class QueueWorker(Cycle, Generic[Effect]):
         if self._would_only_slow_another():
             return GROUP_SECONDS
         failures = self._breaker.failures
+        try:
+            self.admit(after_failure=bool(failures))
+        except Exception as error:
+            self._breaker.failed(problem_of(error), after=failures)
+            return 0.0
         peek = self.store.claims.peek(self.queue_name)
         claim = peek.ready and self.store.claims.claim(
             self.queue_name, self._owner, 1 if failures else self._size

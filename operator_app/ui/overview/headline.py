@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
+from operator_app.core.causes.restores import SYSTEM_CHANGED, SYSTEM_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
 from operator_app.core.filters import Filter
 from operator_app.core.registry import COMPONENTS, REMEDIES
@@ -106,6 +107,8 @@ class Headline(QFrame):
         go, part, at = self._shell.go, alert.about, alert.local_node
         if alert.problem.code == causes.NODE_REMOVED.code:
             return tr("Show"), partial(go, "messages", Filter(local_node=at, states=OPEN))
+        if alert.problem.code in (SYSTEM_RESTORED.code, SYSTEM_CHANGED.code):
+            return tr("Open Upkeep"), partial(go, "upkeep")
         if remedy := REMEDIES.get(alert.problem.code):
             return translate(remedy.title), partial(go, remedy.page, None, at)
         if page := _PAGE_OF_CAUSE.get(alert.problem.code):

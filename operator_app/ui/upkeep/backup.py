@@ -44,14 +44,15 @@ def ask_to_restore(shell: Shell) -> None:
         shell.pulse.stop()
         shell.tasks.run_long(shell, tr("Restoring"), lambda _: work(file), done, may_cancel=False)
 
-    choose_backup(shell, restore)
+    choose_backup(shell, shell.node.home.path, restore)
 
 
-def choose_backup(parent: QWidget, then: Callable[[Path], object]) -> None:
+def choose_backup(parent: QWidget, home: Path | None, then: Callable[[Path], object]) -> None:
     def ask(file: Path) -> None:
+        other = backup.of_another_node(home, file)
         confirm(
             parent,
-            tr("Restore the home from {file}?", file=file.name),
+            title_of(other) if other else tr("Restore the home from {file}?", file=file.name),
             tr(
                 "The exchange stops, and the queues, the ID map and the settings go back to the "
                 "time of the backup. The present database is kept in the home's folder “backups”."

@@ -1,15 +1,18 @@
-"""Confirming a copied or restored home, “Send again” and “Apply again since”."""
+"""The questions after a restore of a home or a system, “Send again” and “Apply again since”."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QRadioButton
 
+from operator_app.core.causes.restores import SYSTEM_CHANGED, SYSTEM_RESTORED
 from operator_app.core.causes.upkeep import HOME_RESTORED
+from operator_app.core.identity import Answer
 from operator_app.core.problems import Problem
-from operator_app.operations import engine, recovery
+from operator_app.operations import recovery
+from operator_app.operations.bulk import Progress
 from operator_app.operations.node import Node
+from operator_app.operations.recovery import Question
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.formats import Look, number
 from operator_app.ui.nodes import (
@@ -18,17 +21,23 @@ from operator_app.ui.nodes import (
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import title_of, tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import STRETCH, Banner, Label, row
+from operator_app.ui.widgets import STRETCH, Banner, Label, column, row
 
 _WARNING = Look("alert", Tone.WARNING)
 _WIDTH = 540
+_INDENT = 24  # of a radio button's caption
 
 
 def ask_to_confirm(shell: Shell) -> None:
-    shell.tasks.run(shell, lambda: recovery.doubt(shell.node), lambda it: _confirm(shell, it))
+    shell.tasks.run(
+        shell,
+        lambda: (recovery.doubt(shell.node), recovery.may_reuse_ids(shell.node)),
+        lambda found: _confirm(shell, *found),
+    )
 
 
-def _confirm(shell: Shell, doubt: Problem | None) -> None:
+def _confirm(shell: Shell, doubt: Problem | None, may_reuse_ids: bool) -> None:
+    home = shell.node
     dialog = Dialog(
         shell,
         tr("Let this home exchange?"),
@@ -41,22 +50,88 @@ def _confirm(shell: Shell, doubt: Problem | None) -> None:
     )
     again = QCheckBox(tr("Send every object again"))
     again.setChecked(doubt is not None and doubt.code == HOME_RESTORED.code)
+    intact = QCheckBox(tr("I am sure that the SQL database was not restored as well"))
     dialog.body.addWidget(again)
+    dialog.body.addWidget(intact)
+    intact.setVisible(may_reuse_ids)
+
+    def start(news: list[Problem]) -> None:
+        shell.toast("\n".join(map(title_of, news)))
+        shell.start_engine()
+        shell.refresh()
 
     def confirm() -> None:
-        sends = again.isChecked()
+        sends, is_intact = again.isChecked(), intact.isChecked()
 
-        def done(_: Problem) -> None:
-            shell.start_engine()
-            if sends:
-                _send_again(shell, shell.node.all_nodes, None)
-            shell.refresh()
+        def work(progress: Progress) -> list[Problem]:
+            """The objects are queued first, so that the engine finds them when it catches up."""
+            confirmed = recovery.confirm(home, is_intact)
+            nodes = home.all_nodes() if sends else []
+            return [recovery.send_again(node, None, progress) for node in nodes] or [confirmed]
 
-        shell.tasks.run(shell, lambda: recovery.confirm(shell.node), done)
+        shell.tasks.run_long(shell, tr("Queueing objects"), work, start)
 
     dialog.add_cancel().setDefault(True)
     dialog.add_button(tr("Confirm and start"), dialog.accept, "danger")
     dialog.accepted.connect(confirm)
+    dialog.open()
+
+
+def ask_about_system(shell: Shell, node: Node) -> None:
+    """For a node that is held, because its system was restored or has another address."""
+    shell.tasks.run(shell, lambda: recovery.question(node), partial(_ask_which, shell, node))
+
+
+def _ask_which(shell: Shell, node: Node, asked: Question | None) -> None:
+    problem = asked.problem if asked else SYSTEM_RESTORED.problem()
+    default = asked.default if asked else Answer.SAME
+    has_moved = problem.code == SYSTEM_CHANGED.code
+    answers = {
+        Answer.SAME: (
+            tr("It is the same database at a new address")
+            if has_moved
+            else tr("It was restored: put back what it has lost"),
+            tr("Objects that it lacks, or holds as they were earlier, are written to it again."),
+        ),
+        Answer.AS_IS: (
+            tr("It is right as it is now"),
+            tr(
+                "Nothing is written to it. Where its values differ, they go to the other nodes "
+                "and replace theirs."
+            ),
+        ),
+        Answer.OTHER: (
+            tr("It is another database"),
+            tr(
+                "The links start afresh. Its objects are matched by their GUIDs and natural keys "
+                "only, and nothing of the earlier database is written to it."
+            ),
+        ),
+    }
+    dialog = Dialog(shell, title_of(problem), tr("What has happened to it?"), _WARNING, _WIDTH)
+    dialog.add_cancel()
+    agree = dialog.add_button(tr("Go ahead"), dialog.accept, "primary")
+    agree.setEnabled(False)
+    choices = {}
+    for answer, (caption, meaning) in answers.items():
+        if answer is Answer.AS_IS and has_moved:
+            continue
+        choices[answer] = choice = QRadioButton(caption)
+        choice.toggled.connect(lambda: agree.setEnabled(True))
+        note = Label(meaning, tone=Tone.MUTED, wrap=True)
+        note.setContentsMargins(_INDENT, 0, 0, 0)
+        dialog.body.addLayout(column(choice, note, spacing=2))
+        choice.setChecked(answer is default)
+
+    def done(action: Problem) -> None:
+        shell.toast(title_of(action))
+        shell.refresh()
+
+    def go_ahead() -> None:
+        answer = next(answer for answer, choice in choices.items() if choice.isChecked())
+        shell.tasks.run(shell, lambda: recovery.go_ahead(node, answer), done)
+
+    dialog.accepted.connect(go_ahead)
     dialog.open()
 
 
@@ -95,16 +170,16 @@ def _ask_what_to_send(shell: Shell, node: Node) -> None:
     dialog.body.addWidget(gaps)
     dialog.add_cancel()
     dialog.add_button(tr("Send again"), dialog.accept, "primary")
-    dialog.accepted.connect(lambda: _send_again(shell, lambda: [node], chosen()))
+    dialog.accepted.connect(lambda: _send_again(shell, node, chosen()))
     dialog.open()
 
 
-def _send_again(shell: Shell, nodes: Callable[[], list[Node]], since: float | None) -> None:
+def _send_again(shell: Shell, node: Node, since: float | None) -> None:
     shell.tasks.run_long(
         shell,
         tr("Queueing objects"),
-        lambda progress: [recovery.send_again(node, since, progress) for node in nodes()],
-        lambda queued: shell.toast("\n".join(map(title_of, queued))),
+        lambda progress: recovery.send_again(node, since, progress),
+        lambda queued: shell.toast(title_of(queued)),
     )
 
 
@@ -118,8 +193,8 @@ def _ask_since(shell: Shell, node: Node) -> None:
         shell,
         tr("Apply again since"),
         tr(
-            "Enter the time of the backup that the local system was restored from. Do this "
-            "before anyone works in that system again. The exchange pauses meanwhile."
+            "Enter the time of the backup that the local system was restored from. What it "
+            "has lost since then is put back. The exchange pauses meanwhile."
         ),
         _WARNING,
         _WIDTH,
@@ -152,19 +227,9 @@ def _ask_since(shell: Shell, node: Node) -> None:
 
 
 def _apply_again(shell: Shell, node: Node, since: float) -> None:
-    was_running = shell.engine.phase is not engine.Phase.STOPPED
-
-    def work() -> Problem:
-        engine.stop(node)
-        return recovery.apply_again(node, since)
-
-    def done(queued: Problem) -> None:
-        shell.toast(title_of(queued))
-        if was_running:
-            shell.start_engine()
-
-    shell.pulse.stop()
-    shell.tasks.run_long(shell, tr("Queueing messages"), lambda _: work(), done, may_cancel=False)
+    shell.tasks.run(
+        shell, lambda: recovery.apply_again(node, since), lambda done: shell.toast(title_of(done))
+    )
 
 
 def _time_field() -> QDateTimeEdit:

@@ -6,7 +6,7 @@ from operator_app.operations import upkeep
 from operator_app.ui.formats import moment, number, relative, size
 from operator_app.ui.page import Page
 from operator_app.ui.shell import Shell
-from operator_app.ui.text import tr
+from operator_app.ui.text import title_of, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.upkeep import backup, catching_up
 from operator_app.ui.upkeep.check_up import CheckUp
@@ -25,17 +25,22 @@ class UpkeepPage(Page):
         self._doubt.buttons.addWidget(
             button(tr("Confirm…"), lambda: catching_up.ask_to_confirm(shell), role="primary")
         )
+        self._held, self._held_node = Banner(), ""
+        self._held.buttons.addWidget(button(tr("Answer…"), self._answer, role="primary"))
         self._last_backup, self._size = Label(role="strong"), Label(role="strong")
         self._schedule, self._retention = _note(), _note()
         cards = row(self._backups(), self._storage(), spacing=12)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)
-        banners = (self._doubt, self._disk, self._backup_failed)
+        banners = (self._doubt, self._held, self._disk, self._backup_failed)
         sheet = column(*banners, cards, CheckUp(shell), self._catching_up(), STRETCH, spacing=12)
         self.body.addWidget(scrolled(sheet), 1)
 
     def refresh(self) -> None:
         self.read(lambda: upkeep.condition(self.node), self._show)
+
+    def _answer(self) -> None:
+        catching_up.ask_about_system(self.shell, self.shell.node.of_node(self._held_node))
 
     def _backups(self) -> Card:
         card, shell = Card(tr("Backups")), self.shell
@@ -69,6 +74,10 @@ class UpkeepPage(Page):
 
     def _show(self, home: upkeep.Condition) -> None:
         self._doubt.tell(home.doubt)
+        self._held_node, why = next(iter(home.held.items()), ("", None))
+        self._held.tell(why)
+        if why and self._held_node:
+            self._held.title.setText(f"{self._held_node}: {title_of(why)}")
         self._disk.tell(home.disk_problem)
         self._backup_failed.tell(home.backup_problem)
         last, settings = home.last_backup, home.settings

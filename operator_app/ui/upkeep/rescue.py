@@ -30,7 +30,7 @@ def rescue(home: Path | None, problem: Problem) -> bool:
 
     dialog.add_button(tr("Quit"), dialog.reject)
     if problem.code in _MENDED_BY_RESTORE:
-        dialog.add_button(tr("Restore…"), lambda: choose_backup(dialog, restore), "primary")
+        dialog.add_button(tr("Restore…"), lambda: choose_backup(dialog, home, restore), "primary")
     else:
         dialog.add_button(tr("Try again"), dialog.accept, "primary")
     return bool(dialog.exec())

@@ -16,6 +16,7 @@ from operator_app.ui.nodes import (
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
+from operator_app.ui.upkeep import catching_up
 from operator_app.ui.widgets import Banner, Card, EmptyState, Label, button
 
 if TYPE_CHECKING:
@@ -104,17 +105,7 @@ class OneCPage(NodePage):
             self.doubts.selectRow(0)
 
     def _go_ahead(self) -> None:
-        confirm(
-            self,
-            tr("Go on exchanging with this base?"),
-            tr(
-                "Do so only if it is the real base and not a copy. What was written into 1C after "
-                "its backup is missing there until it is applied again."
-            ),
-            tr("Go ahead"),
-            lambda: self.act(lambda: operations.go_ahead(self.node)),
-            danger=True,
-        )
+        catching_up.ask_about_system(self.shell, self.node)
 
     def _found(self) -> None:
         for doubt in self.doubts.selected():

@@ -1,0 +1,85 @@
+"""What can happen when a node's system is restored or replaced, or the node is renamed."""
+
+from operator_app.core.problems import Cause, Kind
+
+SYSTEM_RESTORED = Cause(
+    "system_restored",
+    Kind.OUTAGE,
+    "The local system seems to have been restored from a backup: it lacks what was exchanged later",
+    "This node is paused, and its messages wait. Check that the address leads to the right "
+    "database. Then answer on the Upkeep page, or run “exchange-operator system go-ahead”: what "
+    "the system has lost is put back.",
+    may_blame=False,
+)
+SYSTEM_CHANGED = Cause(
+    "system_changed",
+    Kind.OUTAGE,
+    "The local system was {was}, and is {now} now. Is it the same one?",
+    "This node is paused, because its ID map could lead to the wrong objects. Answer on the Upkeep "
+    "page, or run “exchange-operator system go-ahead” with “--same” if the database has only "
+    "moved, or with “--other” if it is another one, such as production after a test.",
+    may_blame=False,
+)
+CATCHING_UP = Cause(
+    "catching_up",
+    Kind.OUTAGE,
+    "The local system is being checked after a restore or a change of its address",
+    "The exchange goes on by itself afterwards.",
+    may_blame=False,
+)
+NOTHING_ASKED = Cause(
+    "nothing_asked", Kind.REFUSAL, "The exchange with the local system is not waiting for an answer"
+)
+ANSWER_NEEDED = Cause(
+    "answer_needed",
+    Kind.REFUSAL,
+    "Only you can tell whether this is the same system or another one",
+    "Add “--same” if the database has only moved, or “--other” if it is another one.",
+)
+OTHER_NODES_BACKUP = Cause(
+    "other_nodes_backup",
+    Kind.REFUSAL,
+    "{file} is a backup of “{theirs}”, but this home is “{ours}”",
+    "Restoring it replaces this home's settings, queues and ID map with those of the other.",
+)
+CANNOT_KEEP_MARK = Cause(
+    "cannot_keep_mark",
+    Kind.NOTICE,
+    "A restore of this database would go unnoticed: the user may not update {table}",
+    "Run the script of “exchange-operator system sql” again, as the database's owner.",
+)
+
+SAME_SYSTEM = Cause(
+    "same_system", Kind.NOTICE, "The operator asked to put back what the local system has lost"
+)
+SYSTEM_AS_IS = Cause(
+    "system_as_is", Kind.NOTICE, "The operator asked to take the local system as it is now"
+)
+OTHER_SYSTEM = Cause(
+    "other_system",
+    Kind.NOTICE,
+    "The operator said that the local system is another one: its links start afresh",
+    "To fill it, have the other nodes send every object again.",
+)
+PUT_BACK = Cause(
+    "put_back",
+    Kind.NOTICE,
+    "The local system is being put right. Objects to put back: {objects}. Messages to apply "
+    "again: {messages}",
+)
+NOT_PUT_BACK = Cause(
+    "not_put_back",
+    Kind.NOTICE,
+    "Objects that the local system has lost, and of which the home has no copy: {count}",
+    "Have the other nodes send every object again.",
+)
+CAUGHT_UP = Cause(
+    "caught_up",
+    Kind.NOTICE,
+    "The restored home has caught up with the local system. Objects that had changed: {count}",
+)
+NODE_RENAMED = Cause(
+    "node_renamed",
+    Kind.NOTICE,
+    "The node “{old}” is called “{new}” now, and keeps its links",
+)

@@ -1,0 +1,221 @@
+"""Lets a restored home catch up with a system that has gone on without it.
+
+What differs from the home's bases may be a user's edit, or what the home itself applied and has
+forgotten. So it is sent as an edit dated at the backup, which any later edit elsewhere outranks.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from operator_app.core.batches import batched
+from operator_app.core.causes.restores import CAUGHT_UP
+from operator_app.core.envelope import Alias, is_older, parse_version
+from operator_app.core.identity import Origin, Survey, is_above
+from operator_app.core.problems import Problem
+from operator_app.core.references import Ref
+from operator_app.core.system import Change
+from operator_app.exchange.merge.field_versions import HIGHEST, NEVER_SET, FieldVersion
+from operator_app.exchange.merge.state import ObjectState, digest_of
+from operator_app.exchange.workers.runtime import Setup
+from operator_app.store import Store, binding
+from operator_app.store.binding import LostSpan, SpentIds
+from operator_app.store.notes import SYSTEM
+from operator_app.store.objects import KnownObject
+from operator_app.store.relinking import PAGE, Relinking
+
+BACKUP_TAKES = 3600.0  # seconds by which a backup's content may be older than its time
+PULL_TAKES = 60.0  # seconds within which a running exchange hears of a new row
+
+
+class CatchUp:
+    def __init__(self, store: Store, setup: Setup, lost: LostSpan) -> None:
+        self._store = store
+        self._setup = setup
+        self._lost = lost
+        self._node = setup.settings.node
+        self._relinking = Relinking(store, self._node, setup.types.remote_name)
+        self._applied: dict[Ref, dict[str, str | None]] = {}  # each sender's last version
+        self._senders: dict[str, set[str]] = {}  # by type
+
+    def run(self) -> None:
+        """Each step can be repeated after a crash."""
+        store, system = self._store, self._setup.system
+        if not system.in_home:
+            self._survey = system.survey()
+            links = self._recall()
+            if not self._lost.is_linked:
+                self._link(links)
+            count = sum(map(self._notice, self._relinking.pages()))
+            store.journal.write(CAUGHT_UP.problem(count=count), SYSTEM)
+            system.accept()
+        binding.update(store, lost=None)
+
+    def _recall(self) -> dict[Alias, Ref]:
+        links: dict[Alias, Ref] = {}
+        for trace in self._setup.system.recall(self._lost.since - BACKUP_TAKES):
+            links |= dict.fromkeys(trace.origin.links, trace.ref)
+            self._note_applied(trace.ref, trace.origin)
+        return links
+
+    def _note_applied(self, ref: Ref, origin: Origin) -> None:
+        if origin.sender not in ("", self._node):
+            versions = self._applied.setdefault(ref, {})
+            last = versions.pop(origin.sender, None)
+            versions[origin.sender] = last if is_older(origin.version, last) else origin.version
+
+    def _link(self, links: dict[Alias, Ref]) -> None:
+        store, objects = self._store, self._store.objects
+        created = self._created_meanwhile()
+        own = {alias: ref for alias, ref in links.items() if alias[0] == self._node}
+        with store.write():
+            self._follow_moves(own)
+            # A link that the backup has may be the operator's correction, unless it is our own.
+            links = {a: ref for a, ref in links.items() if a in own or not objects.linked([a])}
+            rows = objects.mark_present({*links.values(), *self._applied})
+            objects.link({alias: rows[ref] for alias, ref in links.items()}, replace=True)
+            store.changes.register(Change(*ref) for ref in created)
+            if own and not binding.read(store.notes).spent:
+                binding.update(store, spent=SpentIds())
+            spend_ids(store, self._setup, self._survey, is_mended=False)
+            binding.update(store, lost=replace(self._lost, is_linked=True))
+
+    def _created_meanwhile(self) -> list[Ref]:
+        """Rows that users made in the lost span, where the ids tell. They may have been sent."""
+        highest, types = self._lost.highest, self._setup.types
+        return [
+            (type, id)
+            for type in filter(types.is_sent, highest)
+            for id in self._setup.system.ids(type)
+            if is_above(highest, (type, id)) and not is_above(self._survey.highest, (type, id))
+        ]
+
+    def _follow_moves(self, own: dict[Alias, Ref]) -> None:
+        """In the lost span the system was put right after a restore of its own, with new ids."""
+        objects, relinking = self._store.objects, self._relinking
+        linked = objects.linked(own)
+        held = {alias: linked.get(alias, (ref[0], alias[2])) for alias, ref in own.items()}
+        known = objects.find([*held.values(), *own.values()])
+        public = relinking.public_aliases(known.values())
+        moves = {
+            held[alias]: ref
+            for alias, ref in own.items()
+            if held[alias] != ref and public.get(held[alias]) == alias
+        }
+        in_the_way = {
+            ref
+            for alias, ref in own.items()
+            if ref in known and public[ref] != alias
+            if known[ref].source or ref in moves.values()
+        }
+        relinking.detach([known[ref] for ref in {*moves, *in_the_way}])
+        relinking.attach({known[old].row or 0: new[1] for old, new in moves.items()})
+
+    def _notice(self, page: list[KnownObject]) -> int:
+        """Takes in how the system's objects differ from their bases; counts those that do."""
+        store, setup = self._store, self._setup
+        waiting = self._relinking.with_open_changes([known.row or 0 for known in page])
+        page = [
+            known
+            for known in page
+            if known.present and not known.attempted
+            if known.ref in self._applied
+            or (setup.types.is_sent(known.type) and (known.source or known.row in waiting))
+        ]
+        contents = setup.system.read([known.ref for known in page])
+        bases = store.bases.read([known.row or 0 for known in page])
+        changed, new_bases, links = [], {}, {}
+        for known in page:
+            content, row = contents.get(known.ref), known.row or 0
+            if isinstance(content, Problem) or digest_of(content) == known.digest:
+                continue
+            if content is None and not (known.source or known.ref in self._applied):
+                continue
+            if content and not known.source and (alias := self._origin_in(known, content)):
+                links[alias] = row
+            after, new_bases[row] = self._noticed(known, bases.get(row), content)
+            changed.append(after)
+        with store.write():
+            store.objects.save(changed)
+            store.objects.link(links)
+            store.bases.write(new_bases)
+            news = [Change(*known.ref, bool(known.deleted)) for known in changed if known.unsent]
+            store.changes.register(news, noticed=True)
+        return len(changed)
+
+    def _noticed(
+        self, known: KnownObject, base: bytes | None, content: bytes | None
+    ) -> tuple[KnownObject, bytes | None]:
+        """The object as it is to be stored, and its base."""
+        now, applied = int(self._store.clock.now() * 1000), self._applied.get(known.ref, {})
+        after = replace(known, digest=digest_of(content), merged=True)
+        after.source = known.source or self._node
+        for sender, version in applied.items():
+            if not is_older(version, than=after.version):
+                after.version, after.source = version, sender
+        state = ObjectState(self._setup, known, base, content, now)
+        if not state.is_sent:
+            return replace(after, deleted=content is None, field_versions=None), None
+        heard = NEVER_SET
+        for sender, version in applied.items():
+            if (number := parse_version(version)) is not None and 0 <= number < HIGHEST:
+                heard = heard.having_seen(FieldVersion(int(number), sender))
+        # Between two nodes of this home, the side that a user is known to have edited wins.
+        is_edited = known.ref in self._survey.edits
+        edited = int(self._lost.since * 1000) + (2 if is_edited else not applied)
+        before = dict(state.versions)
+        state.notice(max([now, *(number + 1 for _, number in heard.seen)]))
+        for name, noticed in state.versions.items():
+            if noticed not in (before.get(name), NEVER_SET):
+                state.versions[name] = replace(noticed.having_seen(heard), edited=edited)
+        after.deleted, after.unsent = not state.exists, state.unsent
+        after.field_versions = state.stored_versions()
+        return after, content or base
+
+    def _origin_in(self, known: KnownObject, content: bytes) -> Alias | None:
+        """The sender's id that the object carries, if only one node can have sent it."""
+        if not (id := self._setup.system.sender_id_in(known.type, content)):
+            return None
+        if known.type not in self._senders:
+            settings = self._setup.settings
+            siblings = {settings.of_node(name).node for name in settings.siblings}
+            self._senders[known.type] = self._relinking.senders_of(known.type) or siblings
+        senders = self._senders[known.type]
+        type = self._setup.types.remote_name(known.type)
+        return (next(iter(senders)), type, id) if len(senders) == 1 else None
+
+
+def spend_ids(store: Store, setup: Setup, survey: Survey, is_mended: bool) -> None:
+    """Keeps a restored system's new rows from passing for older ones with the same ids.
+
+    A home that has lost nothing knows all of those. A restored one does not, and has to take
+    every id above the system's highest for one that other nodes may know.
+    """
+    state = binding.read(store.notes)
+    lost, before = state.lost, state.spent.above if state.spent else {}
+    last = lost and lost.last_mark
+    is_set_back = is_mended or not (last and (survey.counter or 0) >= last.counter)
+    is_vouched_for = lost and lost.is_system_intact and not is_mended
+    if lost is None or lost.is_linked or is_vouched_for or not is_set_back:
+        if is_mended:
+            binding.update(store, spent=SpentIds(above=before))
+        return
+    last_seen = last.at if last else survey.since + PULL_TAKES
+    survivors = [
+        ref
+        for ref, first_edit in survey.edits.items()
+        if is_above(survey.highest, ref) and not is_above(before, ref)
+        if first_edit is not None and first_edit <= last_seen
+    ]
+    _pin(store, setup, survivors)
+    above = before | {type: min(id, before.get(type, id)) for type, id in survey.highest.items()}
+    if above or is_mended:
+        binding.update(store, spent=SpentIds(above=above))
+
+
+def _pin(store: Store, setup: Setup, refs: Iterable[Ref]) -> None:
+    relinking = Relinking(store, setup.settings.node, setup.types.remote_name)
+    for batch in batched(refs, PAGE):
+        store.changes.register(Change(*ref) for ref in batch)
+        known = store.objects.find(batch)
+        relinking.pin([known[ref] for ref in batch])

@@ -1,0 +1,235 @@
+"""Puts right a system that was set back in time, from what the home holds.
+
+An object that is sent has a base, its last content, and is put back from that. Any other gets its
+messages again. Nothing of this is an edit, so the other nodes hear nothing of it.
+"""
+
+import uuid
+from collections.abc import Iterator
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from operator_app.core import codec, envelope
+from operator_app.core.causes.restores import NOT_PUT_BACK, PUT_BACK
+from operator_app.core.conflicts import EXISTS, ConflictKind
+from operator_app.core.envelope import Alias, Envelope
+from operator_app.core.identity import PUT_BACK_STATE, Answer, is_above
+from operator_app.core.problems import Problem
+from operator_app.core.references import NODE, Ref, find_references
+from operator_app.core.states import Queue
+from operator_app.core.system import Change
+from operator_app.core.values import same
+from operator_app.exchange.merge import field_versions
+from operator_app.exchange.merge.field_versions import NEVER_SET
+from operator_app.exchange.merge.state import Data, ObjectState, digest_of
+from operator_app.exchange.restores.catch_up import spend_ids
+from operator_app.exchange.workers.runtime import Setup
+from operator_app.store import Store, binding
+from operator_app.store.binding import Decision
+from operator_app.store.messages import NewMessage
+from operator_app.store.notes import SYSTEM
+from operator_app.store.objects import KnownObject
+from operator_app.store.relinking import Relinking
+from operator_app.store.replay import Applied, Replay
+
+EXCHANGE = "exchange"  # in a conflict, the side of a value that this node had before the restore
+
+
+class _Stale(Struct):
+    """An object that the system does not have as the home last saw it."""
+
+    known: KnownObject
+    content: bytes | None  # as the system has it
+    is_lost: bool  # the system has no trace of it, or has given its id to another
+    is_edited: bool  # a user may have changed it since the restore
+
+
+class PutBack:
+    def __init__(self, store: Store, setup: Setup, decision: Decision) -> None:
+        self._store = store
+        self._setup = setup
+        self._decision = decision
+        self._node = setup.settings.node
+        self._relinking = Relinking(store, self._node, setup.types.remote_name)
+        self._replay = Replay(store)
+        self._survey = setup.system.survey()
+        self._since = self._survey.since if decision.since is None else decision.since
+        self._is_home_restored = binding.read(store.notes).lost is not None
+        mark = binding.read_mark(store.notes)
+        self._last_seen = mark.at if mark else 0.0
+
+    def run(self) -> None:
+        """Reads the whole system first, and then changes the home in one transaction."""
+        store, system = self._store, self._setup.system
+        stale = [each for page in self._relinking.pages() for each in self._compare(page)]
+        lost = [each.known for each in stale if each.is_lost]
+        keep_ids = {known.ref for known in lost if system.accepts_id(*known.ref)}
+        with store.write():
+            self._public = self._relinking.public_aliases([each.known for each in stale])
+            self._lost = {known.ref for known in lost}
+            if self._decision.answer is Answer.SAME:
+                self._mend(stale)
+            else:
+                self._take_as_is(stale)
+            store.bases.write({known.row or 0: None for known in lost})
+            self._relinking.detach(lost, keep_ids)
+            spend_ids(store, self._setup, self._survey, is_mended=True)
+            binding.update(store, decision=replace(self._decision, is_stored=True))
+
+    def _compare(self, page: list[KnownObject]) -> Iterator[_Stale]:
+        system, survey = self._setup.system, self._survey
+        page = [it for it in page if it.present and not it.attempted and system.stores(it.type)]
+        page = [known for known in page if system.can_look_up(known.type)]
+        contents = system.read([known.ref for known in page])
+        marked = system.existing([known.ref for known in page if known.ref not in contents])
+        waiting = self._store.changes.unsent(page)
+        for known in page:
+            ref, content = known.ref, contents.get(known.ref)
+            if isinstance(content, Problem) or (self._is_home_restored and not known.source):
+                continue
+            is_absent = content is None and ref not in marked
+            is_as_seen = digest_of(content) == known.digest
+            is_reused = self._may_be_reused(ref) and (is_absent or not is_as_seen)
+            if is_reused or (is_absent and not is_as_seen and ref not in survey.edits):
+                yield _Stale(known, None, is_lost=True, is_edited=False)
+            elif not (is_as_seen or is_absent) and known.source:
+                yield _Stale(known, content, False, ref in survey.edits or ref in waiting)
+
+    def _may_be_reused(self, ref: Ref) -> bool:
+        """Whether the system had not yet counted up to this id when it was backed up."""
+        first_edit = self._survey.edits.get(ref)
+        was_there = first_edit is not None and first_edit <= self._last_seen
+        return is_above(self._survey.highest, ref) and not was_there
+
+    def _take_as_is(self, stale: list[_Stale]) -> None:
+        is_sent = self._setup.types.is_sent
+        self._store.changes.register(
+            Change(*each.known.ref, each.content is None)
+            for each in stale
+            if not each.is_lost and is_sent(each.known.type)
+        )
+
+    def _mend(self, stale: list[_Stale]) -> None:
+        store, is_sent = self._store, self._setup.types.is_sent
+        applied = [it for it in self._replay.applied_since(self._since) if it.sender != self._node]
+        self._written = {each.object for each in applied}
+        bases = store.bases.read([each.known.row or 0 for each in stale])
+        messages, replayed, missing = [], set(), 0
+        for each in stale:
+            known = each.known
+            base = bases.get(known.row or 0) if is_sent(known.type) else None
+            if each.is_lost and known.deleted:
+                continue
+            if base or known.deleted:
+                messages += self._put_back(each, base)
+            elif known.row in self._written:
+                self._reopen(each)
+                replayed.add(known.row)
+            else:
+                missing += each.is_lost
+        again = [each for each in applied if self._goes_again(each, replayed)]
+        # A handler may add to what is there, so it must not find the result of that in place.
+        awaits_replay = bool(messages) and not all(each.whole for each in again)
+        self._replay.apply_again([each.id for each in again])
+        self._replay.add_ahead(messages, held=awaits_replay)
+        binding.update(store, awaits_replay=awaits_replay)
+        store.journal.write(PUT_BACK.problem(objects=len(messages), messages=len(again)), SYSTEM)
+        if missing:
+            store.journal.write(NOT_PUT_BACK.problem(count=missing), SYSTEM)
+
+    def _goes_again(self, message: Applied, replayed: set[int | None]) -> bool:
+        """A handler's other work is repeated only where it is known to be lost."""
+        is_known = self._setup.system.is_transactional or self._decision.since is not None
+        has_handler = self._setup.handlers.inbound(message.type) is not None
+        return message.object in replayed or (is_known and has_handler)
+
+    def _reopen(self, stale: _Stale) -> None:
+        """Makes an object take its messages' values once more."""
+        known = replace(stale.known, digest=None)
+        if stale.is_lost:
+            known.version, known.field_versions, known.source = None, None, ""
+        else:
+            state = ObjectState(self._setup, known, None, stale.content, 0)
+            if all(it.inferred or it == NEVER_SET for it in state.versions.values()):
+                # Each of such a sender's messages may name other fields, so none is outdated.
+                known.version, known.field_versions = None, state.stored_versions()
+        self._store.objects.save([known])
+
+    def _put_back(self, stale: _Stale, base: bytes | None) -> list[NewMessage]:
+        """Notes the object as the system has it, under the versions of what it should have."""
+        known = stale.known
+        state = ObjectState(self._setup, known, None, base, 0)
+        wanted = None if known.deleted else dict(state.values)
+        versions = state.stored_versions()
+        seen = None if stale.content is None else codec.decode(stale.content)
+        if stale.is_edited:
+            if wanted is None or seen is None:
+                if not self._contests(state, known, EXISTS, seen, wanted):
+                    return []
+            else:
+                self._spare_edits(state, known, seen, wanted)
+        if not stale.is_lost:
+            content = None if seen is None else codec.encode(seen)
+            is_spared = wanted is not None and len(wanted) < len(state.values)
+            digest = digest_of(content if is_spared else stale.content)
+            after = replace(known, digest=digest, deleted=seen is None, merged=True)
+            after.field_versions = versions
+            self._store.objects.save([after])
+            self._store.bases.write({known.row or 0: content})
+        return [self._message(known, wanted, versions)]
+
+    def _spare_edits(
+        self, state: ObjectState, known: KnownObject, seen: Data, wanted: Data
+    ) -> None:
+        """A user's edit is left alone, and stays a difference from the base, to be sent."""
+        for name in [name for name in wanted if not same(wanted[name], seen.get(name))]:
+            if not self._contests(state, known, name, seen.get(name), wanted[name]):
+                seen[name] = wanted.pop(name)
+
+    def _contests(
+        self, state: ObjectState, known: KnownObject, name: str, found: object, wanted: object
+    ) -> bool:
+        """Whether a field changed in the lost span. Its value here may be old or a new edit."""
+        row = known.row or 0
+        heard = self._replay.versions_before(row, self._since) if row in self._written else None
+        for key, version in state.versions.items():
+            number, by = version.user_edit
+            is_late = heard is not None and by != self._node and number > heard.get(by, 0)
+            is_of_field = name == (key if isinstance(key, str) else key[0])
+            if is_of_field and by and (is_late or version.number >= self._since * 1000):
+                other = EXCHANGE if by == self._node else by
+                state.record(ConflictKind.BOTH_EDITED, name, other, found, wanted, version, False)
+                conflict = replace(state.conflicts.pop(), token=uuid.uuid4().bytes)
+                conflict.our_version = field_versions.of_new_object(NEVER_SET)
+                conflict.our_node = ""
+                self._store.conflicts.add(row, known.type, conflict)
+                return True
+        return False
+
+    def _message(self, known: KnownObject, data: Data | None, versions: str | None) -> NewMessage:
+        for reference in find_references(data):
+            if (ref := (reference["$type"], reference["$id"])) in self._lost:
+                reference[NODE], reference["$type"], reference["$id"] = self._public[ref]
+        alias: Alias = self._public[known.ref]
+        body = Envelope(
+            specversion="1.0",
+            id=str(uuid.uuid4()),
+            source=alias[0],
+            type=alias[1],
+            subject=alias[2],
+            deleted=data is None,
+            fieldversions=versions,
+            data=Raw(envelope.NO_DATA if data is None else codec.encode(data)),
+        )
+        return NewMessage(
+            queue=Queue.INBOX,
+            sender=alias[0],
+            type=known.type,
+            subject=alias[2],
+            whole=True,
+            deleted=data is None,
+            object=known.row,
+            body=codec.encode(body),
+            meta=PUT_BACK_STATE,
+        )

@@ -1,0 +1,109 @@
+"""Notes on which system a node's ID map belongs to, and on what a restore has left to do."""
+
+import uuid
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from operator_app.core import codec
+from operator_app.core.identity import Answer, Mark
+from operator_app.core.problems import Problem
+from operator_app.store import Store
+from operator_app.store.notes import Notes
+
+TOPIC = "binding"
+_T = TypeVar("_T")
+
+
+class Question(Struct):
+    """Why the node is held."""
+
+    problem: Problem
+    default: Answer | None
+
+
+class Decision(Struct):
+    """The operator's answer, until the engine has acted on it."""
+
+    answer: Answer
+    since: float | None = None  # the time of the system's backup, if the operator gave it
+    is_stored: bool = False  # the home's part is done, and the system's mark is left
+
+
+class LostSpan(Struct):
+    """The home was set back, and has yet to catch up with the system."""
+
+    since: float
+    highest: dict[str, int]  # the counted ids at that time
+    last_mark: Mark | None = None  # of the home that was replaced, if that could be read
+    is_system_intact: bool = False  # the operator's word
+    is_linked: bool = False  # the first of the two steps is done
+
+
+class SpentIds(Struct):
+    """Other nodes may know some local ids as other objects. Those go out with `tag` added."""
+
+    tag: str = field(default_factory=lambda: uuid.uuid4().hex[:4])
+    above: dict[str, int] = field(default_factory=dict)  # by type; besides those that are linked
+
+
+class Binding(Struct, omit_defaults=True):
+    address: str | None = None  # of the system; None until the node has first worked
+    question: Question | None = None
+    decision: Decision | None = None
+    lost: LostSpan | None = None
+    spent: SpentIds | None = None
+    awaits_replay: bool = False  # objects are put back once older messages have been applied again
+    former_names: tuple[str, ...] = ()
+
+    @property
+    def is_settled(self) -> bool:
+        """False while the ID map cannot be trusted."""
+        return not (self.question or self.decision or self.lost)
+
+
+def read(notes: Notes) -> Binding:
+    return _get(notes, "state", Binding) or Binding()
+
+
+def update(store: Store, **changes: Any) -> None:
+    with store.write():
+        write(store.notes, msgspec.structs.replace(read(store.notes), **changes))
+
+
+def write(notes: Notes, binding: Binding) -> None:
+    notes.put(TOPIC, {"state": codec.encode_text(binding)})
+
+
+def read_mark(notes: Notes) -> Mark | None:
+    return _get(notes, "mark", Mark)
+
+
+def write_mark(notes: Notes, mark: Mark | None) -> None:
+    notes.put(TOPIC, {"mark": codec.encode_text(mark) if mark else None})
+
+
+def note_restored(notes: Notes, since: float, replaced: Mapping[str, str]) -> None:
+    """`replaced` is this topic as the home had it before the restore, if that could be read."""
+    binding, mark = read(notes), read_mark(notes)
+    later = msgspec.json.decode(replaced.get("state", "{}"), type=Binding)
+    last = msgspec.json.decode(replaced.get("mark", "null"), type=Mark | None)
+    if later.lost and not later.lost.is_linked:  # it had been restored itself, and knew no more
+        last = later.lost.last_mark
+    if last and mark and last.key != mark.key:
+        last = None
+    if last and not mark:
+        mark = Mark(last.key, 0, since, last.highest_at_first, last.highest_at_first)
+        write_mark(notes, mark)
+    lost = binding.lost or LostSpan(since, mark.highest if mark else {})
+    binding.lost = LostSpan(lost.since, lost.highest, last)
+    binding.spent = later.spent or binding.spent
+    binding.question = None
+    write(notes, binding)
+
+
+def _get(notes: Notes, name: str, type: type[_T]) -> _T | None:
+    saved = notes.get(TOPIC, name)
+    return msgspec.json.decode(saved, type=type) if saved else None

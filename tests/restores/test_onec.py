@@ -1,0 +1,121 @@
+"""Restores of a 1C base, and of a home that writes to one."""
+
+import os
+
+import pytest
+
+from operator_app.connectors.sql.operations import install
+from operator_app.operations import recovery
+from tests.support.restores import SCHEMA, dump
+
+ORDER, ORDERS = "Document.ЗаказКлиента", "Document_ЗаказКлиента"
+NOTE = "Комментарий"
+
+
+def notes_in(onec):
+    return sorted(order[NOTE] for order in onec.all(ORDERS))
+
+
+def notes_at(home):
+    return sorted(data[NOTE] for data in home.records().values())
+
+
+@pytest.fixture
+def site(homes):
+    return homes.add("site")
+
+
+@pytest.mark.parametrize("plan", [{}, {"exchange_plan": "", "exchange_node": ""}])
+def test_a_restored_base_is_held_and_then_put_right(homes, onec, site, plan):
+    erp = homes.add("erp", system=onec.settings(types=[ORDER]) | plan)
+    site.save(ORDER, "0", {NOTE: "old"})
+    homes.exchange()
+    saved = onec.backup()
+    site.save(ORDER, "0", site.records()[ORDER, "0"] | {NOTE: "edited"})
+    site.save(ORDER, "1", {NOTE: "lost", "Posted": True})
+    homes.exchange()
+    before = {it["Ref_Key"]: (it["Number"], it["Posted"]) for it in onec.all(ORDERS)}
+
+    onec.restore(saved)
+    site.save(ORDER, "1", site.records()[ORDER, "1"] | {NOTE: "meanwhile"})
+    assert [it["source"] for it in homes.exchange()] == ["site"]
+    assert recovery.held_for(erp.node)
+    assert notes_in(onec) == ["old"]
+
+    recovery.go_ahead(erp.node)
+    homes.exchange()
+    assert notes_in(onec) == notes_at(site) == ["edited", "meanwhile"]
+    assert {it["Ref_Key"]: (it["Number"], it["Posted"]) for it in onec.all(ORDERS)} == before
+    homes.assert_all_is_well()
+
+
+@pytest.mark.parametrize("keeps_keys", [True, False])
+def test_a_restored_home_posts_no_order_twice(homes, onec, site, keeps_keys):
+    onec.keeps_keys = keeps_keys
+    external_ids = {} if keeps_keys else {ORDER: "Number"}
+    erp = homes.add("erp", system=onec.settings(types=[ORDER], external_ids=external_ids))
+    site.save(ORDER, "0", {NOTE: "old"})
+    homes.exchange()
+    restore = homes.back_up(erp)
+    site.save(ORDER, "1", {NOTE: "new", "Posted": True})
+    homes.exchange()
+
+    restore()
+    homes.exchange()
+    assert notes_in(onec) == notes_at(site) == ["new", "old"]
+    assert len(onec.postings) == 1
+    homes.assert_all_is_well()
+
+
+def test_an_order_that_1c_sends_first_after_a_restore_is_recognised(homes, onec, site):
+    erp = homes.add("erp", system=onec.settings(types=[ORDER]))
+    restore = homes.back_up(erp)
+    site.save(ORDER, "1", {NOTE: "new"})
+    homes.exchange()
+    restore(send_again=False)
+    onec.edit(ORDERS, onec.all(ORDERS)[0]["Ref_Key"], **{NOTE: "edited"})
+    homes.exchange()
+    assert (notes_in(onec), notes_at(site)) == (["edited"], ["new"])
+    assert [it.conflict.field for it in site.store.conflicts.open()] == [NOTE]
+
+
+def test_the_external_id_is_searched_before_a_first_create(homes, onec, site):
+    onec.edit(ORDERS, Number="17")
+    onec.registered.clear()
+    homes.add("erp", system=onec.settings(types=[ORDER], external_ids={ORDER: "Number"}))
+    site.save(ORDER, "17", {NOTE: "ours"})
+    homes.exchange()
+    assert notes_in(onec) == ["ours"]
+
+    homes.add("market").save(ORDER, "17", {NOTE: "another sender's"})
+    homes.exchange()
+    assert notes_in(onec) == ["another sender's", "ours"]
+
+
+@pytest.mark.parametrize("also", ["nothing", "1C", "the shop"])
+def test_one_home_with_1c_and_a_shop_is_restored(homes, onec, shop, also, monkeypatch):
+    password = os.environ["EXCHANGE_OPERATOR_SECRET_SYSTEM"]
+    monkeypatch.setenv("EXCHANGE_OPERATOR_SECRET_ERP_SYSTEM", password)
+    shop.run(SCHEMA)
+    tables = {ORDER: {"table": "sales", "columns": {NOTE: "title"}, "skip_other_fields": True}}
+    nodes = {"erp": {"system": onec.settings(types=[ORDER])}}
+    home = homes.add("shop", system=shop.settings(tables), nodes=nodes)
+    install(home.node)
+
+    def work(day):
+        shop.run(f"INSERT INTO sales (title) VALUES ('shop {day}')")
+        onec.edit(ORDERS, **{NOTE: f"erp {day}"})
+        homes.exchange()
+
+    work(1)
+    restore, restore_shop, saved = homes.back_up(home), dump(shop), onec.backup()
+    work(2)
+    if also == "1C":
+        onec.restore(saved)
+    if also == "the shop":
+        restore_shop()
+    restore()
+    work(3)
+    expected = sorted(f"{side} {day}" for side in ("shop", "erp") for day in (1, 2, 3))
+    assert notes_in(onec) == sorted(shop.column("SELECT title FROM sales")) == expected
+    homes.assert_all_is_well()

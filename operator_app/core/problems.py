@@ -49,6 +49,15 @@ class Trouble(Exception):
         return self.problem.title()
 
 
+class BrokenRule(ValueError):
+    """A mistake in a section of the settings, with its values kept apart for translation."""
+
+    def __init__(self, rule: str, *values: str) -> None:
+        super().__init__(rule.format(*values))
+        self.rule = rule
+        self.values = values
+
+
 @dataclass(frozen=True)
 class Cause:
     """One thing that can happen, in the operator's words. `raise CAUSE(name=...)` reports it."""

@@ -12,6 +12,7 @@ EMPTY_ID = "00000000-0000-0000-0000-000000000000"  # 1C's "no object"
 ALIASES = "$aliases"
 NODE = "$node"  # on a reference that is yet to be translated: whose id it holds
 UNEXCHANGED = "$unexchanged"  # marks a reference to a type that its sender never sends
+LEFT_OUT = "left out"  # that mark's value, where only this object is not sent
 
 _UUID = re.compile("-".join(f"[0-9a-fA-F]{{{digits}}}" for digits in (8, 4, 4, 4, 12)))
 

@@ -6889,5 +6889,145 @@ Telegram: tgram://bot-token/chat-id
         <source>{file} is a backup of “{theirs}”, but this home is “{ours}”</source>
         <translation>{file} — резервная копия узла «{theirs}», а здесь работает «{ours}»</translation>
     </message>
+    <message>
+        <source>Add a table</source>
+        <translation>Добавить таблицу</translation>
+    </message>
+    <message>
+        <source>Add a value</source>
+        <translation>Добавить значение</translation>
+    </message>
+    <message>
+        <source>Add it to that table in the type&apos;s settings, and retry.</source>
+        <translation>Добавьте его в эту таблицу в настройках типа и повторите.</translation>
+    </message>
+    <message>
+        <source>An object that ceases to meet it is deleted here</source>
+        <translation>Объект, который перестал подходить под условие, здесь удаляется</translation>
+    </message>
+    <message>
+        <source>An object that ceases to meet it is withdrawn</source>
+        <translation>Объект, который перестал подходить под условие, удаляется у получателя</translation>
+    </message>
+    <message>
+        <source>Check the name in the type&apos;s settings. If the field may be absent, write ({field} or 0).</source>
+        <translation>Проверьте имя в настройках типа. Если поля может не быть, напишите ({field} or 0).</translation>
+    </message>
+    <message>
+        <source>Computed on receiving</source>
+        <translation>Вычислять при получении</translation>
+    </message>
+    <message>
+        <source>Computed on sending</source>
+        <translation>Вычислять при отправке</translation>
+    </message>
+    <message>
+        <source>Correct the object, or the expression in the type&apos;s settings, and retry.</source>
+        <translation>Исправьте объект или выражение в настройках типа и повторите.</translation>
+    </message>
+    <message>
+        <source>Default values</source>
+        <translation>Значения по умолчанию</translation>
+    </message>
+    <message>
+        <source>Field in the exchange = expression</source>
+        <translation>Поле в обмене = выражение</translation>
+    </message>
+    <message>
+        <source>For fields that come in empty, or not at all</source>
+        <translation>Для полей, которые пришли пустыми или не пришли вовсе</translation>
+    </message>
+    <message>
+        <source>Local field = expression: Товары.Сумма = Количество * Цена</source>
+        <translation>Поле здесь = выражение: Товары.Сумма = Количество * Цена</translation>
+    </message>
+    <message>
+        <source>Local value = value in the exchange</source>
+        <translation>Значение здесь = значение в обмене</translation>
+    </message>
+    <message>
+        <source>Not sent: it does not meet the type&apos;s condition</source>
+        <translation>Не отправлено: не подходит под отбор типа</translation>
+    </message>
+    <message>
+        <source>Not taken: it does not meet the type&apos;s condition</source>
+        <translation>Не загружено: не подходит под отбор типа</translation>
+    </message>
+    <message>
+        <source>Receive only if</source>
+        <translation>Отбор при получении</translation>
+    </message>
+    <message>
+        <source>Send only if</source>
+        <translation>Отбор при отправке</translation>
+    </message>
+    <message>
+        <source>Tables of values</source>
+        <translation>Соответствие значений</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>Значения</translation>
+    </message>
+    <message>
+        <source>{0} and {1} are computed from each other</source>
+        <translation>{0} и {1} вычисляются друг из друга</translation>
+    </message>
+    <message>
+        <source>{0} calls {1}, which is no function</source>
+        <translation>{0}: функции {1} нет</translation>
+    </message>
+    <message>
+        <source>{0} calls {1}, which is no function: is it {2}?</source>
+        <translation>{0}: функции {1} нет. Возможно, {2}?</translation>
+    </message>
+    <message>
+        <source>{0} ends too soon</source>
+        <translation>{0}: выражение не закончено</translation>
+    </message>
+    <message>
+        <source>{0} gives {1} the wrong arguments</source>
+        <translation>{0}: неверные параметры функции {1}</translation>
+    </message>
+    <message>
+        <source>{0} has a mistake at character {1}: {2}</source>
+        <translation>{0}: ошибка в позиции {1}: {2}</translation>
+    </message>
+    <message>
+        <source>{0} is nested too deeply</source>
+        <translation>{0}: слишком глубокая вложенность</translation>
+    </message>
+    <message>
+        <source>{0} is no field&apos;s name</source>
+        <translation>{0}: это не имя поля</translation>
+    </message>
+    <message>
+        <source>{0} may not use {1}</source>
+        <translation>{0}: нельзя использовать {1}</translation>
+    </message>
+    <message>
+        <source>{place} divides by zero</source>
+        <translation>Деление на ноль в {place}</translation>
+    </message>
+    <message>
+        <source>{place} gives too large a result</source>
+        <translation>Слишком большой результат в {place}</translation>
+    </message>
+    <message>
+        <source>{place} got a kind of value that it cannot work with</source>
+        <translation>Значение неподходящего типа в {place}</translation>
+    </message>
+    <message>
+        <source>{place} needs a number, and got “{value}”</source>
+        <translation>Для {place} нужно число, а получено «{value}»</translation>
+    </message>
+    <message>
+        <source>{place} needs the field {field}, which the object lacks</source>
+        <translation>Для {place} нужно поле {field}, а у объекта его нет</translation>
+    </message>
+    <message>
+        <source>“{value}” is not in the table of values of {field}</source>
+        <translation>Значения «{value}» нет в таблице соответствия поля {field}</translation>
+    </message>
 </context>
 </TS>

@@ -13,6 +13,7 @@ from operator_app.connectors.onec.lookup import Lookup, only_keys
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.shapes import UNPUBLISHED, FieldKind
 from operator_app.core import codec
+from operator_app.core.mapping.paths import Path, path_of
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.types import TypeSettings
 
@@ -42,6 +43,7 @@ def check_rules(service: Service, types: Mapping[str, TypeSettings], has_handler
     for type, rules in types.items():
         if type in published:
             _check_fields(service.entity(type), rules, has_handlers)
+            _check_lookups(service, rules)
             _check_values(service, service.entity(type), rules)
         elif _must_be_published(type, rules) and (
             not has_handlers or _TYPE_OF_1C.match(type) or _is_typo(type, published)
@@ -58,16 +60,54 @@ def _check_fields(entity: Entity, rules: TypeSettings, has_handlers: bool) -> No
     for name in chain(*rules.natural_keys):
         if not entity.has(name):
             raise causes.ONEC_BAD_SETTING(type=entity.type, name=name)
-    fields = [field.name for field in entity.shape.fields]
-    for names, may_be_foreign in (
-        ((*rules.never_overwrite, *rules.owns, *rules.line_keys), False),
-        ((*rules.constants, *rules.rename), has_handlers),
-        (rules.drop, has_handlers or rules.direction != "send"),  # also drops a sender's fields
+    mapping = rules.mapping
+    read = [(each.parent, path) for each in mapping.outgoing.all for path in each.expression.reads]
+    read += [((), path) for path in (mapping.send_if.reads if mapping.send_if else ())]
+    written = [*mapping.incoming.targets, *(table.path for table in mapping.tables)]
+    written += map(path_of, rules.defaults)
+    for paths, may_be_foreign in (
+        (map(path_of, (*rules.never_overwrite, *rules.owns, *rules.line_keys)), False),
+        ((*map(path_of, (*rules.constants, *rules.rename)), *written), has_handlers),
+        # This also drops a sender's fields.
+        (map(path_of, rules.drop), has_handlers or rules.direction != "send"),
     ):
-        for name in names:
-            if not entity.has(name) and (not may_be_foreign or _is_typo(name, fields)):
-                nearest = _nearest(name, fields)
-                raise causes.ONEC_RULE_FIELD(type=entity.type, field=name, nearest=nearest)
+        for path in paths:
+            _check_path(entity, path, may_be_foreign)
+    computed = mapping.outgoing.targets
+    for parent, path in read:
+        in_row = (*parent, *path)
+        if not (_lacks(entity, in_row) is None or computed & {in_row, path, path[:1]}):
+            is_of_header = not parent or entity.has(path[0])
+            _check_path(entity, path if is_of_header else in_row, has_handlers)
+
+
+def _check_path(entity: Entity, path: Path, may_be_foreign: bool) -> None:
+    if lack := _lacks(entity, path):
+        name, known = lack
+        if not may_be_foreign or _is_typo(name, known):
+            field, nearest = ".".join(path), _nearest(name, known)
+            raise causes.ONEC_RULE_FIELD(type=entity.type, field=field, nearest=nearest)
+
+
+def _lacks(entity: Entity, path: Path) -> tuple[str, list[str]] | None:
+    """The first step of a path that is no attribute or column, and those that are."""
+    if not entity.has(path[0]):
+        return path[0], [field.name for field in entity.shape.fields]
+    inner = entity.shape.by_name[path[0]].shape
+    if len(path) > 1 and inner and path[1] not in inner.by_name:
+        return path[1], [column.name for column in inner.fields]
+    return None
+
+
+def _check_lookups(service: Service, rules: TypeSettings) -> None:
+    published = service.schema().types
+    for type, key in sorted(rules.mapping.lookups):
+        if type not in published:
+            raise causes.ONEC_RULE_TYPE(type=type, nearest=_nearest(type, published))
+        for name in key:
+            _check_path(service.entity(type), (name,), may_be_foreign=False)
+            if name in service.entity(type).shape.by_name:
+                _check_search(service, service.entity(type), name)
 
 
 def _check_values(service: Service, entity: Entity, rules: TypeSettings) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct, inspect
 from operator_app.core import codec
 from operator_app.core.causes.home import BAD_SETTINGS
 from operator_app.core.languages import later
-from operator_app.core.problems import Problem, Trouble
+from operator_app.core.problems import BrokenRule, Problem, Trouble
 
 Path = tuple[str, ...]
 
@@ -96,6 +96,8 @@ def _in_section(
     values = {fields[key].name: msgspec.convert(table[key], fields[key].type) for key in table}
     try:
         section.cls(**values)
+    except BrokenRule as broken:
+        yield Mistake(path, broken.rule, broken.values)
     except ValueError as error:  # from the section's `__post_init__`
         yield Mistake(path, pattern_of(str(error)), tuple(_VARIABLE.findall(str(error))))
 

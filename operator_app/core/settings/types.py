@@ -1,15 +1,20 @@
 """How one type of object is identified and mapped."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from operator_app.core.mapping import TypeMapping
 from operator_app.core.settings.base import ADVANCED, Direction, Section, only_with
 
 Fields = tuple[str, ...]
+Scalar = str | int | float | bool
+
+_WIDE = {"share": 2}  # a hint for forms: an expression needs more room than a name
 
 
-class TypeSettings(Section, frozen=True, kw_only=True):
+class TypeSettings(Section, frozen=True, kw_only=True, dict=True):
     """Listed under the type's local name. Field names are local too, unless said otherwise."""
 
     direction: Annotated[Direction | Literal["none"], Meta(title="Direction")] = "both"
@@ -36,9 +41,43 @@ class TypeSettings(Section, frozen=True, kw_only=True):
     ] = {}  # noqa: RUF012 - msgspec copies it
     drop: Annotated[Fields, Meta(title="Fields neither sent nor taken")] = ()
     constants: Annotated[
-        dict[str, str | int | float | bool],
+        dict[str, Scalar],
         Meta(title="Constant fields", description="Set in every object that comes in"),
     ] = {}  # noqa: RUF012
+    defaults: Annotated[
+        dict[str, Scalar],
+        Meta(title="Default values", description="For fields that come in empty, or not at all"),
+    ] = {}  # noqa: RUF012
+    values: Annotated[
+        dict[str, dict[str, Scalar | tuple[Scalar, ...]]],
+        Meta(title="Tables of values", description="Local value = value in the exchange"),
+    ] = {}  # noqa: RUF012
+    incoming: Annotated[
+        dict[str, str],
+        Meta(
+            title="Computed on receiving",
+            description="Local field = expression: Товары.Сумма = Количество * Цена",
+            extra=_WIDE,
+        ),
+    ] = {}  # noqa: RUF012
+    outgoing: Annotated[
+        dict[str, str],
+        Meta(
+            title="Computed on sending",
+            description="Field in the exchange = expression",
+            extra=_WIDE,
+        ),
+    ] = {}  # noqa: RUF012
+    take_if: Annotated[
+        str,
+        Meta(
+            title="Receive only if", description="An object that ceases to meet it is deleted here"
+        ),
+    ] = ""
+    send_if: Annotated[
+        str,
+        Meta(title="Send only if", description="An object that ceases to meet it is withdrawn"),
+    ] = ""
     never_overwrite: Annotated[Fields, Meta(title="Fields set only in a new object")] = ()
     owns: Annotated[
         Fields,
@@ -67,8 +106,21 @@ class TypeSettings(Section, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.reference == "fixed" and not self.fixed_id:
             raise ValueError('`fixed_id` is needed with reference = "fixed"')
-        if len(set(self.rename.values())) < len(self.rename):
-            raise ValueError("`rename` gives two fields one name")
+        _ = self.mapping  # making it checks it
+
+    @cached_property
+    def mapping(self) -> TypeMapping:
+        return TypeMapping(
+            rename=self.rename,
+            drop=self.drop,
+            constants=self.constants,
+            defaults=self.defaults,
+            values=self.values,
+            incoming=self.incoming,
+            outgoing=self.outgoing,
+            take_if=self.take_if,
+            send_if=self.send_if,
+        )
 
     @property
     def natural_keys(self) -> list[Fields]:

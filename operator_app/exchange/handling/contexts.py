@@ -55,7 +55,7 @@ class InboundMessage:
         self.source = envelope.source
         self.time = envelope.time
         self.version = envelope.version
-        self.deleted = envelope.is_deletion
+        self.deleted = envelope.is_deletion or decoded.is_left_out
         self.data: Any = decoded.data
         self.key = decoded.key  # the same at every try: pass it to whatever outside you call
 

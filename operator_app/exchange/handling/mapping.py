@@ -1,7 +1,6 @@
-"""Mapping without code: the names of types and fields, here and in the exchange."""
+"""Says what the types are called here and in the exchange, where they go, and their keys."""
 
 from collections.abc import Hashable, Iterator
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -24,6 +23,8 @@ class Types:
             rules.remote_name: name for name, rules in settings.types.items() if rules.remote_name
         }
         self.rules = settings.of_type
+        # The type and the fields of each `find` in the mappings.
+        self.lookups = {key for rules in settings.types.values() for key in rules.mapping.lookups}
         self.channels_for = lru_cache(4096)(self._channels_for)
 
     def local_name(self, remote: str) -> str:
@@ -48,23 +49,6 @@ class Types:
         return [name for name, channel in self._settings.channels.items() if channel.takes(local)]
 
 
-def changes_fields(rules: TypeSettings) -> bool:
-    return bool(rules.rename or rules.drop or rules.constants)
-
-
-def to_local(data: Data, rules: TypeSettings) -> Data:
-    renamed = _renamed(data, {remote: local for local, remote in rules.rename.items()})
-    constants = {
-        name: Decimal(str(value)) if isinstance(value, float) else value
-        for name, value in rules.constants.items()
-    }
-    return _without(renamed, rules.drop) | constants
-
-
-def to_remote(data: Data, rules: TypeSettings) -> Data:
-    return _renamed(_without(data, rules.drop), rules.rename)
-
-
 def natural_keys(data: Any, rules: TypeSettings) -> Iterator[Data]:
     """The type's natural keys with their values, but for those whose first field is empty."""
     if isinstance(data, dict):
@@ -75,17 +59,3 @@ def natural_keys(data: Any, rules: TypeSettings) -> Iterator[Data]:
 
 def token_of(type: str, key: Data) -> Hashable:
     return type, *key, *map(comparable, key.values())
-
-
-def _without(data: Data, names: tuple[str, ...]) -> Data:
-    return {name: value for name, value in data.items() if name not in names}
-
-
-def _renamed(data: Data, names: dict[str, str]) -> Data:
-    # A renamed field wins over one that happens to have its new name already.
-    taken = {new for old, new in names.items() if old in data}
-    return {
-        names.get(name, name): value
-        for name, value in data.items()
-        if name in names or name not in taken
-    }

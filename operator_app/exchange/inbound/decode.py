@@ -10,10 +10,10 @@ from operator_app.core.causes.exchange import BAD_ENVELOPE, TYPE_NOT_TAKEN
 from operator_app.core.channel import Channel
 from operator_app.core.envelope import Alias, Envelope, parse, reparse
 from operator_app.core.identity import LOCAL, PUT_BACK_STATE
+from operator_app.core.mapping import Lookup, MadeReference, Mapped
 from operator_app.core.references import ALIASES, find_references, may_have_references
 from operator_app.core.references import NODE as NODE
 from operator_app.core.settings.types import TypeSettings
-from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.handlers import Handler
 from operator_app.exchange.handling.mapping import Types
 from operator_app.exchange.inbound import idempotency
@@ -39,6 +39,12 @@ class DecodedMessage(Struct, gc=False):
     content: bytes | None = None  # the data as it came, where it can be stored unread
     data: Any = None  # otherwise decoded, with local field names
     references: list[tuple[dict[str, Any], Remote]] = field(default_factory=list)
+    mapped: Mapped | None = None  # where the type has a mapping
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether its object fails the type's `take_if`."""
+        return self.mapped is not None and not self.mapped.is_taken
 
     @property
     def is_whole(self) -> bool:
@@ -90,19 +96,30 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
         lost = [each for each in find_references(decoded.data) if NODE in each]
         decoded.references = [(each, remote_of(each, types)) for each in lost]
         return decoded
-    refers = may_have_references(json)
+    refers = may_have_references(json) or rules.mapping.makes_references
     zoned = setup.system.zoned_fields(type) if envelope.datatimezone else ()
     if handler or refers or zoned or _needs_values(rules) or b"\n" in json:
-        decoded.data = idempotency.local_data_of(envelope, rules)
+        decoded.data, decoded.mapped = idempotency.map_data(envelope, rules)
         for path in zoned:
             zones.add_zone(decoded.data, path, zones.named(envelope.datatimezone or ""))
     elif json.startswith(b"{"):
         decoded.content = json
     if refers:
-        for reference in find_references(decoded.data):
-            reference[NODE] = envelope.source
-            decoded.references.append((reference, remote_of(reference, types)))
+        decoded.references = senders_references(decoded.data, envelope.source, types)
     return decoded
+
+
+def senders_references(data: Any, sender: str, types: Types) -> list[tuple[dict[str, Any], Remote]]:
+    """Marks the references in a message's data as the sender's, and says what each names."""
+    found = []
+    for reference in find_references(data):
+        if isinstance(reference, Lookup):
+            continue
+        if isinstance(reference, MadeReference) and NODE not in reference:
+            reference["$type"] = types.remote_name(reference["$type"])
+        reference[NODE] = sender
+        found.append((reference, remote_of(reference, types)))
+    return found
 
 
 def _envelope_of(message: Message, body: bytes, channel: Channel | None) -> Envelope:
@@ -125,4 +142,4 @@ def remote_of(reference: dict[str, Any], types: Types) -> Remote:
 
 def _needs_values(rules: TypeSettings) -> bool:
     keyed = rules.natural_key or rules.further_keys
-    return bool(keyed or mapping.changes_fields(rules))
+    return bool(keyed or rules.mapping.changes_incoming)

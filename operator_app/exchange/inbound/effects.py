@@ -12,7 +12,7 @@ from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 from operator_app.exchange.inbound.plan import WritePlanner
-from operator_app.exchange.inbound.resolving import local_ref
+from operator_app.exchange.inbound.resolving import local_ref, names_by_key
 from operator_app.exchange.inbound.updates import Update
 from operator_app.exchange.merge import choices
 from operator_app.exchange.merge.field_versions import FieldVersions
@@ -39,6 +39,9 @@ def store_effects(
 
     def wake() -> None:
         store.waits.wake(_names(planners))
+        if id_map.setup.types.lookups:
+            contents = ((ref[0], update.content) for ref, update in updates.items())
+            store.waits.wake(names_by_key(id_map.setup.types, contents))
         if versions:
             store.waits.drop_outdated(versions)
         if awaited := [effect for effect in effects if isinstance(effect, Remote)]:

@@ -1,6 +1,7 @@
 """Derives the ids and digests by which a message is recognised when it comes again."""
 
 import uuid
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -8,6 +9,9 @@ import msgspec
 from operator_app.core import codec
 from operator_app.core.causes.exchange import BAD_ENVELOPE, NO_IDENTITY
 from operator_app.core.envelope import BareRecord, Envelope, name_of, parse_version
+from operator_app.core.mapping import Mapped
+from operator_app.core.mapping.paths import copied
+from operator_app.core.problems import Trouble
 from operator_app.core.references import ALIASES, comparable, find_references
 from operator_app.core.settings.types import TypeSettings
 from operator_app.exchange.handling import mapping
@@ -22,10 +26,24 @@ def data_of(envelope: Envelope) -> Any:
         raise BAD_ENVELOPE(reason=error) from None
 
 
-def local_data_of(envelope: Envelope, rules: TypeSettings) -> Any:
+def map_data(envelope: Envelope, rules: TypeSettings) -> tuple[Any, Mapped | None]:
+    """The data with local names and values, and what the mapping says of it if there is one."""
     data = data_of(envelope)
-    if isinstance(data, dict) and mapping.changes_fields(rules):
-        return mapping.to_local(data, rules)
+    if not (rules.mapping.changes_incoming and isinstance(data, dict)) or envelope.is_deletion:
+        return _named_locally(data, rules), None
+    mapped = rules.mapping.to_local(data, envelope.subject or "")
+    return mapped.data, mapped
+
+
+def local_data_of(envelope: Envelope, rules: TypeSettings) -> Any:
+    return map_data(envelope, rules)[0]
+
+
+def _named_locally(data: Any, rules: TypeSettings) -> Any:
+    """A deletion may carry a key, and too little else to be mapped in full."""
+    if rules.mapping.changes_incoming and isinstance(data, dict):
+        with suppress(Trouble):
+            return rules.mapping.to_local(copied(data)).data
     return data
 
 
@@ -71,10 +89,12 @@ def object_id(envelope: Envelope, rules: TypeSettings, whole: bool) -> str | Non
     return natural_id(envelope, rules) or by_subject
 
 
-def natural_id(envelope: Envelope, rules: TypeSettings) -> str | None:
+def natural_id(envelope: Envelope, rules: TypeSettings, first_only: bool = False) -> str | None:
     """An id made of the first natural key that the data fills."""
     if rules.natural_keys:
         for key in mapping.natural_keys(local_data_of(envelope, rules), rules):
+            if first_only and tuple(key) != rules.natural_key:
+                break
             return as_id(codec.encode_text([envelope.source, mapping.token_of(envelope.type, key)]))
     return None
 
@@ -83,7 +103,7 @@ def id_under_key(envelope: Envelope, rules: TypeSettings) -> str | None:
     """Tells apart the objects that share a bare record's key, such as the receipts of a till."""
     if not (rules.natural_key and isinstance(envelope, BareRecord)) or envelope.key_is_id:
         return None
-    return natural_id(envelope, msgspec.structs.replace(rules, further_keys=()))
+    return natural_id(envelope, rules, first_only=True)
 
 
 def subject_of(envelope: Envelope, rules: TypeSettings, at_intake: str) -> str:

@@ -57,6 +57,9 @@ class Identifier:
 
     def find_or_create(self, data: Any) -> KnownObject:
         found = self.locate() or self._find_by_sender_id() or (data and self._match(data))
+        was_left_out = found and found.deleted and not found.present and self._decoded.rules.take_if
+        if was_left_out and data and (matched := self._match(data)):
+            found, self.links, self.parted = matched, [self._decoded.remote.aliases[0]], True
         return found or self.adopt(self._id_map.create(self._decoded.remote))
 
     def adopt(self, known: KnownObject) -> KnownObject:

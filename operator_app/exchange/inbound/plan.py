@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from operator_app.core import codec
 from operator_app.core.causes.exchange import LOST_CONFLICT, NEWER_CAME, NOT_JSON, TWIN_REMAINS
+from operator_app.core.causes.mapping import NOT_TAKEN_BY_FILTER
 from operator_app.core.envelope import is_older
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, find_references, may_have_references
@@ -17,6 +18,7 @@ from operator_app.exchange.inbound.decode import NODE, DecodedMessage, remote_of
 from operator_app.exchange.inbound.id_map import IdMapCache, Remote
 from operator_app.exchange.inbound.identify import Identifier
 from operator_app.exchange.inbound.updates import Update, amend, copy_or_merge, reserve
+from operator_app.exchange.merge.mapped import is_made_here
 from operator_app.exchange.merge.state import Data
 from operator_app.store.objects import KnownObject
 
@@ -78,7 +80,10 @@ class WritePlanner:
             self._put_back()
         elif decoded.is_whole and identifier.locate() and (self._parts() or self._is_outdated()):
             pass
+        elif decoded.is_left_out:
+            self._leave_out()
         elif decoded.handler:
+            self._look_up(decoded.data)
             decoded.handler(decoded.remote.type, InboundMessage(decoded), InboundContext(self))
         elif decoded.envelope.is_deletion:
             self.delete_own()
@@ -219,10 +224,29 @@ class WritePlanner:
         """Waits only for the objects that the system is going to refer to."""
         decoded, references = self.decoded, self.decoded.references
         stored = self.id_map.setup.system.stored_part(decoded.remote.type, data)
+        self._look_up(stored)
         if references and stored is not data:
             needed = {id(reference) for reference in find_references(stored)}
             references = [pair for pair in references if id(pair[0]) in needed]
         self._update_own(self._translate_and_find(data, references), stored)
+
+    def _look_up(self, data: Any) -> None:
+        if self.decoded.rules.mapping.makes_references:
+            resolving.look_up(self.id_map, data, self.decoded.envelope.source)
+
+    def _leave_out(self) -> None:
+        """Deletes an object that fails `take_if`, if it is here only because it was once taken."""
+        decoded = self.decoded
+        if not (decoded.is_whole and decoded.envelope.subject):
+            pass
+        elif not (known := self.identifier.find_or_create(None)).present:
+            self._update_own(known, None)  # it is noted, so that no reference waits for it
+        elif known.source and not (known.deleted or is_made_here(self.id_map.state_of(known))):
+            if decoded.handler:
+                decoded.handler(decoded.remote.type, InboundMessage(decoded), InboundContext(self))
+            else:
+                self._update_own(known, None)
+        self.outdated = self.outdated or NOT_TAKEN_BY_FILTER.problem()
 
     def _translate_and_find(self, data: Data, references: References) -> KnownObject:
         itself = self.decoded.remote.aliases[0]

@@ -11,12 +11,10 @@ from operator_app.core.envelope import Envelope, is_older
 from operator_app.core.references import Ref, find_references
 from operator_app.core.system import Write, Written
 from operator_app.core.values import is_blank, same
-from operator_app.exchange.handling import mapping
-from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.identify import Identifier
-from operator_app.exchange.merge import choices, field_versions
+from operator_app.exchange.merge import choices, field_versions, mapped
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersions
 from operator_app.exchange.merge.rules import Incoming, Merge
 from operator_app.exchange.merge.state import Data, ObjectState, digest_of
@@ -173,13 +171,21 @@ def _copy(
         version=known.version if envelope.version is None else str(envelope.version),
         source=envelope.source,
         digest=digest_of(content),
-        field_versions=envelope.fieldversions if is_as_sent else None,
+        field_versions=_copied_versions(decoded) if is_as_sent else None,
         merged=not in_home,
         revision=known.revision,
         row=known.row,
     )
     is_written = content is not None or known.present or known.attempted
     return Update(known, after, _write(known, content, decoded) if is_written else None, content)
+
+
+def _copied_versions(decoded: DecodedMessage) -> str | None:
+    """The sender's text is stored unread, unless the mapping bears on it."""
+    text, rules = decoded.envelope.fieldversions, decoded.rules
+    if not (text and decoded.mapped and rules.mapping.changes_versions) or text.count("{") == 1:
+        return text
+    return field_versions.encode(_versions_of(decoded, decoded.data), decoded.data, rules)
 
 
 def _merge(
@@ -201,7 +207,11 @@ def _merge(
     given = data and {
         name: value for name, value in data.items() if constants.get(name) is not _NONE
     }
+    by_mapping = None if decoded.handler or not data else decoded.mapped
+    given = mapped.senders_part(state, by_mapping, given) if by_mapping and given else given
     incoming = Incoming(sender=envelope.source, data=given, versions=_versions_of(decoded, given))
+    if existed and given and "derived" in (envelope.fieldversions or ""):
+        mapped.leave_out_echoes(state, given, incoming.versions)
     if decoded.is_operators:
         (choices.settle if decoded.is_settlement else choices.take)(state, incoming)
     elif decoded.puts_back:
@@ -227,6 +237,10 @@ def _merge(
     if before is not None and state.exists and not existed:  # undoes what the deletion did
         changes = {k: v for k, v in state.values.items() if not same(before.get(k), v)} | changes
     said = merge.taken | {k: v for k, v in constants.items() if v is not _NONE and k in merge.taken}
+    if by_mapping and data and state.exists:
+        said |= mapped.fill_in(state, by_mapping, data, changes, existed)
+        if existed and changes and decoded.rules.mapping.incoming:
+            mapped.recompute(state, data, changes)
     values = {k: v for k, v in (state.values | changes).items() if k not in merge.removed}
 
     after = _under_version_of(envelope, replace(known, promised=False, attempted=False))
@@ -282,11 +296,10 @@ _NONE = object()  # stands for the value of a constant that the sender does not 
 
 def _senders_own(decoded: DecodedMessage, data: Data | None) -> Data:
     """The sender's values of the fields that constants have replaced."""
-    rules = decoded.rules
-    if not (data and rules.constants):
+    if not (data and decoded.mapped):
         return {}
-    sent = mapping.to_local(idempotency.data_of(decoded.envelope), replace(rules, constants={}))
-    return {name: sent.get(name, _NONE) for name in rules.constants if name in data}
+    sent = decoded.mapped.overridden
+    return {name: sent.get(name, _NONE) for name in decoded.rules.constants if name in data}
 
 
 def _constants_due(state: ObjectState, data: Data, constants: Data, existed: bool) -> Data:
@@ -309,7 +322,10 @@ def _versions_of(decoded: DecodedMessage, data: Data | None) -> FieldVersions:
     if not envelope.fieldversions:
         return dict.fromkeys((EXISTS, *(data or ())), whole) if whole else {}
     sent = decoded.data if decoded.handler and isinstance(decoded.data, dict) else data or {}
-    versions = field_versions.decode(envelope.fieldversions, sent, decoded.rules)
+    if decoded.mapped and data is not None:
+        versions = mapped.received_versions(envelope.fieldversions, decoded.mapped, decoded.rules)
+    else:
+        versions = field_versions.decode(envelope.fieldversions, sent, decoded.rules)
     if decoded.handler and data:  # what it has worked out is as new as the message
         made = {name for name, value in data.items() if name not in sent or value != sent[name]}
         versions = {name: versions[name] for name in versions if name in data or name not in sent}

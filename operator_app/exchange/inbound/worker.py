@@ -183,7 +183,8 @@ class InboxWorker(QueueWorker[Effect]):
 
     def finish(self, group: Group[Effect], planner: WritePlanner) -> None:
         message, outdated = planner.decoded.message, planner.outdated
-        state = State.SUPERSEDED if outdated and planner.decoded.is_whole else State.DONE
+        is_superseded = outdated and planner.decoded.is_whole and not planner.decoded.is_left_out
+        state = State.SUPERSEDED if is_superseded else State.DONE
         group.record(AttemptResult(message, state, outdated), planner)
 
     def _waiting(self, message: Message, missing: Missing) -> AttemptResult:

@@ -39,6 +39,7 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
     settles: bool = False  # it ends the conflicts between edits that it has seen
     # Of a list: the versions of its columns, where they are not this one. See `columns.py`.
     columns: tuple[tuple["FieldVersion", tuple[str, ...]], ...] = ()
+    derived: bool = False  # a mapping has computed the value from other fields with this version
     # These two never travel. Each is a digest of a value that another node is known to hold.
     replaced: str = ""
     declined: str = ""
@@ -168,7 +169,9 @@ def decode(text: str, present: Collection[str], rules: TypeSettings) -> FieldVer
         raise BAD_ENVELOPE(reason=f"fieldversions: {error}") from None
     if not groups or not all(map(_is_in_range, groups)):
         raise BAD_ENVELOPE(reason="fieldversions: a number is missing or out of range")
-    local_names = {remote: local for local, remote in rules.rename.items()}
+    local_names = {
+        to: name for name, to in rules.rename.items() if "." not in name or name in present
+    }
     versions = dict.fromkeys((EXISTS, *present), groups[0].version)
     for group in groups[1:]:
         versions |= {local_names.get(name, name): group.version for name in group.fields or ()}

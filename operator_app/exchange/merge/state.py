@@ -232,7 +232,7 @@ class ObjectState:
                 self.versions[name] = NEVER_SET
         if self.is_schemaless:
             names += base.keys() - current.keys()
-        return [name for name in names if name not in self.rules.drop]
+        return [name for name in names if name not in self.rules.mapping.private]
 
     def _version_columns(
         self, name: str, old: FieldVersion, before: Any, rows: Any, is_same: Callable[..., bool]
@@ -261,7 +261,7 @@ class ObjectState:
         return short_digest(self.values.get(name)) if is_known else ""
 
     def _is_news(self, name: str, value: Any, said: Mapping[str, Any]) -> bool:
-        if name in self.rules.drop:
+        if name in self.rules.mapping.private:
             return False
         if name not in said:
             return (

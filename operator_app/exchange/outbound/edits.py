@@ -6,7 +6,7 @@ from operator_app.core import codec
 from operator_app.core.conflicts import DELETION_MARK, EXISTS
 from operator_app.core.envelope import parse_version
 from operator_app.core.values import same
-from operator_app.exchange.merge import field_versions
+from operator_app.exchange.merge import field_versions, mapped
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion
 from operator_app.exchange.merge.state import ObjectState
 from operator_app.exchange.workers.runtime import Setup
@@ -43,9 +43,7 @@ class Edits(NamedTuple):
         elif state.exists and state.versions.get(DELETION_MARK, NEVER_SET).by == state.node:
             versions.setdefault(DELETION_MARK, state.versions[DELETION_MARK])
         versions[EXISTS] = state.versions[EXISTS]
-        sent = {name: version for name, version in versions.items() if name not in state.rules.drop}
-        sent = field_versions.for_the_wire(sent, has_all_columns=state.is_schemaless)
-        return field_versions.encode(sent, data, state.rules)
+        return mapped.sent_versions(versions, data, state.rules, state.is_schemaless)
 
 
 def notice_edits(

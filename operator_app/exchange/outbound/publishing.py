@@ -16,10 +16,12 @@ from operator_app.core.causes.exchange import (
     NOTHING_NEW,
     OBJECT_MISSING,
 )
+from operator_app.core.causes.mapping import NOT_SENT_BY_FILTER
 from operator_app.core.envelope import Envelope
 from operator_app.core.problems import Problem
 from operator_app.core.references import (
     ALIASES,
+    LEFT_OUT,
     UNEXCHANGED,
     Ref,
     find_references,
@@ -27,11 +29,11 @@ from operator_app.core.references import (
 )
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
-from operator_app.exchange.handling import mapping
 from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
 from operator_app.exchange.merge.state import digest_of, is_hidden
 from operator_app.exchange.outbound.direct import Siblings
 from operator_app.exchange.outbound.edits import notice_edits
+from operator_app.exchange.outbound.filtering import SendFilter
 from operator_app.exchange.outbound.public_ids import PublicIds
 from operator_app.exchange.restores import guard
 from operator_app.exchange.workers.group import Group
@@ -156,6 +158,7 @@ class Publisher:
         self._public_ids.assign([(each.type, each.subject) for each in messages])
         self._aliases = self._store.objects.aliases(each.object or 0 for each in messages)
         self._referred: dict[Ref, tuple[list[envelope.Alias], bool]] = {}
+        self._filter = SendFilter(setup)
 
     def is_being_written(self, message: Message) -> bool:
         """Then the change may be the echo of half a write."""
@@ -178,6 +181,13 @@ class Publisher:
         is_edited = digest_of(content) != known.digest or (held is None and not deleted)
         if not (is_edited or known.unsent or message.unchecked) and known.sent_digest is None:
             return NOTHING_NEW.problem()
+        if self._setup.types.rules(message.type).send_if:
+            if deleted and not known.source:
+                return NOT_SENT_BY_FILTER.problem()
+            if content and not deleted and not self._filter.passes(known.ref, content):
+                if not self._filter.withdraws(known, self._base_of(known), content):
+                    return NOT_SENT_BY_FILTER.problem()
+                content, deleted = None, True
         draft = self._draft(message, None if deleted else held, deleted)
         if draft is None:
             return KEPT_BACK.problem()
@@ -324,8 +334,10 @@ class Publisher:
             raise OBJECT_MISSING(type=message.type, id=message.subject)
         if draft.json is None:
             return draft
-        if (rules.rename or rules.drop) and draft.json.startswith(b"{"):
-            draft.json = codec.encode(mapping.to_remote(codec.decode(draft.json), rules))
+        if rules.mapping.changes_outgoing and draft.json.startswith(b"{"):
+            data = codec.decode(draft.json)
+            data = rules.mapping.to_remote(data, message.subject, self._filter.read)
+            draft.json = codec.encode(data)
         envelope.check_nesting(draft.json)
         if may_have_references(draft.json):
             draft.data = codec.decode(draft.json)
@@ -346,6 +358,8 @@ class Publisher:
                 reference[ALIASES] = aliases
             if not types.is_sent(ref[0]):
                 reference[UNEXCHANGED] = True
+            elif ref in self._filter.left_out:
+                reference[UNEXCHANGED] = LEFT_OUT
         return [ref for ref in refs if self._referred[ref][1]]
 
     def _look_up(self, refs: set[Ref]) -> None:
@@ -361,6 +375,7 @@ class Publisher:
             is_linked = any(alias[0] != self._node for alias in found[ref])
             if not (is_linked or (known and known.source)) and self._setup.types.is_sent(ref[0]):
                 never_exchanged.add(ref)
+        never_exchanged -= self._filter.sort_out(refs, objects)
         to_send = system.existing(never_exchanged) if never_exchanged else set()
         self._referred |= {ref: (found[ref], ref in to_send) for ref in refs}
 

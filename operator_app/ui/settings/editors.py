@@ -16,6 +16,7 @@ from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Label, boxed, button, clear, column, plain_caption, row
 
+_Constant = str | int | float | bool
 Browse = Callable[[QWidget, Callable[[Path], object]], object]
 
 
@@ -85,7 +86,7 @@ class ConstantEditor(TextEditor):
 
 def _constant(text: str) -> object:
     try:
-        return msgspec.json.decode(text, type=str | int | float | bool)
+        return msgspec.json.decode(text, type=_Constant | list[_Constant])
     except msgspec.DecodeError:
         return text
 
@@ -171,24 +172,33 @@ class ChoiceEditor(Editor):
 
 
 class PairEditor(Editor):
-    def __init__(self, right: TextEditor) -> None:
+    """A name and its value. Two quotes stand for the empty name."""
+
+    def __init__(self, right: Editor, share: int = 1) -> None:
+        """`share` says how many times wider than the name the value is."""
         super().__init__()
         self._sides = TextEditor(), right
         for side in self._sides:
             side.changed.connect(self.changed)
-        self.hold(self._sides[0], Label("=", tone=Tone.MUTED), right)
+        layout = row(self._sides[0], Label("=", tone=Tone.MUTED), right)
+        layout.setStretchFactor(self._sides[0], 1)
+        layout.setStretchFactor(right, share)
+        self.setLayout(layout)
+        self.setFocusProxy(self._sides[0])
 
     def value(self) -> Any:
         name, value = (side.value() for side in self._sides)
-        return (name, value) if name else ()
+        return ("" if name == '""' else name, value) if name else ()
 
     def put(self, value: Any) -> None:
-        for side, its_value in zip(self._sides, value, strict=True):
-            side.put(its_value)
+        self._sides[0].put(value[0] or '""')
+        self._sides[1].put(value[1])
 
 
-def with_add_link(lines: QLayout, title: str, add: Callable[[], object]) -> QLayout:
-    link = button(tr("Add"), add, "plus", "link")
+def with_add_link(
+    lines: QLayout, title: str, add: Callable[[], object], caption: str = ""
+) -> QLayout:
+    link = button(caption or tr("Add"), add, "plus", "link")
     link.setAccessibleName(tr("Add to “{title}”", title=title))
     foot = row(link, STRETCH)
     foot.setContentsMargins(0, 6, 0, 2)
@@ -198,12 +208,12 @@ def with_add_link(lines: QLayout, title: str, add: Callable[[], object]) -> QLay
 class ListEditor(Editor):
     """A line for each item. Lines that are left empty do not count."""
 
-    def __init__(self, make: Callable[[], Editor], title: str) -> None:
+    def __init__(self, make: Callable[[], Editor], title: str, caption: str = "") -> None:
         super().__init__()
         self._make = make
         self._items: list[Editor] = []
         self._lines = column(spacing=4)
-        self.setLayout(with_add_link(self._lines, title, lambda: self._add().setFocus()))
+        self.setLayout(with_add_link(self._lines, title, lambda: self._add().setFocus(), caption))
 
     def value(self) -> Any:
         return [value for item in self._items if (value := item.value())]
@@ -222,7 +232,10 @@ class ListEditor(Editor):
 
         item = self._make()
         item.changed.connect(self.changed)
-        line = boxed(row(item, button("", remove, "close", "flat", tr("Remove")), spacing=4))
+        cross = button("", remove, "close", "flat", tr("Remove"))
+        layout = row(item, cross, spacing=4)
+        layout.setAlignment(cross, Qt.AlignmentFlag.AlignTop)
+        line = boxed(layout)
         self._items.append(item)
         self._lines.addWidget(line)
         return item
@@ -238,4 +251,29 @@ class PairsEditor(ListEditor):
     def repeated(self) -> str:
         """A name that stands on two lines, of which only the last would count."""
         names = [name for name, _ in super().value()]
-        return next((name for name in names if names.count(name) > 1), "")
+        inner = (item.pairs.repeated() for item in self._items if isinstance(item, TableEditor))
+        return next(filter(None, (*(name for name in names if names.count(name) > 1), *inner)), "")
+
+
+class TableEditor(Editor):
+    """A field's name, and under it the pairs of its values."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._name = TextEditor()
+        self._name.line.setPlaceholderText(tr("Field"))
+        self.pairs = PairsEditor(
+            lambda: PairEditor(ConstantEditor()), tr("Values"), tr("Add a value")
+        )
+        self.pairs.setContentsMargins(24, 0, 0, 4)
+        for part in (self._name, self.pairs):
+            part.changed.connect(self.changed)
+        self.setLayout(column(self._name, self.pairs, spacing=4))
+        self.setFocusProxy(self._name)
+
+    def value(self) -> Any:
+        return (name, self.pairs.value()) if (name := self._name.value()) else ()
+
+    def put(self, value: Any) -> None:
+        self._name.put(value[0])
+        self.pairs.put(value[1])

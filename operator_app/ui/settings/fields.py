@@ -18,6 +18,7 @@ class Field(NamedTuple):
     advanced: bool
     browse: str  # "file", "folder", or empty for a value that is neither
     only_with: tuple[str, tuple[object, ...]] | None  # another field, and its values
+    share: int  # how many times wider than its name a pair's value is
     required: bool
     default: Any
 
@@ -73,6 +74,7 @@ def _field(field: inspect.Field) -> Field:
         bool(hints.get("advanced")),
         hints.get("browse", ""),
         hints.get("only_with"),
+        hints.get("share", 1),
         field.required,
         default,
     )

@@ -164,9 +164,11 @@ class Form(Editor):
         if isinstance(type, inspect.DictType):
             if kinds_of(type.value_type):
                 return _Entries(type.value_type, title)
+            if isinstance(type.value_type, inspect.DictType):
+                return editors.PairsEditor(editors.TableEditor, title, tr("Add a table"))
             is_text = isinstance(type.value_type, inspect.StrType)
             right = editors.TextEditor if is_text else editors.ConstantEditor
-            return editors.PairsEditor(lambda: editors.PairEditor(right()), title)
+            return editors.PairsEditor(lambda: editors.PairEditor(right(), field.share), title)
         text = partial(editors.TextEditor, _browser(field.browse, title))
         if not isinstance(type, inspect.VarTupleType):
             return text()

@@ -54,11 +54,15 @@ def address_of(channel: AnyChannelSettings) -> str:
 
 def explain(mistake: Mistake, titles: Mapping[str, str]) -> tuple[str, str]:
     """Puts a mistake into the operator's words. Also gives the field that it is about."""
-    keys, values = [], []
+    keys: list[str] = []
+    values: list[str] = []
     for value in mistake.values:
         if value.startswith("`"):
             key = value.strip("`").partition(" = ")[0].removeprefix("channels.")
             keys.append(field := key.partition("[")[0])
+            table, _, entry = key.partition(".")
+            if entry and table in titles and not values:  # an entry of one of the form's tables
+                keys[-1], key = table, entry.strip('"')
             values.append(tr("“{text}”", text=titles.get(field, key)))
         else:
             values.append(value.replace(" or ", ", "))

@@ -29,10 +29,16 @@ def scenes(node):
         yield place.key, place.key, None
     yield "errors-conflicts", "errors", "conflicts"
     disputed = objects.listing(node, 1000, words="Самовывоз")[-1]
-    yield "objects-conflict", "objects", ObjectName(disputed.type, disputed.id)
+    yield (
+        "objects-conflict",
+        "objects",
+        ObjectName(disputed.type, disputed.id, local_node=disputed.local_node),
+    )
     for section in filter(None, SECTIONS):
         yield f"settings-{section}", "settings", (section,)
     yield "settings-channel", "settings", ("channels", next(iter(node.settings.channels)))
+    yield "settings-new-system", "settings", ("nodes", "")
+    yield "settings-named-system", "settings", ("nodes", "office", "system")
     yield "settings-new-type", "settings", ("types", "")
 
 

@@ -17,7 +17,7 @@ from operator_app.ui.text import tr
 R = TypeVar("R")
 Fits = Callable[[Settings], bool]  # given one node's settings
 
-_NAME_WIDTH = 10  # characters
+_NAME_WIDTH = 8  # characters
 
 
 def fitting(settings: Settings, fits: Fits) -> list[str]:

@@ -210,7 +210,7 @@ class Shell(QMainWindow):
 
     def _update(self) -> None:
         if status := self.pulse.status:
-            name = status.settings.node or ", ".join(status.settings.nodes) or tr("New node")
+            name = ", ".join(node.name for node in status.nodes) or tr("New node")
             self.sidebar.node_name.setText(name)
             self.setWindowTitle(f"{name} — {tr('Exchange Operator')}")
             counts = Counter(errors=status.unnoted)

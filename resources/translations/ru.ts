@@ -1533,7 +1533,7 @@
     </message>
     <message>
         <source>From</source>
-        <translation>От</translation>
+        <translation>Откуда</translation>
     </message>
     <message>
         <source>From now on, the other node&apos;s object is this local one.</source>
@@ -4471,7 +4471,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>To</source>
-        <translation>До</translation>
+        <translation>Куда</translation>
     </message>
     <message>
         <source>To be tried again</source>

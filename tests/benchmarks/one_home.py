@@ -104,15 +104,16 @@ def exchange(set_up, base, feed, orders):
             home.start()
         until(lambda: base.count("SelectChanges") > looks + 1)
 
-        def serve_once():
-            base.canned_feed = None
-            return pieces_of(feed)
-
         def is_there():
             return database.execute("SELECT count(*) FROM order_lines").fetchone() == (3 * orders,)
 
-        base.canned_feed = serve_once
-        return seconds(lambda: until(is_there, 30 + orders / 10))
+        base.mishap("Notify", before=lambda: setattr(base, "canned_feed", None))
+        base.canned_feed = partial(pieces_of, feed)
+        try:
+            return seconds(lambda: until(is_there, 20 + orders / 50))
+        except AssertionError as error:
+            error.add_note("".join(home.call("status", status=None) for home in homes))
+            raise
 
 
 def measure(scale):

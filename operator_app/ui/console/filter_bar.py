@@ -49,7 +49,7 @@ class FilterBar(QWidget):
         layout = row(
             self.search, self._node, self._queue, self._state, self._channel, self._type, self._time
         )
-        for place, share in enumerate((30, 13, 13, 15, 13, 16, 14)):
+        for place, share in enumerate((24, 14, 14, 17, 13, 14, 13)):
             layout.setStretch(place, share)
         self.setLayout(layout)
 

@@ -48,7 +48,7 @@ class ObjectsPage(Page):
         self.story = StoryCard(self)
         finder = boxed(column(self._search, row(self._system, self._type), self.table))
         self._system.follow_pulse()
-        self.body.addWidget(split("objects", finder, self.story, (380, 620)), 1)
+        self.body.addWidget(split("objects", finder, self.story, (330, 720)), 1)
 
     def open(self, argument: ObjectName) -> None:
         self.table.clearSelection()

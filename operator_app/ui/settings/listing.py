@@ -53,7 +53,7 @@ class Listing(View):
 def _system_columns() -> list[Column[Entry]]:
     return [
         Column(tr("System"), lambda entry: entry[0], 14, tone=lambda _: Tone.ACCENT),
-        Column(tr("Kind"), lambda entry: choice_name("kind", entry[1]["system"]["kind"]), 20),
+        Column(tr("Kind"), lambda entry: choice_name("kind", entry[1]["system"]["kind"]), 24),
         Column(tr("Address"), lambda entry: entry[1]["system"].get("url") or NOTHING),
         Column(tr("Channels"), lambda entry: ", ".join(entry[1]["channels"]) or NOTHING, 12),
     ]

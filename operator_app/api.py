@@ -1,4 +1,4 @@
-"""The one module that users' code imports: for handlers, and for programs that register changes."""
+"""The one module that users' code imports: for handlers, their tests, and other programs."""
 
 import os
 from collections.abc import Iterable
@@ -20,6 +20,7 @@ from operator_app.exchange.outbound.registering import (
     register,
     save_records,
 )
+from operator_app.exchange.sandbox import Sandbox
 from operator_app.host.control import EngineLink
 from operator_app.host.home import Home
 from operator_app.store import Store
@@ -32,6 +33,7 @@ __all__ = [
     "Later",
     "OutboundContext",
     "Refuse",
+    "Sandbox",
     "Trouble",
     "Unavailable",
     "inbound",

@@ -40,7 +40,7 @@ def test_the_first_settings_in_the_reference_are_valid():
 
 
 def test_the_examples_for_handlers_and_programs_do_what_they_say(tmp_path):
-    handlers, program = blocks(ROOT / "docs/handlers.md", "python")
+    handlers, program, _ = blocks(ROOT / "docs/handlers.md", "python")
     with SteppedNode(tmp_path / "default-home") as node:
         node.use_handlers(handlers)
         subprocess.run([sys.executable, "-c", program], check=True)

@@ -7,7 +7,7 @@ import click
 
 from operator_app.cli.parameters import encoding_option
 from operator_app.cli.session import chosen_node, current_home
-from operator_app.operations import settings
+from operator_app.operations import settings, settings_difference
 
 
 @click.group("settings")
@@ -18,10 +18,15 @@ def settings_command() -> None:
 @settings_command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--replace", is_flag=True, help="Also reset every key that the file does not give.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @encoding_option
-def import_command(file: Path, replace: bool, encoding: str | None) -> None:
+def import_command(file: Path, replace: bool, dry_run: bool, encoding: str | None) -> None:
     """Changes the keys that FILE gives. A running engine follows at once."""
-    settings.import_file(current_home(), file, replace, encoding)
+    if dry_run:
+        lines = settings_difference.of_import(current_home(), file, replace, encoding)
+        click.echo("\n".join(lines) or "Nothing would change.")
+    else:
+        settings.import_file(current_home(), file, replace, encoding)
 
 
 @settings_command.command("export")

@@ -28,8 +28,8 @@ from operator_app.core.settings.root import (
 from operator_app.exchange.opening import open_channel, open_system
 from operator_app.host.control import Order
 from operator_app.host.secrets import Secrets
+from operator_app.host.toml_files import read_toml
 from operator_app.operations import renames
-from operator_app.operations.files import read_toml
 from operator_app.operations.node import Node
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
 

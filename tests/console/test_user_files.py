@@ -11,8 +11,8 @@ from operator_app.connectors.records import files
 from operator_app.connectors.records import operations as records
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
+from operator_app.host.toml_files import read_toml
 from operator_app.operations import id_files, ids
-from operator_app.operations.files import read_toml
 from tests.support.stepped import envelope
 
 HEADER = "node,remote_type,remote_id,local_type,local_id\n"

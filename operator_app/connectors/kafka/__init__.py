@@ -23,7 +23,11 @@ CONNECTOR = Connector(
     ),
     causes=causes,
     choices={
-        "format": {"envelope": later("Envelopes"), "raw": later("Raw messages")},
+        "format": {
+            "envelope": later("Envelopes"),
+            "raw": later("Raw messages"),
+            "debezium": "Debezium",
+        },
         "key_serde": _SERDES,
         "value_serde": _SERDES,
         "sasl": {

@@ -94,6 +94,26 @@ BAD_VALUE = Cause(
     "are” in the channel's settings and retry, or discard the message.",
     grouped_by=("serde",),
 )
+NOT_DEBEZIUM = Cause(
+    "kafka_not_debezium",
+    Kind.REFUSAL,
+    "The message is not a change event of Debezium in JSON: {reason}",
+    "It is kept exactly as it came. Check the channel's topic and types of columns and retry, or "
+    "discard the message.",
+)
+DEBEZIUM_WITHOUT_KEY = Cause(
+    "kafka_debezium_without_key",
+    Kind.REFUSAL,
+    "A row has been changed in a table without a key, so it cannot be found here",
+    "Give that table a primary key, or name its key in Debezium's message.key.columns.",
+)
+DEBEZIUM_TRUNCATED = Cause(
+    "kafka_debezium_truncated",
+    Kind.REFUSAL,
+    "The source table has been emptied with TRUNCATE",
+    "Nothing was deleted here. Empty the table here too if that is right, then discard this "
+    "message, and the later ones go on.",
+)
 SCHEMA_NOT_JSON = Cause(
     "kafka_schema_not_json",
     Kind.REFUSAL,

@@ -102,7 +102,7 @@ def plan(
     """Changes nothing. Leaves out the partitions that are already past the point."""
     positions = node.store.notes.topic(positions_of(channel))
     cluster = _cluster(node, channel)
-    if way is Way.APPLY_AGAIN and readers(node)[channel].format != "raw":
+    if way is Way.APPLY_AGAIN and not readers(node)[channel].is_foreign:
         raise causes.ENVELOPES_APPLY_ONCE()
     places = [
         (name, number)

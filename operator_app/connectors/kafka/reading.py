@@ -34,7 +34,7 @@ class PartitionReading:
         self._warned = False
         self._limit = sys.maxsize if real_time else extent.end
         self._real_time = real_time
-        self._raw = settings.format == "raw"
+        self._raw = settings.is_foreign
         self._by_key = not self._raw or settings.order_by == "key"
         self._key = extent.key
         self._identity = f"{extent.topic}/{start.topic_id}/{extent.partition}/"

@@ -4,15 +4,21 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from operator_app.connectors.kafka import binding
+from operator_app.connectors.kafka import binding, debezium
 from operator_app.connectors.kafka.binding import Headers
-from operator_app.connectors.kafka.causes import BAD_KEY, BAD_VALUE, RECORDS_EXPIRED
+from operator_app.connectors.kafka.causes import (
+    BAD_KEY,
+    BAD_VALUE,
+    DEBEZIUM_WITHOUT_KEY,
+    NOT_DEBEZIUM,
+    RECORDS_EXPIRED,
+)
 from operator_app.connectors.kafka.serdes import SERDES, UNDECODABLE
 from operator_app.connectors.kafka.settings import KafkaSettings
-from operator_app.core import envelope
+from operator_app.core import codec, envelope
 from operator_app.core.envelope import BareRecord, Envelope, name_of
 
 # On the raw records that a node sends: their CloudEvents headers can be relied on.
@@ -58,12 +64,13 @@ class Records:
     def __init__(self, channel: str, settings: KafkaSettings) -> None:
         self._source = f"kafka:{channel}"  # the bare name could be a node's too
         self._settings = settings
-        self._raw = settings.format == "raw"
+        self._raw = settings.is_foreign
+        self._is_debezium = settings.format == "debezium"
         self._shares_keys = (
             settings.topic.endswith("*") and bool(settings.message_type) and not settings.key_is_id
         )
-        self._keys = SERDES[settings.key_serde]
-        self._values = SERDES[settings.value_serde]
+        self._keys = SERDES["json" if self._is_debezium else settings.key_serde]
+        self._values = SERDES["json" if self._is_debezium else settings.value_serde]
 
     def envelope(self, body: bytes, meta: bytes, again: bool = False) -> Envelope:
         """`again` is for a record that was read on arrival."""
@@ -77,6 +84,8 @@ class Records:
                 count=origin.expired,
             )
         value = None if origin.tombstone and not body else body  # the operator may have edited it
+        if self._is_debezium:
+            return self._wrap_change(value, origin)
         if self._raw:
             return self._wrap(value, origin)
         return binding.read_event(value, origin.headers or [], again)
@@ -97,6 +106,35 @@ class Records:
             origin.topic, origin.partition, origin.offset, time, headers, key, value, tombstone
         )
 
+    def _bare(self, subject: str | None, origin: Origin) -> BareRecord:
+        settings = self._settings
+        return BareRecord(
+            specversion="1.0",
+            source=self._source,
+            type=settings.message_type or origin.topic,
+            subject=name_of(subject) if subject else None,
+            place=f"{origin.topic}/{origin.partition}/{origin.offset}/{origin.timestamp}",
+            topic=origin.topic if self._shares_keys else "",
+            key_is_id=settings.key_is_id or self._is_debezium,
+        )
+
+    def _wrap_change(self, value: bytes | None, origin: Origin) -> Envelope:
+        types = self._settings.column_types
+        try:
+            id = debezium.read_id(self._keys.value(origin.key or b""), types)
+            change = debezium.read_change(self._values.value(value or b""), types)
+        except UNDECODABLE as error:
+            raise NOT_DEBEZIUM(reason=error) from None
+        if not (id or change.is_new):
+            raise DEBEZIUM_WITHOUT_KEY()
+        event = self._bare(id, origin)
+        event.id = event.repeats = origin.again_as
+        event.deleted = change.row is None
+        if change.row is not None:
+            envelope.check_nesting(json := codec.encode(change.row))
+            event.data = Raw(json)
+        return event
+
     def _wrap(self, value: bytes | None, origin: Origin) -> Envelope:
         settings = self._settings
         try:
@@ -109,15 +147,7 @@ class Records:
             sent = binding.read_event(None, origin.headers)
             event = replace(sent, type=settings.message_type or sent.type)
         else:
-            event = BareRecord(
-                specversion="1.0",
-                source=self._source,
-                type=settings.message_type or origin.topic,
-                subject=name_of(subject) if subject else None,
-                place=f"{origin.topic}/{origin.partition}/{origin.offset}/{origin.timestamp}",
-                topic=origin.topic if self._shares_keys else "",
-                key_is_id=settings.key_is_id,
-            )
+            event = self._bare(subject, origin)
         event.deleted = value is None
         if origin.again_as:
             event.id = event.repeats = origin.again_as

@@ -12,6 +12,8 @@ Serde = Literal["string", "bytes", "uuid", "json", "xml", "ignore"]
 LONGEST_TOPIC = 249
 
 _RAW = only_with("format", "raw")
+_FOREIGN = only_with("format", "raw", "debezium")
+_COLUMN_TYPE = re.compile(r"decimal\(-?\d{1,4}\)|date|json|time(stamp)?_[mun]s")
 _TOPIC = re.compile(rf"[\w.-]{{1,{LONGEST_TOPIC}}}", re.ASCII)
 _TOPIC_PREFIX = re.compile(r"[\w.-]{0,200}\*", re.ASCII)
 _BROKER = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(:(?P<port>\d{1,5}))?", re.IGNORECASE)
@@ -30,7 +32,7 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
         ),
     ]
     format: Annotated[
-        Literal["envelope", "raw"],
+        Literal["envelope", "raw", "debezium"],
         Meta(title="Format", description="Nodes exchange envelopes; other programs write raw"),
     ] = "envelope"
     message_type: Annotated[
@@ -39,9 +41,17 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
             max_length=limits.NAME_LENGTH,
             title="Type of raw messages",
             description="If empty, the topic's name",
-            extra=_RAW,
+            extra=_FOREIGN,
         ),
     ] = ""
+    column_types: Annotated[
+        dict[str, str],
+        Meta(
+            title="Types of columns",
+            description="For events without a schema. Column = decimal(2), date, timestamp_us…",
+            extra=only_with("format", "debezium"),
+        ),
+    ] = {}  # noqa: RUF012 - msgspec copies it
     key_serde: Annotated[Serde, Meta(title="Raw keys are", extra=_RAW)] = "string"
     value_serde: Annotated[Serde, Meta(title="Raw values are", extra=_RAW)] = "json"
     key_is_id: Annotated[
@@ -93,7 +103,7 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
         Meta(
             title="Order raw messages by",
             description="A failed message holds back the later ones of the same",
-            extra=ADVANCED | _RAW,
+            extra=ADVANCED | _FOREIGN,
         ),
     ] = "partition"
     partitions: Annotated[
@@ -132,6 +142,14 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
             raise ValueError("`service_topic` may hold Latin letters, digits and . _ -")
         if self.service_topic in (self.topic, self.send_topic or None, *self.type_topics.values()):
             raise ValueError("`service_topic` must not be a topic of the data")
+        for column, kind in self.column_types.items():
+            if not _COLUMN_TYPE.fullmatch(kind):
+                raise ValueError(
+                    f"`column_types.{column}` must be decimal(SCALE), date, json, or timestamp or "
+                    "time with _ms, _us or _ns"
+                )
+        if self.format == "debezium" and self.direction == "send":
+            raise ValueError("a channel with this `format` can only receive")
         if (self.sasl != "none") != bool(self.user):
             raise ValueError("`sasl` and `user` are set together or not at all")
         if self.ca_file and not self.tls:
@@ -140,6 +158,15 @@ class KafkaSettings(ChannelSettings, frozen=True, kw_only=True, tag="kafka"):
     @property
     def may_carry_service(self) -> bool:
         return self.format == "envelope" and bool(self.service_topic)
+
+    @property
+    def sends(self) -> bool:
+        return super().sends and self.format != "debezium"
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether its records have no envelopes."""
+        return self.format != "envelope"
 
     @property
     def addresses(self) -> list[str]:

@@ -35,7 +35,7 @@ class _Seen(Struct):
 
 
 def _look(node: Node, asked: str) -> _Seen:
-    readers = {name: each.format == "raw" for name, each in kafka.readers(node).items()}
+    readers = {name: each.is_foreign for name, each in kafka.readers(node).items()}
     channel = asked if asked in readers else next(iter(readers), "")
     try:
         return _Seen(

@@ -7029,5 +7029,53 @@ Telegram: tgram://bot-token/chat-id
         <source>“{value}” is not in the table of values of {field}</source>
         <translation>Значения «{value}» нет в таблице соответствия поля {field}</translation>
     </message>
+    <message>
+        <source>A row has been changed in a table without a key, so it cannot be found here</source>
+        <translation>Изменена строка таблицы без ключа, поэтому найти её здесь нельзя</translation>
+    </message>
+    <message>
+        <source>For events without a schema. Column = decimal(2), date, timestamp_us…</source>
+        <translation>Только для событий без схемы. Колонка = decimal(2), date, timestamp_us…</translation>
+    </message>
+    <message>
+        <source>Give that table a primary key, or name its key in Debezium&apos;s message.key.columns.</source>
+        <translation>Задайте этой таблице первичный ключ или укажите ключ в параметре Debezium message.key.columns.</translation>
+    </message>
+    <message>
+        <source>It is kept exactly as it came. Check the channel&apos;s topic and types of columns and retry, or discard the message.</source>
+        <translation>Оно сохранено в том виде, в каком пришло. Проверьте топик и типы колонок в настройках канала и повторите или отмените сообщение.</translation>
+    </message>
+    <message>
+        <source>Nothing was deleted here. Empty the table here too if that is right, then discard this message, and the later ones go on.</source>
+        <translation>Здесь ничего не удалено. Если нужно, очистите таблицу и здесь, затем отмените это сообщение, и следующие пойдут дальше.</translation>
+    </message>
+    <message>
+        <source>Nothing would change</source>
+        <translation>Ничего не изменится</translation>
+    </message>
+    <message>
+        <source>The message is not a change event of Debezium in JSON: {reason}</source>
+        <translation>Сообщение не является событием изменения Debezium в формате JSON: {reason}</translation>
+    </message>
+    <message>
+        <source>The source table has been emptied with TRUNCATE</source>
+        <translation>Исходная таблица очищена командой TRUNCATE</translation>
+    </message>
+    <message>
+        <source>Types of columns</source>
+        <translation>Типы колонок</translation>
+    </message>
+    <message>
+        <source>What would change</source>
+        <translation>Что изменится</translation>
+    </message>
+    <message>
+        <source>a channel with this {0} can only receive</source>
+        <translation>канал с таким значением {0} может только получать</translation>
+    </message>
+    <message>
+        <source>{0} must be decimal(SCALE), date, json, or timestamp or time with _ms, _us or _ns</source>
+        <translation>{0}: допустимы decimal(ТОЧНОСТЬ), date, json, а также timestamp или time с окончанием _ms, _us или _ns</translation>
+    </message>
 </context>
 </TS>

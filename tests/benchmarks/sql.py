@@ -82,6 +82,26 @@ PEERS = {
 }
 
 
+HANDLERS = {
+    "a handler that saves": """
+from operator_app.api import inbound
+
+@inbound("Product")
+def take(message, context):
+    old = context.read() or {}
+    context.save(message.data | {"note": old.get("note") or message.data["note"]})
+""",
+    "a handler with a query of its own": f"""
+from operator_app.api import inbound
+
+@inbound("Product")
+def take(message, context):
+    context.database.execute_sql({SAVE["Product"].format(source="")!r},
+        message.data | {{"subject": message.subject}})
+""",
+}
+
+
 def messages(type, count):
     chance = random.Random(6)
 
@@ -120,10 +140,12 @@ def shop_that_ends_with(server, type, count):
         assert shop.column(f"SELECT count(*) FROM {TABLES[type]['table']}") == [count]
 
 
-def by_the_engine(server, type, bodies):
+def by_the_engine(server, type, bodies, handlers=None):
     """A whole `run --until-idle`, with the process's start and the home's own commits."""
     with shop_that_ends_with(server, type, len(bodies)) as (shop, folder):
         with SteppedNode(folder / "shop", Clock(), system=shop.settings(TABLES)) as node:
+            if handlers:
+                node.use_handlers(handlers)
             for start in range(0, len(bodies), 1000):
                 node.receive(*bodies[start : start + 1000])
             node.store.notes.save_settings(replace(node.node.settings, channels={}))
@@ -161,3 +183,15 @@ def measure(scale):
         work = f"{len(bodies):,} {what} from the inbox into PostgreSQL"
         for peer, rate in zip(PEERS, theirs, strict=True):
             yield Figure(work, ours, "messages/s", peer, rate, target=3)
+    yield from with_handlers(server, scale)
+
+
+def with_handlers(server, scale):
+    bodies = messages("Product", max(int(32_000 * scale), 160))
+    rate, *ours = medians(
+        partial(by_a_loop, server, "Product", bodies[::16], in_a_transaction("Product")),
+        *(partial(by_the_engine, server, "Product", bodies, each) for each in HANDLERS.values()),
+    )
+    for handler, value in zip(HANDLERS, ours, strict=True):
+        work = f"{len(bodies):,} products through {handler} into PostgreSQL"
+        yield Figure(work, value, "messages/s", next(iter(PEERS)), rate, target=2)

@@ -84,7 +84,9 @@ class InboundContext:
         """The local id of the object that the sender knows by this id or reference, or None."""
         if isinstance(id, Mapping) and NODE not in id:
             return str(id["$id"])
-        ref = resolving.local_ref(self._id_map, self._remote(type, id))
+        remote = self._remote(type, id)
+        if (ref := resolving.local_ref(self._id_map, remote)) and self._planner.write_first(ref):
+            ref = resolving.local_ref(self._id_map, remote)  # the system may have chosen the id
         return ref and ref[1]
 
     def require(self, type: str, id: str | int | Mapping[str, Any]) -> str:

@@ -3,19 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
+from operator_app.core import codec
 from operator_app.core.identity import Origin
-from operator_app.core.problems import Kind, Problem
-from operator_app.core.references import Ref
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import Ref, find_references
 from operator_app.core.system import Done, Job, Session
 from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.effects import Effect, store_conflicts
 from operator_app.exchange.inbound.id_map import IdMapCache
-from operator_app.exchange.inbound.plan import WritePlanner
+from operator_app.exchange.inbound.plan import Interrupted, WritePlanner
 from operator_app.exchange.workers.group import Group
 from operator_app.store import Store
 from operator_app.store.claims import Revoked
@@ -71,20 +72,24 @@ class HomeCommit(Commit):
 class _OutsideCommit(Commit):
     _session: Session
 
+    def _planner_for(self, decoded: DecodedMessage) -> WritePlanner:
+        return WritePlanner(self._id_map, decoded, self._session.database)
+
     def _plan(self, decoded: DecodedMessage) -> WritePlanner | None:
-        planner = WritePlanner(self._id_map, decoded, self._session.database)
+        planner = self._planner_for(decoded)
         if self._judge.plan(self._group, planner):
             return planner
         self._session.abandon()
         return None
 
-    def _write(self, planners: list[WritePlanner], jobs: list[Job]) -> bool:
-        """After a problem the group ends, because later messages may have built on that one."""
+    def _write(self, planners: list[WritePlanner], jobs: list[Job]) -> int:
+        """Counts those that succeed. After a problem, no further message of the group is begun."""
         group, judge = self._group, self._judge
         if group.revoked:
             raise Revoked
         store_conflicts(self._store, planners)  # a crash must not hide what a write overwrote
-        for planner, outcome in zip(planners, self._session.write(jobs), strict=False):
+        outcomes = self._session.write(jobs)
+        for done, (planner, outcome) in enumerate(zip(planners, outcomes, strict=False)):
             if isinstance(outcome, Done):
                 planner.note_written(outcome.written, is_whole=outcome.problem is None)
                 if outcome.problem is None:
@@ -95,20 +100,30 @@ class _OutsideCommit(Commit):
                 self._refused(planner, outcome)
                 judge.fail(group, planner.decoded.message, outcome)
             group.end()
-            return False
-        return True
+            return done
+        return len(planners)
 
     def _refused(self, planner: WritePlanner, problem: Problem) -> None:
         """Called for a message whose write did not succeed."""
 
 
 class TransactionCommit(_OutsideCommit):
-    """For a database: writes commit there together with their messages' idempotency keys."""
+    """For a database: writes commit there together with their messages' idempotency keys.
+
+    Messages are written in batches. A batch ends early when a handler is about to look at what is
+    in it, or to run queries of its own.
+    """
 
     @contextmanager
     def open(self) -> Iterator[None]:
         self._planners: list[WritePlanner] = []
         self._unwritten: set[Ref] = set()
+        self._planned: set[Ref] = set()
+        self._read_ahead: set[Ref] = set()  # for handlers that are yet to run
+        self._handled, self._most_handled = 0, 1  # the batch's messages that have a handler
+        self._has_lent = False
+        self._failed = _FailedWork()
+        self._error: Exception | None = None  # of a write in the middle of a handler
         self._group.tentative = True
         with self._id_map.setup.system.session() as self._session:
             self._id_map.lock_rows = self._session.lock
@@ -119,23 +134,91 @@ class TransactionCommit(_OutsideCommit):
     def prepare(self, messages: Collection[DecodedMessage]) -> None:
         self._keys = {decoded.message.id: job_key(decoded) for decoded in messages}
         self._applied = self._session.applied(self._keys.values())
+        self._with_handlers = [each for each in messages if each.handler]
 
     def apply(self, decoded: DecodedMessage) -> None:
         if (written := self._applied.get(self._keys[decoded.message.id])) is not None:
             self._recall(decoded, written)
             return
-        # Plain copies are written in batches. A handler's own queries must see all before them.
-        if decoded.handler and not self._flush():
+        candidates = self._id_map.candidates(decoded.remote) if decoded.handler else ()
+        if not self._unwritten.isdisjoint(candidates) and not self._flush():
             return
-        planner = self._plan(decoded)
-        if planner and planner.own and planner.own.ref in self._unwritten:
-            planner = self._plan(decoded) if self._flush() else None  # with what was read back
-        if planner:
+        self._has_lent = False
+        try:
+            planner = self._plan(decoded)
+            is_stale = bool(planner and planner.own and planner.own.ref in self._unwritten)
+        except Interrupted:
+            self._session.abandon()
+            is_stale = True
+        if self._error:
+            raise self._error
+        if is_stale:  # once more, with what was read back
+            planner = self._plan(decoded) if self._flush() else None
+        if planner and self._failed.underlies(planner):
+            self._session.abandon()
+        elif planner:
             planner.note()
             self._planners.append(planner)
-            self._unwritten.update(update.known.ref for update in planner.updates)
-            if decoded.handler:
+            refs = [update.known.ref for update in planner.updates]
+            self._unwritten.update(refs)
+            self._planned.update(refs)
+            self._handled += decoded.handler is not None
+            # Handlers that built on a failed write run again, so their batches start small.
+            if self._has_lent or self._handled >= self._most_handled:
+                self._most_handled += self._handled
                 self._flush()
+            if decoded.handler and self._with_handlers and planner.updates and not self._failed:
+                self._load_for_handlers()
+
+    def _load_for_handlers(self) -> None:
+        """Reads ahead, once a handler has shown that it saves objects and runs no queries."""
+        messages, self._with_handlers = self._with_handlers, []
+        id_map, system = self._id_map, self._id_map.setup.system
+        own = [
+            ref
+            for each in messages
+            if system.stores(each.remote.type)
+            for ref in id_map.candidates(each.remote) or each.remote.names[:1]
+        ]
+        remotes = {remote for each in messages for _, remote in each.references}
+        referred = [ref for remote in remotes for ref in id_map.candidates(remote)]
+        self._read_ahead = {*own, *referred}
+        try:
+            id_map.load_objects(self._read_ahead)
+            id_map.load_states(own)
+        except Trouble as trouble:  # any other is met again by the message that it is about
+            if trouble.problem.kind is Kind.OUTAGE and not trouble.problem.cause.may_blame:
+                raise
+
+    def _planner_for(self, decoded: DecodedMessage) -> WritePlanner:
+        if not decoded.handler:
+            return WritePlanner(self._id_map, decoded)
+        return WritePlanner(self._id_map, decoded, self._lend, write_first=self._write_first)
+
+    def _write_first(self, ref: Ref) -> bool:
+        is_unwritten = ref in self._unwritten
+        if is_unwritten:
+            self._flush_in_handler()
+        if ref in self._failed.refs:
+            raise Interrupted
+        return is_unwritten
+
+    def _lend(self) -> Any:
+        self._flush_in_handler()
+        for ref in (
+            self._read_ahead - self._planned
+        ):  # the handler's own queries could make it untrue
+            self._id_map.forget(ref)
+        self._read_ahead, self._with_handlers, self._has_lent = set(), [], True
+        return self._session.database()
+
+    def _flush_in_handler(self) -> None:
+        try:
+            self._flush()
+        except Exception as error:
+            self._error = error
+        if self._error or (self._group.current and self._failed.holds_up(self._group.current)):
+            raise Interrupted
 
     def _recall(self, decoded: DecodedMessage, written: list[Ref]) -> None:
         if self._flush():
@@ -144,17 +227,64 @@ class TransactionCommit(_OutsideCommit):
                 self._judge.finish(self._group, planner)
 
     def _flush(self) -> bool:
-        planners, self._planners, self._unwritten = self._planners, [], set()
+        """False if some write of the group has failed."""
+        planners, self._planners, self._unwritten, self._handled = self._planners, [], set(), 0
         # A message that changes nothing writes nothing, not even its key.
         if not any(planner.decoded.handler or planner.writes() for planner in planners):
             for planner in planners:
                 self._judge.finish(self._group, planner)
-            return True
-        jobs = [
-            Job(self._keys[each.decoded.message.id], each.writes(), _origin_of(each))
-            for each in planners
-        ]
-        return self._write(planners, jobs)
+            planners = []
+        while planners:
+            jobs = [
+                Job(self._keys[each.decoded.message.id], each.writes(), _origin_of(each))
+                for each in planners
+            ]
+            planners = self._failed.survivors(planners[self._write(planners, jobs) :])
+        return not self._failed
+
+
+class _FailedWork:
+    """What a group has planned and will not write. Other plans may rest on it."""
+
+    def __init__(self) -> None:
+        self.refs: set[Ref] = set()
+        self._order_keys: set[int] = set()
+        self._rekeyed_types: set[str] = set()  # some object keeps a natural key that was to change
+
+    def __bool__(self) -> bool:
+        return bool(self._order_keys)
+
+    def survivors(self, planners: list[WritePlanner]) -> list[WritePlanner]:
+        """Of those after the first, which has failed: the handlers' work that can still be written.
+
+        The others are planned again later. For a plain copy that costs nothing.
+        """
+        kept = []
+        for planner in planners:
+            if planner is planners[0] or not planner.decoded.handler or self.underlies(planner):
+                self._order_keys.add(planner.decoded.message.order_key)
+                self.refs.update(update.known.ref for update in planner.updates)
+                self._rekeyed_types.update(w.type for w in planner.writes() if not w.new)
+            else:
+                kept.append(planner)
+        return kept
+
+    def holds_up(self, message: Message) -> bool:
+        return message.order_key in self._order_keys
+
+    def underlies(self, planner: WritePlanner) -> bool:
+        if not self:
+            return False
+        decoded, writes = planner.decoded, planner.writes()
+        references = find_references([codec.decode(write.content or b"{}") for write in writes])
+        refs = [(each["$type"], each["$id"]) for each in references]
+        refs += [update.known.ref for update in planner.updates]
+        is_unmatched = bool(decoded.rules.natural_keys) and any(write.new for write in writes)
+        return (
+            self.holds_up(decoded.message)
+            or not self.refs.isdisjoint(refs)
+            or (is_unmatched and decoded.remote.type in self._rekeyed_types)
+        )
 
 
 class ReserveCommit(_OutsideCommit):

@@ -25,6 +25,10 @@ from operator_app.store.objects import KnownObject
 References = list[tuple[dict[str, Any], Remote]]
 
 
+class Interrupted(BaseException):
+    """Ends a handler whose message must be planned anew. No `except Exception` of its stops it."""
+
+
 class WritePlanner:
     """Runs a message's handler, or copies its object, and collects an update for each object."""
 
@@ -39,6 +43,7 @@ class WritePlanner:
         "outdated",
         "sends",
         "updates",
+        "write_first",
     )
 
     def __init__(
@@ -47,11 +52,14 @@ class WritePlanner:
         decoded: DecodedMessage,
         database: Callable[[], Any] = lambda: None,
         recalled: list[Ref] | None = None,
+        write_first: Callable[[Ref], bool] = lambda ref: False,
     ) -> None:
         """`database` is Session.database, for a handler that asks for it.
 
         `recalled` are the objects that the message has written already, before a crash.
+        `write_first` writes what earlier messages have planned for an object; False if nothing.
         """
+        self.write_first = write_first
         self._recalled = recalled
         self.id_map = id_map
         self.decoded = decoded
@@ -165,11 +173,13 @@ class WritePlanner:
             self._save(identifier.find() or identifier.find_or_create(None), None)
 
     def save_other(self, ref: Ref, data: Data | None) -> None:
+        self._catch_up_with(ref)
         self._has_read_own |= self._is_own(ref)
         self._save(self.id_map.hold(ref) or KnownObject(*ref), data)
 
     def read(self, ref: Ref) -> Data | None:
         """A local object, with what the handler has saved of it."""
+        self._catch_up_with(ref)
         self.id_map.hold(ref)
         self._has_read_own |= self._is_own(ref)
         content = (
@@ -185,11 +195,17 @@ class WritePlanner:
         found = find_references(data) if may_have_references(json) else ()
         return data, [(each, remote_of(each, types)) for each in found if NODE in each]
 
+    def _catch_up_with(self, ref: Ref) -> None:
+        """A handler sees an object as the system has made it, with its id and its defaults."""
+        if self.write_first(ref) and self.own and self.own.ref == ref:
+            raise Interrupted
+
     def _is_own(self, ref: Ref) -> bool:
         own = self.own
         return ref == own.ref if own else ref in self.id_map.candidates(self.decoded.remote)
 
     def _save(self, known: KnownObject, data: Data | None) -> None:
+        self._catch_up_with(known.ref)
         known, earlier = self._saved.get(known.ref, (known, None))
         if earlier and data is not None and not self.id_map.setup.system.in_home:
             data = earlier | data  # a system with a schema leaves alone what it is not given

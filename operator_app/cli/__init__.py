@@ -22,6 +22,7 @@ _COMMANDS = {
     "apply-again": "cli.upkeep",
     "backup": "cli.upkeep",
     "channels": "cli.channels",
+    "compare": "cli.compare",
     "confirm": "cli.upkeep",
     "conflicts": "cli.conflicts",
     "demo": "cli.demo",

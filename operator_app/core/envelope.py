@@ -51,6 +51,7 @@ class Envelope(Struct, kw_only=True, omit_defaults=True, gc=False):
     fieldversions: str | None = None  # without them, every field has `version`
     aliases: str | None = None
     repeats: OptionalName = None  # "Send again": the id of the envelope that first had this version
+    repair: str | None = None  # a JSON list of the fields that win whatever a receiver holds
     datatimezone: OptionalName = None  # of the dates in the data that have no zone
     outboxid: OptionalName = None  # the sender's number for it, under which it wants a receipt
     datacontenttype: str | None = None

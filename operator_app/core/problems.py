@@ -68,6 +68,7 @@ class Cause:
     advice: str = ""  # what it means and what to do
     grouped_by: tuple[str, ...] = ()  # the parameters that tell one group of errors from another
     may_blame: bool = True  # False for an outage that no single message can have caused
+    loses_changes: bool = False  # so the systems are compared after it
 
     def problem(
         self, *, detail: str = "", retry_after: float | None = None, **params: object

@@ -11,10 +11,16 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from operator_app.core import codec
+from operator_app.core.batches import batched
 from operator_app.core.envelope import Alias
 from operator_app.core.identity import Origin, Survey, Trace
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.references import Ref
+
+FieldList = dict[str, list[str] | None]  # by field: the columns of its lines, if those are fixed
+
+SCAN_PAGE = 2000
 
 
 class Change(Struct, gc=False):
@@ -105,6 +111,7 @@ class System(ABC):
     is_transactional = False  # True where `Session.applied` works: no id needs reserving first
     has_nulls = True  # False where null is stored as "", 0 or false
     derives_ids = False  # True where a new object's UUID is to follow from its sender's id
+    reports_changes = True  # False where nothing is sent unless someone asks for it
     finds_in_bulk = False  # True where `find_many` costs little more than one `find`
 
     @abstractmethod
@@ -134,6 +141,24 @@ class System(ABC):
 
     def check_rules(self) -> None:  # noqa: B027
         """Raises Trouble if the types' settings name what the system, if it answers, lacks."""
+
+    def types(self) -> Collection[str]:
+        """Those that its settings name. With none, a comparison takes those that were exchanged."""
+        return ()
+
+    def can_list(self, type: str) -> bool:
+        """False where `ids` and `read` cannot tell what the system holds, so it is not compared."""
+        return True
+
+    def fields(self, type: str) -> FieldList | None:
+        """The fields that its objects have; None if they may have any."""
+        return None
+
+    def scan(self, type: str) -> Iterator[dict[str, Any]]:
+        """Every object of a type, in pages of decoded content by id."""
+        for ids in batched(self.ids(type), SCAN_PAGE):
+            read = self.read([(type, id) for id in ids])
+            yield {ref[1]: codec.decode(found) for ref in read if (found := content_of(read, ref))}
 
     def time_zone(self) -> str | None:
         """The name of the zone in which it shows dates that have none."""

@@ -121,6 +121,7 @@ class Supervisor(QObject):
         for runtime in top.all_nodes():
             if runtime is not top:
                 runtime.hold = top.hold
+            runtime.sources.are_read = True
             runtime.refresh()
         planned = {name: (top, thread) for name, thread in plan_home(top).items()}
         for runtime in top.all_nodes():

@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from operator_app.core.alerts import Alert, Source
 from operator_app.core.causes import alerts as causes
+from operator_app.core.causes.compare import SIDES_DIFFER
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.connector import load_all
 from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import State
+from operator_app.exchange.compare.pairs import lasting_differences
 from operator_app.store import Store
 from operator_app.store.health import Health, Role
 from operator_app.store.locks import OVERDUE
@@ -30,6 +32,8 @@ def find(store: Store, running: bool) -> list[Alert]:
             found.append(replace(alert, key=key, node=label, local_node=local_node))
     if count := store.conflicts.count():  # a conflict is between nodes, and so the home's
         found.append(Alert("conflicts", CONFLICTS_OPEN.problem(count=count)))
+    if count := lasting_differences(store):
+        found.append(Alert("differences", SIDES_DIFFER.problem(count=count)))
     return found
 
 

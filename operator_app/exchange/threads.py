@@ -6,6 +6,8 @@ from operator_app.core.connector import load_all
 from operator_app.core.problems import Trouble
 from operator_app.core.registry import CONNECTORS
 from operator_app.core.settings.base import OutsideSystemSettings
+from operator_app.exchange.compare.answering import Answerer
+from operator_app.exchange.compare.worker import CompareWorker
 from operator_app.exchange.inbound.receiving import ReceiveWorker
 from operator_app.exchange.inbound.worker import InboxWorker
 from operator_app.exchange.outbound.publishing import ChangeWorker
@@ -30,6 +32,7 @@ def plan_home(runtime: Runtime) -> dict[str, Planned]:
         "disk": Planned(partial(DiskWatch, runtime)),
         "purging": Planned(partial(PurgeWorker, runtime), settings.upkeep.keep_days),
         "backup": Planned(partial(BackupWorker, runtime)),
+        "compare": Planned(partial(CompareWorker, runtime)),
         "alerts": Planned(partial(Notifier, runtime), runtime.secret_changes["alerts"]),
     }
     for plan in load_all(connector.home_threads for connector in CONNECTORS):
@@ -52,6 +55,8 @@ def plan_node(runtime: Runtime) -> dict[str, Planned]:
         if isinstance(system := settings.system, OutsideSystemSettings) and not runtime.hold:
             signature = (system, settings.types, runtime.secret_changes[SYSTEM])
             threads["pull"] = Planned(partial(PullWorker, runtime, system.interval), signature)
+    if any(channel.may_carry_service for channel in settings.channels.values()):
+        threads["compare answers"] = Planned(partial(Answerer, runtime))
     for channel_name in settings.channels.keys() - runtime.paused_channels:
         threads |= _plan_channel(runtime, channel_name)
     for plan in load_all(connector.node_threads for connector in settings.connectors):

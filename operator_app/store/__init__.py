@@ -26,6 +26,7 @@ from operator_app.store.peers import Peers
 from operator_app.store.queues import Queues
 from operator_app.store.receipts import Outcomes, Receipts
 from operator_app.store.records import Records
+from operator_app.store.repairs import Repairs
 from operator_app.store.seen import Seen
 from operator_app.store.waits import Waits
 
@@ -73,6 +74,7 @@ class Store:
 
         self.objects = Objects(database, local_node)
         self.bases = Bases(database)
+        self.repairs = Repairs(database)
         self.conflicts = Conflicts(database, clock, local_node)
         self.records = Records(database, local_node, self._used_indexes)
 

@@ -319,6 +319,36 @@ _index(
 )
 
 
+# Comparisons
+
+
+class ComparisonTable(Table):
+    """The last result for each type and pair of nodes; see core.comparing.Result."""
+
+    id = AutoIncrementField()
+    body = TextField(null=True)  # null while it is being made, and once it has been replaced
+
+
+class DifferenceTable(Table):
+    """The objects that a comparison found missing or different."""
+
+    comparison = IntegerField()
+    number = IntegerField()
+    repaired = BooleanField(constraints=_ZERO)
+    body = BlobField()
+
+    class Meta:
+        primary_key = CompositeKey("comparison", "number")
+        without_rowid = True
+
+
+class RepairTable(Table):
+    """The objects whose next envelope is a repair."""
+
+    object = IntegerField(primary_key=True)
+    body = BlobField()
+
+
 # Notes, the journal and figures
 
 

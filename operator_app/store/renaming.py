@@ -8,7 +8,7 @@ from operator_app.store.messages import node_mask
 # The topics of the top-level node's notes that are about the whole home.
 HOME_TOPICS = (
     *("node", "origin", "upkeep", "backups", "health", "error notes", "record indexes"),
-    *("exports", "queued export files"),
+    *("comparing", "comparisons asked", "exports", "queued export files"),
 )
 KEY_BYTES = 16  # of an idempotency key, after its node's name
 

@@ -9,6 +9,7 @@ PLACES = (
     Place("errors", later("Errors"), "alert-circle-outline", "ui.console.errors:ErrorsPage"),
     Place("messages", later("Messages"), "email-outline", "ui.console.messages:MessagesPage"),
     Place("objects", later("Objects"), "cube-outline", "ui.console.objects:ObjectsPage"),
+    Place("compare", later("Compare"), "compare-horizontal", "ui.compare.page:ComparePage"),
     Place("ids", later("ID map"), "link-variant", "ui.console.ids:IdMapPage"),
     *(place for connector in CONNECTORS for place in connector.pages),
     Place("match", later("Matching"), "set-center", "ui.mapping.match:MatchPage", in_sidebar=False),

@@ -7077,5 +7077,285 @@ Telegram: tgram://bot-token/chat-id
         <source>{0} must be decimal(SCALE), date, json, or timestamp or time with _ms, _us or _ns</source>
         <translation>{0}: допустимы decimal(ТОЧНОСТЬ), date, json, а также timestamp или time с окончанием _ms, _us или _ns</translation>
     </message>
+    <message>
+        <source>A comparison reads what each system holds now, and changes nothing.</source>
+        <translation>Сверка читает текущие данные каждой системы и ничего в них не меняет.</translation>
+    </message>
+    <message>
+        <source>A handler at “{node}” treats these messages as events</source>
+        <translation>Обработчик на узле «{node}» считает эти сообщения событиями</translation>
+    </message>
+    <message>
+        <source>A message from “{node}” about a comparison is not understood</source>
+        <translation>Не удалось разобрать сообщение узла «{node}» о сверке</translation>
+    </message>
+    <message>
+        <source>Another comparison is running</source>
+        <translation>Уже идёт другая сверка</translation>
+    </message>
+    <message>
+        <source>Another node becomes known once both have been connected to the same hub or Kafka.</source>
+        <translation>Другой узел появится, когда оба подключатся к одному хабу или Kafka.</translation>
+    </message>
+    <message>
+        <source>Check how its name is spelt, and its direction in the settings.</source>
+        <translation>Проверьте имя типа и его направление в настройках.</translation>
+    </message>
+    <message>
+        <source>Check that the exchange is running there.</source>
+        <translation>Проверьте, запущен ли там обмен.</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>Сверка</translation>
+    </message>
+    <message>
+        <source>Compare now</source>
+        <translation>Сверить сейчас</translation>
+    </message>
+    <message>
+        <source>Compare the systems by itself</source>
+        <translation>Сверять системы автоматически</translation>
+    </message>
+    <message>
+        <source>Comparing…</source>
+        <translation>Идёт сверка…</translation>
+    </message>
+    <message>
+        <source>Counting…</source>
+        <translation>Подсчёт…</translation>
+    </message>
+    <message>
+        <source>Decide which side is right, and repair from it.</source>
+        <translation>Решите, на какой стороне данные верны, и исправьте по ней.</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>Расхождения</translation>
+    </message>
+    <message>
+        <source>Equal</source>
+        <translation>Совпадают</translation>
+    </message>
+    <message>
+        <source>Every night, and after an event in which changes may have been lost</source>
+        <translation>Каждую ночь и после событий, при которых могли потеряться изменения</translation>
+    </message>
+    <message>
+        <source>Gone at “{node}”</source>
+        <translation>Пропал на узле «{node}»</translation>
+    </message>
+    <message>
+        <source>Hour of the nightly comparison</source>
+        <translation>Час ночной сверки</translation>
+    </message>
+    <message>
+        <source>If each message tells all about its object, declare the handler with whole_state=True.</source>
+        <translation>Если каждое сообщение содержит объект целиком, объявите обработчик с whole_state=True.</translation>
+    </message>
+    <message>
+        <source>If that node sends the type, compare at the node that receives it.</source>
+        <translation>Если этот узел отправляет такой тип, выполните сверку на узле-получателе.</translation>
+    </message>
+    <message>
+        <source>Last found equal, in what can be compared: {time}</source>
+        <translation>Данные, доступные для сверки, последний раз совпали: {time}</translation>
+    </message>
+    <message>
+        <source>Last found equal: {time}</source>
+        <translation>Данные последний раз совпали: {time}</translation>
+    </message>
+    <message>
+        <source>Left alone, as “{node}” does not send them: {count}</source>
+        <translation>Останутся как есть, так как узел «{node}» их не отправляет: {count}</translation>
+    </message>
+    <message>
+        <source>Left alone, as “{node}” never had them: {count}</source>
+        <translation>Останутся как есть, так как на узле «{node}» их не было: {count}</translation>
+    </message>
+    <message>
+        <source>Never reached “{node}”</source>
+        <translation>Не поступал на узел «{node}»</translation>
+    </message>
+    <message>
+        <source>No differences were found</source>
+        <translation>Расхождений не найдено</translation>
+    </message>
+    <message>
+        <source>No two nodes exchange the type {type}</source>
+        <translation>Тип {type} не участвует в обмене между узлами</translation>
+    </message>
+    <message>
+        <source>None is lost. A handler takes them, so fields are not compared</source>
+        <translation>Потерь нет. Объекты принимает обработчик, поэтому поля не сверяются</translation>
+    </message>
+    <message>
+        <source>Not everything could be compared</source>
+        <translation>Сверить удалось не всё</translation>
+    </message>
+    <message>
+        <source>Nothing could be compared</source>
+        <translation>Сверить ничего не удалось</translation>
+    </message>
+    <message>
+        <source>Objects read: {count}</source>
+        <translation>Прочитано объектов: {count}</translation>
+    </message>
+    <message>
+        <source>Objects that differ between the systems: {count}</source>
+        <translation>Объектов с расхождениями между системами: {count}</translation>
+    </message>
+    <message>
+        <source>Queueing the repair…</source>
+        <translation>Исправление ставится в очередь…</translation>
+    </message>
+    <message>
+        <source>Repair</source>
+        <translation>Исправить</translation>
+    </message>
+    <message>
+        <source>Repair all…</source>
+        <translation>Исправить все…</translation>
+    </message>
+    <message>
+        <source>Repair from “{node}”: {create} to create, {change} to change, {delete} to delete</source>
+        <translation>Исправление по данным «{node}»: создать — {create}, изменить — {change}, удалить — {delete}</translation>
+    </message>
+    <message>
+        <source>Repair queued. {finding}</source>
+        <translation>Исправление в очереди. {finding}</translation>
+    </message>
+    <message>
+        <source>Repair the chosen…</source>
+        <translation>Исправить выбранные…</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>Результат</translation>
+    </message>
+    <message>
+        <source>Start the exchange here and there.</source>
+        <translation>Запустите обмен на обоих узлах.</translation>
+    </message>
+    <message>
+        <source>The Compare page lists them, and repairs them from the side that you name.</source>
+        <translation>Они перечислены на странице «Сверка». Там же их можно исправить по данным той стороны, которую вы укажете.</translation>
+    </message>
+    <message>
+        <source>The comparison was cancelled</source>
+        <translation>Сверка отменена</translation>
+    </message>
+    <message>
+        <source>The hub does not let “{node}” receive this type</source>
+        <translation>Хаб не разрешает узлу «{node}» получать этот тип</translation>
+    </message>
+    <message>
+        <source>The other nodes are made equal to it, through the ordinary queues.</source>
+        <translation>Остальные узлы будут приведены в соответствие с ней через обычные очереди.</translation>
+    </message>
+    <message>
+        <source>The repair is queued</source>
+        <translation>Исправление поставлено в очередь</translation>
+    </message>
+    <message>
+        <source>The system of “{node}” cannot list these objects</source>
+        <translation>Система узла «{node}» не выдаёт список этих объектов</translation>
+    </message>
+    <message>
+        <source>The systems agree</source>
+        <translation>Данные в системах совпадают</translation>
+    </message>
+    <message>
+        <source>The systems are compared again once it has been carried out.</source>
+        <translation>После его выполнения сверка повторится.</translation>
+    </message>
+    <message>
+        <source>The systems have not been compared yet</source>
+        <translation>Сверка ещё не выполнялась</translation>
+    </message>
+    <message>
+        <source>The systems have not been found equal yet</source>
+        <translation>Сверка ещё ни разу не подтвердила совпадение данных</translation>
+    </message>
+    <message>
+        <source>The systems were compared and found equal</source>
+        <translation>Сверка выполнена, расхождений нет</translation>
+    </message>
+    <message>
+        <source>There is no other node to compare with</source>
+        <translation>Нет другого узла, с которым можно свериться</translation>
+    </message>
+    <message>
+        <source>To change: {count}</source>
+        <translation>Будет изменено: {count}</translation>
+    </message>
+    <message>
+        <source>To create: {count}</source>
+        <translation>Будет создано: {count}</translation>
+    </message>
+    <message>
+        <source>To delete: {count}</source>
+        <translation>Будет удалено: {count}</translation>
+    </message>
+    <message>
+        <source>Types that are not compared</source>
+        <translation>Типы, которые не сверяются</translation>
+    </message>
+    <message>
+        <source>Until then, a difference cannot be told from a change on its way. Check that its channel is not paused, and compare again later.</source>
+        <translation>Пока это так, расхождение не отличить от изменения в пути. Проверьте, не приостановлен ли канал, и повторите сверку позже.</translation>
+    </message>
+    <message>
+        <source>Update the program at both nodes.</source>
+        <translation>Обновите программу на обоих узлах.</translation>
+    </message>
+    <message>
+        <source>Wait until it has ended.</source>
+        <translation>Дождитесь её окончания.</translation>
+    </message>
+    <message>
+        <source>What differs</source>
+        <translation>Расхождение</translation>
+    </message>
+    <message>
+        <source>Which side is right?</source>
+        <translation>На какой стороне данные верны?</translation>
+    </message>
+    <message>
+        <source>on their way: {count}</source>
+        <translation>в пути: {count}</translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} differences</source>
+        <translation>
+            <numerusform>{n} расхождение</numerusform>
+            <numerusform>{n} расхождения</numerusform>
+            <numerusform>{n} расхождений</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects differ</source>
+        <translation>
+            <numerusform>Расхождения в {n} объекте</numerusform>
+            <numerusform>Расхождения в {n} объектах</numerusform>
+            <numerusform>Расхождения в {n} объектах</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>“{node}” can be reached only while the exchange is running</source>
+        <translation>Узел «{node}» доступен, только пока обмен запущен</translation>
+    </message>
+    <message>
+        <source>“{node}” does not answer</source>
+        <translation>Узел «{node}» не отвечает</translation>
+    </message>
+    <message>
+        <source>“{node}” has not taken in all that is waiting for it</source>
+        <translation>Узел «{node}» ещё не получил всё, что ему отправлено</translation>
+    </message>
+    <message>
+        <source>“{node}” is an older version or another program, and cannot be compared</source>
+        <translation>На узле «{node}» прежняя версия или другая программа, сверка с ним невозможна</translation>
+    </message>
 </context>
 </TS>

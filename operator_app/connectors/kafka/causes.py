@@ -153,6 +153,7 @@ RECORDS_EXPIRED = Cause(
     "Reading goes on from offset {offset}. Ask the sender to send again what is missing, and "
     "have the topic keep its messages for longer. Then discard this entry in Errors.",
     grouped_by=("topic",),
+    loses_changes=True,
 )
 PAST_THE_END = Cause(
     "kafka_past_the_end",

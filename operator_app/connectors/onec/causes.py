@@ -85,6 +85,7 @@ ONEC_NOT_PUBLISHED = Cause(
     "1C would drop their changes without a word, so none are read. Have them added to the OData "
     "interface, or take them out of the settings.",
     may_blame=False,
+    loses_changes=True,
 )
 ONEC_BAD_SETTING = Cause(
     "onec_bad_setting",

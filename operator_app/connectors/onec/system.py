@@ -14,6 +14,7 @@ from operator_app.connectors.onec.reader import Reader
 from operator_app.connectors.onec.rules import check_rules
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
+from operator_app.connectors.onec.shapes import FieldKind
 from operator_app.connectors.onec.writer import Writer
 from operator_app.core import codec, zones
 from operator_app.core.causes.restores import SYSTEM_RESTORED
@@ -22,7 +23,7 @@ from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
 from operator_app.core.settings.root import Settings
 from operator_app.core.settings.types import TypeSettings
-from operator_app.core.system import Done, Job, Pulled, Session, System
+from operator_app.core.system import Done, FieldList, Job, Pulled, Session, System
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
@@ -61,6 +62,7 @@ class OneCSystem(System):
         self._has_handlers = has_handlers
         self._settings = settings
         self._types = types
+        self.reports_changes = bool(settings.exchange_plan)
         self._store = store
         self._pull_began = 0.0
         self._service = service = Service(settings, store.home, secrets, store.clock)
@@ -101,6 +103,26 @@ class OneCSystem(System):
         while not cursor.finished:
             rows, cursor = pager.after(cursor)
             yield from map(entity.id_of, rows)
+
+    def types(self) -> Collection[str]:
+        return self._settings.types
+
+    def fields(self, type: str) -> FieldList:
+        return {
+            field.name: sorted(column.name for column in field.shape.fields)
+            if field.shape and field.kind is FieldKind.ROWS
+            else None
+            for field in self._service.entity(type).shape.fields
+        }
+
+    def scan(self, type: str) -> Iterator[dict[str, Any]]:
+        service, entity = self._service, self._service.entity(type)
+        pager, cursor, seen = Pager(service, entity), Cursor(), set[str]()
+        while not cursor.finished:
+            rows, cursor = pager.after(cursor)
+            page = {entity.id_of(row): codec.decode(service.content(entity, row)) for row in rows}
+            yield {id: data for id, data in page.items() if id not in seen}
+            seen = set(page)  # new objects push the end of one page into the next
 
     def session(self) -> AbstractContextManager[Session]:
         self._check_not_paused()

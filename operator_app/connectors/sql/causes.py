@@ -24,6 +24,7 @@ SQL_NO_TRIGGERS = Cause(
     "Press “Install the triggers” in the settings, or run “exchange-operator system install”. "
     "Then compare the systems, to find what was changed meanwhile. If the application registers "
     "its changes itself, or the type is only received, say so in the settings.",
+    loses_changes=True,
 )
 SQL_OLD_TRIGGERS = Cause(
     "sql_old_triggers",

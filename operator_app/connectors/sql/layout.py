@@ -65,6 +65,7 @@ class Fields:
         self._references = [field for field in self._fields.values() if field.target]
         self.known = {*self._fields, *elsewhere}
         self.skips_others = skips_others
+        self.names = list(self._fields)
         self.is_listed = bool(settings.columns)  # the settings name each field
         self.columns = [field.column for field in self._fields.values()]
         self.columns += [self.rest] if self.rest else []

@@ -10,6 +10,7 @@ from operator_app.connectors.sql.lines import LineWriter, Places, read_lines
 from operator_app.connectors.sql.unseen_fields import UnseenFields
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
+from operator_app.host.sql.columns import Column
 from operator_app.host.sql.dialect import Dialect
 from operator_app.host.sql.tables import Row, Rows
 
@@ -48,12 +49,21 @@ class Objects:
             [*fields.columns, layout.id],
             layout.alive,
         )
-        objects = {str(values[-1]): fields.to_object(values) for values in rows}
+        return {id: codec.encode(data) for id, data in self._objects_of(rows).items()}
+
+    def page_after(self, last: str | None) -> dict[str, Any]:
+        """The next page of all objects, decoded."""
+        layout = self.layout
+        return self._objects_of(self._rows_after(last, [*layout.fields.columns, layout.id]))
+
+    def _objects_of(self, rows: list[Sequence[Any]]) -> dict[str, Any]:
+        layout = self.layout
+        objects = {str(values[-1]): layout.fields.to_object(values) for values in rows}
         for field, lines in layout.lines.items():
             stored = read_lines(self._dialect, lines, objects, lines.fields.columns)
             for id, data in objects.items():
                 data[field] = [lines.fields.to_object(values) for values in stored[id]]
-        return {id: codec.encode(data) for id, data in objects.items()}
+        return objects
 
     def rows_of(self, ids: Sequence[str]) -> list[Rows]:
         """The objects' own rows, and their lines'."""
@@ -109,11 +119,14 @@ class Objects:
 
     def ids_after(self, last: str | None) -> list[str]:
         """The next page of all ids."""
+        return [str(id) for (id,) in self._rows_after(last, [self.layout.id])]
+
+    def _rows_after(self, last: str | None, columns: list[Column]) -> list[Sequence[Any]]:
         dialect, layout = self._dialect, self.layout
         name = dialect.name(layout.id.name)
         after, params = ("IS NOT NULL", []) if last is None else (f"> {dialect.param}", [last])
         tail = f"WHERE {name} {after} {layout.alive} ORDER BY {name} LIMIT {PAGE}"
-        return [str(id) for (id,) in dialect.select(layout.table, [layout.id], tail, *params)]
+        return dialect.select(layout.table, columns, tail, *params)
 
     def new_ids(self, offered: Sequence[str]) -> list[str]:
         """Ids from the table, in place of those that it cannot hold."""

@@ -28,7 +28,7 @@ from operator_app.core.identity import Origin, Survey, Trace
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.settings.root import Settings
-from operator_app.core.system import Change, Pulled, Session, System
+from operator_app.core.system import Change, FieldList, Pulled, Session, System
 from operator_app.host.home import Home
 from operator_app.host.secrets import Secrets
 from operator_app.host.sql import open_dialect
@@ -186,6 +186,29 @@ class SqlSystem(System):
                 return
             yield from page
             last = page[-1]
+
+    def types(self) -> Collection[str]:
+        return self._tables
+
+    def fields(self, type: str) -> FieldList | None:
+        with self._objects(type) as objects:
+            layout = objects.layout
+        if layout.fields.rest:
+            return None
+        return dict.fromkeys(layout.fields.names) | {
+            name: None if lines.fields.rest else sorted(lines.fields.names)
+            for name, lines in layout.lines.items()
+        }
+
+    def scan(self, type: str) -> Iterator[dict[str, Any]]:
+        last = None
+        while True:
+            with self._objects(type) as objects:
+                page = objects.page_after(last)
+            if not page:
+                return
+            last = next(reversed(page))
+            yield page
 
     def accepts_id(self, type: str, id: str) -> bool:
         layout = self._last_known(type)

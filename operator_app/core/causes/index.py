@@ -2,6 +2,7 @@
 
 from operator_app.core.causes import (
     alerts,
+    compare,
     conflicts,
     console,
     database,
@@ -18,6 +19,7 @@ from operator_app.core.registry import CONNECTORS
 
 _OWN = (
     alerts,
+    compare,
     conflicts,
     console,
     database,

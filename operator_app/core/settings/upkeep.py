@@ -30,6 +30,17 @@ class UpkeepSettings(Section, frozen=True, kw_only=True):
             extra=FOLDER,
         ),
     ] = "backups"
+    compare_by_itself: Annotated[
+        bool,
+        Meta(
+            title="Compare the systems by itself",
+            description="Every night, and after an event in which changes may have been lost",
+        ),
+    ] = True
+    compare_hour: Annotated[int, Meta(ge=0, le=23, title="Hour of the nightly comparison")] = 3
+    not_compared: Annotated[
+        tuple[str, ...], Meta(title="Types that are not compared", extra=ADVANCED)
+    ] = ()
     least_free_mb: Annotated[
         int,
         Meta(

@@ -1,5 +1,7 @@
 """The cycle that reads a channel: receive, commit, and only then acknowledge."""
 
+import time
+
 from operator_app.core.channel import Channel, Receiver
 from operator_app.core.cycle import Cycle
 from operator_app.core.states import Queue
@@ -59,6 +61,7 @@ class ReceiveWorker(Cycle):
 
     def close(self) -> None:
         self._schedule.leave(self)
+        self._runtime.sources.forget(self._name, self._slot)
         if self._open:
             self._open[1].close()
 
@@ -74,7 +77,9 @@ class ReceiveWorker(Cycle):
         positions = store.notes.topic(positions_of(self._name))
         # A long poll would leave the operator in doubt whether the channel works.
         wait = self._schedule.continuous and not runtime.until_idle and self._breaker.works
-        received = receiver.receive(positions, wait)
+        wait, began = wait and not runtime.sources.is_hurried, time.monotonic()
+        with runtime.sources.listening(self._name, self._slot, is_long_poll=wait):
+            received = receiver.receive(positions, wait)
         if received.deliveries:
             self._drained = False
         if received.deliveries or received.positions or received.notices:
@@ -87,4 +92,6 @@ class ReceiveWorker(Cycle):
         if received.receipt is not None:
             receiver.ack(received.receipt)
         self._drained = received.drained
+        if received.drained:
+            runtime.sources.note_drained(self._name, began, self._slot)
         return bool(received.deliveries)

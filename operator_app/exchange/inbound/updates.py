@@ -14,7 +14,7 @@ from operator_app.core.values import is_blank, same
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.identify import Identifier
-from operator_app.exchange.merge import choices, field_versions, mapped
+from operator_app.exchange.merge import choices, field_versions, mapped, repairs
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersions
 from operator_app.exchange.merge.rules import Incoming, Merge
 from operator_app.exchange.merge.state import Data, ObjectState, digest_of
@@ -224,6 +224,8 @@ def _merge(
         incoming.is_first_meeting = (
             existed and may_meet and _is_first_meeting(identifier, known, state, incoming)
         )
+        if envelope.repair:
+            repairs.give_way(state, incoming, envelope.repair)
     merge = Merge(state, incoming)
     merge.run()
 

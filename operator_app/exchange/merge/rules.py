@@ -7,7 +7,7 @@ exception is a first meeting, where each side keeps its value until the operator
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from operator_app.core.conflicts import DELETION_MARK, EXISTS, ConflictKind
@@ -27,6 +27,7 @@ class Incoming(Struct, kw_only=True):
     is_binding: bool = False  # it is the operator's word, which even an owner follows
     is_from_home: bool = False  # so a settlement in it is that operator's word too
     is_first_meeting: bool = False  # the object existed on both sides before they were linked
+    repaired: set[str] = field(default_factory=set)  # fields in which even an owner follows it
 
 
 class Merge:
@@ -239,6 +240,8 @@ class Merge:
         may_settle = incoming.is_from_home or not self._keeps(name)
         if theirs.settles and may_settle and theirs.follows(ours):
             return self._settle(name, theirs, ours, is_taken=True)
+        if name in incoming.repaired:
+            return self._settle(name, theirs, ours, is_taken=True)
         if self._keeps(name):
             return self._defend(name, ours, theirs, their_value)
         if ours.declined == short_digest(their_value):
@@ -275,7 +278,8 @@ class Merge:
     def _keeps(self, name: str) -> bool:
         state = self._state
         is_guarded = state.owns(name) or name in state.rules.never_overwrite
-        return is_guarded and self._existed and not self._incoming.is_binding
+        is_overruled = self._incoming.is_binding or name in self._incoming.repaired
+        return is_guarded and self._existed and not is_overruled
 
     def _defend(
         self, name: str, ours: FieldVersion, theirs: FieldVersion, their_value: Any

@@ -6,7 +6,7 @@ from operator_app.core import codec
 from operator_app.core.conflicts import DELETION_MARK, EXISTS
 from operator_app.core.envelope import parse_version
 from operator_app.core.values import same
-from operator_app.exchange.merge import field_versions, mapped
+from operator_app.exchange.merge import field_versions, mapped, repairs
 from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion
 from operator_app.exchange.merge.state import ObjectState
 from operator_app.exchange.workers.runtime import Setup
@@ -47,7 +47,12 @@ class Edits(NamedTuple):
 
 
 def notice_edits(
-    setup: Setup, known: KnownObject, base: bytes | None, content: bytes | None, edited: int
+    setup: Setup,
+    known: KnownObject,
+    base: bytes | None,
+    content: bytes | None,
+    edited: int,
+    repaired: list[str] | None = None,
 ) -> Edits:
     """Compares an object's content, or None if it is deleted, with its base."""
     in_home, rules = setup.system.in_home, setup.types.rules(known.type)
@@ -59,6 +64,8 @@ def notice_edits(
     state = ObjectState(setup, known, base, content, edited)
     if state.has_changed:
         state.notice(edited)
+    if repaired:
+        repairs.outrank(state, repaired)
     own = [version.number for version in state.versions.values() if version.by == state.node]
     if content is None or not state.exists:
         base = codec.encode(state.values) if state.values else None

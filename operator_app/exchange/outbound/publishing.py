@@ -45,6 +45,7 @@ from operator_app.store.health import Role
 from operator_app.store.messages import AttemptResult, Message, NewMessage, outbox_queue
 from operator_app.store.notes import SYSTEM
 from operator_app.store.objects import KnownObject
+from operator_app.store.repairs import Repair
 from operator_app.store.replay import Replay
 
 
@@ -56,6 +57,7 @@ class Published(Struct, gc=False):
     outbox: list[NewMessage]
     local_nodes: list[str]  # that get it directly
     sent_along: list[Ref]
+    repair: Repair | None = None
 
 
 class _Draft(Struct, gc=False):
@@ -116,6 +118,7 @@ class ChangeWorker(QueueWorker[Published]):
                 for effect in effects
             }
         )
+        store.repairs.remove({it.known.row or 0: it.repair for it in effects if it.repair})
         store.queues.add([new for effect in effects for new in effect.outbox])
         for local_node in {name for effect in effects for name in effect.local_nodes}:
             assert self._siblings is not None
@@ -152,6 +155,9 @@ class Publisher:
         self._objects = self._store.objects.find((each.type, each.subject) for each in messages)
         exchanged = [known.row or 0 for known in self._objects.values() if known.source]
         self._bases: dict[int, bytes | None] = {**self._store.bases.read(exchanged)}
+        self._repairs = self._store.repairs.read(
+            [it.object or 0 for it in messages if it.unchecked]
+        )
         self._contents = self._read_contents(messages)
         self._stale = Replay(self._store).being_put_back(exchanged) if exchanged else {}
         self._public_ids = PublicIds(self._store, setup)
@@ -192,8 +198,10 @@ class Publisher:
         if draft is None:
             return KEPT_BACK.problem()
         sent_digest = digest_of(draft.json)
+        repair = self._repairs.get(known.row or 0)
+        repaired = repair.fields if repair else None
         news = notice_edits(
-            self._setup, known, self._base_of(known), content, self._edited(message)
+            self._setup, known, self._base_of(known), content, self._edited(message), repaired
         )
         is_news = news.is_news or known.sent_digest not in (None, sent_digest)
         if not is_news and not message.unchecked:
@@ -223,6 +231,7 @@ class Publisher:
                 deleted=deleted,
                 aliases=codec.encode_text(aliases) if aliases else None,
                 repeats=repeats,
+                repair=codec.encode_text(repaired) if repaired else None,
                 datatimezone=self._zone,
                 datacontenttype="application/json",
                 data=_data_of(draft),
@@ -266,6 +275,7 @@ class Publisher:
             outbox,
             self._local_nodes(message.type, draft.recipient),
             sent_along,
+            repair,
         )
 
     def _has_route(self, type: str) -> bool:
@@ -301,7 +311,8 @@ class Publisher:
             return (None, True) if message.deleted else (message.body, False)
         content = content_of(self._contents, known.ref)
         if content is None:
-            return None, bool(message.deleted or known.deleted)
+            repair = self._repairs.get(known.row or 0)
+            return None, bool(message.deleted or known.deleted or (repair and repair.deletes))
         is_as_seen = digest_of(content) == known.digest
         if known.deleted:  # and kept under a mark, unless it has been brought back
             return content, is_as_seen

@@ -1,5 +1,7 @@
 """The cycle that asks an outside system what changed: pull, commit, and only then confirm."""
 
+import time
+
 from operator_app.core import codec
 from operator_app.core.cycle import Cycle
 from operator_app.core.states import Queue
@@ -28,6 +30,13 @@ class PullWorker(Cycle):
         return self._drained or self._breaker.stays_down
 
     def step(self) -> float:
+        began = time.monotonic()
+        rest = self._pull()
+        # A pull that fails has nothing more to bring for now, as where triggers are missing.
+        self._runtime.sources.note_drained(SYSTEM, began)
+        return rest
+
+    def _pull(self) -> float:
         if rest := self._breaker.wait():
             return rest
         came = False

@@ -108,13 +108,13 @@ def take_report(store: Store, node: str, body: bytes, sent: float) -> None:
         _log.warning("The receipts from %s cannot be read: %s", node, error)
         return
     for run in report.runs:
-        run.problem = run.problem and _worded(run.problem)
+        run.problem = run.problem and worded(run.problem)
     store.receipts.add(node, report.runs, sent)
     if (summary := report.summary) is not None:
         before = (peer := store.peers.get(node)) and peer.summary
         if before and before.unfinished and not summary.unfinished:
             store.receipts.drop_unfinished(node)  # in case a later word on one of them was lost
-        causes = tuple(replace(it, problem=_worded(it.problem)) for it in summary.causes)
+        causes = tuple(replace(it, problem=worded(it.problem)) for it in summary.causes)
         store.peers.note_summary(node, replace(summary, causes=causes), sent)
 
 
@@ -139,7 +139,7 @@ def _bounds(outcomes: Iterable[Outcome]) -> Iterator[tuple[Outcome, Outcome]]:
     yield first, last
 
 
-def _worded(problem: Problem) -> Problem:
+def worded(problem: Problem) -> Problem:
     """The problem, unless it is from a version with causes that this one cannot put in words."""
     try:
         problem.title(), problem.advice()

@@ -21,6 +21,7 @@ from operator_app.exchange.workers.object_locks import ObjectLocks
 from operator_app.exchange.workers.poison import PoisonDetector
 from operator_app.exchange.workers.schedule import Schedule
 from operator_app.exchange.workers.service_desk import ServiceDesk
+from operator_app.exchange.workers.sources import Sources
 from operator_app.exchange.workers.wakeups import Wakeups
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
@@ -77,6 +78,7 @@ class Runtime:
         self.run = uuid.uuid4().hex[:8]
         self.wakeups = Wakeups()
         self.service = ServiceDesk(store, self.channel, self.wakeups)
+        self.sources = Sources()
         self.object_locks = ObjectLocks()
         self.admission = Admission()
         self.groups: set[Group[Any]] = set()  # in work now

@@ -10,7 +10,7 @@ from operator_app.exchange.workers.wakeups import Wakeups
 from operator_app.store import Store
 
 MOST_UNTAKEN = 200  # of one kind; one more drops the oldest
-KINDS = ("compare",)  # that some cycle takes
+KINDS = ("compare", "compare reply")  # that some cycle takes
 
 
 class ServiceDesk:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
+from operator_app.core.causes.compare import SIDES_DIFFER
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.causes.restores import SYSTEM_CHANGED, SYSTEM_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 _PAGE_OF_CAUSE = {
     causes.MESSAGES_FAILED.code: ("errors", "failures"),
     CONFLICTS_OPEN.code: ("errors", "conflicts"),
+    SIDES_DIFFER.code: ("compare", None),
     causes.WORK_OVERDUE.code: ("workers", None),
 }
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from operator_app.core.connector import load
 from operator_app.core.registry import HOME_SECTIONS
-from operator_app.operations import overview
+from operator_app.operations import compare, overview
 from operator_app.operations.status import Status
 from operator_app.ui.overview.activity import Activity
+from operator_app.ui.overview.agreement import Agreement
 from operator_app.ui.overview.channels import Channels
 from operator_app.ui.overview.flow import Flow
 from operator_app.ui.overview.headline import Headline
@@ -35,6 +36,8 @@ class OverviewPage(Page):
         board = column(
             self._headline, self._flow, self._systems, self._channels, self._activity, spacing=10
         )
+        self._agreement = Agreement(shell)
+        board.insertWidget(1, self._agreement)
         board.setStretchFactor(self._activity, 1)
         self._board = scrolled(board)
         self._welcome = self._make_welcome()
@@ -51,6 +54,7 @@ class OverviewPage(Page):
     def refresh(self) -> None:
         self._follow_pulse()
         self.read(partial(overview.history, self.node, *self._activity.period), self._activity.put)
+        self.read(partial(compare.state, self.node), self._agreement.put, "agreement")
 
     def _follow_pulse(self) -> None:
         pulse = self.shell.pulse

@@ -1,0 +1,1 @@
+"""Compares what two nodes' systems hold now, and repairs what differs."""

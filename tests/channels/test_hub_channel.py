@@ -223,9 +223,8 @@ def test_interrupt_ends_a_poll_wherever_it_waits(foreign_hub, foreign_link, keep
 
 
 @pytest.fixture
-def backlog(foreign_hub, monkeypatch):
-    """Forty messages for "b", on a machine of any speed."""
-    monkeypatch.setattr(receiver_module, "GATHER_SECONDS", 60)
+def backlog(foreign_hub):
+    """Forty messages for "b"."""
     foreign_hub.quirks.lease = 60
     for number in range(40):
         foreign_hub.put("b", outgoing(str(number)).body)
@@ -238,26 +237,6 @@ def batches_from(receiver):
         batches.append([delivery.body for delivery in received.deliveries])
         receiver.ack(received.receipt)
     return batches
-
-
-def test_a_backlog_at_a_hub_without_batches_is_gathered(foreign_hub, foreign_link, keep, backlog):
-    batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
-
-    assert [len(batch) for batch in batches] == [1, 1, 1, 37]
-    assert [body for batch in batches for body in batch] == backlog
-    assert foreign_hub.waiting("b") == []
-
-
-def test_what_was_gathered_is_kept_when_the_next_poll_fails(
-    foreign_hub, foreign_link, keep, backlog
-):
-    foreign_hub.intercept = lambda request: (
-        request.path == "/receive" and foreign_hub.calls["/receive"] == 20 and Answer(503)
-    )
-
-    batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
-
-    assert [body for batch in batches for body in batch] == backlog
 
 
 def test_a_hub_that_repeats_one_message_until_its_ack_is_read_to_the_end(
@@ -278,8 +257,7 @@ def test_a_hub_that_repeats_one_message_until_its_ack_is_read_to_the_end(
 
     batches = batches_from(keep(Reader(foreign_link.recipient())).receiver)
 
-    assert [batch[0] for batch in batches] == backlog
-    assert sum(map(len, batches)) < 1.1 * len(backlog)
+    assert batches == [[body] for body in backlog]
 
 
 def test_a_dialect_encodes_decodes_and_acknowledges(foreign_hub, foreign_link, keep):

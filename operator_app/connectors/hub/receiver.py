@@ -1,6 +1,5 @@
 """Takes messages from a hub by long polls, and acknowledges them."""
 
-import time
 from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -12,7 +11,7 @@ from msgspec import Raw
 from operator_app.connectors.hub.client import HubClient
 from operator_app.connectors.hub.dialect import JSON, Delivered, Dialect
 from operator_app.connectors.hub.settings import HubSettings
-from operator_app.core import codec, limits
+from operator_app.core import codec
 from operator_app.core.causes.http import CONNECTION_LOST, HUB_FAILS, NO_DELIVERY_ID
 from operator_app.core.channel import Delivery, Received, Receiver
 from operator_app.core.problems import Trouble
@@ -21,9 +20,6 @@ from operator_app.host.http_reply import Reply, as_outage
 LARGEST_BATCH = 1000
 NOTHING = (204, 408)
 ACKNOWLEDGED = (200, 202, 204, 409, 410)  # the last two: too late, so it will come again
-BACKLOG = 4  # so many messages in a row, each ready when asked for, start the gathering
-GATHER_SECONDS = 0.1
-HELD_SECONDS = 0.9  # a hub that takes this long to say "nothing" ignores `timeout=0`
 CUT_OFF_KEPT = 1000  # digests of replies that may have been cut off
 
 _split = msgspec.json.Decoder(list[Raw]).decode
@@ -43,36 +39,29 @@ class HubReceiver(Receiver):
         self._acks = acks
         self._dialect = dialect
         self._headers = {"Receiver-Id": str(slot)}
-        self._ready_in_a_row = 0
-        self._offers_before_ack = True
-        self._answers_at_once = True
         self._maybe_cut_off: deque[bytes] = deque(maxlen=CUT_OFF_KEPT)
 
     def receive(self, positions: Mapping[str, str], wait: bool) -> Received:
         dialect = self._dialect()
         try:
             count = 1 if dialect.decodes else min(self._polls.max_batch(), LARGEST_BATCH)
-            first = self._poll(self._settings.long_poll if wait else 0, count)
+            reply = self._poll(self._settings.long_poll if wait else 0, count)
         except Trouble:
             if self._polls.is_interrupted:
                 return Received()
             raise
-        if first is None:
+        if reply is None:
             return Received(drained=True)
         if count > 1:
-            deliveries = [Delivery(body) for body in _bodies(first.body)]
-            return Received(deliveries, [first]) if deliveries else Received(drained=True)
-        can_gather = self._answers_at_once and self._offers_before_ack
-        replies = self._gather(first) if can_gather and self._ready_in_a_row >= BACKLOG else [first]
-        return Received([Delivery(r.body, dialect.meta(r.headers)) for r in replies], replies)
+            deliveries = [Delivery(body) for body in _bodies(reply.body)]
+            return Received(deliveries, reply) if deliveries else Received(drained=True)
+        return Received([Delivery(reply.body, dialect.meta(reply.headers))], reply)
 
-    def ack(self, receipt: list[Delivered]) -> None:
-        # A hub that gave out one of them twice may have forgotten the first delivery.
-        accept = ACKNOWLEDGED if len(receipt) == 1 else (*ACKNOWLEDGED, 400, 404)
+    def ack(self, receipt: Delivered) -> None:
         path, headers = self._settings.ack_path, {"Content-Type": JSON}
         with as_outage(HUB_FAILS, path):
-            for body in map(self._acknowledgement, receipt):
-                self._acks.call("POST", path, headers=headers, body=body, accept=accept)
+            body = self._acknowledgement(receipt)
+            self._acks.call("POST", path, headers=headers, body=body, accept=ACKNOWLEDGED)
 
     def interrupt(self) -> None:
         self._polls.interrupt()
@@ -80,9 +69,8 @@ class HubReceiver(Receiver):
     def close(self) -> None:
         self._polls.close()
 
-    def _poll(self, seconds: int, count: int = 1) -> Delivered | None:
-        settings, started = self._settings, time.monotonic()
-        ready_before, self._ready_in_a_row = self._ready_in_a_row, 0
+    def _poll(self, seconds: int, count: int) -> Delivered | None:
+        settings = self._settings
         with as_outage(HUB_FAILS, settings.receive_path):
             reply = self._polls.call(
                 "GET",
@@ -92,15 +80,10 @@ class HubReceiver(Receiver):
                 accept=(200, *NOTHING),
                 seconds=seconds + settings.timeout,
             )
-        took = time.monotonic() - started
         if reply.status in NOTHING or not (reply.body or "Delivery-Id" in reply.headers):
-            if seconds == 0:
-                self._answers_at_once = took < HELD_SECONDS
             return None
         if self._may_be_cut_off(reply):
             raise CONNECTION_LOST(address=reply.address)
-        if took < GATHER_SECONDS:
-            self._ready_in_a_row = ready_before + 1
         return Delivered(reply.body, reply.headers)
 
     def _may_be_cut_off(self, reply: Reply) -> bool:
@@ -119,22 +102,6 @@ class HubReceiver(Receiver):
             return False
         self._maybe_cut_off.append(digest := codec.digest(reply.body))
         return self._maybe_cut_off.count(digest) == 1
-
-    def _gather(self, first: Delivered) -> list[Delivered]:
-        """Takes what else a hub without batches has ready, so that they share one commit."""
-        replies, bodies, size = [first], {first.body}, len(first.body)
-        ends = time.monotonic() + GATHER_SECONDS
-        with suppress(Trouble):  # what has come is kept; a lasting outage meets the next poll
-            while size < limits.GROUP_BYTES and time.monotonic() < ends:
-                if (reply := self._poll(0)) is None:
-                    break
-                replies.append(reply)
-                if reply.body in bodies:
-                    self._offers_before_ack = len(bodies) > 1  # else it only repeats the first
-                    break
-                bodies.add(reply.body)
-                size += len(reply.body)
-        return replies
 
     def _acknowledgement(self, delivered: Delivered) -> bytes:
         dialect = self._dialect()

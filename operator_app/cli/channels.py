@@ -8,7 +8,7 @@ from operator_app.cli.session import chosen_node, current_home, current_node, pr
 from operator_app.cli.status import part_as_json
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Trouble
-from operator_app.operations import channels, settings, status
+from operator_app.operations import peers, channels, settings, status
 
 
 @click.group("channels")
@@ -74,6 +74,13 @@ def pause_command(name: str) -> None:
 def resume_command(name: str) -> None:
     """Lets a paused channel work again."""
     channels.pause(current_node(), name, paused=False)
+
+
+@channels_command.command("forget")
+@click.argument("node")
+def forget_command(node: str) -> None:
+    """Takes a NODE that is gone off the list of other nodes."""
+    peers.forget(current_node(), node)
 
 
 @click.group("alerts")

@@ -20,12 +20,12 @@ from operator_app.cli.parameters import (
     time_option,
     yes_option,
 )
-from operator_app.cli.session import chosen_node, current_home, print_node_table
+from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
 from operator_app.core import limits
 from operator_app.core.filters import Filter
 from operator_app.core.states import Queue, State
-from operator_app.operations import bulk, editing, messages
-from operator_app.operations.messages import Blocked, Detail, Row
+from operator_app.operations import bulk, editing, messages, peers
+from operator_app.operations.messages import Blocked, Detail, Receipt, Row
 
 
 def _filtered(command: Callable[..., None]) -> Callable[..., None]:
@@ -84,6 +84,14 @@ def retry_command(filter: Filter) -> None:
     bulk_commands.retry(current_home(), _for_action(filter))
 
 
+@messages_command.command("apply")
+@click.argument("type")
+def apply_command(type: str) -> None:
+    """Applies the messages of TYPE that were passed over."""
+    node = current_node()
+    bulk_commands.retry(node, peers.ready_to_apply(node, type))
+
+
 @messages_command.command("discard")
 @_filtered
 @yes_option
@@ -137,7 +145,7 @@ def _print_rows(rows: Iterable[Row]) -> None:
             (
                 row.local_node,
                 (
-                    *(row.id, moment(row.updated), row.queue, _state(row), row.channel, row.type),
+                    *(row.id, moment(row.updated), row.queue, state_of(row), row.channel, row.type),
                     *(row.subject, row.name, row.problem.title() if row.problem else ""),
                 ),
             )
@@ -154,16 +162,23 @@ def _for_action(filter: Filter) -> Filter:
     return filter if chosen else replace(filter, states=frozenset({State.FAILED}))
 
 
-def _state(row: Row) -> str:
+def state_of(row: Row) -> str:
     held = {Blocked.BY_EARLIER: " (blocked)", Blocked.BY_PAUSE: " (paused)"}
-    return f"{row.state}{held.get(row.blocked, '')}"
+    there = ", ".join(f"{_fate(it)} at {it.node}" for it in row.receipts)
+    return f"{_fate(row)}{held.get(row.blocked, '')}{f' ({there})' * bool(there)}"
+
+
+def _fate(it: Row | Receipt) -> str:
+    if messages.is_passed_over(it):
+        return "passed over"
+    return "applied" if isinstance(it, Receipt) and it.state is State.DONE else it.state
 
 
 def _described(detail: Detail) -> Iterator[str]:
     row, awaited = detail.row, detail.awaited
     facts = {
         "Message": row.id,
-        "State": _state(row),
+        "State": state_of(row),
         "At": current_home().settings.label_of(row.local_node),
         "Queue": row.queue,
         "Channel": row.channel,
@@ -182,6 +197,12 @@ def _described(detail: Detail) -> Iterator[str]:
         "Edited as": ", ".join(f"message {id}" for id in detail.copies),
     }
     yield from (f"{name + ':':<12}{value}" for name, value in facts.items() if value)
+    if row.receipts or detail.unheard:
+        yield from ("", "Receivers:")
+    for it in row.receipts:
+        title = it.problem.title() if it.problem else ""
+        yield f"{moment(it.at)}  {it.node}: {_fate(it)}  {title}".rstrip()
+    yield from (f"{name}: no word of it" for name in detail.unheard)
     if detail.history:
         yield from ("", "History:")
     for step in detail.history:

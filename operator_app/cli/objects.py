@@ -3,6 +3,7 @@
 import click
 
 from operator_app.cli import bulk
+from operator_app.cli.messages import state_of
 from operator_app.cli.output import moment, print_json_lines, print_lines
 from operator_app.cli.parameters import NUMBER, json_option, limit_option
 from operator_app.cli.session import chosen_node, current_home, current_node, print_node_table
@@ -64,7 +65,7 @@ def show_command(type: str, id: str, node: str, as_json: bool) -> None:
             (
                 row.local_node,
                 (
-                    *(row.id, moment(row.created), row.queue, row.sender, row.state),
+                    *(row.id, moment(row.created), row.queue, row.sender, state_of(row)),
                     *(_fate_of(chapter), row.problem.title() if row.problem else ""),
                 ),
             )

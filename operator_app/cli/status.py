@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from operator_app.cli.output import Exit, print_json_lines
+from operator_app.cli.output import Exit, plain, print_json_lines
 from operator_app.cli.parameters import json_option
 from operator_app.cli.session import chosen_node, current_home
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Queue, State
-from operator_app.operations import status
+from operator_app.operations import peers, status
 from operator_app.operations.channels import Condition, Part
 
+_REPORTED = (State.FAILED, State.POSTPONED, State.PENDING)
 _LABEL_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
 
 
@@ -39,9 +40,20 @@ def status_command(as_json: bool, prometheus: bool, expect_running: bool) -> Non
             for part in node.channels:
                 last = local_time(part.last_success) if part.last_success else "never"
                 lines.append(f"channel {part.full_name}: {part.state}, last success {last}")
+            lines += map(plain, _others(node, found.at))
         click.echo("\n".join([*lines, summary(found)]))
     is_fine = found.is_fine and (found.running or not expect_running)
     raise SystemExit(Exit.FINE if is_fine else Exit.TROUBLE)
+
+
+def _others(node: status.NodeStatus, now: float) -> Iterator[str]:
+    for peer in node.peers:
+        standing, last = peers.standing_of(peer, now), local_time(peer.last_contact)
+        yield f"other node {peer.name}: {standing}, last contact {last}"
+        for cause in peer.summary.causes if peer.summary else ():
+            yield f"  {cause.count} {cause.state} there: {cause.problem.title()}"
+    for group in node.passed_over:
+        yield f"passed over: {group.messages} of {group.type}"
 
 
 def summary(found: status.Status) -> str:
@@ -51,7 +63,7 @@ def summary(found: status.Status) -> str:
         lines.append(f"longest wait: message {found.oldest[0]}, {found.longest_wait:.0f} s")
     if found.paused_types:
         lines.append(f"paused types: {', '.join(found.paused_types)}")
-    return "\n".join([*lines, *(alert.line() for alert in found.alerts)])
+    return "\n".join([*lines, *(plain(alert.line()) for alert in found.alerts)])
 
 
 def part_as_json(part: Part) -> dict[str, object]:
@@ -93,11 +105,12 @@ def _as_json(found: status.Status) -> dict[str, object]:
             | _problem_as_json(each.problem)
             for each in found.alerts
         ],
-        "nodes": {node.name: _node_as_json(node) for node in found.nodes},
+        "nodes": {node.name: _node_as_json(node, found.at) for node in found.nodes},
+        "at": found.at,
     }
 
 
-def _node_as_json(node: status.NodeStatus) -> dict[str, object]:
+def _node_as_json(node: status.NodeStatus, now: float) -> dict[str, object]:
     return {
         "changes": sum(node.counts[Queue.CHANGES][state] for state in OPEN),
         "outbox": node.counts[Queue.OUTBOX],
@@ -106,6 +119,22 @@ def _node_as_json(node: status.NodeStatus) -> dict[str, object]:
         "channels": {part.name: part_as_json(part) for part in node.channels},
         "system": part_as_json(node.system),
         "paused_types": node.paused_types,
+        "passed_over": {group.type: group.messages for group in node.passed_over},
+        "other_nodes": {peer.name: _peer_as_json(peer, now) for peer in node.peers},
+    }
+
+
+def _peer_as_json(peer: peers.Peer, now: float) -> dict[str, object]:
+    summary = peer.summary
+    return {
+        "channel": peer.channel,
+        "state": peers.standing_of(peer, now),
+        "last_contact": peer.last_contact,
+        **{state: summary and getattr(summary, state) for state in _REPORTED},
+        "causes": [
+            {"state": it.state, "count": it.count} | _problem_as_json(it.problem)
+            for it in (summary.causes if summary else ())
+        ],
     }
 
 
@@ -160,6 +189,21 @@ def _metrics(found: status.Status) -> Iterator[str]:
         "last_success_timestamp_seconds",
         "When a channel, or the local system, last answered.",
         *((part.last_success, labels) for labels, part in parts if part.last_success),
+    )
+    others = [({"node": n.name, "name": it.name}, it) for n in found.nodes for it in n.peers]
+    yield from gauge(
+        "last_contact_timestamp_seconds",
+        "When a node of another home was last heard from.",
+        *((peer.last_contact, labels) for labels, peer in others),
+    )
+    yield from gauge(
+        "messages_there",
+        "Unfinished messages at a node of another home, as it has reported.",
+        *(
+            (getattr(peer.summary, state), labels | {"state": state})
+            for labels, peer in others
+            for state in (_REPORTED if peer.summary else ())
+        ),
     )
     yield from gauge(
         "last_received_timestamp_seconds",

@@ -34,6 +34,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     """One sender's messages that are unfinished at the receiver."""
 
     failed: int = 0
+    noted: int = 0  # of those, how many the receiver's operator has marked as a known problem
     postponed: int = 0
     pending: int = 0
     waiting_since: Time | None = None  # of the oldest that is postponed or pending

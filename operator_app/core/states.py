@@ -37,6 +37,7 @@ MOVES: dict[Actor, dict[State, frozenset[State]]] = {
         State.DONE: frozenset({State.PROCESSING}),
         State.FAILED: frozenset({State.PENDING, State.PROCESSING}),
         State.SUPERSEDED: OPEN,
+        State.DISCARDED: frozenset({State.PROCESSING}),  # a type that the node does not take
     },
     Actor.OPERATOR: {
         State.PENDING: WAITING | {State.DISCARDED},

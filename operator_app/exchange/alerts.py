@@ -13,6 +13,7 @@ from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import State
 from operator_app.exchange.compare.pairs import lasting_differences
+from operator_app.exchange.service.troubles import alerts_of_peers
 from operator_app.store import Store
 from operator_app.store.health import Health, Role
 from operator_app.store.locks import OVERDUE
@@ -67,6 +68,7 @@ def _of_node(store: Store, running: bool) -> Iterator[Alert]:
     if started and store.clock.now() - min(started) > OVERDUE:
         yield Alert("overdue", causes.WORK_OVERDUE.problem(), since=min(started))
     yield from _silences(store)
+    yield from alerts_of_peers(store)
 
 
 def _outages(store: Store, settings: Settings, is_node: bool) -> Iterator[Alert]:
@@ -83,7 +85,9 @@ def _outages(store: Store, settings: Settings, is_node: bool) -> Iterator[Alert]
 def _is_about_home(alert: Alert, store: Store) -> bool:
     """The top-level node also keeps the troubles of what a home has once, such as its disk."""
     is_about_node = alert.key in ("failed", "removed", "overdue") or (
-        alert.about == SYSTEM or alert.about in store.notes.settings().channels
+        alert.key.startswith("peer/")
+        or alert.about == SYSTEM
+        or alert.about in store.notes.settings().channels
     )
     return store.local_node == TOP and not is_about_node
 

@@ -17,13 +17,16 @@ from operator_app.core.causes.exchange import WAITS_FOR_OBJECT
 from operator_app.core.filters import Filter, ObjectName
 from operator_app.core.listed import Link
 from operator_app.core.states import MOVES, Actor, Queue, State
+from operator_app.core.causes.exchange import TYPE_NOT_TAKEN
+from operator_app.operations import peers
 from operator_app.operations.files import saving
 from operator_app.operations.node import Node
 from operator_app.store.browsing import Browsing, Row, Step
 from operator_app.store.messages import Blocked
+from operator_app.store.receipts import Receipt
 from operator_app.store.search import Found, Search
 
-__all__ = ["Blocked", "Row", "Step"]
+__all__ = ["Blocked", "Receipt", "Row", "Step"]
 
 PAGE = 500
 WHOLE = 2**31 - 1  # as a limit on a body
@@ -38,6 +41,7 @@ class Detail(Struct):
     awaited: Link | None  # the object that it waits for, as a link that lacks the local id
     brought_by: Row | None  # a message with that object, which is held up itself
     copies: list[int]
+    unheard: list[str]  # of a sent message: the nodes on its channel that have said nothing of it
 
 
 class Choices(Struct):
@@ -63,7 +67,10 @@ def check_words(words: str) -> str:
 
 def rows(node: Node, ids: Sequence[int]) -> list[Row]:
     found = Browsing(node.store.database).rows(ids)
-    for row in found:  # what it waits for may have failed since it was postponed
+    for row in found:
+        if row.queue is Queue.OUTBOX:
+            row.receipts = node.store.receipts.of(row.id)
+        # What it waits for may have failed since it was postponed.
         if (
             row.state is State.POSTPONED
             and row.problem
@@ -119,7 +126,20 @@ def detail(node: Node, id: int) -> Detail:
         awaited=awaited,
         brought_by=others.get(bringer or 0) if bringer != id else None,
         copies=browsing.copies(id),
+        unheard=_unheard(node, own),
     )
+
+
+def _unheard(node: Node, row: Row) -> list[str]:
+    if row.queue is not Queue.OUTBOX or row.state is not State.DONE:
+        return []
+    heard = {receipt.node for receipt in row.receipts}
+    others = (it for it in peers.listing(node) if it.answers and it.channel == row.channel)
+    return [peer.name for peer in others if peer.name not in heard]
+
+
+def is_passed_over(it: Row | Receipt) -> bool:
+    return it.state is State.DISCARDED and getattr(it.problem, "code", "") == TYPE_NOT_TAKEN.code
 
 
 def object_of(row: Row) -> ObjectName | None:

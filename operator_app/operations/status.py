@@ -13,9 +13,10 @@ from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import OPEN, Queue, State
 from operator_app.exchange import alerts
-from operator_app.operations import channels
+from operator_app.operations import channels, peers
 from operator_app.operations.channels import Condition, Part
 from operator_app.operations.node import Node
+from operator_app.operations.peers import PassedOver, Peer
 from operator_app.store.queues import Counts, total_of
 
 ENGINE = "engine"  # the key of the alert for a problem that the engine reports itself
@@ -28,6 +29,8 @@ class NodeStatus(Struct, kw_only=True):
     channels: list[Part]
     system: Part
     paused_types: list[str]
+    peers: list[Peer]
+    passed_over: list[PassedOver]
 
 
 class Status(Struct, kw_only=True):
@@ -118,6 +121,8 @@ def _of_node(node: Node, counts: Counts, running: bool) -> NodeStatus:
         channels=its_channels,
         system=system,
         paused_types=sorted(node.store.notes.paused_types()),
+        peers=peers.listing(node),
+        passed_over=peers.passed_over_by(node),
     )
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 from peewee import JOIN, SQL, Value, fn
 
 from operator_app.core import codec
@@ -26,6 +26,7 @@ from operator_app.store.models import (
     RecordTable,
     WaitTable,
 )
+from operator_app.store.receipts import Receipt
 from operator_app.store.text_search import Sql, among, as_text, spellings, unindexed
 
 NAMED_UP_TO = 65_536  # bytes of a body that is still read for its object's name
@@ -73,6 +74,7 @@ class Row(Struct, gc=False, rename={"sender": "node", "blocked": "held"}):
     size: int | None  # of its body
     local_node: str
     name: str = ""  # what a person would call its object
+    receipts: list[Receipt] = field(default_factory=list)  # of a sent message, by receiver
 
 
 class Step(Struct, gc=False):

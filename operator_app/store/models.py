@@ -102,6 +102,8 @@ _index(MessageTable, "message_stalled", "order_key place", "stalled")
 _index(MessageTable, "message_due", "local_node queue_name due", "due IS NOT NULL")
 _index(MessageTable, "message_copy", "copy_of", "copy_of IS NOT NULL")
 _index(MessageTable, "message_cause", "cause queue local_node updated", "failed")
+_PASSED_OVER = """state = 'discarded' AND cause GLOB '??type_not_taken"*'"""
+_index(MessageTable, "message_passed_over", "local_node type cause", _PASSED_OVER)
 
 
 class BodyTable(Table):
@@ -215,7 +217,7 @@ class ReceiptTable(Table):
     at = FloatField()
 
 
-_index(ReceiptTable, "receipt_last", "last")
+_index(ReceiptTable, "receipt_last", "last first")
 
 
 class ReportedTable(Table):

@@ -1,6 +1,6 @@
 """Keeps both ends of receipts: what a receiver has yet to report, and what a sender was told."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
@@ -13,7 +13,7 @@ from operator_app.core.receipts import LONGEST_RUN, CauseCount, Run, Summary
 from operator_app.core.states import OPEN, State
 from operator_app.store.database import Database, each
 from operator_app.store.messages import unpack
-from operator_app.store.notes import Notes
+from operator_app.store.notes import ERROR_NOTES, Notes
 
 MOST_CAUSES = 10
 _REPORTED_UNTIL = "reported until"  # a topic of notes: by channel, the last message looked at
@@ -107,14 +107,17 @@ class Outcomes:
 
     def summaries(self, senders: Collection[str]) -> dict[str, Summary]:
         groups = defaultdict(list)
-        for sender, state, count, since, problem in self._database.rows(
-            """SELECT sender, state, count(*), min(created), problem FROM message
+        noted = Counter[str]()
+        for sender, state, count, since, problem, has_note in self._database.rows(
+            """SELECT sender, state, count(*), min(created), problem,
+                failed AND cause IN (SELECT name FROM note WHERE topic = ?) FROM message
             WHERE state IN ('failed', 'postponed', 'pending') AND queue = 'inbox' AND local_node = ?
             GROUP BY sender, state, cause ORDER BY state != 'failed', count(*) DESC""",
-            (self._local_node,),
+            (ERROR_NOTES, self._local_node),
         ):
+            noted[sender] += count if has_note else 0
             groups[sender].append((State(state), count, since, problem))
-        return {sender: _summary_of(groups[sender]) for sender in senders}
+        return {name: replace(_summary_of(groups[name]), noted=noted[name]) for name in senders}
 
 
 def _summary_of(groups: list[tuple[State, int, float, str | None]]) -> Summary:

@@ -95,7 +95,7 @@ TYPE_NOT_TAKEN = Cause(
     "type_not_taken",
     Kind.REFUSAL,
     "This node is not set to receive {type}",
-    "Change the type's direction in the settings and retry, or discard the message.",
+    "If it should be, change the type's direction in the settings or give it a table, and retry.",
     grouped_by=("type",),
 )
 NOT_JSON = Cause(

@@ -51,3 +51,9 @@ SYSTEM_DOWN_THERE = Cause(
     "“{node}” cannot reach its system, and our messages wait there: {count}",
     "They are applied once it is back.",
 )
+NO_SUCH_PEER = Cause("no_such_peer", Kind.REFUSAL, "No node named “{node}” has been heard from")
+PEER_FORGOTTEN = Cause("peer_forgotten", Kind.NOTICE, "The node “{node}” was taken off the list")
+NOTHING_PASSED_OVER = Cause(
+    "nothing_passed_over", Kind.REFUSAL, "No message of the type {type} has been passed over"
+)
+EMPTY_PERIOD = Cause("empty_period", Kind.REFUSAL, "The period ends before it starts")

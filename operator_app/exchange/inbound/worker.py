@@ -11,6 +11,7 @@ from operator_app.core.causes.exchange import (
     OBJECT_NEVER_CAME,
     WAITS_FOR_OBJECT,
 )
+from operator_app.core.causes.exchange import TYPE_NOT_TAKEN
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
@@ -139,13 +140,20 @@ class InboxWorker(QueueWorker[Effect]):
             if decoded is None:
                 self.put_off(group, message)
             elif isinstance(decoded, Problem):
-                self.fail(group, message, decoded)
+                self._refuse(group, message, decoded)
             elif message.unchecked and self._was_taken(decoded):
                 group.record(AttemptResult(message, State.DONE, ALREADY_TAKEN.problem()))
             elif message.unchecked and late.setdefault(seen_as(decoded), message.id) != message.id:
                 group.record(AttemptResult(message, State.PENDING))
             else:
                 commit.apply(decoded)
+
+    def _refuse(self, group: Group[Effect], message: Message, problem: Problem) -> None:
+        """A type that this node does not take is passed over, unless the operator asked for it."""
+        if problem.code == TYPE_NOT_TAKEN.code and (message.channel or message.version):
+            group.record(AttemptResult(message, State.DISCARDED, problem))
+        else:
+            self.fail(group, message, problem)
 
     def _point_out_clocks(self, opened: Iterable[DecodedMessage | Problem | None]) -> None:
         """A clock that is ahead would decide conflicts, so the operator is told of it."""

@@ -26,6 +26,7 @@ from operator_app.ui.console.wording import (
     route_of,
     state_look,
     state_of,
+    state_there,
 )
 from operator_app.ui.dialogs import show_problem
 from operator_app.ui.formats import STATE_LOOKS, Look, moment, number, queue_name, size, state_name
@@ -145,6 +146,7 @@ class MessagePanel(Card):
         else:
             self._problem.tell(problem)
         clear(self._leads)
+        self._show_receipts(detail)
         for icon_name, caption, action in self._leads_of(detail):
             self._leads.addLayout(row(button(caption, action, icon_name, "link"), STRETCH))
         self._show_history(detail)
@@ -152,6 +154,24 @@ class MessagePanel(Card):
         if before is None or (before.row.id, before.row.size) != (own.id, own.size):
             self._content.open(own)
             self._show_changes(own)
+
+    def _show_receipts(self, detail: Detail) -> None:
+        lines = [
+            (
+                STATE_LOOKS[it.state],
+                dotted(it.node, state_there(it), moment(it.at))
+                + (f"\n{title_of(it.problem)}" if it.problem else ""),
+            )
+            for it in detail.row.receipts
+        ]
+        if detail.unheard:
+            text = tr("No word of it from {nodes}", nodes=", ".join(detail.unheard))
+            lines.append((Look("help-circle-outline", Tone.MUTED), text))
+        for look, text in lines:
+            line = row(Label(text, wrap=True, selectable=True))
+            line.insertWidget(0, Glyph(*look), alignment=Qt.AlignmentFlag.AlignTop)
+            line.setStretch(1, 1)
+            self._leads.addLayout(line)
 
     def _leads_of(self, detail: Detail) -> Iterator[_Lead]:
         own, page = detail.row, self._page

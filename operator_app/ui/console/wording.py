@@ -4,15 +4,28 @@ from PySide6.QtCore import QLocale
 
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN, Queue, State
-from operator_app.operations.messages import Blocked, Row, is_direct
+from operator_app.operations.messages import Blocked, Receipt, Row, is_direct, is_passed_over
 from operator_app.ui.formats import NOTHING, QUEUE_ICONS, STATE_LOOKS, Look, state_name
-from operator_app.ui.text import title_of, tr
+from operator_app.ui.text import later, title_of, tr, translate
 from operator_app.ui.theme import Tone
+
+_PASSED_OVER = later("Passed over")
+_SENT = later("Sent on")
+_THERE = {  # what a receiver has reported, the most urgent first
+    State.FAILED: later("Failed there"),
+    State.POSTPONED: later("Waits there"),
+    State.PENDING: later("Waits there"),
+    State.PROCESSING: later("Waits there"),
+    State.DONE: later("Applied there"),
+    State.SUPERSEDED: later("Superseded there"),
+    State.DISCARDED: later("Not taken there"),
+}
 
 
 def state_width() -> int:
     """For a column, in characters of this language."""
-    return max(len(state_name(state)) for state in State) + 1
+    names = [*map(state_name, State), *map(translate, (_PASSED_OVER, *_THERE.values()))]
+    return max(map(len, names)) + 1
 
 
 def time_width() -> int:
@@ -28,13 +41,34 @@ def label_of(row: Row) -> str:
 def state_of(row: Row) -> str:
     if row.state is State.PENDING and row.blocked is Blocked.BY_PAUSE:
         return tr("Paused")
-    return state_name(row.state)
+    if receipt := _most_urgent(row):
+        return state_there(receipt)
+    if is_passed_over(row):
+        return translate(_PASSED_OVER)
+    return translate(_SENT) if _is_only_sent(row) else state_name(row.state)
+
+
+def state_there(receipt: Receipt) -> str:
+    return translate(_THERE[receipt.state])
+
+
+def _most_urgent(row: Row) -> Receipt | None:
+    return min(row.receipts, key=lambda it: [*_THERE].index(it.state), default=None)
+
+
+def _is_only_sent(row: Row) -> bool:
+    """Its channel has it, which says nothing of its receivers and so earns no green."""
+    return row.queue is Queue.OUTBOX and row.state is State.DONE
 
 
 def state_look(row: Row) -> Look:
     if row.state is State.PENDING and row.blocked is Blocked.BY_PAUSE:
         return Look("pause-circle-outline", Tone.WARNING)
-    return STATE_LOOKS[row.state]
+    if receipt := _most_urgent(row):
+        return STATE_LOOKS[receipt.state]
+    if is_passed_over(row):
+        return STATE_LOOKS[State.SUPERSEDED]
+    return Look("check", Tone.MUTED) if _is_only_sent(row) else STATE_LOOKS[row.state]
 
 
 def queue_look(row: Row) -> Look:
@@ -58,6 +92,8 @@ def present_problem(row: Row) -> Problem | None:
 
 
 def remark_on(row: Row) -> str:
+    if (receipt := _most_urgent(row)) and receipt.problem:
+        return f"{receipt.node}: {title_of(receipt.problem)}"
     if problem := present_problem(row):
         return title_of(problem)
     if row.state in OPEN - {State.PROCESSING} and row.blocked is Blocked.BY_EARLIER:

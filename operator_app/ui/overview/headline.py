@@ -12,9 +12,10 @@ from operator_app.core.causes.compare import SIDES_DIFFER
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.causes.restores import SYSTEM_CHANGED, SYSTEM_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
+from operator_app.core.causes import peers
 from operator_app.core.filters import Filter
 from operator_app.core.registry import COMPONENTS, REMEDIES
-from operator_app.core.states import OPEN
+from operator_app.core.states import OPEN, Queue
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import ENGINE, Status
 from operator_app.ui.dialogs import show_problem
@@ -43,6 +44,7 @@ _PAGE_OF_CAUSE = {
     SIDES_DIFFER.code: ("compare", None),
     causes.WORK_OVERDUE.code: ("workers", None),
 }
+_OF_PEERS = (peers.FAILED_THERE.code, peers.WAITING_THERE.code, peers.SYSTEM_DOWN_THERE.code)
 
 
 class Headline(QFrame):
@@ -111,6 +113,8 @@ class Headline(QFrame):
             return tr("Show"), partial(go, "messages", Filter(local_node=at, states=OPEN))
         if alert.problem.code in (SYSTEM_RESTORED.code, SYSTEM_CHANGED.code):
             return tr("Open Upkeep"), partial(go, "upkeep")
+        if alert.problem.code in _OF_PEERS:
+            return tr("Show"), partial(go, "messages", Filter(local_node=at, queue=Queue.OUTBOX))
         if remedy := REMEDIES.get(alert.problem.code):
             return translate(remedy.title), partial(go, remedy.page, None, at)
         if page := _PAGE_OF_CAUSE.get(alert.problem.code):

@@ -13,6 +13,7 @@ from operator_app.ui.overview.agreement import Agreement
 from operator_app.ui.overview.channels import Channels
 from operator_app.ui.overview.flow import Flow
 from operator_app.ui.overview.headline import Headline
+from operator_app.ui.overview.peers import OtherNodes, PassedOverTypes
 from operator_app.ui.overview.systems import Systems
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr, translate
@@ -32,9 +33,10 @@ class OverviewPage(Page):
         self._flow = Flow(shell)
         self._systems = Systems(self)
         self._channels = Channels(self)
+        self._others, self._passed_over = OtherNodes(self), PassedOverTypes(self)
         self._activity = Activity(shell)
         board = column(
-            self._headline, self._flow, self._systems, self._channels, self._activity, spacing=10
+            self._headline, self._flow, self._systems, self._channels, self._others, self._passed_over, self._activity, spacing=10
         )
         self._agreement = Agreement(shell)
         board.insertWidget(1, self._agreement)
@@ -71,7 +73,8 @@ class OverviewPage(Page):
         self._systems.setVisible(has_several)
         if has_several:
             self._systems.put(pulse.status)
-        self._channels.put(pulse.status)
+        for card in (self._channels, self._others, self._passed_over):
+            card.put(pulse.status)
 
     def _make_welcome(self) -> EmptyState:
         shell = self.shell

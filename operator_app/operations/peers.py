@@ -1,0 +1,78 @@
+"""The nodes of other homes, and the messages of theirs that a node here has passed over."""
+
+from enum import StrEnum
+
+from operator_app.core.causes.peers import NO_SUCH_PEER, NOTHING_PASSED_OVER, PEER_FORGOTTEN
+from operator_app.core.filters import Filter
+from operator_app.core.problems import Problem
+from operator_app.core.states import State
+from operator_app.exchange.service.troubles import current_peers
+from operator_app.operations.node import Node
+from operator_app.store import passed_over
+from operator_app.store.messages import unpack
+from operator_app.store.passed_over import PassedOver
+from operator_app.store.peers import NO_SERVICE_BECAUSE, Peer
+
+__all__ = ["PassedOver", "Peer"]
+
+SILENT_AFTER = 900.0  # seconds; a running node says hello three times as often
+
+
+class Standing(StrEnum):
+    FAILING = "failing"  # our messages have failed there
+    DOWN = "down"  # it cannot reach its system
+    SILENT = "silent"
+    WAITING = "waiting"  # our messages are postponed there
+    IN_TOUCH = "in touch"
+    NO_RECEIPTS = "no receipts"
+
+
+def listing(node: Node) -> list[Peer]:
+    """One that could answer, but not over the channel between us, counts as not answering."""
+    peers, obstacles = current_peers(node.store), node.store.notes.topic(NO_SERVICE_BECAUSE)
+    for peer in peers:
+        peer.answers = peer.answers and peer.channel not in obstacles
+    return peers
+
+
+def standing_of(peer: Peer, now: float) -> Standing:
+    summary = peer.summary
+    if summary and summary.failed:
+        return Standing.FAILING
+    if summary and summary.system_down_since:
+        return Standing.DOWN
+    if not peer.answers:
+        return Standing.NO_RECEIPTS
+    if now - peer.last_contact > SILENT_AFTER:
+        return Standing.SILENT
+    return Standing.WAITING if summary and summary.postponed else Standing.IN_TOUCH
+
+
+def obstacle(node: Node, channel: str) -> Problem | None:
+    """Why a channel carries no service messages, if it was tried and does not."""
+    return unpack(node.store.notes.get(NO_SERVICE_BECAUSE, channel))
+
+
+def forget(node: Node, name: str) -> None:
+    """For a node that is gone for good. Its troubles go with it."""
+    if not node.store.peers.forget(name):
+        raise NO_SUCH_PEER(node=name)
+    node.did(PEER_FORGOTTEN.problem(node=name))
+
+
+def passed_over_by(node: Node) -> list[PassedOver]:
+    return passed_over.by_type(node.store)
+
+
+def filter_of(node: Node, group: PassedOver) -> Filter:
+    states = frozenset({State.DISCARDED})
+    return Filter(local_node=node.local_node, states=states, type=group.type, cause=group.cause)
+
+
+def ready_to_apply(node: Node, type: str) -> Filter:
+    """What to retry, once the settings take a type that was passed over."""
+    for group in passed_over.by_type(node.store):
+        if group.type == type:
+            passed_over.drop_overtaken(node.store, type)
+            return filter_of(node, group)
+    raise NOTHING_PASSED_OVER(type=type)

@@ -8,7 +8,7 @@ from operator_app.cli.session import chosen_node, current_home, current_node, pr
 from operator_app.cli.status import part_as_json
 from operator_app.core.clock import local_time
 from operator_app.core.problems import Trouble
-from operator_app.operations import peers, channels, settings, status
+from operator_app.operations import channels, peers, settings, status
 
 
 @click.group("channels")

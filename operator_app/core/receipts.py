@@ -23,6 +23,10 @@ class Run(Struct, array_like=True, gc=False):
     state: State
     problem: Problem | None = None
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.last - self.first < LONGEST_RUN:
+            raise ValueError(f"a run holds 1 to {LONGEST_RUN} messages")
+
 
 class CauseCount(Struct, frozen=True):
     state: State

@@ -18,14 +18,30 @@ from operator_app.exchange.upkeep.disk_watch import shortage
 from operator_app.host.home import Home
 from operator_app.host.machine import MB, free_bytes
 from operator_app.host.unexpected import problem_of
-from operator_app.operations import recovery, settings
+from operator_app.operations import recovery, settings, status
 from operator_app.operations.node import Node
 from operator_app.store.health import Role
 from operator_app.store.messages import cleaned
 
 Part = Literal[
-    "database", "home", "disk", "backup", "keyring", "handlers", "system", "channel", "component"
+    "database",
+    "home",
+    "disk",
+    "backup",
+    "keyring",
+    "handlers",
+    "system",
+    "channel",
+    "component",
+    "exchange",
 ]
+OLD_BACKUP_HOURS = 72  # or twice the time between backups, if that is longer
+_CAUTIONS = (
+    causes.NO_BACKUP_YET,
+    causes.OLD_BACKUP,
+    causes.KEYRING_ABSENT,
+    causes.EXCHANGE_TROUBLED,
+)
 _Probe = Callable[[], Problem | None]  # raises Trouble, or says what it found, if anything
 
 
@@ -41,8 +57,8 @@ class Finding(Struct, frozen=True):
 
     @property
     def is_caution(self) -> bool:
-        """Nothing has gone wrong, and yet it deserves no tick."""
-        return self.outcome.code == causes.NO_BACKUP_YET.code
+        """The set-up works, and yet it deserves no tick."""
+        return self.outcome.cause in _CAUTIONS
 
 
 def examine(home_path: Path | None, runs_handlers: bool = False) -> list[Finding]:
@@ -83,6 +99,7 @@ def _probes(home: Node, runs_handlers: bool) -> dict[tuple[Part, str, str], _Pro
                 probes["component", name, node.local_node and label] = probe
         for name in node.settings.channels:
             probes["channel", name, label] = partial(_channel, node, name)
+    probes["exchange", "", ""] = partial(_exchange, home)
     return probes
 
 
@@ -107,12 +124,17 @@ def _disk(node: Node) -> Problem:
 def _backup(node: Node) -> Problem:
     if failure := node.store.health.get(BACKUP, Role.WORK).problem:
         return failure
-    last = last_backup(node.store)
-    return (
-        causes.LAST_BACKUP.problem(time=local_time(last))
-        if last
-        else causes.NO_BACKUP_YET.problem()
-    )
+    if not (last := last_backup(node.store)):
+        return causes.NO_BACKUP_YET.problem()
+    hours = max(2 * node.settings.upkeep.backup_hours, OLD_BACKUP_HOURS)
+    is_old = node.store.clock.now() - last > hours * 3600
+    return (causes.OLD_BACKUP if is_old else causes.LAST_BACKUP).problem(time=local_time(last))
+
+
+def _exchange(node: Node) -> Problem | None:
+    """Every part may answer while messages fail, here or at their receivers."""
+    count = len(status.read(node).alerts)
+    return causes.EXCHANGE_TROUBLED.problem(count=count) if count else None
 
 
 def _keyring(node: Node) -> Problem:

@@ -13,11 +13,10 @@ from operator_app.core.causes.console import (
     TYPE_PAUSED,
     TYPE_RESUMED,
 )
-from operator_app.core.causes.exchange import WAITS_FOR_OBJECT
+from operator_app.core.causes.exchange import TYPE_NOT_TAKEN, WAITS_FOR_OBJECT
 from operator_app.core.filters import Filter, ObjectName
 from operator_app.core.listed import Link
 from operator_app.core.states import MOVES, Actor, Queue, State
-from operator_app.core.causes.exchange import TYPE_NOT_TAKEN
 from operator_app.operations import peers
 from operator_app.operations.files import saving
 from operator_app.operations.node import Node

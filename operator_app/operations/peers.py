@@ -15,6 +15,7 @@ from operator_app.store.peers import NO_SERVICE_BECAUSE, Peer
 
 __all__ = ["PassedOver", "Peer"]
 
+MOST_SHOWN = 2000
 SILENT_AFTER = 900.0  # seconds; a running node says hello three times as often
 
 
@@ -51,6 +52,11 @@ def standing_of(peer: Peer, now: float) -> Standing:
 def obstacle(node: Node, channel: str) -> Problem | None:
     """Why a channel carries no service messages, if it was tried and does not."""
     return unpack(node.store.notes.get(NO_SERVICE_BECAUSE, channel))
+
+
+def unfinished_at(node: Node, name: str) -> Filter:
+    """Our latest messages that have failed or wait at another node."""
+    return Filter(ids=tuple(node.store.receipts.unfinished_at(name, MOST_SHOWN)) or (0,))
 
 
 def forget(node: Node, name: str) -> None:

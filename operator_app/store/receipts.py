@@ -177,3 +177,18 @@ class Receipts:
             (message,),
         )
         return [Receipt(node, State(state), unpack(why), at) for node, state, why, at, _ in rows]
+
+    def unfinished_at(self, node: str, limit: int) -> list[int]:
+        """The latest messages that have failed or wait at a receiver."""
+        runs = self._database.rows(
+            """SELECT first, last FROM receipt WHERE (local_node, node) = (?, ?)
+            AND state IN (SELECT value FROM json_each(?)) ORDER BY id DESC""",
+            (self._local_node, node, each(OPEN)),
+        )
+        found: dict[int, None] = {}
+        for id in (id for first, last in runs for id in range(last, first - 1, -1)):
+            if len(found) == limit:
+                break
+            if any(it.node == node and it.state in OPEN for it in self.of(id)):
+                found[id] = None
+        return [*found]

@@ -74,12 +74,12 @@ def size(count: int) -> str:
     return QLocale().formattedDataSize(count, 1, QLocale.DataSizeFormat.DataSizeTraditionalFormat)
 
 
-def moment(at: float | None) -> str:
+def moment(at: float | None, with_day: bool = False) -> str:
     """With the day unless it is today, and with the year unless it is this one."""
     if at is None:
         return NOTHING
     when, today = QDateTime.fromSecsSinceEpoch(int(at)), QDate.currentDate()
-    day = "" if when.date() == today else "d MMM "
+    day = "" if when.date() == today and not with_day else "d MMM "
     year = "" if when.date().year() == today.year() else "yyyy "
     return QLocale().toString(when, f"{day}{year}HH:mm:ss")
 

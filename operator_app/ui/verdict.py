@@ -6,6 +6,7 @@ from operator_app.core.alerts import Alert
 from operator_app.core.registry import COMPONENTS
 from operator_app.operations.channels import SYSTEM, Condition
 from operator_app.operations.engine import EngineState, Phase
+from operator_app.operations.peers import Standing, standing_of
 from operator_app.operations.status import Status
 from operator_app.ui.formats import Look
 from operator_app.ui.text import advice_of, later, plural, title_of, tr, translate
@@ -18,6 +19,11 @@ _PARTS = {
     "disk": later("Disk"),
     "backup": later("Backup"),
     **{name: component.title for name, component in COMPONENTS.items()},
+}
+_DOUBTS = {  # no trouble yet, and no reason for green
+    Standing.DOWN: later("The system is down at {nodes}"),
+    Standing.WAITING: later("Our messages wait at {nodes}"),
+    Standing.SILENT: later("No recent word from {nodes}"),
 }
 
 
@@ -61,6 +67,12 @@ def verdict_on(engine: EngineState, status: Status) -> Verdict:
     if any(part.state is Condition.CONNECTING for part in status.channels):
         text = tr("The exchange has started, and waits for the first answers.")
         return Verdict(tr("Connecting…"), text, Look("progress-clock", Tone.ACCENT))
+    others = [(it, standing_of(it, status.at)) for node in status.nodes for it in node.peers]
+    for standing, title in _DOUBTS.items():
+        if names := [peer.name for peer, its in others if its is standing]:
+            text = tr("Nothing has failed, but not all may have been applied there.")
+            look = Look("help-circle", Tone.WARNING)
+            return Verdict(translate(title).format(nodes=", ".join(names)), text, look)
     text = tr("The exchange is running, and nothing has failed.")
     if status.failed:
         text = plural(

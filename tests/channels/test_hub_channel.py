@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import pytest
 
-from operator_app.connectors.hub import receiver as receiver_module
 from operator_app.core import codec
 from operator_app.core.channel import UNTRIED
 from operator_app.core.problems import Kind, Trouble

@@ -50,7 +50,7 @@ def filled(data):
     return {name: value for name, value in data.items() if value is not None}
 
 
-def test_a_type_that_is_only_sent_is_refused_until_its_direction_changes(partners, node):
+def test_a_type_that_is_only_sent_is_passed_over_until_its_direction_changes(partners, node):
     partners.rules(direction="send")
     partners.come("1", name="Альфа")
     [message] = node.messages()

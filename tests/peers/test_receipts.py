@@ -7,18 +7,8 @@ from operator_app.core.states import Queue, State
 from operator_app.operations import hub as hubs
 from tests.support.kafka import ONE_AT_A_TIME
 from tests.support.nodes import RealNode
-from tests.support.peers import deliver
+from tests.support.peers import REFUSING, deliver
 from tests.support.stepped import reference
-
-REFUSING = """
-from operator_app.api import inbound
-
-@inbound("Item")
-def take(message, context):
-    if message.data.get("bad"):
-        raise ValueError("no price")
-    context.save(message.data)
-"""
 
 
 def states(node):
@@ -39,7 +29,7 @@ def test_each_receiver_says_applied_or_failed_and_why(at_hub):
     fine = {"shop": "done", "site": "done"}
     assert states(office) == dict.fromkeys("1245", fine) | {"3": fine | {"shop": "failed"}}
     problem = office.receipts()["3"]["shop"].problem
-    assert "no price" in problem.title()
+    assert "Нет цены" in problem.title()
     assert not problem.detail
     assert [(it.name, it.summary.failed) for it in office.store.peers.all()] == [
         ("shop", 1),

@@ -1,5 +1,8 @@
 """Stepped nodes whose channel is real, with the cycles for service messages."""
 
+from contextlib import ExitStack
+
+import pytest
 from msgspec.structs import replace
 
 from operator_app.core.clock import Clock
@@ -9,7 +12,8 @@ from operator_app.exchange.inbound.receiving import ReceiveWorker
 from operator_app.exchange.outbound.sending import OutboxWorker
 from operator_app.exchange.service.listening import ServiceListener
 from operator_app.exchange.service.receipts import ReceiptSender
-from tests.support.stepped import SteppedNode
+from operator_app.operations import hub as hubs
+from tests.support.stepped import SteppedNode, reference
 
 
 class LinkedNode(SteppedNode):
@@ -71,3 +75,56 @@ def _drain(cycle, step, is_done):
             step(cycle)
     finally:
         cycle.close()
+
+
+REFUSING = """
+from operator_app.api import Refuse, inbound
+
+@inbound("Item")
+def take(message, context):
+    if message.data.get("bad"):
+        raise Refuse("Нет цены")
+    context.save(message.data)
+"""
+
+
+def troubled_shop(office, shop):
+    """Of five messages, the shop applies one, fails two, postpones one and passes one over."""
+    shop.use_handlers(REFUSING)
+    shop.configure(types={"Partner": {"direction": "send"}})
+    for id, name in enumerate(("Чай", "Кофе", "Какао")):
+        office.save("Item", str(id), {"name": name, "bad": id > 0})
+    office.save("Order", "7", {"name": "ТД00-000007", "item": reference("Item", "gone")})
+    office.save("Partner", "9", {"name": "Альфа"})
+    deliver(office, shop)
+
+
+@pytest.fixture
+def hub_url(tmp_path):
+    with hubs.serving(tmp_path / "hub") as url:
+        yield url
+
+
+@pytest.fixture
+def at_hub(tmp_path, hub_url):
+    """Makes stepped nodes that are clients of one bundled hub."""
+    with ExitStack() as stack:
+
+        def make(name, channel=None, limits=None, **tables):
+            node = stack.enter_context(LinkedNode(tmp_path / name, **tables))
+            secret = hubs.add_client(tmp_path / "hub", name, **limits or {})
+            node.node.secrets.keep_in_memory("main", secret)
+            return node.connect(kind="hub", url=hub_url, client_id=name, **channel or {})
+
+        yield make
+
+
+@pytest.fixture
+def at_kafka(tmp_path, broker):
+    with ExitStack() as stack:
+
+        def make(name, topic, **channel):
+            node = stack.enter_context(LinkedNode(tmp_path / name))
+            return node.connect(kind="kafka", brokers=broker.address, topic=topic, **channel)
+
+        yield make

@@ -118,3 +118,15 @@ SYSTEM_ANSWERS = Cause("system_answers", Kind.NOTICE, "The local system answers"
 CHANNEL_ANSWERS = Cause("channel_answers", Kind.NOTICE, "The channel answers")
 LAST_BACKUP = Cause("last_backup", Kind.NOTICE, "The last backup was made on {time}")
 NO_BACKUP_YET = Cause("no_backup_yet", Kind.NOTICE, "No backup has been made yet")
+OLD_BACKUP = Cause(
+    "old_backup",
+    Kind.NOTICE,
+    "The last backup is old: it was made on {time}",
+    "Backups are made only while the exchange runs, and if the settings call for them.",
+)
+EXCHANGE_TROUBLED = Cause(
+    "exchange_troubled",
+    Kind.NOTICE,
+    "Troubles in the exchange: {count}",
+    "The Overview lists them, and so does the command “status”.",
+)

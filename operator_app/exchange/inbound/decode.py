@@ -74,7 +74,7 @@ def decode_message(message: Message, channel: Channel | None, setup: Setup) -> D
     envelope = _envelope_of(message, body, channel)
     types = setup.types
     type = types.local_name(envelope.type)
-    if not types.is_taken(type) and message.meta != PUT_BACK_STATE:
+    if not setup.takes(type) and message.meta != PUT_BACK_STATE:
         raise TYPE_NOT_TAKEN(type=type)
     rules, handler = types.rules(type), setup.handlers.inbound(type)
     # A record is known by its place in its channel, even if it could not be read when it came.

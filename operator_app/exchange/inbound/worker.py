@@ -9,9 +9,9 @@ from operator_app.core.causes.exchange import (
     CLOCK_AHEAD,
     NEEDS_LINK,
     OBJECT_NEVER_CAME,
+    TYPE_NOT_TAKEN,
     WAITS_FOR_OBJECT,
 )
-from operator_app.core.causes.exchange import TYPE_NOT_TAKEN
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State

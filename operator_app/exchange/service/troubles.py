@@ -14,7 +14,9 @@ def current_peers(store: Store) -> list[Peer]:
     """Without those of a channel that has been removed, and the nodes of this home."""
     settings = store.notes.settings()
     own = set(map(settings.name_of, settings.siblings))
-    return [it for it in store.peers.all() if it.channel in settings.channels and it.name not in own]
+    return [
+        it for it in store.peers.all() if it.channel in settings.channels and it.name not in own
+    ]
 
 
 def alerts_of_peers(store: Store) -> Iterator[Alert]:
@@ -22,7 +24,9 @@ def alerts_of_peers(store: Store) -> Iterator[Alert]:
         if (summary := peer.summary) is None:
             continue
         if count := summary.failed - summary.noted:
-            yield Alert(f"peer/failed/{peer.name}", FAILED_THERE.problem(node=peer.name, count=count))
+            yield Alert(
+                f"peer/failed/{peer.name}", FAILED_THERE.problem(node=peer.name, count=count)
+            )
         waiting, key = summary.pending + summary.postponed, f"peer/waiting/{peer.name}"
         if waiting and (since := summary.system_down_since):
             yield Alert(key, SYSTEM_DOWN_THERE.problem(node=peer.name, count=waiting), since=since)

@@ -104,7 +104,8 @@ class _Row:
         is_short = len(caption) <= _LONGEST_NAME
         self._name.setText(plain_caption(caption if is_short else f"{caption[:_LONGEST_NAME]}…"))
         name, tone = STATES[part.state]
-        self._state.put(translate(name), tone)
+        is_untried = part.state is Condition.SCHEDULED and not part.last_success
+        self._state.put(translate(name), Tone.MUTED if is_untried else tone)
         about = f"{choice_name('kind', part.kind)} · {address_of(settings)}"
         is_down = part.state is Condition.DOWN
         text = title_of(part.problem) if part.problem else about

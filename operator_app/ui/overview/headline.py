@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QFrame
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
 from operator_app.core.causes.compare import SIDES_DIFFER
+from operator_app.core.causes import peers
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.causes.restores import SYSTEM_CHANGED, SYSTEM_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED
-from operator_app.core.causes import peers
 from operator_app.core.filters import Filter
 from operator_app.core.registry import COMPONENTS, REMEDIES
-from operator_app.core.states import OPEN, Queue
+from operator_app.core.states import OPEN
 from operator_app.operations.engine import EngineState, Phase
 from operator_app.operations.status import ENGINE, Status
 from operator_app.ui.dialogs import show_problem
+from operator_app.ui.overview.peers import show_unfinished
 from operator_app.ui.settings.sections import path_at
 from operator_app.ui.text import advice_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -114,7 +115,9 @@ class Headline(QFrame):
         if alert.problem.code in (SYSTEM_RESTORED.code, SYSTEM_CHANGED.code):
             return tr("Open Upkeep"), partial(go, "upkeep")
         if alert.problem.code in _OF_PEERS:
-            return tr("Show"), partial(go, "messages", Filter(local_node=at, queue=Queue.OUTBOX))
+            return tr("Show"), partial(
+                show_unfinished, self._shell, at, alert.problem.params["node"]
+            )
         if remedy := REMEDIES.get(alert.problem.code):
             return translate(remedy.title), partial(go, remedy.page, None, at)
         if page := _PAGE_OF_CAUSE.get(alert.problem.code):

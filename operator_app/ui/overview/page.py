@@ -36,7 +36,14 @@ class OverviewPage(Page):
         self._others, self._passed_over = OtherNodes(self), PassedOverTypes(self)
         self._activity = Activity(shell)
         board = column(
-            self._headline, self._flow, self._systems, self._channels, self._others, self._passed_over, self._activity, spacing=10
+            self._headline,
+            self._flow,
+            self._systems,
+            self._channels,
+            self._others,
+            self._passed_over,
+            self._activity,
+            spacing=10,
         )
         self._agreement = Agreement(shell)
         board.insertWidget(1, self._agreement)

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from operator_app.core.problems import Problem
-from operator_app.core.receipts import Summary
 from operator_app.core.states import State
 from operator_app.operations import peers
 from operator_app.operations.peers import PassedOver, Peer, Standing
@@ -15,6 +14,7 @@ from operator_app.ui.console.parts import dotted
 from operator_app.ui.dialogs import Dialog
 from operator_app.ui.formats import STATE_LOOKS, moment, number, relative, state_name
 from operator_app.ui.page import Page
+from operator_app.ui.shell import Shell
 from operator_app.ui.text import advice_of, later, plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, Glyph, Label, button, clear, row
@@ -95,7 +95,9 @@ class _PeerRow:
             text = tr("It is an older version or another program, and reports nothing back.")
         dialog = Dialog(page, tr("Our messages at “{node}”", node=peer.name), text, width=600)
         for cause in peer.summary.causes if peer.summary else ():
-            words = dotted(f"{state_name(cause.state)}: {number(cause.count)}", title_of(cause.problem))
+            words = dotted(
+                f"{state_name(cause.state)}: {number(cause.count)}", title_of(cause.problem)
+            )
             line = row(Glyph(*STATE_LOOKS[cause.state]), Label(words, wrap=True, selectable=True))
             line.setStretch(1, 1)
             dialog.body.addLayout(line)
@@ -106,14 +108,22 @@ class _PeerRow:
             0, button(tr("Take off the list"), dialog.accept, role="link", tip=tip)
         )
         dialog.accepted.connect(lambda: page.act(partial(peers.forget, self._node, peer.name)))
+        if peer.summary and peer.summary.unfinished:
+            show = partial(show_unfinished, page.shell, self._node.local_node, peer.name)
+            dialog.add_button(tr("Show the messages"), show).clicked.connect(dialog.reject)
         dialog.add_close()
         dialog.open()
+
+
+def show_unfinished(shell: Shell, local_node: str, peer: str) -> None:
+    find = partial(peers.unfinished_at, shell.node.of_node(local_node), peer)
+    shell.tasks.run(shell, find, partial(shell.go, "messages"))
 
 
 def _counts_of(peer: Peer) -> str:
     if peer.summary is None:
         return tr("It has not reported yet") if peer.answers else tr("Not known")
-    summary: Summary = peer.summary
+    summary = peer.summary
     counts = {
         State.FAILED: summary.failed,
         State.POSTPONED: summary.postponed,

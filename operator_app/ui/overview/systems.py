@@ -13,8 +13,9 @@ from operator_app.core.states import Queue, State
 from operator_app.operations import channels
 from operator_app.operations.channels import SYSTEM, Condition
 from operator_app.operations.status import NodeStatus, Status
+from operator_app.ui.console.parts import dotted
 from operator_app.ui.dialogs import show_problem
-from operator_app.ui.formats import QUEUE_ICONS, number, queue_name, state_name
+from operator_app.ui.formats import QUEUE_ICONS, number, queue_name, relative, state_name
 from operator_app.ui.overview.channels import STATES
 from operator_app.ui.page import Page
 from operator_app.ui.settings.sections import path_at
@@ -103,6 +104,11 @@ class Systems(QWidget):
         return y
 
 
+def _last_answer(at: float | None) -> str:
+    """An idle system may not be called for long, so its state comes with a date."""
+    return tr("answered {when}", when=relative(at)) if at else ""
+
+
 def _weaker(*tones: Tone) -> Tone:
     return next(tone for tone in (Tone.BAD, Tone.FAINT, Tone.ACCENT) if tone in tones)
 
@@ -150,9 +156,8 @@ class _SystemCard(Card):
     def put(self, node: NodeStatus, settings: Settings) -> None:
         self._node, system = node, node.system
         state = system.state
-        is_needed = any(node.counts[Queue.INBOX][each] for each in _WAITING)
-        if state is Condition.CONNECTING and (settings.system.in_home or not is_needed):
-            state = Condition.WORKING  # some systems are called only when there is work for them
+        if state is Condition.CONNECTING and settings.system.in_home:
+            state = Condition.WORKING
         is_down, connector = state is Condition.DOWN, BY_KIND[system.kind]
         self.tone = (
             Tone.BAD if is_down else Tone.FAINT if state is Condition.STOPPED else Tone.ACCENT
@@ -165,7 +170,8 @@ class _SystemCard(Card):
         restyle(self, tone=Tone.BAD if is_down else "")
         self._glyph.put(connector.icon, Tone.BAD if is_down else Tone.MUTED)
         self._name.setText(node.name)
-        self._kind.setText(translate(connector.title))
+        answered = "" if settings.system.in_home else _last_answer(system.last_success)
+        self._kind.setText(dotted(translate(connector.title), answered))
         self._state.put(translate(STATES[state][0]), STATES[state][1])
         self._trouble.setVisible(bool(system.problem))
         self._again.setEnabled(is_down)

@@ -1,5 +1,6 @@
 """The doctor's findings, and the support file."""
 
+import time
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 from operator_app.operations import doctor, support
 from operator_app.operations.doctor import Finding
 from operator_app.ui.dialogs import ask_new_file
-from operator_app.ui.formats import Look
+from operator_app.ui.formats import Look, moment
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import advice_of, later, title_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -23,6 +24,7 @@ _PARTS: dict[doctor.Part, str] = {
     "keyring": later("Keyring"),
     "handlers": later("Handlers"),
     "system": later("Local system"),
+    "exchange": later("Exchange"),
 }
 
 
@@ -73,12 +75,13 @@ class CheckUp(Card):
     def _show(self, findings: list[Finding]) -> None:
         self._check.setEnabled(True)
         self._troubles = self._troubles_now()
+        verdict, tone = tr("Everything is in order."), Tone.GOOD
         if not all(finding.is_fine for finding in findings):
-            self._verdict.put(tr("Something needs your attention."), Tone.BAD)
+            verdict, tone = tr("Something needs your attention."), Tone.BAD
         elif any(finding.is_caution for finding in findings):
-            self._verdict.put(tr("No backup has been made yet"), Tone.WARNING)
-        else:
-            self._verdict.put(tr("Everything is in order."), Tone.GOOD)
+            verdict, tone = tr("Every part answers, but see the remarks."), Tone.WARNING
+        dated = tr("Checked at {time}.", time=moment(time.time(), with_day=True))
+        self._verdict.put(f"{verdict} {dated}", tone)
         clear(self._grid)
         top = Qt.AlignmentFlag.AlignTop
         for line, finding in enumerate(findings):

@@ -227,6 +227,7 @@ def _row_as_json() -> Sql:
         "problem": fn.json(table.problem),
         "size": fn.length(BodyTable.content),
         "name": "",
+        "receipts": fn.json_array(),
     }
     pairs = [
         (name, values[name] if name in values else getattr(table, name))

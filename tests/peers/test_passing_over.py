@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from operator_app.operations import bulk, peers, status
+from operator_app.operations import bulk, peers, settings, status
 from tests.support.nodes import RealNode
 from tests.support.peers import troubled_shop
 from tests.support.stepped import SteppedNode, envelope
@@ -28,7 +28,9 @@ def test_a_mistyped_table_fails_nothing_is_counted_and_loses_nothing(tmp_path):
         shop.work()
         assert passed_over(shop) == {"Item": 3, "Partner": 1}
 
-        shop.configure(system={"tables": {"Item": {"table": "items"}}})
+        corrected = system | {"tables": {"Item": {"table": "items"}}}
+        settings.change(shop.node, lambda tables: tables | {"system": corrected})
+        shop.runtime.refresh()
         with RealNode(shop.store.home.path) as commands:
             assert "passed over: 3 of Item" in commands.call("status").stdout
             commands.call("messages", "apply", "Item")

@@ -29,14 +29,14 @@ def test_a_receivers_failures_lead_to_the_messages_and_their_cause(nodes, window
     rows = user.until(lambda: cells(user.page.table))
     assert sorted(row[0] for row in rows) == ["Failed there", "Failed there", "Waits there"]
     user.page.table.choose(nodes[0].messages("outbox")[1].id)
-    user.sees("shop · Failed there")
+    user.sees("shop  ·  Failed there")
     user.screenshot("failed-there")
 
 
 def test_what_was_passed_over_is_applied_once_the_settings_take_it(nodes, window):
     shop = nodes[1]
     user = window(shop.node)
-    user.sees("Partner · 1 message")
+    user.sees("Partner  ·  1 message")
     user.screenshot("passed-over")
     shop.configure(types={"Partner": {"direction": "receive"}})
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from operator_app.core.filters import Filter
 from tests.support.peers import at_hub, hub_url, troubled_shop
 from tests.support.windows import cells
 
@@ -28,7 +29,7 @@ def test_a_receivers_failures_lead_to_the_messages_and_their_cause(nodes, window
     user.until(lambda: user.shell.place == "messages")
     rows = user.until(lambda: cells(user.page.table))
     assert sorted(row[0] for row in rows) == ["Failed there", "Failed there", "Waits there"]
-    user.page.table.choose(nodes[0].messages("outbox")[1].id)
+    user.go("messages", Filter(ids=(nodes[0].messages("outbox")[1].id,)))
     user.sees("shop  ·  Failed there")
     user.screenshot("failed-there")
 

@@ -700,10 +700,6 @@
         <translation>Изменить заметку…</translation>
     </message>
     <message>
-        <source>Change the type&apos;s direction in the settings and retry, or discard the message.</source>
-        <translation>Измените направление для этого типа в настройках и повторите или отбросьте сообщение.</translation>
-    </message>
-    <message>
         <source>Changed here</source>
         <translation>Изменён здесь</translation>
     </message>
@@ -7135,7 +7131,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Equal</source>
-        <translation>Совпадают</translation>
+        <translation>Совпадает</translation>
     </message>
     <message>
         <source>Every night, and after an event in which changes may have been lost</source>
@@ -7356,6 +7352,190 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>“{node}” is an older version or another program, and cannot be compared</source>
         <translation>На узле «{node}» прежняя версия или другая программа, сверка с ним невозможна</translation>
+    </message>
+    <message>
+        <source>Applied there</source>
+        <translation>Там записано</translation>
+    </message>
+    <message>
+        <source>Apply them</source>
+        <translation>Загрузить</translation>
+    </message>
+    <message>
+        <source>Backups are made only while the exchange runs, and if the settings call for them.</source>
+        <translation>Копии создаются, только когда обмен запущен и они включены в настройках.</translation>
+    </message>
+    <message>
+        <source>Checked at {time}.</source>
+        <translation>Проверено {time}.</translation>
+    </message>
+    <message>
+        <source>Every part answers, but see the remarks.</source>
+        <translation>Всё отвечает, но есть замечания.</translation>
+    </message>
+    <message>
+        <source>Exchange</source>
+        <translation>Обмен</translation>
+    </message>
+    <message>
+        <source>Failed there</source>
+        <translation>Там ошибка</translation>
+    </message>
+    <message>
+        <source>For a node that is gone for good. It is listed again if it gets in touch.</source>
+        <translation>Для узла, которого больше нет. Если он выйдет на связь, то появится снова.</translation>
+    </message>
+    <message>
+        <source>Has errors</source>
+        <translation>Есть ошибки</translation>
+    </message>
+    <message>
+        <source>If it should be, change the type&apos;s direction in the settings or give it a table, and retry.</source>
+        <translation>Если тип нужен, измените в настройках его направление или укажите для него таблицу и повторите обработку.</translation>
+    </message>
+    <message>
+        <source>In touch</source>
+        <translation>На связи</translation>
+    </message>
+    <message>
+        <source>It has not reported yet</source>
+        <translation>Квитанций ещё не было</translation>
+    </message>
+    <message>
+        <source>It is an older version or another program, and reports nothing back.</source>
+        <translation>Это прежняя версия или другая программа: квитанций она не присылает.</translation>
+    </message>
+    <message>
+        <source>Last contact</source>
+        <translation>Был на связи</translation>
+    </message>
+    <message>
+        <source>Last contact: {time}</source>
+        <translation>Был на связи: {time}</translation>
+    </message>
+    <message>
+        <source>No message of the type {type} has been passed over</source>
+        <translation>Пропущенных сообщений типа {type} нет</translation>
+    </message>
+    <message>
+        <source>No node named “{node}” has been heard from</source>
+        <translation>Узел «{node}» не выходил на связь</translation>
+    </message>
+    <message>
+        <source>No receipts</source>
+        <translation>Без квитанций</translation>
+    </message>
+    <message>
+        <source>No recent word from {nodes}</source>
+        <translation>Давно нет связи с узлом: {nodes}</translation>
+    </message>
+    <message>
+        <source>No word of it from {nodes}</source>
+        <translation>Нет квитанции от: {nodes}</translation>
+    </message>
+    <message>
+        <source>None that it has received has failed or waits</source>
+        <translation>Среди полученных нет ни ошибок, ни ожидающих</translation>
+    </message>
+    <message>
+        <source>Not known</source>
+        <translation>Неизвестно</translation>
+    </message>
+    <message>
+        <source>Not taken there</source>
+        <translation>Там не принято</translation>
+    </message>
+    <message>
+        <source>Nothing has failed, but not all may have been applied there.</source>
+        <translation>Ошибок нет, но там может быть записано не всё.</translation>
+    </message>
+    <message>
+        <source>Once the settings take the type</source>
+        <translation>После того как приём типа включён в настройках</translation>
+    </message>
+    <message>
+        <source>Other node</source>
+        <translation>Другой узел</translation>
+    </message>
+    <message>
+        <source>Our messages at “{node}”</source>
+        <translation>Наши сообщения в узле «{node}»</translation>
+    </message>
+    <message>
+        <source>Our messages there</source>
+        <translation>Наши сообщения там</translation>
+    </message>
+    <message>
+        <source>Our messages wait at {nodes}</source>
+        <translation>Наши сообщения отложены в узле: {nodes}</translation>
+    </message>
+    <message>
+        <source>Passed over</source>
+        <translation>Пропущено</translation>
+    </message>
+    <message>
+        <source>Passed over, because the settings do not take these types</source>
+        <translation>Пропущено: по настройкам эти типы не принимаются</translation>
+    </message>
+    <message>
+        <source>Sent on</source>
+        <translation>Отправлено</translation>
+    </message>
+    <message>
+        <source>Show the messages</source>
+        <translation>Показать сообщения</translation>
+    </message>
+    <message>
+        <source>Silent</source>
+        <translation>Не на связи</translation>
+    </message>
+    <message>
+        <source>Superseded there</source>
+        <translation>Там заменено</translation>
+    </message>
+    <message>
+        <source>System down</source>
+        <translation>Система недоступна</translation>
+    </message>
+    <message>
+        <source>Take off the list</source>
+        <translation>Убрать из списка</translation>
+    </message>
+    <message>
+        <source>The Overview lists them, and so does the command “status”.</source>
+        <translation>Их показывают страница «Обзор» и команда status.</translation>
+    </message>
+    <message>
+        <source>The last backup is old: it was made on {time}</source>
+        <translation>Последняя резервная копия устарела: она создана {time}</translation>
+    </message>
+    <message>
+        <source>The node “{node}” was taken off the list</source>
+        <translation>Узел «{node}» убран из списка</translation>
+    </message>
+    <message>
+        <source>The period ends before it starts</source>
+        <translation>Конец периода раньше его начала</translation>
+    </message>
+    <message>
+        <source>The system is down at {nodes}</source>
+        <translation>Недоступна система узла: {nodes}</translation>
+    </message>
+    <message>
+        <source>Troubles in the exchange: {count}</source>
+        <translation>Проблем в обмене: {count}</translation>
+    </message>
+    <message>
+        <source>Waits</source>
+        <translation>Есть отложенные</translation>
+    </message>
+    <message>
+        <source>Waits there</source>
+        <translation>Там ожидает</translation>
+    </message>
+    <message>
+        <source>answered {when}</source>
+        <translation>ответ получен {when}</translation>
     </message>
 </context>
 </TS>

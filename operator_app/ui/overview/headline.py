@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame
 
 from operator_app.core.alerts import Alert
 from operator_app.core.causes import alerts as causes
-from operator_app.core.causes.compare import SIDES_DIFFER
 from operator_app.core.causes import peers
+from operator_app.core.causes.compare import SIDES_DIFFER
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.causes.restores import SYSTEM_CHANGED, SYSTEM_RESTORED
 from operator_app.core.causes.upkeep import HOME_COPIED, HOME_RESTORED

@@ -151,7 +151,10 @@ class Story:
         if cell == "КПП":
             return self._now.get("ЮрФизЛицо") == PRIVATE_PERSON and not self._now.get(cell)
         if cell == "Posted":  # 1C posts nothing that has a deletion mark
-            return any(EXISTS in edit.after and "Метка" not in edit.after for edit in self._edits)
+            return any(
+                EXISTS in edit.after and "Метка" not in edit.after and not _is_deletion(edit)
+                for edit in self._edits
+            )
         if name_of(cell) == NOTE:  # it is in no message, so it goes with its row, or its database
             return bool(self._rolled_back or (is_in_line(cell) and self._may_have_lost(cell[0])))
         return False
@@ -171,6 +174,8 @@ class Story:
 
     def _is_contested(self, edit, cell):
         """Whether another system's user edited that field too, and this one did not build on it."""
+        if any(place == edit.place for place, _ in self._rolled_back):
+            return True  # the user may have been looking at the backup's values
         seen = self._values_behind(edit, cell)
         for other in self._edits:
             if other.place == edit.place:

@@ -1,5 +1,6 @@
 """The firm's 1C base: its configuration, and what its users do in it."""
 
+import pickle
 import threading
 import time
 import uuid
@@ -118,6 +119,13 @@ class OneC:
 
     def add_products(self, count):
         return [self.base.edit(SETS[PRODUCT], Description=f"Товар {n}") for n in range(count)]
+
+    def backup(self, file):
+        file.write_bytes(pickle.dumps(self.base.backup()))
+
+    def restore(self, file):
+        self.base.restore(pickle.loads(file.read_bytes()))
+        self._keys.clear()
 
     def has_changes(self):
         return bool(self.base.registered)

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 from tests.business import checker
 from tests.business.checker import Checker, Finding
@@ -20,6 +21,7 @@ class Result:
     findings: list[Finding]
     edits: list = field(default_factory=list)
     conflicts: list = field(default_factory=list)
+    events: list = field(default_factory=list)  # (when, which fault)
     counts: Counter = field(default_factory=Counter)  # of faults, conflicts and writes to 1C
 
     def tally(self):
@@ -46,7 +48,7 @@ class Run:
             working = pool.submit(self.users.work, edits, seconds)
             for moment, fault in zip(moments, faults, strict=True):
                 self.wait_for(lambda moment=moment: time.monotonic() > moment, seconds)
-                fault(self)
+                fault()
             while not self.wait_for(working.done):
                 pass
             working.result()
@@ -62,8 +64,48 @@ class Run:
         victim.kill()
         if victim is stage.engines[stage.office]:
             stage.base.note_kill()
-        self.result.counts[f"kill -9 of {'the hub' if victim is stage.hub else 'an engine'}"] += 1
+        self._note(f"kill -9 of the {'hub' if victim is stage.hub else victim.home.name}")
         victim.revive()
+
+    def backup_and_restore(self, number):
+        """Two faults, to be dealt in this order. Each home and each system has its turn."""
+        stage = self.stage
+        targets = [stage.office, stage.shop, stage.erp, stage.homes[1], stage.depot]
+        target, file = targets[number % len(targets)], stage.folder / f"backup-{number}"
+        if target in stage.homes:
+            return partial(target.call, "backup", file), partial(self._restore_home, target, file)
+        return partial(self._back_up, target, file), partial(self._restore_system, target, file)
+
+    def _restore_home(self, home, file):
+        """The manual's steps, after the engine has died and the operator has read the conflicts."""
+        stage = self.stage
+        stage.engines[home].kill()
+        if home is stage.office:
+            stage.base.note_kill()
+        self._conflicts += stage.take_conflicts(home)
+        home.call("restore", file)
+        home.call("confirm", "--send-again")
+        self._note(f"restore of the {home.name}'s home")
+        stage.engines[home].revive()
+        for node, other in stage.home_of.items():
+            if other is not home:
+                other.call("--node", node, "send-again", "--all")
+
+    def _back_up(self, place, file):
+        with place.in_use:
+            place.backup(file)
+
+    def _restore_system(self, place, file):
+        """The engine runs on, and the users are back before the operator has answered."""
+        with place.in_use:
+            place.restore(file)
+            self._rolled_back.append((place.name, time.monotonic()))
+            self._note(f"restore of the {place.name}'s database")
+        self.stage.home_of[place.name].call("--node", place.name, "system", "go-ahead")
+
+    def _note(self, fault):
+        self.result.counts[fault] += 1
+        self.result.events.append((time.monotonic(), fault))
 
     def wait_for(self, condition, patience=None):
         """Meanwhile restarts what has died, as a service manager would. False on a timeout."""
@@ -147,8 +189,17 @@ def run(
 
         if not run.come_to_rest():
             raise TimeoutError("the products did not arrive")
-        for number in range(rounds):
-            faults = [Run.kill] * share(kills, number)
+        dealt = [[] for _ in range(rounds)]
+        for turn in range(restores):
+            back_up, restore = run.backup_and_restore(turn)
+            number = (turn + 1) * rounds // restores - 1
+            # A backup is from the round before, unless that has a restore of its own.
+            is_free = number > turn * rounds // restores
+            dealt[max(number - is_free, 0)].append(back_up)
+            dealt[max(number, 0)].append(restore)
+        for number, faults in enumerate(dealt):
+            for _ in range(share(kills, number)):
+                faults.insert(run.random.randint(0, len(faults)), run.kill)
             count = share(edits, number)
             if not run.play(count, count / rate, faults):
                 break

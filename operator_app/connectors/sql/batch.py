@@ -4,11 +4,14 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from operator_app.connectors.sql.causes import SQL_ROW_LOCKED
 from operator_app.connectors.sql.layout import redirect
 from operator_app.connectors.sql.objects import Objects
 from operator_app.core import codec
 from operator_app.core.references import Ref, may_have_references
 from operator_app.core.system import Write, Written
+
+RETRY_AFTER = 0.1  # seconds
 
 
 def write_all(
@@ -54,6 +57,7 @@ def _write_run(
             kept[write.type][id] = write.kept_rows
         if redirects and may_have_references(write.content):
             redirect(data, chosen)
+    _check_no_line_came(tables, writes)
     order = _targets_first(tables)
     for type in order:
         if type in saved:
@@ -65,6 +69,18 @@ def _write_run(
         Written(id, None if write.content is None else contents[write.type].get(id))
         for write, id in zip(writes, ids, strict=True)
     ]
+
+
+def _check_no_line_came(tables: Mapping[str, Objects], writes: list[Write]) -> None:
+    """Where no foreign key ties lines to their owner, its lock does not keep new ones out."""
+    for type, objects in tables.items():
+        lines = objects.layout.lines
+        untied = [k for k, it in lines.items() if it.parent.name not in it.table.foreign_keys]
+        seen = {w.id: w.before for w in writes if w.type == type and w.before} if untied else {}
+        for id, content in objects.read(seen).items() if seen else ():
+            now, before = codec.decode(content), codec.decode(seen[id])
+            if any(len(now[field]) > len(before.get(field, ())) for field in untied):
+                raise SQL_ROW_LOCKED(table=objects.layout.table.name, retry_after=RETRY_AFTER)
 
 
 def _choose_ids(

@@ -10,6 +10,8 @@ from operator_app.connectors.sql.lines import LineWriter, Places, read_lines
 from operator_app.connectors.sql.unseen_fields import UnseenFields
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
+from operator_app.core.values import is_lines
+from operator_app.exchange.merge.lines import match_rows
 from operator_app.host.sql.columns import Column
 from operator_app.host.sql.dialect import Dialect
 from operator_app.host.sql.tables import Row, Rows
@@ -69,7 +71,7 @@ class Objects:
         """The objects' own rows, and their lines'."""
         layout = self.layout
         lines = [Rows(each.table, each.parent, ids) for each in layout.lines.values()]
-        return [Rows(layout.table, layout.id, ids), *lines]
+        return [Rows(layout.table, layout.id, ids, bool(lines)), *lines]
 
     def find(self, keys: Sequence[Mapping[str, Any]]) -> list[list[str]]:
         """The ids for each key. Keys whose empty fields are the same ones share a query."""
@@ -160,6 +162,11 @@ class Objects:
                 id: lines.to_rows(data[field], id) for id, data in objects.items() if field in data
             }
             places = {id: rows[field] for id, rows in kept.items() if field in rows}
+            # The exchange cannot read a marked row, so it does not know which lines stay.
+            hidden = (present - alive) & given.keys()
+            for id, old in read_lines(self._dialect, lines, hidden, lines.fields.columns).items():
+                if is_lines(new := objects[id][field]):
+                    places[id] = match_rows([*map(lines.fields.to_object, old)], new, ())
             LineWriter(self._dialect, lines, self._unseen).write(given, places)
 
     def _keep_other_fields(self, rows: Mapping[str, Row]) -> None:

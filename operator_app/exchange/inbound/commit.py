@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Protocol
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.effects import Effect, store_conflicts
 from operator_app.exchange.inbound.id_map import IdMapCache
+from operator_app.exchange.inbound.intents import INTENTS
 from operator_app.exchange.inbound.plan import Interrupted, WritePlanner
 from operator_app.exchange.workers.group import Group
 from operator_app.store import Store
@@ -301,7 +303,11 @@ class ReserveCommit(_OutsideCommit):
         if planner := self._plan(decoded):
             planner.note()
             if writes := planner.writes():
-                self._reserve(planner, attempted=True)
+                reserve = partial(self._reserve, planner, attempted=True)
+                if planner.updates[0].intent:  # a crash then leaves one write in doubt, not many
+                    self._group.commit_finished(reserve)
+                else:
+                    reserve()
                 self._write([planner], [Job(job_key(decoded), writes)])
             else:
                 self._judge.finish(self._group, planner)
@@ -323,6 +329,11 @@ class ReserveCommit(_OutsideCommit):
             if not store.locks.exists(self._group.claim.lock):
                 raise Revoked
             store.objects.save(objects.values())
+            for update in planner.updates:
+                if update.intent:
+                    known = objects[update.found.ref]
+                    text = update.intent.encode() if known.attempted else None
+                    store.notes.put(INTENTS, {str(known.row): text})
             if planner.own and (own := objects.get(planner.own.ref)):
                 assert own.row is not None
                 message.object = own.row

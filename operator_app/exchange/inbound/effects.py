@@ -11,6 +11,7 @@ from operator_app.core.system import Change
 from operator_app.exchange.inbound import idempotency
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache, Remote
+from operator_app.exchange.inbound.intents import INTENTS
 from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.inbound.resolving import local_ref, names_by_key
 from operator_app.exchange.inbound.updates import Update
@@ -33,6 +34,8 @@ def store_effects(
         store.objects.mark_present(id_map.discovered)
     edited_meanwhile = store.objects.save([update.known for update in updates.values()])
     _store_contents(store, id_map, planners, updates, edited_meanwhile)
+    if noted := [each.known.ref for it in planners for each in it.updates if each.intent]:
+        store.notes.put(INTENTS, {str(updates[ref].known.row): None for ref in noted})
     versions = _store_links(store, planners, updates)
     store_conflicts(store, planners)
     _register_news(store, planners, updates)

@@ -154,7 +154,7 @@ class IdMapCache:
 
         `is_own_work` says whether an object that has never been exchanged counts as an edit.
         """
-        ref, now = known.ref, int(self._store.clock.now() * 1000)
+        ref, now = known.ref, self.now()
         if ref not in self._edits:
             self._load_states([known])
         current = self.content(ref) if known.present else None
@@ -168,6 +168,12 @@ class IdMapCache:
         else:
             state.exists = current is not None and (state.exists or state.has_changed)
         return state
+
+    def now(self) -> int:
+        return int(self._store.clock.now() * 1000)
+
+    def note_of(self, topic: str, known: KnownObject) -> str | None:
+        return self._store.notes.get(topic, str(known.row))
 
     def _load_states(self, objects: list[KnownObject]) -> None:
         if not objects:

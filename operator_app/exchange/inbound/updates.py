@@ -11,6 +11,7 @@ from operator_app.core.envelope import Envelope, is_older
 from operator_app.core.references import Ref, find_references
 from operator_app.core.system import Write, Written
 from operator_app.core.values import is_blank, same
+from operator_app.exchange.inbound import intents
 from operator_app.exchange.inbound.decode import DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.identify import Identifier
@@ -33,6 +34,7 @@ class Update(Struct, gc=False):
     has_lost: bool = False  # some value of the sender's gave way
     agreed: list[str] = field(default_factory=list)
     reply: "_Reply | None" = None
+    intent: intents.Intent | None = None  # to be noted before the write
 
     @classmethod
     def as_found(
@@ -195,12 +197,15 @@ def _merge(
     known: KnownObject,
     data: Data | None,
 ) -> Update:
+    resumed = intents.resume(id_map, known) if known.attempted else None
+    if resumed:
+        known = replace(known, present=True, source=known.source or decoded.envelope.source)
     made = id_map.content(known.ref) if known.is_half_made else None
     known = replace(known, present=False) if known.is_half_made else known
     envelope = decoded.envelope
     # A sender without field versions that names the object by its id is taken to know it.
     may_meet = bool(envelope.fieldversions) or identifier.matched_by_key
-    state = id_map.state_of(known, is_own_work=may_meet)
+    state = resumed or id_map.state_of(known, is_own_work=may_meet)
     before, existed, versions_before = state.current, state.exists, dict(state.versions)
     is_mapped = not (decoded.handler or decoded.is_operators or decoded.puts_back)
     constants = _senders_own(decoded, data) if is_mapped else {}
@@ -236,7 +241,8 @@ def _merge(
         } | changes
     if data and state.exists:
         changes |= _constants_due(state, data, constants, existed)
-    if before is not None and state.exists and not existed:  # undoes what the deletion did
+    if before is not None and state.exists and (resumed or not existed):
+        # It finishes the last write, or undoes what a deletion did.
         changes = {k: v for k, v in state.values.items() if not same(before.get(k), v)} | changes
     said = merge.taken | {k: v for k, v in constants.items() if v is not _NONE and k in merge.taken}
     if by_mapping and data and state.exists:
@@ -257,7 +263,7 @@ def _merge(
     elif before is None and not state.exists:
         state.values = values
         update.write = _write(known, None, decoded) if known.attempted else None
-    elif changes or merge.removed or state.exists != existed or before is None:
+    elif changes or merge.removed or state.exists != existed or before is None or resumed:
         stored, update.content = update.content, codec.encode(values)
         is_partial = stored is not None and not state.is_schemaless
         update.write = write = _write(
@@ -271,6 +277,10 @@ def _merge(
                 made,
             )
             write.new, write.kept_rows = False, None
+    is_unguarded = not (id_map.setup.system.in_home or id_map.setup.system.is_transactional)
+    if update.write and is_unguarded and state.is_sent and (state.exists or existed):
+        written = (values if before is None else changes) if state.exists else None
+        update.intent = intents.intent_of(known, state, written, versions_before)
     after.digest = digest_of(update.content)
     update.reply = _Reply(envelope.source, said, [*changes], versions_before, decoded.is_whole)
     if update.write and state.is_schemaless:
@@ -282,14 +292,10 @@ def _merge(
 
 def _unfinished(wanted: Data, made: Data) -> Data:
     """What an earlier try left empty or cut. Other differences are the system's or a user's."""
-
-    def is_cut(value: object, kept: object) -> bool:
-        return isinstance(value, str) and isinstance(kept, str) and value[:-1].startswith(kept)
-
     return {
         name: value
         for name, value in wanted.items()
-        if not is_blank(value) and (is_blank(made.get(name)) or is_cut(value, made[name]))
+        if not is_blank(value) and (is_blank(made.get(name)) or intents.is_cut(value, made[name]))
     }
 
 

@@ -64,6 +64,7 @@ class ObjectState:
         self.current: Data | None = None if current is None else codec.decode(current)
         self.has_changed = known.digest != digest_of(current)
         self._has_base = base is not None or not self.has_changed
+        self.is_resumed = False  # from the note of a write that did not report back
         self.is_hidden = base is not None and is_hidden(known)
         if self.is_hidden and base and current is None:
             self.current = codec.decode(base)
@@ -74,8 +75,11 @@ class ObjectState:
             self.values = dict(self.current or {})
         self.versions = self._stored_versions(known)
 
-    def notice(self, edited: int) -> bool:
-        """Gives a new version to each field that was edited; returns whether any was."""
+    def notice(self, edited: int, times: Mapping[str, int] = {}) -> bool:
+        """Gives a new version to each field that was edited; returns whether any was.
+
+        `times` has the fields whose edits are not to be dated `edited`.
+        """
         current, self.has_changed = self.current, False
         if current is None:
             names = [EXISTS] if self.exists or not self.versions else []
@@ -88,7 +92,7 @@ class ObjectState:
                 names.append(EXISTS)  # so that an edit outranks an earlier deletion
         for name in names:
             old, is_known = self.versions.get(name), self._has_base and self.exists
-            self.edit(name, edited)
+            self.edit(name, times.get(name, edited))
             if old and is_known and current:
                 self._version_columns(name, old, self.values.get(name), current.get(name), same)
         if current is not None:

@@ -96,6 +96,17 @@ class Group(Generic[Effect]):
             self._store(self.results[self._committed :], ())
         self.unlock()
 
+    def commit_finished(self, also: Callable[[], None]) -> None:
+        """Commits the results so far, in one transaction with `also`, and goes on."""
+        with self._mutex:
+            results = self.results[self._committed :]
+            kept = {it.id for it in self.claimed} - {result.message.id for result in results}
+            if results:
+                self._store(results, kept, also)
+            else:
+                also()
+            self.claimed = [message for message in self.claimed if message.id in kept]
+
     def relieve(self) -> bool:
         """Lets go of all but the message that takes so long. False if there was nothing to."""
         with self._mutex:
@@ -119,7 +130,12 @@ class Group(Generic[Effect]):
     def unlock(self) -> None:
         self._runtime.object_locks.release(self)
 
-    def _store(self, results: list[AttemptResult], kept: set[int] | tuple[()]) -> None:
+    def _store(
+        self,
+        results: list[AttemptResult],
+        kept: set[int] | tuple[()],
+        also: Callable[[], None] | None = None,
+    ) -> None:
         store = self._runtime.store
         effects = self._effects if results else []
         with store.write():
@@ -127,5 +143,7 @@ class Group(Generic[Effect]):
             store.claims.settle(self.claim, results, kept)
             if afterwards:
                 afterwards()
+            if also:
+                also()
         self._committed += len(results)
         effects.clear()

@@ -348,9 +348,10 @@ class Postgres(Dialect):
             self.run(f"RELEASE {spare}")
         self.run(f"SAVEPOINT locking; SET LOCAL lock_timeout = {max(wait * 1000, 1):.0f}")
         try:
-            for table, key, values in rows:
+            for table, key, values, has_lines in rows:
                 if table.updatable:
-                    locked = f"SELECT FROM {table.sql} WHERE {self.among(key)} FOR NO KEY UPDATE"
+                    mode = "UPDATE" if has_lines else "NO KEY UPDATE"
+                    locked = f"SELECT FROM {table.sql} WHERE {self.among(key)} FOR {mode}"
                     self.run(f"SELECT count(*) FROM ({locked}) locked", codec.encode_text(values))
         except Exception as error:
             if self.in_transaction():

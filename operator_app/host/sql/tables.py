@@ -47,6 +47,7 @@ class Rows(NamedTuple):
     table: Table
     key: Column
     values: Sequence[str]
+    has_lines: bool = False  # then a lock also keeps out new rows that refer to these
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def settle_command(
     always: bool,
     yes: bool,
 ) -> None:
-    """Settles the conflicts with these ids, those of a type or field, or all."""
+    """Settles conflicts: by id, by type or field, or all."""
     if bool(ids) + bool(type or field) + everything != 1:
         raise click.UsageError("Give ids, or --type and --field, or --all.")
     if keep == bool(side):

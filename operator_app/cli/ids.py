@@ -64,7 +64,7 @@ def unlink_command(node: str, remote_type: str, remote_id: str, apply_again: boo
 @click.option("--group", help="All messages of this group of `errors list`.")
 @click.option("--apart/--together", default=None, help="Two objects here, or both linked to one.")
 def twins_command(messages: tuple[int, ...], group: str | None, apart: bool | None) -> None:
-    """Answers messages that failed because their sender has two objects with one natural key."""
+    """Answers failed messages. Their sender has two objects with one natural key."""
     if bool(messages) == bool(group) or apart is None:
         raise click.UsageError("Give messages or --group, and --apart or --together.")
     node = current_home()

@@ -27,7 +27,7 @@ def check_command() -> None:
 @click.option("--as-is", "answer", flag_value="as-is", help="Take it as it is, and send that.")
 @click.option("--other", "answer", flag_value="other", help="It is another system.")
 def go_ahead_command(answer: str | None) -> None:
-    """Goes on with a system that was restored, or whose address has changed."""
+    """Goes on with a system that was restored or has a new address."""
     from operator_app.operations import recovery
 
     done = recovery.go_ahead(current_node(), Answer(answer) if answer else None)

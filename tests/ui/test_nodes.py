@@ -10,6 +10,8 @@ from operator_app.core.filters import ObjectName
 from operator_app.operations import settings
 from tests.engine.test_nodes import REFUSING
 from tests.support.nodes import RealNode
+from tests.support.onec import PASSWORD, StandIn
+from tests.support.onec_base import NODE
 from tests.support.windows import cells
 
 
@@ -175,3 +177,24 @@ def test_the_messages_of_a_removed_system_are_one_click_away(home, window):
     user.sees("shop: Messages wait for a node")
     user.click("Show")
     user.until(lambda: [row[1:3] for row in cells(user.page.table)] == [["shop", "Cup"]])
+
+
+def test_a_named_1c_base_is_set_up_from_its_lists_and_has_its_page(home, window):
+    with StandIn() as base:
+        home.configure(nodes={"erp": {"system": base.settings(exchange_plan="", exchange_node="")}})
+        home.set_secret("erp.system", PASSWORD)
+        user = window(home.node)
+        user.go("settings", ("nodes", "erp", "system"))
+        user.sees("erp: Local system")
+        user.click("Choose from 1C…")
+        user.sees("What to read from 1C")
+        user.fill("Exchange plan", "Обмен")
+        user.fill("Node", "Шина (ШИНА)")
+        user.click("Save")
+        user.settle()
+        assert home.node.settings.nodes["erp"].system.exchange_node == NODE
+
+        user.go("settings", ("types",))
+        user.menu("1C base")
+        user.sees("No full load has been started")
+        assert user.field("System").currentText() == "erp"

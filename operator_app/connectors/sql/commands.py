@@ -8,7 +8,7 @@ from operator_app.connectors.sql import operations
 
 @click.command("sql")
 def sql_command() -> None:
-    """Prints the SQL that a database needs: the exchange's tables, and triggers."""
+    """Prints the SQL for the exchange's tables and triggers."""
     click.echo(operations.setup_script(current_node()))
 
 

@@ -33,6 +33,7 @@ _COMMANDS = {
     "journal": "cli.workers",
     "messages": "cli.messages",
     "objects": "cli.objects",
+    "report": "cli.report",
     "restore": "cli.upkeep",
     "run": "cli.engine",
     "secret": "cli.settings",

@@ -62,6 +62,8 @@ class Menus(QObject):
             (tr("Export settings…"), "export_settings", "file-export-outline"),
         ):
             add(menu, text, partial(self._call, f"ui.transfers:{name}"), icon)
+        report = partial(self._call, "ui.overview.report:ask_for_report")
+        add(menu, tr("Report for a period…"), report, "file-table-outline")
         self._extend(menu, "file")
         homes = _submenu(menu, tr("Switch data folder"))
         for path in self._preferences.homes():

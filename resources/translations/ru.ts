@@ -7537,5 +7537,185 @@ Telegram: tgram://bot-token/chat-id
         <source>answered {when}</source>
         <translation>ответ получен {when}</translation>
     </message>
+    <message>
+        <source>An Excel file with what was sent, applied and failed, and what differs.</source>
+        <translation>Файл Excel: сколько отправлено и записано, какие были ошибки и в чём расхождения.</translation>
+    </message>
+    <message>
+        <source>Applied</source>
+        <translation>Записано</translation>
+    </message>
+    <message>
+        <source>Applied, here and at the nodes that report back</source>
+        <translation>Записано здесь и в узлах, присылающих квитанции</translation>
+    </message>
+    <message>
+        <source>Compared</source>
+        <translation>Дата сверки</translation>
+    </message>
+    <message>
+        <source>Comparison</source>
+        <translation>Сверка</translation>
+    </message>
+    <message>
+        <source>Differences: {count}</source>
+        <translation>Расхождений: {count}</translation>
+    </message>
+    <message>
+        <source>End of the period</source>
+        <translation>Конец периода</translation>
+    </message>
+    <message>
+        <source>Exchange report {day}.xlsx</source>
+        <translation>Отчёт об обмене {day}.xlsx</translation>
+    </message>
+    <message>
+        <source>Exchange report: {nodes}</source>
+        <translation>Отчёт об обмене: {nodes}</translation>
+    </message>
+    <message>
+        <source>Failed, and dealt with since</source>
+        <translation>Была ошибка, но уже разобрана</translation>
+    </message>
+    <message>
+        <source>First day</source>
+        <translation>Начало</translation>
+    </message>
+    <message>
+        <source>First node</source>
+        <translation>Первый узел</translation>
+    </message>
+    <message>
+        <source>It is there</source>
+        <translation>Объект есть</translation>
+    </message>
+    <message>
+        <source>Last compared</source>
+        <translation>Последняя сверка</translation>
+    </message>
+    <message>
+        <source>Last contact with “{node}”</source>
+        <translation>Узел «{node}» был на связи</translation>
+    </message>
+    <message>
+        <source>Last contact with “{node}”, which does not report back</source>
+        <translation>Узел «{node}» (квитанций не присылает) был на связи</translation>
+    </message>
+    <message>
+        <source>Last day</source>
+        <translation>Конец</translation>
+    </message>
+    <message>
+        <source>Last time</source>
+        <translation>Последний раз</translation>
+    </message>
+    <message>
+        <source>Messages of the period</source>
+        <translation>Сообщения за период</translation>
+    </message>
+    <message>
+        <source>No such object</source>
+        <translation>Объекта нет</translation>
+    </message>
+    <message>
+        <source>Nothing calls for the operator</source>
+        <translation>Вмешательство оператора не требуется</translation>
+    </message>
+    <message>
+        <source>Objects that differ or are missing</source>
+        <translation>Объектов различается или отсутствует</translation>
+    </message>
+    <message>
+        <source>Objects there</source>
+        <translation>Объектов в нём</translation>
+    </message>
+    <message>
+        <source>Outcome</source>
+        <translation>Результат</translation>
+    </message>
+    <message>
+        <source>Receiver</source>
+        <translation>Получатель</translation>
+    </message>
+    <message>
+        <source>Report for a period</source>
+        <translation>Отчёт за период</translation>
+    </message>
+    <message>
+        <source>Report for a period…</source>
+        <translation>Отчёт за период…</translation>
+    </message>
+    <message>
+        <source>Save the report</source>
+        <translation>Сохранить отчёт</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translation>Сохранить…</translation>
+    </message>
+    <message>
+        <source>Second node</source>
+        <translation>Второй узел</translation>
+    </message>
+    <message>
+        <source>Start of the period</source>
+        <translation>Начало периода</translation>
+    </message>
+    <message>
+        <source>Still failed</source>
+        <translation>Ошибка не устранена</translation>
+    </message>
+    <message>
+        <source>Still waiting</source>
+        <translation>Ещё ожидает</translation>
+    </message>
+    <message>
+        <source>Summary</source>
+        <translation>Итоги</translation>
+    </message>
+    <message>
+        <source>Superseded or discarded</source>
+        <translation>Заменено или отменено</translation>
+    </message>
+    <message>
+        <source>The figures are incomplete: finished messages were deleted up to</source>
+        <translation>Данные неполные: завершённые сообщения удалены по</translation>
+    </message>
+    <message>
+        <source>The report was saved as {file}</source>
+        <translation>Отчёт сохранён в {file}</translation>
+    </message>
+    <message>
+        <source>The sides have not been compared</source>
+        <translation>Сверка не проводилась</translation>
+    </message>
+    <message>
+        <source>The sides were found equal</source>
+        <translation>Данные сторон совпали</translation>
+    </message>
+    <message>
+        <source>Their sheet is cut short. Its rows</source>
+        <translation>Лист расхождений неполный. Строк на нём</translation>
+    </message>
+    <message>
+        <source>Types or nodes that could not be compared</source>
+        <translation>Типов или узлов, которые не удалось сверить</translation>
+    </message>
+    <message>
+        <source>Value there</source>
+        <translation>Значение в нём</translation>
+    </message>
+    <message>
+        <source>What to do</source>
+        <translation>Что делать</translation>
+    </message>
+    <message>
+        <source>When this report was made</source>
+        <translation>На момент создания отчёта</translation>
+    </message>
+    <message>
+        <source>yyyy-mm-dd hh:mm</source>
+        <translation>dd.mm.yyyy hh:mm</translation>
+    </message>
 </context>
 </TS>

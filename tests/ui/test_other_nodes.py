@@ -1,5 +1,6 @@
 """The window shows what became of sent messages, and what was passed over here."""
 
+import openpyxl
 import pytest
 
 from operator_app.core.filters import Filter
@@ -45,3 +46,15 @@ def test_what_was_passed_over_is_applied_once_the_settings_take_it(nodes, window
     user.until(lambda: shop.work() or len(shop.records()) == 2)
 
     assert {"name": "Альфа"} in shop.records().values()
+
+
+def test_the_report_is_saved_from_the_overview(nodes, window, tmp_path):
+    user = window(nodes[0].node)
+    user.click("Report for a period…")
+    user.sees("An Excel file")
+    user.screenshot("report")
+    user.click("Save…")
+    user.choose_file(tmp_path / "report")
+    user.sees("The report was saved")
+
+    assert ("Sent", 5) in openpyxl.load_workbook(tmp_path / "report.xlsx")["Summary"].values

@@ -51,6 +51,13 @@ class OverviewPage(Page):
         self._board = scrolled(board)
         self._welcome = self._make_welcome()
         self.head.addWidget(self._flow.oldest)
+        self._report = button(
+            tr("Report for a period…"),
+            lambda: load("ui.overview.report:ask_for_report")(shell),
+            "file-table-outline",
+            "link",
+        )
+        self.head.addWidget(self._report)
         self._unread = Banner()
         self.body.addWidget(self._unread)
         self.body.addWidget(self._board, 1)
@@ -73,6 +80,7 @@ class OverviewPage(Page):
         is_new = _is_new(pulse.status)
         self._welcome.setVisible(is_new)
         self._board.setVisible(not is_new)
+        self._report.setVisible(not is_new)
         self._headline.put(pulse.engine, pulse.status)
         self._flow.put(pulse.status)
         has_several = len(pulse.status.nodes) > 1

@@ -30,7 +30,8 @@ SCHEMA = """
     CREATE TABLE seen (source text, id text, PRIMARY KEY (source, id));
 """
 LINES = {"table": "lines", "parent": "order_id", "position": "line"}
-TABLES = {"Product": {"table": "products"}, "Order": {"table": "orders", "lines": {"lines": LINES}}}
+PRODUCTS = {"table": "products", "skip_other_fields": True}
+TABLES = {"Product": PRODUCTS, "Order": {"table": "orders", "lines": {"lines": LINES}}}
 
 REMEMBER = "INSERT INTO seen VALUES (%(source)s, %(id)s) ON CONFLICT DO NOTHING RETURNING 1"
 SAVE = {
@@ -140,10 +141,11 @@ def shop_that_ends_with(server, type, count):
         assert shop.column(f"SELECT count(*) FROM {TABLES[type]['table']}") == [count]
 
 
-def by_the_engine(server, type, bodies, handlers=None):
+def by_the_engine(server, type, bodies, handlers=None, types=None):
     """A whole `run --until-idle`, with the process's start and the home's own commits."""
     with shop_that_ends_with(server, type, len(bodies)) as (shop, folder):
         with SteppedNode(folder / "shop", Clock(), system=shop.settings(TABLES)) as node:
+            node.configure(types=types or {})
             if handlers:
                 node.use_handlers(handlers)
             for start in range(0, len(bodies), 1000):

@@ -48,18 +48,21 @@ class Scope:
         self._read = read
         self._spent = 0
 
-    def __getitem__(self, path: Path | str) -> Any:
-        if isinstance(path, str):
+    def __getitem__(self, path: Any) -> Any:
+        if type(path) is str:
             return getattr(self, path)
-        name = path[0]
-        for holder in self.holders:
+        name, holders = path[0], self.holders
+        for holder in holders:
             if name in holder:
                 value = holder[name]
-                if len(path) == 1 and type(value) is not dict and type(value) is not list:
-                    if type(value) is str and holder is not self.holders[0]:
-                        self.spend(len(value))  # it is read again for each row
-                    return None if value == _EMPTY_DATE else value
-                return self._follow(value, path, 1)
+                kind = type(value)
+                if len(path) > 1 or kind is dict or kind is list:
+                    return self._follow(value, path, 1)
+                if kind is not str:
+                    return value
+                if holder is not holders[0]:
+                    self.spend(len(value))  # it is read again for each row
+                return None if value == _EMPTY_DATE else value
         return self._absent(path)
 
     def spend(self, amount: int) -> None:

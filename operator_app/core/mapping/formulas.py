@@ -12,6 +12,8 @@ from operator_app.core.mapping.functions import Absent, Failure
 from operator_app.core.mapping.paths import Data, Path, children, copied, overlap, path_of
 from operator_app.core.problems import BrokenRule, Trouble
 
+_CONTAINERS = (list, dict)
+
 # For each row of a merged list, the place of that row in the message, if it has one.
 Places = Mapping[str, Sequence[int | None]]
 
@@ -131,16 +133,16 @@ def _set(formula: Formula, scope: Scope, supplied: set[Path]) -> None:
     scope.has_missed = False
     try:
         value = expression.evaluate(scope)
-        if isinstance(value, list | dict):
+        if type(value) is str:
+            scope.spend(len(value))
+        elif isinstance(value, _CONTAINERS):
             value = copied(value)
             scope.spend(len(codec.encode(value)))
-        elif isinstance(value, str):
-            scope.spend(len(value))
     except Failure as failure:
         if failure.cause is FIELD_ABSENT and not formula.reads_any(scope.holders, supplied):
             return  # a field that a message lacks is not touched
         raise trouble_of(failure, expression) from None
-    if isinstance(value, Absent):
+    if type(value) is Absent:
         return
     if scope.has_missed or supplied or not expression.reads:
         is_brought = formula.name in holder and formula.target not in supplied

@@ -79,6 +79,8 @@ def number(value: Any) -> Decimal | None:
 
 
 def text(value: Any) -> str:
+    if type(value) is str:
+        return value
     value = plain(value)
     if isinstance(value, str) or value is None:
         return value or ""
@@ -144,6 +146,8 @@ def _equal(left: Any, right: Any) -> bool:
 
 def _ordering(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
     def compare(left: Any, right: Any) -> bool:
+        if type(left) in _PLAIN_NUMBERS and type(right) in _PLAIN_NUMBERS:
+            return holds(left, right)
         left, right = plain(left), plain(right)
         if isinstance(left, str) != isinstance(right, str):
             left, right = number(left), number(right)

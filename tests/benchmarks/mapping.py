@@ -1,0 +1,39 @@
+"""A type with ten expressions beside a plain copy, from the inbox into each kind of store."""
+
+import os
+from functools import partial
+
+from tests.benchmarks import sql
+from tests.benchmarks.figures import Figure, medians
+from tests.benchmarks.homes import drain_rate, empty_node
+from tests.support.postgres import SERVER_VARIABLE
+
+TEN = {
+    "name": "trim(name)",
+    "sku": "upper(sku)",
+    "net": "round(price / 1.2, 2)",
+    "vat": "price - net",
+    "cents": "price * 100",
+    "title": "name + ', ' + sku",
+    "is_dear": "price > 1000",
+    "band": "'high' if price > 5000 else 'low'",
+    "teaser": "left(note, 20)",
+    "has_note": "not empty(note)",
+}
+TYPES = {"Product": {"incoming": TEN}}
+
+
+def into_records(bodies, types):
+    with empty_node(types=types) as node:
+        node.receive(*bodies)
+        return drain_rate(node)
+
+
+def measure(scale):
+    bodies = sql.messages("Product", int(50_000 * scale))
+    places = {"the record store": partial(into_records, bodies)}
+    if server := os.environ.get(SERVER_VARIABLE):
+        places["PostgreSQL"] = partial(sql.by_the_engine, server, "Product", bodies, None)
+    for place, rate in places.items():
+        mapped, plain = medians(partial(rate, TYPES), partial(rate, {}))
+        yield Figure(f"ten expressions, into {place}", mapped, "/s", "a plain copy", plain, 0.8)

@@ -177,6 +177,22 @@ def test_a_type_gets_a_natural_key(user):
     assert user.node.settings.of_type("Catalog.Partners").natural_key == ("ИНН", "КПП")
 
 
+def test_a_types_mapping_survives_its_form_and_a_wrong_expression_is_named(user):
+    rules = {
+        "values": {"status": {"": "Новый", "packed": ["Собран", "Отгружен"]}, "vat": {"20": 0.2}},
+        "incoming": {"Товары.Сумма": "round(Количество * Цена, 2)", "Итого": "sum(Товары.Сумма)"},
+        "defaults": {"code": "007"},
+    }
+    before = settings.update(user.node, {"types": {"Order": rules}}).types["Order"]
+    open_form(user, "types", "Order")
+    user.fill("Send only if", "Posted and")
+    user.click("Save")
+    user.sees("“Send only if” ends too soon")
+    user.fill("Send only if", "Posted")
+    save(user)
+    assert user.node.settings.types["Order"] == replace(before, send_if="Posted")
+
+
 def test_a_secret_goes_to_the_keyring_and_is_never_shown_again(user, monkeypatch):
     kept = {}
     monkeypatch.setattr(keyring, "set_password", lambda _, name, it: kept.update({name: it}))

@@ -84,6 +84,8 @@ def test_exported_settings_can_be_imported_again(stepped, user, tmp_path):
     user.menu("Import settings…")
     user.choose_file(tmp_path / "settings.toml")
     user.click("Reset all other settings")
+    user.until(lambda: user.field("What would change").toPlainText().startswith("- "))
+    user.screenshot("import-settings")
     user.click("Import")
     user.sees("Settings imported")
     assert stepped.node.settings == before

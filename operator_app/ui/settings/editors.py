@@ -52,6 +52,7 @@ class TextEditor(Editor):
 
     def put(self, value: Any) -> None:
         self.line.setText(str(value))
+        self.line.setCursorPosition(0)  # a long text shows its beginning
 
 
 class NamesEditor(TextEditor):

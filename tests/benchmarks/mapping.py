@@ -1,8 +1,10 @@
-"""A type with ten expressions beside a plain copy, from the inbox into each kind of store."""
+"""A type with ten expressions beside a plain copy."""
 
 import os
 from functools import partial
 
+from operator_app.api import Exchange
+from operator_app.core import codec
 from tests.benchmarks import sql
 from tests.benchmarks.figures import Figure, medians
 from tests.benchmarks.homes import drain_rate, empty_node
@@ -29,11 +31,24 @@ def into_records(bodies, types):
         return drain_rate(node)
 
 
+def between_nodes(bodies, types):
+    with empty_node(nodes={"shop": {"types": types}}) as node:
+        with Exchange(node.path, node.path.name) as exchange:
+            events = map(codec.decode, bodies)
+            exchange.save_many((each["type"], each["subject"], each["data"]) for each in events)
+        return drain_rate(node)
+
+
 def measure(scale):
     bodies = sql.messages("Product", int(50_000 * scale))
-    places = {"the record store": partial(into_records, bodies)}
+    places = {
+        "from one node's change to another's record": partial(between_nodes, bodies),
+        "from the inbox into the record store": partial(into_records, bodies),
+    }
     if server := os.environ.get(SERVER_VARIABLE):
-        places["PostgreSQL"] = partial(sql.by_the_engine, server, "Product", bodies, None)
+        places["from the inbox into PostgreSQL"] = partial(
+            sql.by_the_engine, server, "Product", bodies, None
+        )
     for place, rate in places.items():
         mapped, plain = medians(partial(rate, TYPES), partial(rate, {}))
-        yield Figure(f"ten expressions, into {place}", mapped, "/s", "a plain copy", plain, 0.8)
+        yield Figure(f"ten expressions, {place}", mapped, "/s", "a plain copy", plain, 0.8)

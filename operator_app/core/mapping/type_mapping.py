@@ -95,7 +95,7 @@ class TypeMapping:
             if remote in data and path_of(local)[0] not in data:
                 data[local] = data.pop(remote)
         mapped, scope = Mapped(data, held=tuple(data)), Scope(data, id)
-        unlisted = self.tables and [it for table in self.tables if (it := table.to_local(data))]
+        unlisted = [it for table in self.tables if (it := table.to_local(data))]
         if self.take_if and not _holds(self.take_if, scope):
             mapped.is_taken = False
             return mapped

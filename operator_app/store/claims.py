@@ -126,6 +126,24 @@ class Claims:
             lock, Queue(queue_name.partition("/")[0]), [*map(by_id.pop, keys)], leaves_more
         )
 
+    def interrupted(self, queue_name: str) -> set[int]:
+        """The messages that an engine was working on when it died, and that have not run since."""
+        query = f"SELECT id FROM message WHERE {_OF_QUEUE} AND ready AND isolation = ?3"
+        values = (self._local_node, queue_name, Isolation.EXCLUSIVE)
+        return {id for (id,) in self._database.rows(query, values)}
+
+    def claim_these(self, queue_name: str, owner: Owner, messages: list[Message]) -> Claim | None:
+        """Takes those of the messages that are pending, out of their turn."""
+        query = f"""SELECT id FROM message
+            WHERE {_THESE} AND +state = 'pending' AND id NOT IN {CLAIMED}"""
+        with self._database.write(durable=False):
+            free = {id for (id,) in self._database.rows(query, (each(it.id for it in messages),))}
+            if not (messages := [message for message in messages if message.id in free]):
+                return None
+            keys = {message.id: message.order_key for message in messages}
+            lock = self._locks.add_group(owner, queue_name, keys, False)
+        return Claim(lock, Queue(queue_name), messages, False)
+
     def settle(
         self, claim: Claim, results: Sequence[AttemptResult], keep: Collection[int] = ()
     ) -> None:

@@ -23,11 +23,13 @@ from tests.business.model import (
     is_in_line,
 )
 from tests.support.onec import StandIn
+from tests.support.onec_base import Refusal
 from tests.support.onec_metadata import TRADE, metadata_of
 
 SETS = {type: type.replace(".", "_") for type in (PRODUCT, PARTNER, ORDER)}
 NO_DATE = "0001-01-01T00:00:00"
 FORM_SECONDS = 0.15  # the least time between opening an object and saving it
+CLOSED_SECONDS = 1.5
 _OBJECT = "Ref_Key:Guid DataVersion DeletionMark:Boolean "
 CONFIGURATION = {
     "ExchangePlan_Обмен": TRADE["ExchangePlan_Обмен"],
@@ -64,12 +66,18 @@ class TradeBase(StandIn):
         super().__init__(metadata_of(CONFIGURATION))
         self.before_write = before_write
         self.honours_if_match = True
+        self.is_closed = False
         self.written_at = {}  # by key: when the exchange last wrote it
         self.writes = Counter()  # by the exchange
         self.posted_again = []  # tags
         self._due = set()  # documents that the exchange has changed and not yet posted
         self._cut_short = set()
         self._posted_lately = set()
+
+    def answer(self, method, path, query, body):
+        if self.is_closed:
+            raise Refusal(500, "-1", "Начало сеанса с информационной базой запрещено")
+        return super().answer(method, path, query, body)
 
     def create(self, set, fields):
         self.writes["created"] += 1
@@ -124,7 +132,11 @@ class OneC:
         file.write_bytes(pickle.dumps(self.base.backup()))
 
     def restore(self, file):
+        """A base is closed for that."""
+        self.base.is_closed = True
+        time.sleep(CLOSED_SECONDS)
         self.base.restore(pickle.loads(file.read_bytes()))
+        self.base.is_closed = False
         self._keys.clear()
 
     def has_changes(self):

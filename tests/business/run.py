@@ -14,6 +14,7 @@ from tests.business.stage import POLL_SECONDS, Stage
 from tests.business.users import Users
 
 PRODUCTS = 100
+NOTHING_ASKED = 2  # the exit status if the exchange had not used the system since the backup
 
 
 @dataclass
@@ -101,7 +102,10 @@ class Run:
             place.restore(file)
             self._rolled_back.append((place.name, time.monotonic()))
             self._note(f"restore of the {place.name}'s database")
-        self.stage.home_of[place.name].call("--node", place.name, "system", "go-ahead")
+        home = self.stage.home_of[place.name]
+        answer = home.call("--node", place.name, "system", "go-ahead", status=None)
+        assert answer.returncode in (0, NOTHING_ASKED), answer.stderr
+        self.result.counts["questions about a restore"] += answer.returncode == 0
 
     def _note(self, fault):
         self.result.counts[fault] += 1

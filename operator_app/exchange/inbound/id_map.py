@@ -302,11 +302,13 @@ class IdMapCache:
     @contextmanager
     def rewound(self, known: KnownObject | None) -> Iterator[None]:
         """Shows an object as the home last saw it, so that a write of ours is no local edit."""
-        is_ours = known and not known.deleted and self.edited_at(known.ref) is None
-        if not (known and is_ours and (base := self._bases.get(known.ref))):
+        if known and known.present:
+            self.edited_at(known.ref)  # loads its base, if it has changed
+        if not (known and known.present and (base := self._bases.get(known.ref))):
             yield
             return
-        content, self._contents[known.ref] = self._contents[known.ref], base
+        content = self._contents[known.ref]
+        self._contents[known.ref] = None if known.digest == digest_of(None) else base
         try:
             yield
         finally:

@@ -139,21 +139,29 @@ class WritePlanner:
     def _recall(self, refs: list[Ref]) -> None:
         """Catches up with a message that took effect before a crash, and wrote these objects."""
         decoded, id_map = self.decoded, self.id_map
-        if refs and (not decoded.handler or refs[0][0] == decoded.remote.type):
+        found = None if decoded.handler else self.identifier.locate()
+        is_revived = found is not None and found.deleted  # maybe in a row with another id
+        if refs and not is_revived and (not decoded.handler or refs[0][0] == decoded.remote.type):
             own = id_map.hold(refs[0]) or KnownObject(*refs[0])
             # One that the home has never heard of is the very object that the message made.
             self.identifier.adopt(own if own.source else replace(own, present=False))
         if not decoded.handler:
             with id_map.rewound(self.own):
                 self._plan()
-            contents = [id_map.content(write.ref) for write in self.writes()]
-            self.note_written([*map(Written, (write.id for write in self.writes()), contents)])
+            writing = [update for update in self.updates if update.write]
+            self.note_written([self._as_recalled(each, refs) for each in writing])
             return
         for ref in refs:
             known = id_map.hold(ref) or KnownObject(*ref)
             sender = decoded.envelope if self.own and ref == self.own.ref else None
             self.updates.append(Update.as_found(known, id_map.content(ref), sender))
         self.note()
+
+    def _as_recalled(self, update: Update, refs: list[Ref]) -> Written:
+        """What a user has made of the row since is left to be noticed as an edit."""
+        ref = refs[0] if refs else update.known.ref
+        is_edited = update.state and update.state.is_sent and self.id_map.edited_at(ref)
+        return Written(ref[1], update.content if is_edited else self.id_map.content(ref))
 
     def reserve_own(self) -> bool:
         """Gives the object its id ahead of its content; False if that changes nothing."""

@@ -1,6 +1,7 @@
 """The cycle that applies the inbox to the local system."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from operator_app.core import retry
@@ -15,7 +16,7 @@ from operator_app.core.causes.exchange import (
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
-from operator_app.exchange.inbound.commit import Commit, commit_for
+from operator_app.exchange.inbound.commit import Commit, commit_for, job_key
 from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
 from operator_app.exchange.inbound.effects import Effect, seen_as, store_effects
 from operator_app.exchange.inbound.id_map import IdMapCache
@@ -34,6 +35,26 @@ from operator_app.store.messages import AttemptResult, Message
 from operator_app.store.notes import SYSTEM
 
 
+def admit(runtime: Runtime, after_failure: bool) -> None:
+    """For each step of a cycle that uses the system. Raises Trouble while it may not.
+
+    What a database has committed unknown to the home is taken in first. Any other work would take
+    those rows for users' edits and new objects.
+    """
+    guard.admit(runtime, after_failure)
+    admission = runtime.admission
+    if admission.in_doubt is not None and not admission.in_doubt:
+        return
+    with admission.mutex:
+        ids = admission.in_doubt
+        if ids is None:
+            ids = runtime.store.claims.interrupted(Queue.INBOX)
+        if ids and runtime.system().is_transactional:
+            admission.recaller = admission.recaller or InboxWorker(runtime, "recovery")
+            admission.recaller.recall(ids)
+        admission.in_doubt = (admission.in_doubt or set()) - ids
+
+
 class InboxWorker(QueueWorker[Effect]):
     def __init__(self, runtime: Runtime, thread: str) -> None:
         super().__init__(runtime, thread, Queue.INBOX, runtime.breaker(SYSTEM, Role.WRITE))
@@ -43,7 +64,27 @@ class InboxWorker(QueueWorker[Effect]):
         return not self.runtime.settings.system.in_home
 
     def admit(self, after_failure: bool) -> None:
-        guard.admit(self.runtime, after_failure)
+        admit(self.runtime, after_failure)
+
+    def recall(self, ids: set[int]) -> None:
+        """Finishes those of the messages that a database has committed."""
+        store, runtime, setup = self.store, self.runtime, self.runtime.setup()
+        if self._group:
+            self._commit(self._group)
+        keys = {}
+        for message in sorted(store.queues.read(ids), key=lambda message: message.id):
+            channel = message.channel in runtime.settings.channels and message.channel
+            with suppress(Exception):  # one that cannot be read was not applied either
+                decoded = decode_message(
+                    message, runtime.channel(channel) if channel else None, setup
+                )
+                keys[job_key(decoded)] = message
+        with setup.system.session() as session:
+            applied = session.applied(keys)
+        messages = [message for key, message in keys.items() if key in applied]
+        claim = store.claims.claim_these(self.queue_name, self._owner, messages)
+        if claim and (outage := self._run(claim, self._breaker.failures).outage):
+            raise Trouble(outage)
 
     def check(self) -> None:
         self.runtime.setup().system.check()
@@ -63,6 +104,10 @@ class InboxWorker(QueueWorker[Effect]):
 
     def committed(self, group: Group[Effect]) -> None:
         runtime = self.runtime
+        if group.tentative:  # the reply to its commit may have been lost
+            runtime.admission.in_doubt = (runtime.admission.in_doubt or set()) | {
+                message.id for message in group.claimed
+            }
         if any(result.waits_for for result in group.results):
             runtime.wakeups.wake(BREAK_CYCLES)
         if runtime.settings.sends and self.store.claims.peek(Queue.CHANGES).ready:

@@ -30,6 +30,7 @@ from operator_app.core.references import (
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
 from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
+from operator_app.exchange.inbound.worker import admit
 from operator_app.exchange.merge.state import digest_of, is_hidden
 from operator_app.exchange.outbound.direct import Siblings
 from operator_app.exchange.outbound.edits import notice_edits
@@ -81,7 +82,7 @@ class ChangeWorker(QueueWorker[Published]):
         return super().step()
 
     def admit(self, after_failure: bool) -> None:
-        guard.admit(self.runtime, after_failure)
+        admit(self.runtime, after_failure)
 
     def check(self) -> None:
         self.runtime.setup().system.check()

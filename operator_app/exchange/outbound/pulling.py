@@ -6,7 +6,7 @@ from operator_app.core import codec
 from operator_app.core.cycle import Cycle
 from operator_app.core.states import Queue
 from operator_app.core.system import Change, Pulled
-from operator_app.exchange.restores import guard
+from operator_app.exchange.inbound.worker import admit
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role
@@ -41,7 +41,7 @@ class PullWorker(Cycle):
             return rest
         came = False
         try:
-            guard.admit(self._runtime, after_failure=bool(self._breaker.failures))
+            admit(self._runtime, after_failure=bool(self._breaker.failures))
             for pulled in self._system.pull(self._store.notes.topic(positions_of(SYSTEM))):
                 came |= bool(pulled.changes)
                 self._drained &= not came

@@ -61,6 +61,9 @@ class Admission:
         self.mutex = threading.Lock()
         self.system: System | None = None
         self.until = 0.0
+        # Inbox messages that the system may have committed unknown to the home. None: not read yet.
+        self.in_doubt: set[int] | None = None
+        self.recaller: Any = None  # the inbox worker that settles them
 
 
 class Runtime:

@@ -171,7 +171,7 @@ class QueueWorker(Cycle, Generic[Effect]):
         is_at_it = self.runtime.clock.steady() - since < 2 * GROUP_SECONDS
         return thread not in (None, self._owner.thread) and is_at_it
 
-    def _run(self, claim: Claim, failures: int) -> None:
+    def _run(self, claim: Claim, failures: int) -> Group[Effect]:
         runtime = self.runtime
         self._group = group = Group(runtime, claim, self.keep)
         runtime.groups.add(group)
@@ -198,6 +198,7 @@ class QueueWorker(Cycle, Generic[Effect]):
             self._works(failures, only_checked=False)
         else:
             self._breaker.try_now()
+        return group
 
     def _give_up(self, group: Group[Effect], error: Exception) -> None:
         """The work as a whole went wrong, so each message that has no result runs again alone."""

@@ -5546,10 +5546,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Если локальная система восстановлена из копии и в ней нет того, что применялось позже.</translation>
     </message>
     <message>
-        <source>Save, then use “Choose from 1C…” below. If empty, no changes are read</source>
-        <translation>Сохраните, затем нажмите «Выбрать из 1С…» ниже. Если пусто, изменения не читаются</translation>
-    </message>
-    <message>
         <source>A change is sent once a trigger, or the application, adds it to the change table.</source>
         <translation>Изменение отправляется, когда триггер или приложение добавит его в таблицу изменений.</translation>
     </message>
@@ -7716,6 +7712,102 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>yyyy-mm-dd hh:mm</source>
         <translation>dd.mm.yyyy hh:mm</translation>
+    </message>
+    <message>
+        <source>A row for each set of their values</source>
+        <translation>По строке на каждое сочетание их значений</translation>
+    </message>
+    <message>
+        <source>Add that type to the types to send, or send the register&apos;s rows as a type of their own.</source>
+        <translation>Добавьте этот тип в выгружаемые или выгружайте строки регистра как отдельный тип.</translation>
+    </message>
+    <message>
+        <source>Check the values to which it is limited. For prices, choose the kind of price.</source>
+        <translation>Проверьте отбор. Для цен укажите вид цены.</translation>
+    </message>
+    <message>
+        <source>Choose an accumulation register of balances, or a periodic information register.</source>
+        <translation>Выберите регистр накопления с видом «Остатки» или периодический регистр сведений.</translation>
+    </message>
+    <message>
+        <source>Dimension = values; a reference is its GUID</source>
+        <translation>Измерение = значения; для ссылки укажите GUID</translation>
+    </message>
+    <message>
+        <source>Dimensions</source>
+        <translation>Измерения</translation>
+    </message>
+    <message>
+        <source>Each time, 1C lists all objects of the types to send. 0 means never</source>
+        <translation>Каждый раз 1С перечисляет все объекты выгружаемых типов. 0 — не сверять</translation>
+    </message>
+    <message>
+        <source>Field = expression, for each type</source>
+        <translation>Для каждого типа: реквизит = выражение</translation>
+    </message>
+    <message>
+        <source>Field = resource. If empty, the rows are sent as a type of their own</source>
+        <translation>Поле = ресурс. Если не заполнено, строки выгружаются как отдельный тип</translation>
+    </message>
+    <message>
+        <source>Fields added to the dimension&apos;s object</source>
+        <translation>Поля, добавляемые к объекту измерения</translation>
+    </message>
+    <message>
+        <source>Filled in before a write</source>
+        <translation>Заполнение перед записью</translation>
+    </message>
+    <message>
+        <source>Give the register&apos;s field another name.</source>
+        <translation>Назовите поле регистра иначе.</translation>
+    </message>
+    <message>
+        <source>Only these values</source>
+        <translation>Отбор</translation>
+    </message>
+    <message>
+        <source>Prices and stock</source>
+        <translation>Цены и остатки</translation>
+    </message>
+    <message>
+        <source>Read it whole every, seconds</source>
+        <translation>Перечитывать целиком каждые, секунд</translation>
+    </message>
+    <message>
+        <source>Register</source>
+        <translation>Регистр</translation>
+    </message>
+    <message>
+        <source>Save, then use “Choose from 1C…” below. It may stay empty</source>
+        <translation>Сохраните, затем нажмите ниже «Выбрать из 1С…». Можно не заполнять</translation>
+    </message>
+    <message>
+        <source>The dimension {field} of {type} does not refer to a type that is sent</source>
+        <translation>Измерение {field} регистра {type} не ссылается на выгружаемый тип</translation>
+    </message>
+    <message>
+        <source>The register of “{name}” has records, but its settings leave all of them out</source>
+        <translation>В регистре для «{name}» есть записи, но ни одна не подходит под настройки</translation>
+    </message>
+    <message>
+        <source>Without a plan, compare versions every, seconds</source>
+        <translation>Без плана обмена сверять версии каждые, секунд</translation>
+    </message>
+    <message>
+        <source>{0} is needed with {1}</source>
+        <translation>При заданном {1} нужно заполнить {0}</translation>
+    </message>
+    <message>
+        <source>{0} needs exactly one of {1}</source>
+        <translation>Для {0} нужно ровно одно значение в {1}</translation>
+    </message>
+    <message>
+        <source>{type} has a field “{field}” already</source>
+        <translation>У {type} уже есть реквизит «{field}»</translation>
+    </message>
+    <message>
+        <source>{type} has neither balances nor latest values</source>
+        <translation>У {type} нет ни остатков, ни среза последних</translation>
     </message>
 </context>
 </TS>

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import pytest
 
 from operator_app.core import codec
+from tests.support import onec_registers
 from tests.support import onec_wire as wire
 from tests.support.onec_base import NODE, OWN_NODE, Base, Refusal
 
@@ -104,13 +105,16 @@ class StandIn(Base):
             return self._exchange(path, query)
         if query.get("$format") != "json":
             raise Refusal(400, "3", "The stand-in has objects in JSON only")
+        if method == "GET" and (call := onec_registers.CALL.fullmatch(path)):
+            table, rows = onec_registers.virtual_table(self, *call.groups())
+            return _json(200, {"value": self._page(table, rows, query)})
         set, predicate, action = re.fullmatch(r"(\w*)(?:\((.*)\))?(?:/(\w+))?.*", path).groups()
         if set not in self.tables:
             raise Refusal(404, "8", f"Тип сущности {set} не найден")
         key = predicate and wire.key_in(self.tables[set], predicate)
         match method, bool(key), action:
             case "GET", False, None:
-                return _json(200, {"value": self._select(set, query)})
+                return _json(200, {"value": self._page(self.tables[set], self._rows(set), query)})
             case "GET", True, None:
                 return _json(200, self.get(set, key))
             case "POST", False, None:
@@ -141,16 +145,14 @@ class StandIn(Base):
         ]
         return 200, "application/atom+xml", b"".join([wire.FEED_START, *entries, wire.FEED_END])
 
-    def _select(self, set, query):
-        rows = self._rows(set)
+    def _page(self, table, rows, query):
         if "$filter" in query:
             if self.unlimited.intersection(re.findall(r"(\w+) eq ", query["$filter"])):
                 raise Refusal(500, "-1", "Нельзя сравнивать поля неограниченной длины")
-            rows = list(filter(wire.predicate_of(self.tables[set], query["$filter"]), rows))
-        if query.get("$orderby") == ",".join(self.tables[set].key):
+            rows = list(filter(wire.predicate_of(table, query["$filter"]), rows))
+        if query.get("$orderby") == ",".join(table.key):
             # To 1C, the order of a reference is that of its name.
-            key = self.tables[set].key
-            rows.sort(key=lambda row: (row.get("Description", ""), *map(row.get, key)))
+            rows.sort(key=lambda row: (row.get("Description", ""), *map(row.get, table.key)))
         elif "$skip" in query:
             rows.sort(key=lambda row: hash((len(self.calls), id(row))))
         rows = rows[int(query.get("$skip", 0)) :][: int(query.get("$top", len(rows)))]

@@ -55,6 +55,7 @@ class Base:
 
     def configure(self, metadata):
         self.metadata, self.tables = metadata, tables_of(metadata)
+        self.row_types = tables_of(metadata, keyed=False)
         self.plan = next(name for name in self.tables if name.startswith("ExchangePlan_"))[13:]
 
     def all(self, set):

@@ -1,5 +1,6 @@
 """The stand-in's configuration: its own small `$metadata`, and a reader of any `$metadata`."""
 
+import re
 from dataclasses import dataclass, field
 
 from lxml import etree
@@ -45,10 +46,10 @@ TRADE = {
 }
 
 
-def metadata_of(configuration):
-    """`$metadata` in the layout of a real base."""
+def metadata_of(configuration, **balances):
+    """`$metadata` in the layout of a real base. `balances` has the fields of registers' Balance."""
     tables = {name: [key, fields] for name, (key, fields) in configuration.items() if key}
-    rows = {}
+    rows = {f"{name}_Balance": fields for name, fields in balances.items()}
     for name, (key, fields) in configuration.items():
         if not key:
             owner, part = name.rsplit("_", 1)
@@ -56,6 +57,10 @@ def metadata_of(configuration):
             row = f"{owner if register else name}_RowType"
             rows[row] = f"{'' if register else 'Ref_Key:Guid'} LineNumber:Int64 {fields}"
             row_key = f"{tables[owner][0]} LineNumber"
+            if owner.startswith("InformationRegister_"):  # its dimensions end at a "|"
+                dimensions = [re.split("[:>]", it)[0] for it in fields.split("|")[0].split()]
+                row_key = " ".join(it for it in dimensions if it != "Active")
+                rows[row] = rows[row].replace("|", "")
             tables[f"{owner}_RecordType" if register else name] = [row_key, rows[row]]
             tables[owner][1] += f" {part}:Collection(StandardODATA.{row})"
 
@@ -102,7 +107,7 @@ class Table:
     parts: dict[str, "Table"] = field(default_factory=dict)
 
 
-def tables_of(metadata):
+def tables_of(metadata, keyed=True):
     """Written apart from the product's reader, so that the two cannot share a mistake."""
     tables = {
         element.get("Name"): Table(
@@ -117,4 +122,4 @@ def tables_of(metadata):
     }
     for table in tables.values():
         table.parts = {n: tables[t] for n, t in table.fields.items() if t.endswith("_RowType")}
-    return {name: table for name, table in tables.items() if table.key}
+    return {name: table for name, table in tables.items() if bool(table.key) == keyed}

@@ -106,6 +106,30 @@ ONEC_RULE_FIELD = Cause(
     "The settings of {type} name the field “{field}”, which 1C does not have",
     "Correct the name in the type's settings. The nearest is “{nearest}”.",
 )
+ONEC_NO_VIRTUAL_TABLE = Cause(
+    "onec_no_virtual_table",
+    Kind.REFUSAL,
+    "{type} has neither balances nor latest values",
+    "Choose an accumulation register of balances, or a periodic information register.",
+)
+ONEC_CANNOT_ATTACH = Cause(
+    "onec_cannot_attach",
+    Kind.REFUSAL,
+    "The dimension {field} of {type} does not refer to a type that is sent",
+    "Add that type to the types to send, or send the register's rows as a type of their own.",
+)
+ONEC_FIELD_TAKEN = Cause(
+    "onec_field_taken",
+    Kind.REFUSAL,
+    "{type} has a field “{field}” already",
+    "Give the register's field another name.",
+)
+ONEC_NO_ROW_COUNTS = Cause(
+    "onec_no_row_counts",
+    Kind.NOTICE,
+    "The register of “{name}” has records, but its settings leave all of them out",
+    "Check the values to which it is limited. For prices, choose the kind of price.",
+)
 ONEC_RULE_CONSTANT = Cause(
     "onec_rule_constant",
     Kind.REFUSAL,

@@ -33,8 +33,10 @@ class Entity:
     def has(self, field: str) -> bool:
         return field in self.shape.by_name
 
-    def content(self, values: Values) -> bytes:
-        return codec.encode(self.shape.content(values))
+    def content(self, values: Values, attached: Values | None = None) -> bytes:
+        content = self.shape.content(values)
+        content.update(attached or ())
+        return codec.encode(content)
 
     def id_of(self, values: Values) -> str:
         """The GUID; for a register, the values of its key with "/" between them."""

@@ -8,9 +8,11 @@ from msgspec import Struct
 
 from operator_app.connectors.onec.causes import ONEC_LOAD_DONE, ONEC_NOT_PUBLISHED
 from operator_app.connectors.onec.paging import Cursor, Pager
+from operator_app.connectors.onec.registers import StoredTable
 from operator_app.connectors.onec.service import Service
 from operator_app.core import codec
 from operator_app.core.system import Change, Pulled
+from operator_app.store import Store
 
 # Two positions a type, each with one writer, so that neither undoes what the other wrote.
 _ASKED = "load asked/"  # by the operator
@@ -53,8 +55,9 @@ def loads(positions: Mapping[str, str]) -> list[Load]:
 
 
 class FullLoad:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, store: Store) -> None:
         self._service = service
+        self._store = store
         self._pagers: dict[str, Pager] = {}  # each has learnt how large a page may be
 
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
@@ -68,19 +71,25 @@ class FullLoad:
                     return
 
     def _next_page(self, load: Load) -> tuple[Load, Pulled]:
-        service, type = self._service, load.type
-        entity = service.published(type)
-        if entity is None:
-            raise ONEC_NOT_PUBLISHED(types=type)
-        rows, cursor = self._pagers.setdefault(type, Pager(service, entity)).after(load.cursor)
+        type = load.type
+        changes, cursor = self._read(type, load.cursor)
         load = Load(type, load.request, cursor)
-        changes = [
-            Change(type, entity.id_of(row), content=service.content(entity, row)) for row in rows
-        ]
         page = Pulled(changes, positions={_READ + type: codec.encode_text(load)})
         if cursor.finished:
             page.notices.append(ONEC_LOAD_DONE.problem(type=type, count=cursor.offset))
         return load, page
+
+    def _read(self, type: str, cursor: Cursor) -> tuple[list[Change], Cursor]:
+        service = self._service
+        if type in service.settings.register_types:
+            return [], Cursor(StoredTable(self._store, type).report_all(), finished=True)
+        entity = service.published(type)
+        if entity is None:
+            raise ONEC_NOT_PUBLISHED(types=type)
+        rows, cursor = self._pagers.setdefault(type, Pager(service, entity)).after(cursor)
+        return [
+            Change(type, entity.id_of(row), content=service.content(entity, row)) for row in rows
+        ], cursor
 
 
 def _rank(type: str) -> int:

@@ -19,6 +19,7 @@ from operator_app.core.causes.exchange import TOO_LARGE
 from operator_app.core.causes.http import REPLY_TOO_LARGE
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref, is_uuid
+from operator_app.core.system import Change
 
 IDS_IN_A_CALL = 25  # IIS takes 2,048 characters of a query
 MATCHES = 100
@@ -37,6 +38,15 @@ class Lookup:
         for entity, ids in self._batches(refs):
             found |= self._read(entity, ids)
         return found
+
+    def changes(self, refs: Collection[Ref]) -> dict[Ref, Change]:
+        """The objects as they are now. One that cannot be read is left to its own message."""
+        found = self.read(refs)
+        contents = {ref: it for ref, it in found.items() if isinstance(it, bytes)}
+        return {ref: Change(*ref, ref not in found, contents.get(ref)) for ref in refs}
+
+    def is_published(self, type: str) -> bool:
+        return self._service.published(type) is not None
 
     def version_of(self, ref: Ref, content: bytes | None) -> str:
         """The DataVersion that came with this content, if that is this thread's last read."""

@@ -94,11 +94,12 @@ def start_load(node: Node, types: Sequence[str] = (), again: bool = False) -> li
     A load that was begun goes on where it was, unless it is to begin `again`.
     """
     with _service(node) as service:
-        types = list(types or service.settings.types)
+        types = list(types or [*service.settings.types, *service.settings.register_types])
         if not types:
             raise causes.ONEC_NO_TYPES()
         for type in types:
-            service.entity(type)
+            if type not in service.settings.register_types:
+                service.entity(type)
             if not (node.settings.sends and service.settings.sends(type)):
                 raise causes.ONEC_NOT_SENT(type=type)
     notes = node.store.notes

@@ -4,7 +4,7 @@
 unseen. So each page begins inside the last one, and counts only if it shows that overlap.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from operator_app.core.problems import Trouble
 
 OVERLAP = 5
 SMALLEST_PAGE = 2
+SMALL_ROWS = 25  # times as many fit into a page, if each has only a few fields
 PAGES_BEFORE_GROWING = 20
 
 
@@ -26,12 +27,20 @@ class Cursor(Struct, frozen=True):
 
 
 class Pager:
-    def __init__(self, service: Service, entity: Entity, params: Mapping[str, str] = {}) -> None:
+    def __init__(
+        self, service: Service, entity: Entity, params: Mapping[str, str] = {}, scale: int = 1
+    ) -> None:
         self._service = service
         self._entity = entity
         self._params = {**params, "$orderby": ",".join(entity.key)}
-        self._size = service.settings.page_size
+        self._size = self._largest = scale * service.settings.page_size
         self._good_pages = 0
+
+    def __iter__(self) -> Iterator[list[Values]]:
+        cursor = Cursor()
+        while not cursor.finished:
+            rows, cursor = self.after(cursor)
+            yield rows
 
     def after(self, cursor: Cursor) -> tuple[list[Values], Cursor]:
         start = max(0, cursor.offset - min(len(cursor.last_ids), self._size // 2))
@@ -48,7 +57,7 @@ class Pager:
     def _page(self, start: int) -> list[Values]:
         """Shrinks a page that is too heavy, and lets it grow again behind the heavy objects."""
         if self._good_pages >= PAGES_BEFORE_GROWING:
-            self._size, self._good_pages = min(2 * self._size, self._service.settings.page_size), 0
+            self._size, self._good_pages = min(2 * self._size, self._largest), 0
         before = self._size
         while True:
             try:

@@ -163,7 +163,7 @@ class Plan:
         batch, size, entries = Pulled([]), 0, 0
         for entry in self._entries(node, message, self._settings.feed_timeout):
             entries += 1
-            if entry.type and not self._settings.sends(entry.type):
+            if entry.type and not self._settings.reads(entry.type):
                 if entry.type not in self._skipped:
                     self._skipped.add(entry.type)
                     batch.notices.append(causes.ONEC_NOT_CHOSEN.problem(type=entry.type))

@@ -12,6 +12,7 @@ from operator_app.connectors.onec.entity import Entity
 from operator_app.connectors.onec.lookup import Lookup, only_keys
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.shapes import UNPUBLISHED, FieldKind
+from operator_app.connectors.onec.virtual_table import VirtualTable, described
 from operator_app.core import codec
 from operator_app.core.mapping.paths import Path, path_of
 from operator_app.core.problems import Trouble
@@ -31,7 +32,7 @@ def check_rules(service: Service, types: Mapping[str, TypeSettings], has_handler
     Handlers may have types and fields of their own, so with them only a likely typo counts.
     """
     published, external_ids = service.schema().types, service.settings.external_ids
-    if missing := {*service.settings.types, *external_ids} - published:
+    if missing := {*service.settings.types, *external_ids, *service.settings.fill} - published:
         raise causes.ONEC_NOT_PUBLISHED(types=", ".join(sorted(missing)))
     for type, attribute in external_ids.items():
         field = service.entity(type).shape.by_name.get(attribute)
@@ -40,9 +41,16 @@ def check_rules(service: Service, types: Mapping[str, TypeSettings], has_handler
         if field.kind is not FieldKind.TEXT:
             raise causes.ONEC_RULE_NOT_TEXT(type=type, field=attribute)
         _check_search(service, service.entity(type), attribute)
+    for register in service.settings.registers.values():
+        VirtualTable(service, register)
+    for type, formulas in service.settings.formulas().items():
+        for path in sorted(formulas.targets):
+            _check_path(service.entity(type), path, may_be_foreign=False)
     for type, rules in types.items():
-        if type in published:
-            _check_fields(service.entity(type), rules, has_handlers)
+        if type in service.settings.register_types:
+            _check_fields(described(service, type), rules, has_handlers)
+        elif type in published:
+            _check_fields(described(service, type), rules, has_handlers)
             _check_lookups(service, rules)
             _check_values(service, service.entity(type), rules)
         elif _must_be_published(type, rules) and (

@@ -1,6 +1,6 @@
 """Reads from `$metadata` which types a base publishes, and their fields."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from sys import intern
 
@@ -64,6 +64,13 @@ class Schema:
             }
             self._entities[type] = Entity(type, name, key, self._shape(name, _LEFT_OUT))
         return self._entities.get(type)
+
+    def properties_of(self, name: str) -> Collection[str]:
+        """Of anything that `$metadata` declares, such as a virtual table's rows."""
+        return self._declared.get(name, _Declared()).properties.keys()
+
+    def key_of(self, name: str) -> Collection[str]:
+        return self._declared.get(name, _Declared()).key
 
     def referrers(self, field: str, types: Iterable[str]) -> Iterator[tuple[str, Field]]:
         """The tables of these types that have a reference of this name, and that reference."""

@@ -3,7 +3,7 @@
 import codecs
 import math
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -61,11 +61,13 @@ class Service:
         self._login: dict[str, str] | None = None
         self._no_password: Trouble | None = None
         self._known = _KnownSchema()
+        # Gives the fields that registers add to an object.
+        self.attached: Callable[[Entity, str], Values] = lambda entity, id: {}
 
     def with_own_connections(self) -> "Service":
         """The same base over other connections, which can be closed on their own."""
         other = Service(self.settings, self._home, self._secrets, self.clock)
-        other._known = self._known
+        other._known, other.attached = self._known, self.attached
         return other
 
     def schema(self, max_age: float = math.inf) -> Schema:
@@ -95,13 +97,14 @@ class Service:
         raise ONEC_UNKNOWN_TYPE(type=type)
 
     def content(self, entity: Entity, values: Values) -> bytes:
-        content = entity.content(values)
+        attached = self.attached(entity, str(values.get("Ref_Key")))
+        content = entity.content(values, attached)
         if entity.shape.unlisted:  # the configuration may have gained a field
             if new_fields := entity.shape.unlisted - self._known.looked_for:
                 self.schema(max_age=0)
                 self._known.looked_for |= new_fields
             current = self.schema().entity(entity.type) or entity
-            return content if current is entity else current.content(values)
+            return content if current is entity else current.content(values, attached)
         return content
 
     def get(self, entity: Entity, id: str) -> Values | None:

@@ -7,10 +7,45 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta, field
 
 from operator_app.core import zones
-from operator_app.core.settings.base import ADVANCED, OutsideSystemSettings, check_url
+from operator_app.core.languages import later
+from operator_app.core.mapping.formulas import Formulas
+from operator_app.core.problems import BrokenRule
+from operator_app.core.settings.base import ADVANCED, OutsideSystemSettings, Section, check_url
 from operator_app.core.settings.http import CaFile, PlainHttpHost
 
 ODATA_PATH = "/odata/standard.odata"
+
+
+class RegisterSettings(Section, frozen=True, kw_only=True):
+    """A register's balances, or the latest values of a periodic one."""
+
+    register: Annotated[str, Meta(title="Register")]
+    dimensions: Annotated[
+        tuple[str, ...], Meta(title="Dimensions", description="A row for each set of their values")
+    ]
+    only: Annotated[
+        dict[str, tuple[str, ...]],
+        Meta(title="Only these values", description="Dimension = values; a reference is its GUID"),
+    ] = field(default_factory=dict)
+    attach: Annotated[
+        dict[str, str],
+        Meta(
+            title="Fields added to the dimension's object",
+            description="Field = resource. If empty, the rows are sent as a type of their own",
+        ),
+    ] = field(default_factory=dict)
+    interval: Annotated[float, Meta(ge=1, le=604800, title="Read it whole every, seconds")] = 900.0
+
+    def __post_init__(self) -> None:
+        lists = {"dimensions": self.dimensions} | {f"only.{k}": v for k, v in self.only.items()}
+        for place in (place for place, values in lists.items() if not values):
+            raise BrokenRule(later("{0} must be set"), f"`{place}`")
+        if self.attach and len(self.dimensions) > 1:
+            raise BrokenRule(later("{0} needs exactly one of {1}"), "`attach`", "`dimensions`")
+
+    @property
+    def is_balance(self) -> bool:
+        return self.register.startswith("AccumulationRegister.")
 
 
 class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
@@ -22,7 +57,7 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
         str,
         Meta(
             title="Exchange plan",
-            description="Save, then use “Choose from 1C…” below. If empty, no changes are read",
+            description="Save, then use “Choose from 1C…” below. It may stay empty",
         ),
     ] = ""
     exchange_node: Annotated[
@@ -32,6 +67,26 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
         tuple[str, ...],
         Meta(title="Types to send", description="If empty, every published type"),
     ] = ()
+    poll_interval: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=604800,
+            title="Without a plan, compare versions every, seconds",
+            description="Each time, 1C lists all objects of the types to send. 0 means never",
+        ),
+    ] = 0.0
+    registers: Annotated[
+        dict[str, RegisterSettings], Meta(title="Prices and stock", extra=ADVANCED)
+    ] = field(default_factory=dict)
+    fill: Annotated[
+        dict[str, dict[str, str]],
+        Meta(
+            title="Filled in before a write",
+            description="Field = expression, for each type",
+            extra=ADVANCED,
+        ),
+    ] = field(default_factory=dict)
     external_ids: Annotated[
         dict[str, str],
         Meta(
@@ -75,6 +130,9 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
                 self.zone()
         except (KeyError, ValueError, OSError):
             raise ValueError("`time_zone` is not a name such as Europe/Moscow") from None
+        if self.polls and not self.types:
+            raise BrokenRule(later("{0} is needed with {1}"), "`types`", "`poll_interval`")
+        self.formulas()  # making them checks them
 
     @property
     def root(self) -> str:
@@ -83,7 +141,26 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
         return url if url.lower().endswith(ODATA_PATH) else url + ODATA_PATH
 
     def sends(self, type: str) -> bool:
-        return not self.types or type in self.types
+        return not self.types or type in self.types or type in self.register_types
+
+    def reads(self, type: str) -> bool:
+        """Whether the plan's changes of this type are of any use."""
+        return self.sends(type) or any(it.register == type for it in self.registers.values())
+
+    @property
+    def register_types(self) -> list[str]:
+        """The entries of `registers` that are types of their own."""
+        return [name for name, register in self.registers.items() if not register.attach]
+
+    @property
+    def polls(self) -> bool:
+        return bool(self.poll_interval) and not self.exchange_plan
+
+    def formulas(self) -> dict[str, Formulas]:
+        return {
+            type: Formulas(f'fill."{type}"', table, lambda path: path)
+            for type, table in self.fill.items()
+        }
 
     def zone(self) -> tzinfo:
         return ZoneInfo(self.time_zone) if self.time_zone else zones.local()

@@ -2,19 +2,22 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 from operator_app.connectors.onec import causes
-from operator_app.connectors.onec.attempts import Attempts
 from operator_app.connectors.onec.history import History
 from operator_app.connectors.onec.lookup import Lookup, only_keys
-from operator_app.connectors.onec.paging import Cursor, Pager
+from operator_app.connectors.onec.paging import Pager
 from operator_app.connectors.onec.plan import Plan, going_ahead, pause_in
+from operator_app.connectors.onec.polling import poll_soon
 from operator_app.connectors.onec.reader import Reader
+from operator_app.connectors.onec.registers import StoredTable, Tracker, attached_fields
 from operator_app.connectors.onec.rules import check_rules
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.connectors.onec.shapes import FieldKind
+from operator_app.connectors.onec.virtual_table import described
 from operator_app.connectors.onec.writer import Writer
 from operator_app.core import codec, zones
 from operator_app.core.causes.restores import SYSTEM_RESTORED
@@ -62,12 +65,14 @@ class OneCSystem(System):
         self._has_handlers = has_handlers
         self._settings = settings
         self._types = types
-        self.reports_changes = bool(settings.exchange_plan)
+        self.reports_changes = bool(settings.exchange_plan) or settings.polls
         self._store = store
         self._pull_began = 0.0
         self._service = service = Service(settings, store.home, secrets, store.clock)
+        if settings.registers:
+            service.attached = partial(attached_fields, store, settings)
         self._lookup = Lookup(service)
-        self._reader = Reader(service.with_own_connections(), Attempts(store))
+        self._reader = Reader(service.with_own_connections(), store)
         self._history = History(store, settings.root)
         self._writer = _NotedSession(Writer(service, self._lookup, types, store), self._history)
 
@@ -89,37 +94,49 @@ class OneCSystem(System):
         return zones.name_of(self._settings.zone())
 
     def read(self, refs: Collection[Ref]) -> Mapping[Ref, bytes | Problem]:
-        return self._lookup.read(refs)
+        rows = self._register_rows(refs)
+        return self._lookup.read(ref for ref in refs if ref not in rows) | {
+            ref: row for ref, row in rows.items() if row
+        }
 
     def existing(self, refs: Collection[Ref]) -> set[Ref]:
-        return self._lookup.existing(refs)
+        rows = self._register_rows(refs)
+        return self._lookup.existing(set(refs) - rows.keys()) | set(filter(rows.get, rows))
 
     def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
         return self._lookup.find(self._service.entity(type), fields)
 
     def ids(self, type: str) -> Iterator[str]:
+        if type in self._settings.register_types:
+            yield from StoredTable(self._store, type).ids()
+            return
         entity = self._service.entity(type)
-        pager, cursor = Pager(self._service, entity, only_keys(entity)), Cursor()
-        while not cursor.finished:
-            rows, cursor = pager.after(cursor)
+        for rows in Pager(self._service, entity, only_keys(entity)):
             yield from map(entity.id_of, rows)
 
     def types(self) -> Collection[str]:
-        return self._settings.types
+        return [*self._settings.types, *self._settings.register_types]
 
     def fields(self, type: str) -> FieldList:
         return {
             field.name: sorted(column.name for column in field.shape.fields)
             if field.shape and field.kind is FieldKind.ROWS
             else None
-            for field in self._service.entity(type).shape.fields
+            for field in described(self._service, type).shape.fields
         }
 
     def scan(self, type: str) -> Iterator[dict[str, Any]]:
-        service, entity = self._service, self._service.entity(type)
-        pager, cursor, seen = Pager(service, entity), Cursor(), set[str]()
-        while not cursor.finished:
-            rows, cursor = pager.after(cursor)
+        service, seen = self._service, set[str]()
+        # What a scan shows must be on its way too, or it would pass for a lasting difference.
+        poll_soon(self._store, type)
+        for entry in self._settings.registers.items():
+            if (tracker := Tracker(service, self._store, *entry)).type == type:
+                tracker.read_all()
+        if type in self._settings.register_types:
+            yield from super().scan(type)
+            return
+        entity = service.entity(type)
+        for rows in Pager(service, entity):
             page = {entity.id_of(row): codec.decode(service.content(entity, row)) for row in rows}
             yield {id: data for id, data in page.items() if id not in seen}
             seen = set(page)  # new objects push the end of one page into the next
@@ -135,6 +152,8 @@ class OneCSystem(System):
         return self._service.published(type) is not None
 
     def exchanges(self, type: str) -> bool:
+        if type in self._settings.register_types:
+            return True
         return type in (self._settings.types or self._service.schema().types)
 
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
@@ -163,6 +182,8 @@ class OneCSystem(System):
         with self._store.write():
             self._store.notes.put(positions_of(SYSTEM), going_ahead(self._positions()))
             self._history.forget_writes()
+            for name in self._settings.registers:
+                StoredTable(self._store, name).distrust()
 
     def survey(self) -> Survey:
         if not self._settings.exchange_plan:
@@ -185,13 +206,20 @@ class OneCSystem(System):
     def interrupt_pull(self) -> None:
         reader, self._reader = (
             self._reader,
-            Reader(self._service.with_own_connections(), Attempts(self._store)),
+            Reader(self._service.with_own_connections(), self._store),
         )
         reader.service.close()
 
     def close(self) -> None:
         self._reader.service.close()
         self._service.close()
+
+    def _register_rows(self, refs: Collection[Ref]) -> dict[Ref, bytes | None]:
+        """For those of `refs` that are rows of a balance or a slice."""
+        types = self._settings.register_types
+        return {
+            ref: StoredTable(self._store, ref[0]).row(ref[1]) for ref in refs if ref[0] in types
+        }
 
     def _check_not_paused(self) -> None:
         if problem := pause_in(self._positions()):

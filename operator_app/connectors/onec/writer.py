@@ -9,6 +9,7 @@ from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.creator import Creator
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.entity import Entity
+from operator_app.connectors.onec.filling import Filler
 from operator_app.connectors.onec.lookup import Lookup
 from operator_app.connectors.onec.records import save_record
 from operator_app.connectors.onec.service import Service
@@ -35,6 +36,7 @@ class Writer(Session):
         self._lookup = lookup
         self._creator = Creator(service, lookup, types, store)
         self._existing: set[Ref] = set()
+        self._formulas = service.settings.formulas()
 
     def write(self, jobs: Sequence[Job]) -> list[Done | Problem]:
         outcomes: list[Done | Problem] = []
@@ -93,6 +95,10 @@ class Writer(Session):
         attribute = self._service.settings.external_ids.get(write.type)
         if attribute and write.new and not content.get(attribute):
             content[attribute] = write.origin or write.id
+        for name in self._service.attached(entity, write.id):  # only documents change a register
+            content.pop(name, None)
+        if formulas := self._formulas.get(write.type):
+            Filler(self._lookup, entity, write, content).fill(formulas)
 
     def _save(self, write: Write, draft: Draft) -> tuple[Written, Problem | None]:
         entity = draft.entity

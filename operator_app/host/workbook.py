@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 import xlsxwriter
@@ -30,18 +31,20 @@ class Workbook:
     def __init__(self, file: BinaryIO, time_format: str) -> None:
         self._book = book = xlsxwriter.Workbook(file, {"constant_memory": True})
         top, red = {"valign": "top"}, {"font_color": "#B3261E", "bold": True}
-        text, count = top | {"text_wrap": True, "num_format": "@"}, top | {"num_format": "#,##0"}
-        self._formats = {
+        # The indent keeps a figure off the next column, and its title off the filter's button.
+        right = top | {"align": "right", "indent": 2}
+        text, count = top | {"text_wrap": True, "num_format": "@"}, right | {"num_format": "#,##0"}
+        self._formats: dict[tuple[type, bool], object] = {
             (str, False): book.add_format(text),
             (str, True): book.add_format(text | red),
             (int, False): book.add_format(count),
             (int, True): book.add_format(count | red),
-            (datetime, False): book.add_format(top | {"num_format": time_format}),
+            (datetime, False): book.add_format(right | {"num_format": time_format}),
         }
         self._heading = book.add_format({"bold": True, "font_size": 13})
-        self._column_title = book.add_format(
-            {"bold": True, "bg_color": "#E8EDF4", "bottom": 1, "text_wrap": True, "valign": "top"}
-        )
+        title = {"bold": True, "bg_color": "#E8EDF4", "bottom": 1, "text_wrap": True}
+        self._text_title = book.add_format(title | top)
+        self._figure_title = book.add_format(title | right)
 
     def add_page(self, name: str, widths: Sequence[int], rows: Iterable[Sequence[Cell]]) -> None:
         sheet = self._add_sheet(name, widths)
@@ -54,11 +57,15 @@ class Workbook:
         """Each column has a title and a width."""
         sheet = self._add_sheet(name, [width for _, width in columns])
         sheet.set_row(0, 32)
+        first = [*islice(rows := iter(rows), 1)]
         for place, (title, _) in enumerate(columns):
-            sheet.write_string(0, place, title, self._column_title)
+            is_figure = first and isinstance(_value_of(first[0][place]), int | datetime)
+            sheet.write_string(
+                0, place, title, self._figure_title if is_figure else self._text_title
+            )
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
-        sheet.autofilter(0, 0, self._write(sheet, rows, 1), len(columns) - 1)
+        sheet.autofilter(0, 0, self._write(sheet, chain(first, rows), 1), len(columns) - 1)
 
     def close(self) -> None:
         try:
@@ -83,13 +90,17 @@ class Workbook:
                 if isinstance(cell, Heading):
                     sheet.write_string(line, place, _plain(cell.value), self._heading)
                 elif cell is not None:
-                    value = cell.value if isinstance(cell, Bad) else cell
+                    value = _value_of(cell)
                     format = self._formats[type(value), isinstance(cell, Bad)]
                     if isinstance(value, str):
                         sheet.write_string(line, place, _plain(value), format)
                     else:
                         sheet.write(line, place, value, format)
         return line
+
+
+def _value_of(cell: Cell) -> object:
+    return cell.value if isinstance(cell, Bad) else cell
 
 
 def _plain(text: str) -> str:

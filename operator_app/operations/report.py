@@ -33,19 +33,19 @@ _APPLIED = _SENT | {Fate.DONE: later("Applied"), Fate.PASSED_OVER: later("Passed
 _CAUSES = (
     (later("Node"), 18),
     (later("Cause"), 60),
-    (later("Failed"), 12),
-    (later("Still failed"), 14),
-    (later("Last time"), 17),
+    (later("Failed"), 16),
+    (later("Still failed"), 16),
+    (later("Last time"), 21),
     (later("What to do"), 50),
 )
 _RESULTS = (
     (later("Type"), 42),
     (later("First node"), 16),
-    (later("Objects there"), 12),
+    (later("Objects there"), 16),
     (later("Second node"), 16),
-    (later("Objects there"), 12),
+    (later("Objects there"), 16),
     (later("Outcome"), 44),
-    (later("Compared"), 17),
+    (later("Compared"), 21),
 )
 _DIFFERENCES = (
     (later("Type"), 36),
@@ -94,7 +94,7 @@ class _Report:
 
     def write(self, book: Workbook, since: float, until: float) -> None:
         t, figures = self._t, self._figures
-        book.add_page(t(later("Summary")), (78, 20), self._summary(since, until))
+        book.add_page(t(later("Summary")), (78, 22), self._summary(since, until))
         for name, columns, rows in (
             (later("Sent"), _with_counts(_SENT), _tallied(figures.sent, _SENT)),
             (later("Applied"), _with_counts(_APPLIED), _tallied(figures.applied, _APPLIED)),
@@ -191,7 +191,7 @@ class _Report:
 
 
 def _with_counts(titles: dict[Fate, str]) -> Sequence[tuple[str, int]]:
-    return (*_ROUTE, *((title, 14) for title in titles.values()))
+    return (*_ROUTE, *((title, 18) for title in titles.values()))
 
 
 def _tallied(tally: Tally, fates: dict[Fate, str]) -> Rows:

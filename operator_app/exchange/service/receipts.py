@@ -25,6 +25,7 @@ from operator_app.store.receipts import Outcome
 
 SHORTEST_REST = 1.0
 QUIET_SECONDS = 10.0  # between two looks while the engine is idle: the operator may have acted
+REPEAT_SECONDS = 3600.0  # of an unchanged summary, in case it was lost
 REST_FACTOR = 50  # keeps the search through unfinished messages under 2% of a core
 
 _decode_report = msgspec.json.Decoder(Report).decode
@@ -38,7 +39,7 @@ class ReceiptSender(ServiceCycle):
         super().__init__(runtime, channel)
         self._summaries: dict[str, Summary] = {}  # as each node was last told
         self._reported_progress = self._seen_progress = -1
-        self._looked = -math.inf
+        self._looked = self._repeated = -math.inf
 
     @property
     def is_up_to_date(self) -> bool:
@@ -54,6 +55,8 @@ class ReceiptSender(ServiceCycle):
             self.is_up_to_date and now - self._looked < QUIET_SECONDS
         ):
             return rest
+        if now - self._repeated > REPEAT_SECONDS:
+            self._summaries, self._repeated = {}, now
         seconds = self.report(link)
         self._reported_progress, self._looked = progress, now
         return rest if runtime.until_idle else max(rest, seconds * REST_FACTOR)

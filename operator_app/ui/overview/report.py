@@ -25,6 +25,7 @@ class ReportDialog(Dialog):
         form = QFormLayout(horizontalSpacing=14)
         for title, day in ((tr("First day"), self.first), (tr("Last day"), self.last)):
             day.setCalendarPopup(True)
+            day.setDisplayFormat("d MMMM yyyy")
             day.setDateRange(QDate(2000, 1, 1), today)
             form.addRow(title, day)
         self.last.setMinimumDate(self.first.date())

@@ -65,9 +65,10 @@ def compare(home: Node, types: Collection[str], progress: Progress) -> list[Resu
 
     if not pairs_of(home.store):
         raise causes.NOTHING_TO_COMPARE()
-    if not _have_engine_do(home, Request(types=tuple(types), by_operator=True), progress):
+    request = Request(types=tuple(types), by_operator=True)
+    if not _have_engine_do(home, request, progress):
         with closing(Runtime(home.store, home.secrets)) as runtime:
-            comparison = Comparison(runtime, types, lambda now: _tell(progress, now.objects))
+            comparison = Comparison(runtime, request, lambda now: _tell(progress, now.objects))
             try:
                 comparison.run()
             except Cancelled:

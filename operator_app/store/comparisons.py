@@ -15,6 +15,7 @@ from operator_app.store.database import each
 from operator_app.store.messages import cleaned
 
 PAGE = 2000  # differences a transaction, so that the exchange gets its turn
+SETTLING = 600.0  # seconds that the exchange is given after an event, to get by without help
 OUTCOME_KEPT = 3600.0  # seconds
 STATE = "comparing"  # topics of the home's notes
 REQUESTS = "comparisons asked"
@@ -27,6 +28,7 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     """Work for the engine: a comparison or, with `repair_from`, a repair from another home."""
 
     types: tuple[str, ...] = ()  # all, if none are named
+    nodes: tuple[str, str] | None = None  # the one pair to compare
     due: float = 0.0
     by_operator: bool = False  # it goes first, and at full speed
     repair_from: str = ""
@@ -34,6 +36,10 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     is_awaited: bool = False  # it stays, with its outcome, until its asker removes it
     is_done: bool = False
     problem: Problem | None = None
+
+    @property
+    def covers_all(self) -> bool:
+        return not (self.types or self.nodes or self.repair_from)
 
 
 class Comparisons:
@@ -143,7 +149,7 @@ class Comparisons:
             if request.is_done and now - request.due > OUTCOME_KEPT:
                 self.drop_request(key)
         due = [item for item in requests.items() if item[1].due <= now and not item[1].is_done]
-        return dict(sorted(due, key=lambda item: (not item[1].by_operator, bool(item[1].types))))
+        return dict(sorted(due, key=lambda item: (not item[1].by_operator, not item[1].covers_all)))
 
     def events_since(self, time: float) -> list[Problem]:
         """The latest lines of the whole home's journal."""
@@ -164,6 +170,7 @@ class Comparisons:
         self._notes.put(REQUESTS, {key: None})
 
 
-def ask_for_comparison(store: Store, after: float = 60.0) -> None:
-    """Has the engine compare everything in so many seconds, because changes may have been lost."""
-    Comparisons(store).ask(Request(due=store.clock.now() + after))
+def ask_for_comparison(store: Store) -> None:
+    """Has the engine compare everything in a while, because changes may have been lost."""
+    if store.notes.settings().upkeep.compare_by_itself:
+        Comparisons(store).ask(Request(due=store.clock.now() + SETTLING), "lost changes")

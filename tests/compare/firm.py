@@ -68,7 +68,7 @@ class Firm:
     def damage(self, node, type, id, data):
         """Writes a record with no change registered."""
         store = self.store.of_node(node)
-        [row] = store.objects.mark_present([(type, id)]).values()
+        row = store.objects.mark_present([(type, id)])[type, id]
         store.records.write([(row, type, None if data is None else codec.encode(data))])
 
     def records(self, node):

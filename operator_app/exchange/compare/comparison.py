@@ -1,6 +1,6 @@
 """Compares all the types of all the pairs of nodes that a home has, and stores the results."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
@@ -19,24 +19,21 @@ from operator_app.exchange.compare.side import Side
 from operator_app.exchange.compare.terms import directions
 from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.unexpected import problem_of
-from operator_app.store.comparisons import Comparisons
+from operator_app.store.comparisons import Comparisons, Request
 
 
 class Comparison:
     """One run. A type's result replaces its last one only when it is complete."""
 
     def __init__(
-        self,
-        runtime: Runtime,
-        types: Collection[str],
-        tell: Callable[[Activity], None],
-        is_gentle: bool = False,
+        self, runtime: Runtime, request: Request, tell: Callable[[Activity], None]
     ) -> None:
-        """`tell` is called often, and may rest or raise Cancelled. No `types` means all."""
+        """`tell` is called often, and may rest or raise Cancelled."""
         self._runtime = runtime
-        self._types = set(types)
+        self._types = set(request.types)
+        self._nodes = request.nodes
         self._tell = tell
-        self._is_gentle = is_gentle
+        self._is_gentle = not request.by_operator
         self._stored = Comparisons(runtime.store)
         self._activity = Activity()
         self._earlier: dict[tuple[tuple[str, str], str], Result] = {}
@@ -49,10 +46,12 @@ class Comparison:
             gone = {each.nodes for each in self._earlier.values()} - {it.names for it in pairs}
             stored.withdraw([each.id for each in self._earlier.values() if each.nodes in gone])
             for pair in pairs:
-                self._compare_pair(pair)
+                if self._nodes in (None, pair.names):
+                    self._compare_pair(pair)
             stored.tidy()
         results = stored.results()
-        if are_equal(results):
+        is_whole = all(stored.time(_whole(pair)) for pair in pairs if pair.answers)
+        if is_whole and are_equal(results):
             stored.note_time("equal", min(each.at for each in results if each.is_equal))
             store.journal.write(causes.FOUND_EQUAL.problem())
 
@@ -81,6 +80,8 @@ class Comparison:
         except Exception as error:
             self._note_failure(Result(nodes=pair.names, type=""), problem_of(error))
             return
+        if not self._types:
+            self._stored.note_time(_whole(pair), self._runtime.clock.now())
         # What is left is no longer exchanged, or was the pair's own failure.
         self._stored.withdraw(
             [
@@ -141,6 +142,11 @@ class Comparison:
     def _pace(self, objects: int) -> None:
         self._activity.objects += objects
         self._tell(self._activity)
+
+
+def _whole(pair: NodePair) -> str:
+    """Names the time of its last comparison of all types. Until then, some may have no result."""
+    return "whole {} {}".format(*pair.names)
 
 
 def open_sides(

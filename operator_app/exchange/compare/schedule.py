@@ -4,9 +4,8 @@ from datetime import datetime, timedelta
 
 from operator_app.exchange.compare.pairs import pairs_of
 from operator_app.store import Store
-from operator_app.store.comparisons import Comparisons, Request
+from operator_app.store.comparisons import SETTLING, Comparisons, Request, ask_for_comparison
 
-SETTLING = 600.0  # seconds that the exchange is given after an event, to get by without help
 SOONEST_AGAIN = 900.0  # seconds before a type that differed, or failed, is compared again
 
 
@@ -21,18 +20,24 @@ def due_by_itself(store: Store) -> Request | None:
     for pair in pairs:
         if pair.answers and stored.time(name := "met {} {}".format(*pair.names)) is None:
             stored.note_time(name, now)
-            stored.ask(Request(due=now + SETTLING), "new node")
+            stored.ask(Request(nodes=pair.names, due=now + SETTLING))
     _ask_after_losses(store, stored)
     if last < _last_night(now, upkeep.compare_hour):
+        stored.note_time("nightly", now)
         return Request()
     # The longer it has been so, the rarer the tries: each wait is as long as all before it.
-    types = {
-        result.type
+    unreached = {result.nodes for result in stored.results() if not result.type}
+    again = [
+        result
         for result in stored.results()
         if result.unsettled_since is not None
+        and not (result.type and result.nodes in unreached)
         and now - result.at >= max(SOONEST_AGAIN, result.at - result.unsettled_since)
-    }
-    return Request(types=() if "" in types else tuple(sorted(types))) if types else None
+    ]
+    if not again:
+        return None
+    types = [result.type for result in again if result.nodes == again[0].nodes]
+    return Request(types=() if "" in types else tuple(types), nodes=again[0].nodes)
 
 
 def _ask_after_losses(store: Store, stored: Comparisons) -> None:
@@ -43,7 +48,7 @@ def _ask_after_losses(store: Store, stored: Comparisons) -> None:
     is_losing = any(problem.cause.loses_changes for problem in troubles)
     has_ended = not is_losing and bool(stored.time("losing"))
     if has_ended or any(event.cause.loses_changes for event in stored.events_since(checked)):
-        stored.ask(Request(due=now + SETTLING), "lost changes")
+        ask_for_comparison(store)
         stored.note_time("journal read", now)
     if is_losing != bool(stored.time("losing")):
         stored.note_time("losing", now * is_losing)

@@ -43,8 +43,6 @@ class CompareWorker(Cycle):
             return IDLE_REST
         if not stored.due(runtime.clock.now()) and (request := due_by_itself(runtime.store)):
             stored.ask(request)
-            if not request.types:
-                stored.note_time("nightly", runtime.clock.now())
         if not (due := stored.due(runtime.clock.now())):
             return IDLE_REST
         self._key, request = next(iter(due.items()))
@@ -70,13 +68,13 @@ class CompareWorker(Cycle):
             plan = RepairPlan(runtime.store, request.repair_from, request.types, request.rows)
             plan.carry_out(runtime, lambda _: self._check())
         else:
-            Comparison(runtime, request.types, self._tell, not request.by_operator).run()
+            Comparison(runtime, request, self._tell).run()
 
     def _finish(self, request: Request, due: dict[str, Request], problem: Problem | None) -> None:
         store, stored = self._runtime.store, self._stored
         with store.write():
             stored.note_activity(None)
-            if not (request.types or request.repair_from or problem):  # it has covered the others
+            if request.covers_all and not problem:
                 for key, other in due.items():
                     if not other.by_operator and stored.requests().get(key) == other:
                         stored.drop_request(key)

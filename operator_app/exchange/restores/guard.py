@@ -10,6 +10,7 @@ from operator_app.exchange.restores.put_back import PutBack
 from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.store import Store, binding
 from operator_app.store.binding import Decision, Question, SpentIds
+from operator_app.store.comparisons import ask_for_comparison
 from operator_app.store.notes import SYSTEM
 from operator_app.store.relinking import Relinking, has_objects
 from operator_app.store.replay import Replay
@@ -78,6 +79,7 @@ def _settle(runtime: Runtime, setup: Setup) -> None:
     if state.lost:
         CatchUp(store, setup, state.lost).run()
     if not state.is_settled or decision:  # the other threads may be resting
+        ask_for_comparison(store)
         runtime.progress += 1
         runtime.try_now(SYSTEM)
 

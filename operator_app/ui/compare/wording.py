@@ -34,6 +34,8 @@ def headline(state: State) -> tuple[str, str, Look]:
         return tr("The repair is queued"), text, BUSY
     if any(result.has_failed for result in results):
         return tr("Not everything could be compared"), last_equal(state), FAILED
+    if are_equal(results) and state.equal_at is None:
+        return tr("No difference so far, but not all types have been compared"), "", UNKNOWN
     if are_equal(results):
         return tr("The systems agree"), last_equal(state), EQUAL
     return tr("Nothing could be compared"), "", UNKNOWN

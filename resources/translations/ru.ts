@@ -7127,7 +7127,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Equal</source>
-        <translation>Совпадает</translation>
+        <translation>Совпадают</translation>
     </message>
     <message>
         <source>Every night, and after an event in which changes may have been lost</source>
@@ -7192,10 +7192,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>Objects read: {count}</source>
         <translation>Прочитано объектов: {count}</translation>
-    </message>
-    <message>
-        <source>Objects that differ between the systems: {count}</source>
-        <translation>Объектов с расхождениями между системами: {count}</translation>
     </message>
     <message>
         <source>Queueing the repair…</source>
@@ -7323,14 +7319,6 @@ Telegram: tgram://bot-token/chat-id
             <numerusform>{n} расхождение</numerusform>
             <numerusform>{n} расхождения</numerusform>
             <numerusform>{n} расхождений</numerusform>
-        </translation>
-    </message>
-    <message numerus="yes">
-        <source>{n} objects differ</source>
-        <translation>
-            <numerusform>Расхождения в {n} объекте</numerusform>
-            <numerusform>Расхождения в {n} объектах</numerusform>
-            <numerusform>Расхождения в {n} объектах</numerusform>
         </translation>
     </message>
     <message>
@@ -7808,6 +7796,14 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>{type} has neither balances nor latest values</source>
         <translation>У {type} нет ни остатков, ни среза последних</translation>
+    </message>
+    <message>
+        <source>Differences between the systems: {count}</source>
+        <translation>Расхождений между системами: {count}</translation>
+    </message>
+    <message>
+        <source>No difference so far, but not all types have been compared</source>
+        <translation>Расхождений пока нет, но сверены не все типы</translation>
     </message>
 </context>
 </TS>

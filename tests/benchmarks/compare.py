@@ -1,18 +1,20 @@
 """Comparing two SQL systems, beside a bare loop that reads and hashes both tables."""
 
-import os
+import re
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import ExitStack, closing
 from functools import partial
+from pathlib import Path
 
 import apsw
 
 from operator_app.core import codec
 from operator_app.operations import compare
 from operator_app.store.objects import KnownObject
-from tests.benchmarks.figures import Figure, seconds
+from tests.benchmarks.figures import Figure
 from tests.benchmarks.homes import scratch
 from tests.support.hubs import HubProcess
 from tests.support.nodes import RealNode
@@ -78,10 +80,13 @@ def damage(path, count):
 
 def timed(start):
     """Seconds and peak megabytes of the process that `start` starts."""
-    usage = []
+    peak, began = 0, time.perf_counter()
     with start(stdout=subprocess.DEVNULL) as child:
-        took = seconds(lambda: usage.append(os.wait4(child.pid, 0)[2]))
-    return took, usage[0].ru_maxrss / 1024
+        while child.poll() is None:  # the peak that `wait4` tells would include this process's
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            peak = int(found[1]) if (found := re.search(r"VmHWM:\s*(\d+)", status)) else peak
+            time.sleep(0.005)
+    return time.perf_counter() - began, peak / 1024
 
 
 def in_one_home(count):

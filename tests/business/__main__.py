@@ -20,9 +20,10 @@ DETAILS = 30
 @click.option("--edits", default=100_000, type=click.IntRange(1))
 @click.option("--kills", default=300, type=click.IntRange(0))
 @click.option("--restores", default=20, type=click.IntRange(0))
+@click.option("--damage/--no-damage", default=True, help="At the end: damage, compare, repair.")
 @click.option("--bug", type=click.Choice(BUGS), help="Plant a bug, to see the checker find it.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder to keep the homes in.")
-def main(seed, edits, kills, restores, bug, keep):
+def main(seed, edits, kills, restores, damage, bug, keep):
     """Lets users edit in three systems, through kills and restores, and checks the outcome."""
     started, postgres = time.monotonic(), os.environ.get(SERVER_VARIABLE)
     if not postgres:
@@ -36,7 +37,7 @@ def main(seed, edits, kills, restores, bug, keep):
         click.echo(f", {seconds:.0f} s", err=True)
 
     with tempfile.TemporaryDirectory(prefix="business-run-") as folder:
-        options = {"postgres": postgres, "bug": bug, "progress": progress}
+        options = {"postgres": postgres, "bug": bug, "damages": damage, "progress": progress}
         result = run((keep or Path(folder)).resolve(), seed, edits, kills, restores, **options)
     if keep:
         (keep / "result.pickle").write_bytes(pickle.dumps(result))

@@ -30,7 +30,12 @@ TWICE = "objects that exist twice"
 POSTED_AGAIN = "unchanged documents posted again"
 RESTLESS = "times that traffic did not stop"
 FAILED = "messages that failed or got stuck"
-FINDINGS = (DIFFERENT, LOST, NOT_SHOWN, UNEDITED, TWICE, POSTED_AGAIN, RESTLESS, FAILED)
+MISCOMPARED = "damage that compare missed, or made up"
+NOT_REPAIRED = "objects that a repair left wrong"
+FINDINGS = (
+    *(DIFFERENT, LOST, NOT_SHOWN, UNEDITED, TWICE, POSTED_AGAIN, RESTLESS, FAILED),
+    *(MISCOMPARED, NOT_REPAIRED),
+)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from functools import partial
 
 from tests.business import checker
 from tests.business.checker import Checker, Finding
+from tests.business.damage import damage_and_repair
 from tests.business.stage import POLL_SECONDS, Stage
 from tests.business.users import Users
 
@@ -178,6 +179,7 @@ def run(
     *,
     postgres=None,
     bug=None,
+    damages=False,
     round_size=1000,
     rate=200,
     patience=120.0,
@@ -208,6 +210,9 @@ def run(
             if not run.play(count, count / rate, faults):
                 break
             progress(run.result)
+        if damages and not run.result.findings:  # a comparison would find those too
+            for place in stage.places:
+                damage_and_repair(run, place)
         run.result.counts.update({f"in 1C: {what}": n for what, n in stage.base.writes.items()})
         run.result.counts["messages"] = stage.messages().total()
         return run.result

@@ -2,16 +2,24 @@
 
 import json
 import threading
-from contextlib import ExitStack
+import zlib
+from contextlib import ExitStack, closing
 
+import apsw
+import msgspec
 import pytest
 
+from operator_app.core import codec
+from operator_app.core.service import ServiceMessage
+from operator_app.exchange.compare.answering import Answerer
+from operator_app.exchange.compare.calls import CALLS, REPLIES, Assembler, Frame
 from operator_app.operations import compare
 from operator_app.operations.hub import limit_client
 from tests.compare.firm import go_on
 from tests.support.hubs import HubProcess
 from tests.support.kafka import broker  # noqa: F401
 from tests.support.nodes import RealNode
+from tests.support.stepped import SteppedNode
 from tests.support.waiting import until
 
 
@@ -50,7 +58,7 @@ def stock(office, shop, count):
 
 
 def damage(node, id, content):
-    [row] = node.store.objects.mark_present([("Item", id)]).values()
+    row = node.store.objects.mark_present([("Item", id)])["Item", id]
     node.store.records.write([(row, "Item", content)])
 
 
@@ -73,7 +81,7 @@ def test_damage_is_found_and_repaired_from_the_other_home(nodes):
         ("missing", {"shop": None, "office": "1"}, []),
         ("different", {"shop": "2", "office": "2"}, ["price"]),
     ]
-    assert "differ between the systems: 3" in shop.call("status", status=1).stdout
+    assert "Differences between the systems: 3" in shop.call("status", status=1).stdout
 
     refused = shop.call("compare", "--repair-from", "office", input="n\n", status=1)
     assert "To create: 1, to change: 1, to delete: 1." in refused.stderr
@@ -127,3 +135,35 @@ def test_a_client_learns_nothing_of_a_type_that_the_hub_keeps_from_it(nodes, hub
         items, partners = compare.compare(node.node, (), go_on)
         assert items.is_equal
         assert (partners.problem.code, partners.counts) == ("type_not_allowed", None)
+
+
+def test_a_client_that_came_too_late_for_the_messages_is_filled_by_a_repair(nodes, hub, tmp_path):
+    office, shop = nodes
+    stock(office, shop, 3)
+    until(lambda: not hub.waiting())
+    with closing(apsw.Connection(str(hub.home / "hub.db"))) as connection:
+        connection.set_busy_timeout(30_000)
+        connection.execute("DELETE FROM messages")  # as its retention does
+    with RealNode(tmp_path / "late", types={"Item": {"direction": "receive"}}).join(hub) as late:
+        late.start()
+        until(lambda: "office" in peers(late) and "late" in peers(office))
+        assert late.records() == {}
+        repaired = late.call("compare", "--repair-from", "office", "--yes")
+        assert "To create: 3, to change: 0, to delete: 0." in repaired.stderr
+        until(lambda: late.records() == office.records())
+
+
+def test_a_node_keeps_back_the_types_that_it_does_not_exchange(tmp_path):
+    with SteppedNode(tmp_path / "office", types={"Salary": {"direction": "none"}}) as office:
+        office.save("Salary", "1", {"sum": 5})
+        office.store.peers.note_contact("main", {"shop": True}, office.clock.now())
+        replies = []
+        office.runtime.service.send = lambda peer, kind, body, about: replies.append(body)
+        call = codec.encode(["scan", ["Salary", {}]])
+        frame = msgspec.msgpack.encode(Frame("1", "call", zlib.compress(call)))
+        for body in (b"not a frame", frame):
+            message = ServiceMessage("shop", CALLS, body, sent=office.clock.now())
+            office.runtime.service.deliver(message)
+        Answerer(office.runtime).step()
+        [reply] = (Assembler().add(ServiceMessage("office", REPLIES, body)) for body in replies)
+        assert (reply.word, codec.decode(reply.content)["code"]) == ("failed", "type_not_exchanged")

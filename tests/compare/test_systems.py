@@ -7,7 +7,7 @@ import pytest
 from operator_app.operations import compare
 from tests.compare.firm import go_on, unnoticed
 from tests.support.onec import PASSWORD
-from tests.support.shop import SCHEMA, Shop, new_id
+from tests.support.shop import SCHEMA, Shop, new_id, only_postgres
 
 TEA, COFFEE = new_id(), new_id()
 PARTNERS = "Catalog_Контрагенты"
@@ -89,6 +89,18 @@ def test_emptied_tables_that_refer_to_each_other_are_repaired(home, shop, depot,
     assert home.troubles() == []
 
 
+@only_postgres
+def test_a_truncated_and_reloaded_table_is_repaired_from_it(firm, shop):
+    home = firm(shop={"system": shop.settings()}, office={})
+    shop.run(f"INSERT INTO products VALUES ('{TEA}', 'Tea', 1, ''), ('{COFFEE}', 'Coffee', 2, '')")
+    home.work()
+    shop.run(f"TRUNCATE products CASCADE; INSERT INTO products VALUES ('{TEA}', 'Tea', 10, '')")
+    home.work()
+    assert home.compare() == [("Product", (None, COFFEE), [])]
+    assert home.repair("shop") == (0, 0, 1)
+    assert home.records("office") == {("Product", TEA): {"Name": "Tea", "Price": 10}}
+
+
 def test_a_table_that_cannot_be_read_is_never_equal_and_the_others_are_compared(home, depot):
     home.compare()
     equal_at = compare.state(home.home).equal_at
@@ -154,3 +166,17 @@ def test_a_type_that_1c_has_stopped_publishing_is_not_taken_for_empty(erp, onec)
     del onec.tables[PARTNERS]
     [result] = compare.compare(erp.home, (), go_on)
     assert result.has_failed and not result.differences
+
+
+def test_an_edit_made_while_its_type_was_unpublished_is_repaired(erp, onec, depot):
+    id = onec.edit(PARTNERS, Description="Old")
+    erp.work()
+    onec.edit(PARTNERS, id, Description="New")
+    table = onec.tables.pop(PARTNERS)
+    onec.edit("Catalog_Валюты", Description="Рубль")
+    erp.work()
+    onec.tables[PARTNERS] = table
+    erp.work()
+    assert erp.compare() == [(PARTNER, (id, id), ["Description"])]
+    erp.repair("erp")
+    assert depot.column("SELECT name FROM partners") == ["New"]

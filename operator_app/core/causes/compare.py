@@ -5,7 +5,7 @@ from operator_app.core.problems import Cause, Kind
 SIDES_DIFFER = Cause(
     "sides_differ",
     Kind.FAULT,
-    "Objects that differ between the systems: {count}",
+    "Differences between the systems: {count}",
     "The Compare page lists them, and repairs them from the side that you name.",
 )
 FOUND_EQUAL = Cause("found_equal", Kind.NOTICE, "The systems were compared and found equal")

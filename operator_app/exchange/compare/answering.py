@@ -21,6 +21,7 @@ from operator_app.exchange.workers.runtime import Runtime
 from operator_app.host.unexpected import problem_of
 
 METHODS = Side.__abstractmethods__ - {"close"}
+GUARDED = ("fields_in_use", "scan", "repair")  # all else that tells of objects needs a scan first
 WORKING_EVERY = 5.0  # seconds between two signs of life to those who wait
 STALE_AFTER = 900.0  # seconds after which nobody waits for a reply, or will call again
 IDLE_REST = 60.0
@@ -84,6 +85,8 @@ class Answerer(Cycle):
             call, arguments = _read(peer, frame)
             self._rests = Rests(self._check) if call.is_gentle else None
             side = self._side_for(peer)
+            if call.method in GUARDED:
+                self._require_rights(peer, frame, side, arguments[0])
             result = getattr(side, call.method)(*arguments)
             self._sides[peer] = side, time.monotonic()
             # A node that does not exchange the type says so, whatever the hub allows.
@@ -94,6 +97,13 @@ class Answerer(Cycle):
         except Exception as error:
             problem = _for_the_caller(problem_of(error), peer)
             calls.send(self._runtime, peer, Frame(frame.id, "failed", codec.encode(problem)))
+
+    def _require_rights(self, peer: str, frame: Frame, side: LocalSide, type: str) -> None:
+        """The settings must let the two exchange the type, and so must the hub."""
+        offer = side.offer(type)
+        if offer.obstacle or not (offer.sends or offer.takes):
+            raise causes.TYPE_NOT_EXCHANGED(type=type)
+        calls.send(self._runtime, peer, Frame(frame.id, "working"), about=type)
 
     def _side_for(self, peer: str) -> LocalSide:
         if peer not in self._sides:

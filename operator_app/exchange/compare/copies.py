@@ -30,8 +30,16 @@ class CopyReader:
     """Serves one type, for the comparison with one other node."""
 
     def __init__(
-        self, store: Store, setup: Setup, type: str, form: ComparedForm, terms: Terms, other: str
+        self,
+        store: Store,
+        setup: Setup,
+        type: str,
+        form: ComparedForm,
+        terms: Terms,
+        other: str,
+        shows_own: bool,
     ) -> None:
+        """Without `shows_own`, an object's id here is not enough for the other node to see it."""
         self._store = store
         self._setup = setup
         self._type = type
@@ -40,6 +48,7 @@ class CopyReader:
         self._terms = terms
         self._other = other
         self._node = setup.settings.node
+        self._shows_own = shows_own
         self._keeps_marked: bool | None = None
         home = setup.settings.home
         self._in_home = {name or home.node for name in home.local_nodes}
@@ -47,7 +56,8 @@ class CopyReader:
     def copies(self, ids: Sequence[str]) -> list[Copy]:
         copies = [Copy([], id) for id in ids]
         self._fill(copies)
-        return [copy for copy in copies if copy.data is not None and not copy.is_filtered]
+        there = [copy for copy in copies if copy.data is not None and not copy.is_filtered]
+        return [copy for copy in there if self._shows_own or self._other in dict(copy.names)]
 
     def counterparts(self, others: Sequence[Copy]) -> list[Copy]:
         copies = [Copy(list(other.names)) for other in others]
@@ -78,7 +88,7 @@ class CopyReader:
                 if ref and ref[0] == self._type:
                     copy.id = None if ref[1] == RETIRED else ref[1]
                     break
-                if node == self._node:
+                if node == self._node and self._shows_own:
                     copy.id = id
 
     def _match_by_keys(self, unknown: list[tuple[Copy, Data]]) -> None:
@@ -112,7 +122,7 @@ class CopyReader:
             ref = self._type, id
             if is_uuid(id) and (ref in existing or (ref in known and known[ref].present)):
                 copy.id, copy.is_guess = id, False
-            elif copy.id is None and ref in existing and len(names[id]) == 1:
+            elif self._shows_own and not copy.id and ref in existing and len(names[id]) == 1:
                 copy.id, copy.is_guess = id, True
 
     def _fill(self, copies: list[Copy]) -> None:

@@ -41,6 +41,9 @@ class ComparedForm:
         self._other = other
         rules = setup.types.rules(type)
         self._mapping, self._names = rules.mapping, _only_names(rules)
+        computed = {".".join(path) for path in rules.mapping.incoming.targets}
+        private = tuple(name for name in rules.drop if name not in computed)
+        self._held = TypeSettings(rename=rules.rename, drop=private).mapping
         self._is_view = terms.view == setup.settings.node
         self._is_sent = is_sent and not self._is_view
         self._is_viewed = terms.view == other
@@ -56,7 +59,7 @@ class ComparedForm:
     def of(self, id: str, data: Data) -> Data | None:
         """None for an object that is not to reach the other node. It uses `data` up."""
         if self._is_view:
-            return self._names.to_remote(data)
+            return self._held.to_remote(data)
         if not self._passes(id, data):
             return None
         if self.handler:

@@ -93,7 +93,9 @@ class LocalSide(Side):
         self.close()
         setup, local = self._setup, self.local_name(type)
         scan = Scan(self._store, setup, local, terms, local in self._renumbered)
-        reader = CopyReader(self._store, setup, local, self._form(local, terms), terms, self._other)
+        form, is_sent = self._form(local, terms), self._sends(local) and terms.view != self.node
+        shows_own = is_sent or self._channel is None
+        reader = CopyReader(self._store, setup, local, form, terms, self._other, shows_own)
         self._scanned = type, scan, reader
         for page in self._pages(type, terms):
             if not terms.covers(DELETION_MARK):
@@ -115,9 +117,7 @@ class LocalSide(Side):
     def copies(self, type: str, ids: list[str]) -> list[Copy]:
         copies = self._scan(type)[1].copies(ids)
         self._pace(len(ids))
-        if self._sends(self.local_name(type)):
-            return copies
-        return [copy for copy in copies if self._other in dict(copy.names)]
+        return copies
 
     def counterparts(self, type: str, others: list[Copy]) -> list[Copy]:
         self._pace(0)

@@ -27,7 +27,7 @@ def headline(state: State) -> tuple[str, str, Look]:
         read = tr("Objects read: {count}", count=number(activity.objects))
         return tr("Comparing…"), " · ".join(filter(None, (activity.type, read))), BUSY
     if count := sum(result.differences - result.repaired for result in results):
-        title = plural("{n} object differs", "{n} objects differ", count)
+        title = plural("{n} difference", "{n} differences", count)
         return title, tr("Decide which side is right, and repair from it."), DIFFERENT
     if any(result.differences for result in results):
         text = tr("The systems are compared again once it has been carried out.")

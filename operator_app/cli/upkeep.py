@@ -48,7 +48,7 @@ def restore_command(file: Path, yes: bool) -> None:
 @click.command("confirm")
 @click.option("--send-again", is_flag=True, help="Also send every object again.")
 @click.option(
-    "--systems-intact", is_flag=True, help="No SQL database was restored along with the home."
+    "--systems-intact", is_flag=True, help="No local system was restored along with the home."
 )
 def confirm_command(send_again: bool, systems_intact: bool) -> None:
     """Lets a home that was copied, moved or restored exchange."""

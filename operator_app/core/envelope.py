@@ -3,7 +3,7 @@
 import codecs
 import re
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 import msgspec
@@ -134,7 +134,17 @@ def with_uri_source(body: bytes) -> bytes:
         raise BAD_ENVELOPE(reason=error) from None
     if not (uri := uri_for(name)):
         return body
-    event = codec.decode(body)
+    return codec.encode(_with_aliases(body, name) | {"source": uri, "sourcename": name})
+
+
+def with_new_source(body: bytes, old: str, new: str) -> bytes:
+    """For a node that was renamed before an envelope left it."""
+    return codec.encode(_with_aliases(body, old) | {"source": new})
+
+
+def _with_aliases(body: bytes, name: str) -> dict[str, Any]:
+    """An envelope in which each of the sender's ids has an alias under this name."""
+    event: dict[str, Any] = codec.decode(body)
     if subject := event.get("subject"):
         aliases = codec.decode(event.get("aliases") or "[]")
         event["aliases"] = codec.encode_text([[name, event["type"], subject], *aliases])
@@ -142,7 +152,7 @@ def with_uri_source(body: bytes) -> bytes:
         own = [name, reference["$type"], reference["$id"]]
         if isinstance(others := reference.get(ALIASES, []), list):
             reference[ALIASES] = [own, *others]
-    return codec.encode(event | {"source": uri, "sourcename": name})
+    return event
 
 
 def name_of(text: str) -> str:

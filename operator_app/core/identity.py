@@ -88,6 +88,10 @@ def is_tagged(id: str) -> bool:
     return id[-6:-4] == "~r"
 
 
+def untagged(id: str) -> str:
+    return id[:-6] if is_tagged(id) else id
+
+
 def derived_id(alias: Alias) -> str:
     """A UUID that follows from an object's id at another node, and shows that it does."""
     body = codec.digest(codec.encode(alias))[:12]

@@ -46,7 +46,7 @@ def doubt(node: Node) -> Problem | None:
 def confirm(node: Node, systems_intact: bool = False) -> Problem:
     """Lets a copied or restored home exchange.
 
-    `systems_intact` is the operator's word that no database was restored along with the home.
+    `systems_intact` is the operator's word that no system was restored along with the home.
     """
     origin = Origin(node.store.notes, node.home)
     last, here = origin.last_place(), origin.here
@@ -65,10 +65,11 @@ def confirm(node: Node, systems_intact: bool = False) -> Problem:
     return confirmed
 
 
-def may_reuse_ids(home: Node) -> bool:
-    """Whether only the operator can tell if a database that counts ids was restored too."""
-    spans = (binding.read(each.store.notes).lost for each in home.all_nodes())
-    return any(lost and lost.highest and not lost.last_mark for lost in spans)
+def needs_word_on_systems(home: Node) -> bool:
+    """Whether only the operator can tell if a system was restored along with the home."""
+    outside = (each for each in home.all_nodes() if not each.settings.system.in_home)
+    spans = (binding.read(each.store.notes).lost for each in outside)
+    return any(lost and not lost.last_mark for lost in spans)
 
 
 def gaps_since(node: Node, since: float) -> Problem | None:

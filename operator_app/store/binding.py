@@ -38,7 +38,7 @@ class LostSpan(Struct):
     since: float
     highest: dict[str, int]  # the counted ids at that time
     last_mark: Mark | None = None  # of the home that was replaced, if that could be read
-    is_system_intact: bool = False  # the operator's word
+    is_system_intact: bool | None = None  # the operator's word
     is_linked: bool = False  # the first of the two steps is done
 
 

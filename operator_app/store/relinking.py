@@ -3,10 +3,10 @@
 import uuid
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from operator_app.core.envelope import Alias
-from operator_app.core.identity import RETIRED
+from operator_app.core.envelope import Alias, with_new_source
+from operator_app.core.identity import RETIRED, is_above, tagged
 from operator_app.core.references import Ref, is_uuid
-from operator_app.store import Store
+from operator_app.store import Store, binding
 from operator_app.store.database import each
 from operator_app.store.objects import KnownObject
 
@@ -44,13 +44,29 @@ class Relinking:
         return self._node, self._remote_name(type), id
 
     def public_aliases(self, objects: Collection[KnownObject]) -> dict[Ref, Alias]:
+        pinned = self._pinned(objects)
+        aliases = {known.ref: self.own_alias(*known.ref) for known in objects} | pinned
+        return aliases | self.new_public_aliases(aliases.keys() - pinned.keys())
+
+    def new_public_aliases(self, refs: Collection[Ref]) -> dict[Ref, Alias]:
+        """For those whose local ids other nodes may know as other objects."""
+        spent = binding.read(self._store.notes).spent
+        if spent is None:
+            return {}
+        taken = self._store.objects.linked(self.own_alias(*ref) for ref in refs)
+        return {
+            ref: self.own_alias(ref[0], tagged(ref[1], spent.tag))
+            for ref in refs
+            if self.own_alias(*ref) in taken or is_above(spent.above, ref)
+        }
+
+    def _pinned(self, objects: Collection[KnownObject]) -> dict[Ref, Alias]:
         links = self._store.objects.aliases(known.row or 0 for known in objects)
         return {
-            known.ref: next(
-                (alias for alias in links.get(known.row or 0, ()) if alias[0] == self._node),
-                self.own_alias(*known.ref),
-            )
+            known.ref: alias
             for known in objects
+            for alias in links.get(known.row or 0, ())
+            if alias[0] == self._node
         }
 
     def pin(self, objects: Collection[KnownObject]) -> None:
@@ -111,21 +127,26 @@ class Relinking:
         )
         for page in self.pages():
             self.pin(page)
+        # A hub takes from a client only what is sent under its name.
+        for id, body in self._database.rows(
+            """SELECT id, content FROM message JOIN body ON body.message = id
+            WHERE state IN ('pending', 'failed') AND queue = 'outbox' AND local_node = ?""",
+            (self._local_node,),
+        ):
+            body = with_new_source(body, self._node, new)
+            self._database.run("UPDATE body SET content = ? WHERE message = ?", (body, id))
 
-    def of_type(self, type: str) -> Iterator[tuple[Alias, Ref]]:
-        """Every id under which an object of the type is known, this node's too."""
+    def of_type(self, type: str) -> set[Alias]:
+        """Every id under which an object of the type may be known, this node's too."""
         rows = self._database.rows(
             """SELECT local_id, node, remote_type, remote_id
             FROM object LEFT JOIN link ON link.object = object.id
-            WHERE type = ? AND object.local_node = ? AND local_id != ?""",
-            (type, self._local_node, RETIRED),
+            WHERE type = ? AND object.local_node = ?""",
+            (type, self._local_node),
         )
         pinned = {id for id, node, *_ in rows if node == self._node}
-        for id, node, remote_type, remote_id in rows:
-            if id not in pinned:
-                yield self.own_alias(type, id), (type, id)
-            if node is not None:
-                yield (node, remote_type, remote_id), (type, id)
+        own = {self.own_alias(type, id) for id, *_ in rows if id not in pinned}
+        return own | {row[1:] for row in rows if row[1] is not None}
 
     def senders_of(self, type: str) -> set[str]:
         query = "SELECT DISTINCT node FROM link WHERE remote_type = ? AND local_node = ?"

@@ -6766,10 +6766,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Отправьте все объекты повторно с других узлов.</translation>
     </message>
     <message>
-        <source>I am sure that the SQL database was not restored as well</source>
-        <translation>База SQL точно не восстанавливалась из копии</translation>
-    </message>
-    <message>
         <source>It is another database</source>
         <translation>Это другая база</translation>
     </message>
@@ -7127,7 +7123,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Equal</source>
-        <translation>Совпадают</translation>
+        <translation>Совпадает</translation>
     </message>
     <message>
         <source>Every night, and after an event in which changes may have been lost</source>
@@ -7804,6 +7800,10 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>No difference so far, but not all types have been compared</source>
         <translation>Расхождений пока нет, но сверены не все типы</translation>
+    </message>
+    <message>
+        <source>I am sure that the local system was not restored as well</source>
+        <translation>Локальная система точно не восстанавливалась из копии</translation>
     </message>
 </context>
 </TS>

@@ -88,11 +88,12 @@ def test_a_renamed_node_keeps_its_links_on_both_sides(homes):
     for id in "123":
         web.save("Buyer", id, {"name": id})
     homes.exchange()
-    web.configure(node="shop-msk")
     web.save("Buyer", "1", {"name": "edited"})
+    web.work()  # this one is in the outbox by now
+    web.configure(node="shop-msk")
     web.save("Buyer", "2", None)
     office.save("Buyer", "3", {"name": "edited there"})
-    homes.exchange()
+    assert {it["source"] for it in homes.exchange()} == {"shop-msk", "office"}
     assert names_at(web) == names_at(office) == ["edited", "edited there"]
     homes.assert_all_is_well()
 

@@ -4,9 +4,7 @@ import os
 
 import pytest
 
-from operator_app.connectors.sql.operations import install
 from operator_app.operations import recovery
-from tests.support.restores import SCHEMA, dump
 
 ORDER, ORDERS = "Document.ЗаказКлиента", "Document_ЗаказКлиента"
 NOTE = "Комментарий"
@@ -75,8 +73,7 @@ def test_an_order_that_1c_sends_first_after_a_restore_is_recognised(homes, onec,
     restore(send_again=False)
     onec.edit(ORDERS, onec.all(ORDERS)[0]["Ref_Key"], **{NOTE: "edited"})
     homes.exchange()
-    assert (notes_in(onec), notes_at(site)) == (["edited"], ["new"])
-    assert [it.conflict.field for it in site.store.conflicts.open()] == [NOTE]
+    assert notes_in(onec) == notes_at(site) == ["edited"]
 
 
 def test_the_external_id_is_searched_before_a_first_create(homes, onec, site):
@@ -96,11 +93,9 @@ def test_the_external_id_is_searched_before_a_first_create(homes, onec, site):
 def test_one_home_with_1c_and_a_shop_is_restored(homes, onec, shop, also, monkeypatch):
     password = os.environ["EXCHANGE_OPERATOR_SECRET_SYSTEM"]
     monkeypatch.setenv("EXCHANGE_OPERATOR_SECRET_ERP_SYSTEM", password)
-    shop.run(SCHEMA)
     tables = {ORDER: {"table": "sales", "columns": {NOTE: "title"}, "skip_other_fields": True}}
     nodes = {"erp": {"system": onec.settings(types=[ORDER])}}
-    home = homes.add("shop", system=shop.settings(tables), nodes=nodes)
-    install(home.node)
+    home = homes.add_shop(shop, tables, nodes=nodes)
 
     def work(day):
         shop.run(f"INSERT INTO sales (title) VALUES ('shop {day}')")
@@ -108,7 +103,7 @@ def test_one_home_with_1c_and_a_shop_is_restored(homes, onec, shop, also, monkey
         homes.exchange()
 
     work(1)
-    restore, restore_shop, saved = homes.back_up(home), dump(shop), onec.backup()
+    restore, restore_shop, saved = homes.back_up(home), homes.dump(shop), onec.backup()
     work(2)
     if also == "1C":
         onec.restore(saved)

@@ -2,9 +2,11 @@
 
 import pytest
 
+from operator_app.connectors.sql import marks
 from operator_app.core.identity import Answer
 from operator_app.operations import recovery, status
-from tests.support.restores import TABLES, dump
+from operator_app.store import backups
+from tests.support.restores import TABLES
 from tests.support.stepped import envelope, reference
 from tests.support.upkeep import refusal
 
@@ -49,7 +51,7 @@ def test_a_restored_database_is_held_and_then_put_right(homes, shop, web, office
     for title in ("kept", "edited", "edited there", "deleted"):
         sell(shop, title)
     homes.exchange()
-    restore = dump(shop)
+    restore = homes.dump(shop)
     shop.run("INSERT INTO buyers (name) VALUES ('Boris')")
     shop.run("INSERT INTO sales (title, note, buyer) VALUES ('lost', '', 1)")
     shop.run("UPDATE sales SET note = 'ours' WHERE title = 'edited'")
@@ -89,7 +91,7 @@ def test_an_edit_made_after_the_restore_is_kept_or_else_shown(homes, shop, web, 
     sell(shop, "one")
     sell(shop, "two")
     homes.exchange()
-    restore = dump(shop)
+    restore = homes.dump(shop)
     shop.run("UPDATE sales SET note = 'lost'")
     homes.exchange()
     restore()
@@ -104,7 +106,7 @@ def test_an_edit_made_after_the_restore_is_kept_or_else_shown(homes, shop, web, 
 def test_a_database_can_be_taken_as_it_is(homes, shop, web, office):
     sell(shop, "one", "right")
     homes.exchange()
-    restore = dump(shop)
+    restore = homes.dump(shop)
     shop.run("UPDATE sales SET note = 'wrong'")
     homes.exchange()
     restore()
@@ -117,7 +119,7 @@ def test_a_type_that_is_only_received_gets_its_messages_again(homes, shop, web, 
     web.configure(types={type: {"direction": "receive"} for type in TABLES})
     office.save("Sale", "A", {"title": "old", "note": ""})
     homes.exchange()
-    restore = dump(shop)
+    restore = homes.dump(shop)
     for note in ("1", "2"):
         edit(office, "old", note=note)
         office.save("Buyer", "B", {"name": "Boris"})
@@ -136,7 +138,7 @@ def test_what_a_handler_added_is_there_once(homes, shop, web, office):
     sell(shop, "one")
     web.receive(envelope("1", {}, type="Payment"))
     homes.exchange()
-    restore = dump(shop)
+    restore = homes.dump(shop)
     web.receive(envelope("2", {}, type="Payment"), envelope("3", {}, type="Payment"))
     homes.exchange()
     restore()
@@ -161,6 +163,7 @@ def test_a_restored_home_finds_what_it_made_and_what_went(homes, shop, web, offi
     homes.step(web)  # what it sends is lost with it
 
     restore(disk_is_lost)
+    homes.clock.advance(3600)
     sell(shop, "later")
     sent = homes.exchange()
     assert sales(shop, office) == {
@@ -188,7 +191,7 @@ def test_what_a_restored_home_had_applied_overwrites_no_later_edit(homes, shop, 
 @pytest.mark.parametrize("disk_is_lost", [False, True])
 @pytest.mark.parametrize("older", ["home", "database"])
 def test_home_and_database_are_both_restored(homes, shop, web, office, older, disk_is_lost):
-    backups = {"home": lambda: homes.back_up(web), "database": lambda: dump(shop)}
+    backups = {"home": lambda: homes.back_up(web), "database": lambda: homes.dump(shop)}
     restores = {}
     for title, part in (("first", older), ("second", ({*backups} - {older}).pop())):
         sell(shop, title)
@@ -215,9 +218,36 @@ def test_home_and_database_are_both_restored(homes, shop, web, office, older, di
     homes.assert_all_is_well()
 
 
+def test_a_home_that_was_set_back_unannounced_catches_up(homes, shop, web, office, monkeypatch):
+    """As when a virtual machine is put back to a snapshot."""
+    monkeypatch.setattr(marks, "MOST_AHEAD", 1)
+    homes.exchange()
+    snapshot = web.store.home.path.with_name("snapshot.db")
+    backups.copy_database(web.store.home.database, snapshot)
+    for title in ("one", "two"):
+        office.save("Sale", title, {"title": title, "note": ""})
+        homes.exchange()
+    backups.copy_database(snapshot, web.store.home.database)
+    web.runtime.close()
+    web.restart()
+    shop.run("UPDATE sales SET note = 'ours'")
+    homes.exchange()
+    assert sales(shop, office) == {"one": "ours", "two": "ours"}
+    homes.assert_all_is_well()
+
+
+def test_old_rows_of_applied_messages_may_be_deleted(homes, shop, web, office):
+    office.save("Sale", "A", {"title": "one", "note": ""})
+    homes.exchange()
+    shop.run("DELETE FROM exchange_applied WHERE applied_at < '2999-01-01'")
+    edit(office, "one", note="later")
+    homes.exchange()
+    assert sales(shop, office) == {"one": "later"}
+
+
 def test_a_home_is_restored_to_before_its_database_was_put_right(homes, shop, web, office):
     homes.exchange()
-    restore_database = dump(shop)
+    restore_database = homes.dump(shop)
     sell(shop, "lost")
     homes.exchange()
     restore_home = homes.back_up(web)

@@ -19,11 +19,24 @@ TABLES = {"Buyer": {"table": "buyers"}, "Sale": {"table": "sales"}}
 _ALL_TABLES = ("buyers", "sales", "exchange_applied", "exchange_changes")
 
 
+class _Clock(HandClock):
+    """A database dates its changes by the real time, so they are made older as this advances."""
+
+    def __init__(self):
+        super().__init__()
+        self.databases = []
+
+    def advance(self, seconds):
+        super().advance(seconds)
+        for database in self.databases:
+            _age_changes(database, seconds)
+
+
 class Homes:
     """Each home's envelopes reach all the others, as through a hub."""
 
     def __init__(self, folder, held):
-        self.clock = HandClock()
+        self.clock = _Clock()
         self.all = []
         self._folder, self._held = folder, held
 
@@ -32,10 +45,11 @@ class Homes:
         self.all.append(home)
         return home
 
-    def add_shop(self, database, name="shop", **tables):
+    def add_shop(self, database, tables=TABLES, **more):
         database.run(SCHEMA)
-        home = self.add(name, system=database.settings(TABLES), **tables)
+        home = self.add("shop", system=database.settings(tables), **more)
         install(home.node)
+        self.clock.databases.append(database)
         return home
 
     def step(self, home):
@@ -51,19 +65,21 @@ class Homes:
                         pass
         return home.take_outbox()
 
+    def deliver(self, home):
+        """Steps a home, and puts what it sends into the others' inboxes."""
+        bodies = self.step(home)
+        for other in self.all:
+            if other is not home:
+                other.receive(*bodies)
+        return bodies
+
     def exchange(self):
         """Goes on until all is quiet, which must be soon. Gives the envelopes that were sent."""
         sent = []
         for _ in range(12):
-            before = len(sent)
-            for home in self.all:
-                bodies = self.step(home)
-                sent += map(codec.decode, bodies)
-                for other in self.all:
-                    if other is not home:
-                        other.receive(*bodies)
-            if len(sent) == before:
+            if not (bodies := [body for home in self.all for body in self.deliver(home)]):
                 return sent
+            sent += map(codec.decode, bodies)
         raise AssertionError("the homes go on sending to each other")
 
     def back_up(self, home):
@@ -86,6 +102,17 @@ class Homes:
 
         return restore
 
+    def dump(self, database):
+        """Gives a function that puts the database back to this moment, its counters too."""
+        put_back, then = _dump(database), self.clock.now()
+
+        def restore():
+            put_back()
+            _age_changes(database, self.clock.now() - then)
+            self.clock.advance(60)
+
+        return restore
+
     def assert_all_is_well(self):
         for home in self.all:
             messages = [*home.messages(Queue.INBOX), *home.messages(Queue.CHANGES)]
@@ -96,8 +123,11 @@ class Homes:
             assert home.store.conflicts.open() == []
 
 
-def dump(database):
-    """Gives a function that puts the database back to this moment, its counters too."""
+def _age_changes(database, seconds):
+    database.run(f"UPDATE exchange_changes SET edited = edited - {seconds * 1000:.0f}")
+
+
+def _dump(database):
     if database.kind == "sqlite":
         copy = apsw.Connection(":memory:")
         _copy(database.connection, copy)

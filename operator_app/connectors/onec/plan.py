@@ -23,7 +23,7 @@ _ABOUT_THE_NODE = re.compile(r"\bуз(ел|л)|ЭтотУзел|параметр
 _COUNTER = "counter/"  # the node's ReceivedNo, as last seen or caused
 _ASKED = "message/"  # the last message that was read to its end
 _RESTORED = "restored/"
-_LEAST = "least/"  # the counter before a restore: it goes on from there, so that it never repeats
+_LEAST = "least"  # the counter before a restore: it goes on from there, so that it never repeats
 
 
 class PlanNode(Struct):
@@ -68,15 +68,11 @@ def pause_in(positions: Mapping[str, str]) -> Problem | None:
     return None
 
 
-def going_ahead(positions: Mapping[str, str]) -> dict[str, str | None]:
+def going_ahead(positions: Mapping[str, str], least: int = 0) -> dict[str, str | None]:
     """The positions that end a pause: the counter is taken as it will be found."""
-    least = {
-        _LEAST + name.removeprefix(_COUNTER): counter
-        for name, counter in positions.items()
-        if name.startswith(_COUNTER)
-    }
-    ended = (_RESTORED, _COUNTER, _ASKED)
-    return {**least, **{name: None for name in positions if name.startswith(ended)}}
+    counters = [int(it) for name, it in positions.items() if name.startswith((_COUNTER, _LEAST))]
+    ended = [name for name in positions if name.startswith((_RESTORED, _COUNTER, _ASKED))]
+    return {**dict.fromkeys(ended), _LEAST: str(max([least, *counters]))}
 
 
 class Plan:
@@ -130,7 +126,7 @@ class Plan:
             raise causes.ONEC_NOT_PUBLISHED(types=", ".join(missing))
 
         self._unknown.clear()
-        number = max(now, int(positions.get(_LEAST + node.id, 0))) + 1
+        number = max(now, int(positions.get(_LEAST, 0))) + 1
         message = self._message(node, number)
         empty = True
         for batch in self._batches(node, message):

@@ -140,6 +140,10 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
         url = self.url.strip().rstrip("/")
         return url if url.lower().endswith(ODATA_PATH) else url + ODATA_PATH
 
+    @property
+    def known_types(self) -> tuple[str, ...]:
+        return self.types
+
     def sends(self, type: str) -> bool:
         return not self.types or type in self.types or type in self.register_types
 

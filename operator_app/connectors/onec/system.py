@@ -21,16 +21,17 @@ from operator_app.connectors.onec.virtual_table import described
 from operator_app.connectors.onec.writer import Writer
 from operator_app.core import codec, zones
 from operator_app.core.causes.restores import SYSTEM_RESTORED
-from operator_app.core.identity import Doubt, Survey
+from operator_app.core.identity import Doubt, Mark, Survey
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import EMPTY_ID, Ref, is_uuid
 from operator_app.core.settings.root import Settings
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.system import Done, FieldList, Job, Pulled, Session, System
 from operator_app.host.secrets import Secrets
-from operator_app.store import Store
+from operator_app.store import Store, binding
 from operator_app.store.notes import SYSTEM, positions_of
 
+_PLAN_COUNTER = "ReceivedNo"  # serves as the mark, where a restored home asks for one
 _ABOUT_THE_PLAN = (causes.ONEC_NO_PLAN.code, causes.ONEC_NO_NODE.code, causes.ONEC_OWN_NODE.code)
 
 
@@ -163,7 +164,10 @@ class OneCSystem(System):
 
     def confirm(self, receipt: Any) -> None:
         self._reader.plan.confirm(receipt)
-        self._history.note_count(int(receipt["MessageNo"]), self._pull_began)
+        count, store = int(receipt["MessageNo"]), self._store
+        with store.write(durable=False):
+            self._history.note_count(count, self._pull_began)
+            binding.write_mark(store.notes, Mark(_PLAN_COUNTER, count, store.clock.now()))
 
     def verify(self) -> None:
         self._check_not_paused()
@@ -180,7 +184,9 @@ class OneCSystem(System):
 
     def accept(self) -> None:
         with self._store.write():
-            self._store.notes.put(positions_of(SYSTEM), going_ahead(self._positions()))
+            lost = binding.read(self._store.notes).lost
+            least = lost.last_mark.counter if lost and lost.last_mark else 0
+            self._store.notes.put(positions_of(SYSTEM), going_ahead(self._positions(), least))
             self._history.forget_writes()
             for name in self._settings.registers:
                 StoredTable(self._store, name).distrust()
@@ -191,7 +197,7 @@ class OneCSystem(System):
         plan = Plan(self._service)
         node = plan.node()
         since = self._history.intact_until(self.read, node.received)
-        return Survey(since, edits=dict.fromkeys(plan.registered(node)))
+        return Survey(since, node.received, edits=dict.fromkeys(plan.registered(node)))
 
     def find_made_for(self, type: str, sender_id: str) -> list[str]:
         if not (attribute := self._settings.external_ids.get(type)):

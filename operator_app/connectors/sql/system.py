@@ -235,7 +235,9 @@ class SqlSystem(System):
 
     @contextmanager
     def session(self) -> Iterator[Session]:
-        self._set_up()
+        self._own_tables.set_up()
+        if self._marks and self._marks.known():  # a trial is to leave no mark
+            self._set_up()
         with closing(SqlSession(self._shared)) as session:
             outer, self._thread.session = self._thread.session, session
             try:

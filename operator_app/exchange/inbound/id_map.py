@@ -62,7 +62,7 @@ class IdMapCache:
         self.node = setup.settings.node
         self._asks_system = asks_system and not setup.system.in_home
         self._spent = binding.read(store.notes).spent
-        self._derived: dict[str, dict[str, Ref]] = {}  # by type
+        self._derived: dict[str, dict[str, Alias]] = {}  # by type
         self._links: dict[Alias, Ref | None] = {}
         self._objects: dict[Ref, KnownObject | None] = {}
         self._asked: set[Ref] = set()
@@ -241,16 +241,20 @@ class IdMapCache:
             if known := self.known(ref):
                 return known
         if len(remote.aliases) == 1 and is_derived(remote.id):
-            origin = self._origins_of_derived_ids(remote.type).get(remote.id)
-            return self.known(origin) if origin else None
+            return self._locate_origin(remote)
         return None
 
-    def _origins_of_derived_ids(self, type: str) -> dict[str, Ref]:
+    def _locate_origin(self, remote: Remote) -> KnownObject | None:
         """For a sender whose restored home has forgotten where its object came from."""
+        type = remote.type
         if type not in self._derived:
-            names = Relinking(self._store, self.node, self.setup.types.remote_name)
-            self._derived[type] = {derived_id(alias): ref for alias, ref in names.of_type(type)}
-        return self._derived[type]
+            names = Relinking(self._store, self.node, self.setup.types.remote_name).of_type(type)
+            self._derived[type] = {derived_id(alias): alias for alias in names}
+        if not (alias := self._derived[type].get(remote.id)):
+            return None
+        if self._lock((type, alias[2])):
+            self._links.pop(alias, None)
+        return next(filter(None, map(self.known, self.candidates(Remote(type, (alias,))))), None)
 
     def made_for(self, remote: Remote) -> KnownObject | None:
         """The object that carries the sender's id, unless it has that from another sender."""

@@ -237,7 +237,7 @@ class WritePlanner:
         decoded = self.decoded
         for reference, remote in decoded.references:
             known = self.id_map.locate(remote)
-            is_itself = remote == decoded.remote
+            is_itself = remote.aliases[0] == decoded.remote.aliases[0]
             if not (known and (is_itself or known.can_be_referred_to)):
                 raise resolving.not_yet([remote])
             resolving.point(reference, known.ref)

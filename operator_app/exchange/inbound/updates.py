@@ -350,6 +350,8 @@ def _is_first_meeting(
     if theirs is None or theirs.inferred:
         return identifier.matched_by_key
     ours = state.versions.get(EXISTS, NEVER_SET)
+    if (ours.recovered or theirs.recovered) and not identifier.matched_by_key:
+        return False
     is_telling = bool(identifier.links or known.field_versions)
     return is_telling and ours.nodes.isdisjoint(theirs.nodes)
 

@@ -36,6 +36,7 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
     complete: bool = False  # its node holds every column of a list, so one that is lacking is gone
     inferred: bool = False  # it is the envelope's, from a sender that gives no field versions
     contested: bool = False  # another node's value is waiting for the operator's decision
+    recovered: bool = False  # a restored home found the value, and cannot say who had set it
     settles: bool = False  # it ends the conflicts between edits that it has seen
     # Of a list: the versions of its columns, where they are not this one. See `columns.py`.
     columns: tuple[tuple["FieldVersion", tuple[str, ...]], ...] = ()

@@ -7,10 +7,10 @@ restored table counts the same numbers again, and a new system has numbers of it
 from collections.abc import Collection
 
 from operator_app.core.envelope import Alias
-from operator_app.core.identity import is_above, tagged
 from operator_app.core.references import Ref
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store, binding
+from operator_app.store.relinking import Relinking
 
 
 class PublicIds:
@@ -21,24 +21,20 @@ class PublicIds:
         self._setup = setup
         self._node = setup.settings.node
         state = binding.read(store.notes)
-        self._spent, self._former_names = state.spent, state.former_names
+        self._has_spent_ids, self._former_names = bool(state.spent), state.former_names
+        self._relinking = Relinking(store, self._node, setup.types.remote_name)
 
     def assign(self, refs: Collection[Ref]) -> None:
         """Links a new public id to each of these objects that needs one."""
-        spent, objects = self._spent, self._store.objects
-        if spent is None:
+        if not self._has_spent_ids or not (needed := self._relinking.new_public_aliases(refs)):
             return
-        plain = {ref: (self._node, self._setup.types.remote_name(ref[0]), ref[1]) for ref in refs}
-        taken = objects.linked(plain.values())
-        refs = [ref for ref in refs if plain[ref] in taken or is_above(spent.above, ref)]
-        if not refs:
-            return
-        rows = objects.mark_present(refs)
-        aliases = objects.aliases(rows[ref] for ref in refs)
+        objects = self._store.objects
+        rows = objects.mark_present(needed)
+        links = objects.aliases(rows[ref] for ref in needed)
         new = {
-            (*plain[ref][:2], tagged(ref[1], spent.tag)): ref
-            for ref in refs
-            if all(alias[0] != self._node for alias in aliases.get(rows[ref], ()))
+            alias: ref
+            for ref, alias in needed.items()
+            if all(link[0] != self._node for link in links.get(rows[ref], ()))
         }
         if new:
             self._setup.system.remember(new)

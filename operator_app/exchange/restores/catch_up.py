@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from operator_app.core.batches import batched
 from operator_app.core.causes.restores import CAUGHT_UP
 from operator_app.core.envelope import Alias, is_older, parse_version
-from operator_app.core.identity import Origin, Survey, is_above
+from operator_app.core.identity import Origin, Survey, is_above, untagged
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref
 from operator_app.core.system import Change
@@ -25,7 +25,8 @@ from operator_app.store.objects import KnownObject
 from operator_app.store.relinking import PAGE, Relinking
 
 BACKUP_TAKES = 3600.0  # seconds by which a backup's content may be older than its time
-PULL_TAKES = 60.0  # seconds within which a running exchange hears of a new row
+NUMBERS_AHEAD = 10  # by which replies and merges put a version's number past its time
+PULL_TAKES = 600.0  # seconds within which a running exchange hears of a new row
 
 
 class CatchUp:
@@ -43,7 +44,9 @@ class CatchUp:
         store, system = self._store, self._setup.system
         if not system.in_home:
             self._survey = system.survey()
+            self._is_intact = is_intact(self._lost, self._survey)
             links = self._recall()
+            self._active = {*self._applied, *self._survey.edits}
             if not self._lost.is_linked:
                 self._link(links)
             count = sum(map(self._notice, self._relinking.pages()))
@@ -72,12 +75,13 @@ class CatchUp:
             self._follow_moves(own)
             # A link that the backup has may be the operator's correction, unless it is our own.
             links = {a: ref for a, ref in links.items() if a in own or not objects.linked([a])}
-            rows = objects.mark_present({*links.values(), *self._applied})
+            rows = objects.mark_present({*links.values(), *self._active})
             objects.link({alias: rows[ref] for alias, ref in links.items()}, replace=True)
             store.changes.register(Change(*ref) for ref in created)
             if own and not binding.read(store.notes).spent:
                 binding.update(store, spent=SpentIds())
-            spend_ids(store, self._setup, self._survey, is_mended=False)
+            if self._lost.is_system_intact is None and not self._is_intact:
+                spend_lost_ids(store, self._setup, self._lost, self._survey)
             binding.update(store, lost=replace(self._lost, is_linked=True))
 
     def _created_meanwhile(self) -> list[Ref]:
@@ -105,7 +109,7 @@ class CatchUp:
         in_the_way = {
             ref
             for alias, ref in own.items()
-            if ref in known and public[ref] != alias
+            if ref in known and not _is_same_name(public[ref], alias, ref)
             if known[ref].source or ref in moves.values()
         }
         relinking.detach([known[ref] for ref in {*moves, *in_the_way}])
@@ -119,10 +123,12 @@ class CatchUp:
             known
             for known in page
             if known.present and not known.attempted
-            if known.ref in self._applied
-            or (setup.types.is_sent(known.type) and (known.source or known.row in waiting))
+            if known.ref in self._applied or setup.types.is_sent(known.type)
+            if known.source or known.row in waiting or known.ref in self._active
         ]
         contents = setup.system.read([known.ref for known in page])
+        edited = [known.ref for known in page if known.ref in self._survey.edits]
+        self._edit_times = setup.system.edit_times(edited) if edited else {}
         bases = store.bases.read([known.row or 0 for known in page])
         changed, new_bases, links = [], {}, {}
         for known in page:
@@ -160,17 +166,44 @@ class CatchUp:
         for sender, version in applied.items():
             if (number := parse_version(version)) is not None and 0 <= number < HIGHEST:
                 heard = heard.having_seen(FieldVersion(int(number), sender))
-        # Between two nodes of this home, the side that a user is known to have edited wins.
-        is_edited = known.ref in self._survey.edits
-        edited = int(self._lost.since * 1000) + (2 if is_edited else not applied)
+        number, by = self._numbering(known.ref, now)
+        edited = self._edit_time(known.ref)
         before = dict(state.versions)
-        state.notice(max([now, *(number + 1 for _, number in heard.seen)]))
+        state.notice(max([number, *(number + 1 for _, number in heard.seen)]))
         for name, noticed in state.versions.items():
-            if noticed not in (before.get(name), NEVER_SET):
-                state.versions[name] = replace(noticed.having_seen(heard), edited=edited)
+            if noticed not in (old := before.get(name, NEVER_SET), NEVER_SET):
+                dated = replace(noticed, by=by, edited=edited, recovered=True)
+                state.versions[name] = dated.having_seen(old).having_seen(heard)
         after.deleted, after.unsent = not state.exists, state.unsent
         after.field_versions = state.stored_versions()
         return after, content or base
+
+    def _numbering(self, ref: Ref, now: int) -> tuple[int, str]:
+        """The number and the author for a difference's version.
+
+        Other nodes may hold versions that this node sent in the lost span. It has to outrank them
+        if the system is intact, and to give way to them if the system was set back as well.
+        """
+        survey, since = self._survey, self._lost.since
+        if self._is_intact:
+            return now, self._node
+        if self._setup.system.is_transactional and survey.counter is not None:
+            last_pull = int(max(survey.since, since) * 1000) + NUMBERS_AHEAD
+            return max(last_pull, self._edit_times.get(ref, 0)), self._node
+        is_edited = ref in survey.edits
+        if is_edited == (self._is_intact is None):
+            return now if is_edited else int(since * 1000), self._node
+        # Nobody can tell. As another author's, it ends as a conflict if the values differ.
+        return int(since * 1000), f"{self._node}*"
+
+    def _edit_time(self, ref: Ref) -> int:
+        """The time by which a difference is weighed against another node's edit."""
+        time, mark, is_edited = self._lost.since, self._lost.last_mark, ref in self._survey.edits
+        if is_edited and self._is_intact and mark:
+            time = max(time, mark.at)  # the user saw what had been applied until then
+        # Between two nodes of this home, the one that is likelier to have the last edit wins.
+        likelihood = 2 if is_edited else int(ref not in self._applied)
+        return int(time * 1000) + likelihood + 3 * (self._is_intact is not False)
 
     def _origin_in(self, known: KnownObject, content: bytes) -> Alias | None:
         """The sender's id that the object carries, if only one node can have sent it."""
@@ -185,31 +218,36 @@ class CatchUp:
         return (next(iter(senders)), type, id) if len(senders) == 1 else None
 
 
-def spend_ids(store: Store, setup: Setup, survey: Survey, is_mended: bool) -> None:
+def _is_same_name(ours: Alias, recalled: Alias, ref: Ref) -> bool:
+    """An id that was yet to be given out at the backup may have got another tag."""
+    return ours == recalled or all(untagged(it[2]) == ref[1] != it[2] for it in (ours, recalled))
+
+
+def is_intact(lost: LostSpan, survey: Survey) -> bool | None:
+    """Whether the system has all that the replaced home gave it. None if nobody knows."""
+    if lost.is_system_intact is None and lost.last_mark and survey.counter is not None:
+        return survey.counter >= lost.last_mark.counter
+    return lost.is_system_intact
+
+
+def spend_lost_ids(store: Store, setup: Setup, lost: LostSpan, survey: Survey) -> None:
     """Keeps a restored system's new rows from passing for older ones with the same ids.
 
-    A home that has lost nothing knows all of those. A restored one does not, and has to take
-    every id above the system's highest for one that other nodes may know.
+    A restored home does not know which those are. It has to take every id above the system's
+    highest for one that other nodes may know.
     """
-    state = binding.read(store.notes)
-    lost, before = state.lost, state.spent.above if state.spent else {}
-    last = lost and lost.last_mark
-    is_set_back = is_mended or not (last and (survey.counter or 0) >= last.counter)
-    is_vouched_for = lost and lost.is_system_intact and not is_mended
-    if lost is None or lost.is_linked or is_vouched_for or not is_set_back:
-        if is_mended:
-            binding.update(store, spent=SpentIds(above=before))
-        return
-    last_seen = last.at if last else survey.since + PULL_TAKES
+    spent = binding.read(store.notes).spent
+    before = spent.above if spent else {}
+    last_seen = lost.last_mark.at if lost.last_mark else max(survey.since + PULL_TAKES, lost.since)
     survivors = [
         ref
         for ref, first_edit in survey.edits.items()
-        if is_above(survey.highest, ref) and not is_above(before, ref)
+        if is_above(survey.highest, ref)
         if first_edit is not None and first_edit <= last_seen
     ]
     _pin(store, setup, survivors)
     above = before | {type: min(id, before.get(type, id)) for type, id in survey.highest.items()}
-    if above or is_mended:
+    if above:
         binding.update(store, spent=SpentIds(above=above))
 
 

@@ -78,6 +78,8 @@ def _settle(runtime: Runtime, setup: Setup) -> None:
         binding.update(store, question=None)
     if state.lost:
         CatchUp(store, setup, state.lost).run()
+    if state.lost or decision:
+        ask_for_comparison(store)
     if not state.is_settled or decision:  # the other threads may be resting
         ask_for_comparison(store)
         runtime.progress += 1

@@ -23,10 +23,10 @@ from operator_app.core.values import same
 from operator_app.exchange.merge import field_versions
 from operator_app.exchange.merge.field_versions import NEVER_SET
 from operator_app.exchange.merge.state import Data, ObjectState, digest_of
-from operator_app.exchange.restores.catch_up import spend_ids
+from operator_app.exchange.restores.catch_up import spend_lost_ids
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store, binding
-from operator_app.store.binding import Decision
+from operator_app.store.binding import Decision, SpentIds
 from operator_app.store.messages import NewMessage
 from operator_app.store.notes import SYSTEM
 from operator_app.store.objects import KnownObject
@@ -66,6 +66,7 @@ class PutBack:
         lost = [each.known for each in stale if each.is_lost]
         keep_ids = {known.ref for known in lost if system.accepts_id(*known.ref)}
         with store.write():
+            self._relinking.pin([each.known for each in stale])
             self._public = self._relinking.public_aliases([each.known for each in stale])
             self._lost = {known.ref for known in lost}
             if self._decision.answer is Answer.SAME:
@@ -74,7 +75,11 @@ class PutBack:
                 self._take_as_is(stale)
             store.bases.write({known.row or 0: None for known in lost})
             self._relinking.detach(lost, keep_ids)
-            spend_ids(store, self._setup, self._survey, is_mended=True)
+            if span := binding.read(store.notes).lost:
+                spend_lost_ids(store, self._setup, span, self._survey)
+                binding.update(store, lost=replace(span, is_system_intact=False))
+            spent = binding.read(store.notes).spent
+            binding.update(store, spent=SpentIds(above=spent.above if spent else {}))
             binding.update(store, decision=replace(self._decision, is_stored=True))
 
     def _compare(self, page: list[KnownObject]) -> Iterator[_Stale]:
@@ -212,6 +217,8 @@ class PutBack:
             if (ref := (reference["$type"], reference["$id"])) in self._lost:
                 reference[NODE], reference["$type"], reference["$id"] = self._public[ref]
         alias: Alias = self._public[known.ref]
+        row = known.row or 0
+        others = [it for it in self._store.objects.aliases([row])[row] if it != alias]
         body = Envelope(
             specversion="1.0",
             id=str(uuid.uuid4()),
@@ -220,6 +227,7 @@ class PutBack:
             subject=alias[2],
             deleted=data is None,
             fieldversions=versions,
+            aliases=codec.encode_text(others) if others else None,
             data=Raw(envelope.NO_DATA if data is None else codec.encode(data)),
         )
         return NewMessage(

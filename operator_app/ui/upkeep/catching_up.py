@@ -31,12 +31,12 @@ _INDENT = 24  # of a radio button's caption
 def ask_to_confirm(shell: Shell) -> None:
     shell.tasks.run(
         shell,
-        lambda: (recovery.doubt(shell.node), recovery.may_reuse_ids(shell.node)),
+        lambda: (recovery.doubt(shell.node), recovery.needs_word_on_systems(shell.node)),
         lambda found: _confirm(shell, *found),
     )
 
 
-def _confirm(shell: Shell, doubt: Problem | None, may_reuse_ids: bool) -> None:
+def _confirm(shell: Shell, doubt: Problem | None, asks_about_systems: bool) -> None:
     home = shell.node
     dialog = Dialog(
         shell,
@@ -50,10 +50,10 @@ def _confirm(shell: Shell, doubt: Problem | None, may_reuse_ids: bool) -> None:
     )
     again = QCheckBox(tr("Send every object again"))
     again.setChecked(doubt is not None and doubt.code == HOME_RESTORED.code)
-    intact = QCheckBox(tr("I am sure that the SQL database was not restored as well"))
+    intact = QCheckBox(tr("I am sure that the local system was not restored as well"))
     dialog.body.addWidget(again)
     dialog.body.addWidget(intact)
-    intact.setVisible(may_reuse_ids)
+    intact.setVisible(asks_about_systems)
 
     def start(news: list[Problem]) -> None:
         shell.toast("\n".join(map(title_of, news)))

@@ -14,6 +14,7 @@ NODE = "$node"  # on a reference that is yet to be translated: whose id it holds
 UNEXCHANGED = "$unexchanged"  # marks a reference to a type that its sender never sends
 LEFT_OUT = "left out"  # that mark's value, where only this object is not sent
 
+_CONTAINERS = (dict, list)  # `dict | list` would be built anew for each value
 _UUID = re.compile("-".join(f"[0-9a-fA-F]{{{digits}}}" for digits in (8, 4, 4, 4, 12)))
 
 
@@ -39,7 +40,7 @@ def find_references(data: Any) -> list[dict[str, Any]]:
             value = value.values()
         elif not isinstance(value, list):
             continue
-        values += [child for child in value if isinstance(child, dict | list)]
+        values += [child for child in value if isinstance(child, _CONTAINERS)]
     return found
 
 

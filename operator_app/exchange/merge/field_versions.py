@@ -1,5 +1,6 @@
 """The version of one field of an object, and the text in which an object's versions travel."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 
@@ -18,7 +19,7 @@ CLOCK_TOLERANCE = 600_000  # milliseconds by which another node's clock may be a
 HIGHEST = 10**38  # above it, a number could not grow and still fit into an envelope
 
 
-class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
+class FieldVersion(Struct, frozen=True, cache_hash=True, omit_defaults=True, gc=False):
     """Says who last set a field, and which earlier versions that node had seen.
 
     Numbers only grow. An edit's number is its time in milliseconds, unless that would not be above
@@ -93,6 +94,8 @@ class FieldVersion(Struct, frozen=True, omit_defaults=True, gc=False):
         )
 
     def having_seen(self, other: "FieldVersion") -> "FieldVersion":
+        if not other.seen and other.by in ("", self.by):
+            return self
         seen = dict(self.seen)
         for node, number in (*other.seen, (other.by, other.number)):
             if node not in ("", self.by) and number > seen.get(node, -1):
@@ -149,9 +152,9 @@ def replaced(text: str, change: Callable[[FieldVersion], FieldVersion]) -> str:
 
 def encode(versions: FieldVersions, present: Collection[str], rules: TypeSettings) -> str:
     """Groups fields by version. The largest group of `present` fields goes without their names."""
-    groups: dict[FieldVersion, list[str]] = {}
+    groups: dict[FieldVersion, list[str]] = defaultdict(list)
     for name, version in versions.items():
-        groups.setdefault(version, []).append(name)
+        groups[version].append(name)
     usual = max(groups, key=lambda version: len(groups[version]))
     groups[usual] = [name for name in groups[usual] if name != EXISTS and name not in present]
     named = [
@@ -188,6 +191,8 @@ def for_the_wire(versions: Mapping[str, FieldVersion], has_all_columns: bool) ->
 
 
 def _is_in_range(group: _Group) -> bool:
-    versions = (group.version, *(version for version, _ in group.version.columns))
-    numbers = (n for each in versions for n in (each.number, *(n for _, n in each.seen)))
-    return all(0 <= number < 2 * HIGHEST for number in numbers)
+    for version, _names in ((group.version, ()), *group.version.columns):
+        for _node, number in ((version.by, version.number), *version.seen):
+            if not 0 <= number < 2 * HIGHEST:
+                return False
+    return True

@@ -202,14 +202,14 @@ class Merge:
                 state.versions[name] = theirs  # its value went with the deleted object
                 return True
             is_wanted_again = incoming.is_resent or theirs.inferred or not self._existed
-            if ours.rank == theirs.rank and is_wanted_again:
-                return not self._keeps(name)
-            self.has_lost |= ours.rank != theirs.rank and not state.equivalent(
-                our_value, their_value
-            )
+            if ours.rank == theirs.rank:
+                return is_wanted_again and not self._keeps(name)
+            self.has_lost |= not state.equivalent(our_value, their_value)
             return False
         if theirs.settles:
             state.settlements[name] = theirs
+        if ours is NEVER_SET and not self._existed and theirs.number >= 0:  # it has no rival
+            return self._settle(name, theirs, ours, is_taken=True)
         if state.equivalent(our_value, their_value):
             is_theirs = self._is_later(theirs, ours) and not self._keeps(name)
             self._settle(name, *((theirs, ours) if theirs.rank >= ours.rank else (ours, theirs)))
@@ -244,7 +244,7 @@ class Merge:
             return self._settle(name, theirs, ours, is_taken=True)
         if self._keeps(name):
             return self._defend(name, ours, theirs, their_value)
-        if ours.declined == short_digest(their_value):
+        if ours.declined and ours.declined == short_digest(their_value):
             return False
         if incoming.is_first_meeting or (theirs.contested and not theirs.follows(ours)):
             is_taken = self._meet(name, ours, theirs, our_value, their_value)
@@ -325,7 +325,10 @@ class Merge:
         state, version = self._state, winner.having_seen(loser)
         is_unnumbered = is_taken and not self._incoming.versions
         if winner.rank >= loser.rank or is_unnumbered or not state.is_sent:
-            state.versions[name] = replace(version, contested=False, declined="")
+            is_open = version.contested or version.declined
+            state.versions[name] = (
+                replace(version, contested=False, declined="") if is_open else version
+            )
         else:
             state.reissue(name, winner, loser)
         return is_taken

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -38,6 +39,15 @@ def is_hidden(known: KnownObject) -> bool:
 
 def short_digest(value: Any) -> str:
     return codec.digest(codec.encode(None if is_blank(value) else value))[:6].hex()
+
+
+@lru_cache(256)  # most of an object's fields share a version
+def _next_version(
+    old: FieldVersion, whole: FieldVersion, after: FieldVersion, node: str, edited: int
+) -> FieldVersion:
+    """Is above all of the object's, so that a node's numbers grow whatever its clock does."""
+    least = whole.having_seen(after).next(node, edited).number
+    return old.having_seen(after).next(node, least)
 
 
 class ObjectState:
@@ -105,11 +115,7 @@ class ObjectState:
         old = self.versions.get(name) or (
             NEVER_SET if self.exists else self.versions.get(EXISTS, NEVER_SET)
         )
-        # Above all of the object's, so that a node's numbers grow whatever its clock does.
-        least = (
-            self.versions.get(EXISTS, NEVER_SET).having_seen(after).next(self.node, edited).number
-        )
-        new = old.having_seen(after).next(self.node, least)
+        new = _next_version(old, self.versions.get(EXISTS, NEVER_SET), after, self.node, edited)
         # Until an edit is sent, other nodes hold the value from before the first one.
         is_again = self.unsent and old.by == self.node and old.replaced
         self.versions[name] = replace(

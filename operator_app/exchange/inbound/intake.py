@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from operator_app.core import codec
 from operator_app.core.causes.exchange import FOR_ANOTHER_NODE, OWN_NAME
 from operator_app.core.channel import Channel, Delivery, Received
-from operator_app.core.envelope import BareRecord, Envelope, is_older, name_of, parse
+from operator_app.core.envelope import BareRecord, Envelope, is_older, name_of, parse, reparse
 from operator_app.core.problems import Kind
 from operator_app.core.states import Queue, State
 from operator_app.exchange.inbound import idempotency
@@ -20,12 +20,20 @@ from operator_app.store.notes import positions_of
 class Intake:
     """Stores the batches of one channel."""
 
-    def __init__(self, store: Store, setup: Setup, name: str, channel: Channel | None) -> None:
-        """With no channel, the deliveries are envelopes from another node of the home."""
+    def __init__(
+        self,
+        store: Store,
+        setup: Setup,
+        name: str,
+        channel: Channel | None,
+        is_checked: bool = False,
+    ) -> None:
+        """With no channel, the deliveries are envelopes. `is_checked`: this home has made them."""
         self._store = store
         self._setup = setup
         self._name = name
-        self._parse = channel.read if channel else lambda body, meta: parse(body)
+        read = reparse if is_checked else parse
+        self._parse = channel.read if channel else lambda body, meta: read(body)
 
     def take(self, received: Received, positions: Mapping[str, str]) -> bool:
         """Commits the batch with its positions. False if the operator moved those meanwhile."""

@@ -40,7 +40,8 @@ class Siblings:
         """Adds envelopes to a node's inbox, in the caller's transaction."""
         sibling = self._runtimes[local_node]
         setup = self._setups.get(local_node) or sibling.setup_without_handlers()
-        Intake(sibling.store, setup, "", None).take(Received([*map(Delivery, bodies)]), {})
+        intake = Intake(sibling.store, setup, "", None, is_checked=True)
+        intake.take(Received([*map(Delivery, bodies)]), {})
 
     def wake(self) -> None:
         for sibling in self._runtimes.values():

@@ -1,5 +1,6 @@
 """Properties of the readers of feeds and of `$metadata`."""
 
+import multiprocessing
 from contextlib import suppress
 from decimal import Decimal
 from urllib.parse import unquote
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from operator_app.connectors.onec.causes import ONEC_UNREADABLE
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.feed import read_feed
+from operator_app.connectors.onec.long_feed import read_any_feed
 from operator_app.connectors.onec.schema import Schema
 from operator_app.core import codec
 from operator_app.core.problems import Trouble
@@ -144,6 +146,30 @@ def test_of_a_huge_entry_only_its_address_is_kept():
     entries = list(read_feed(chunks_of(feed_of(small, huge, small), 4096), entry_bytes=20000))
     assert [entry.values is None for entry in entries] == [False, True, False]
     assert SCHEMA.entity(ORDER).id_in(entries[1].key) == huge["Ref_Key"]
+
+
+def test_a_second_process_reads_a_long_feed_alike():
+    chunks = chunks_of(feed_of(*(some_order(Комментарий=f"Ёж {n}") for n in range(30))), 1000)
+    entries = read_any_feed(chunks, piece_bytes=5000)
+    first = next(entries)
+    assert multiprocessing.active_children()
+    assert [first, *entries] == list(read_feed(chunks))
+    assert not multiprocessing.active_children()
+
+
+def test_a_long_feed_that_is_cut_short_is_refused():
+    chunks = chunks_of(feed_of(*(some_order() for _ in range(30))), 1000)
+    with trouble(ONEC_UNREADABLE):
+        list(read_any_feed(chunks[:-1], piece_bytes=5000))
+
+
+def test_a_long_feed_whose_reader_dies_does_not_pass_for_a_whole_one():
+    entries = read_any_feed(chunks_of(feed_of(*(some_order() for _ in range(30))), 1000), 5000)
+    next(entries)
+    (reader,) = multiprocessing.active_children()
+    reader.kill()
+    with trouble(ONEC_UNREADABLE):
+        list(entries)
 
 
 def test_a_type_with_an_impossible_name_hides_no_other():

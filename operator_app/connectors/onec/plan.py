@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.errors import DETAIL_CHARACTERS
-from operator_app.connectors.onec.feed import Entry, read_feed
+from operator_app.connectors.onec.feed import Entry
+from operator_app.connectors.onec.long_feed import read_any_feed
 from operator_app.connectors.onec.service import Params, Service
 from operator_app.core import codec, limits
 from operator_app.core.identity import Doubt
@@ -180,7 +181,7 @@ class Plan:
     ) -> Generator[Entry, None, None]:
         try:
             with self._service.feed(message, seconds) as chunks:
-                yield from read_feed(chunks)
+                yield from read_any_feed(chunks)
         except Trouble as trouble:
             problem = trouble.problem
             if problem.kind is Kind.OUTAGE:

@@ -10,6 +10,7 @@ from operator_app.core.causes import upkeep as causes
 from operator_app.core.causes.restores import (
     ANSWER_NEEDED,
     NOTHING_ASKED,
+    OTHER_KIND,
     OTHER_SYSTEM,
     SAME_SYSTEM,
     SYSTEM_AS_IS,
@@ -142,6 +143,8 @@ def go_ahead(node: Node, answer: Answer | None = None) -> Problem:
         raise NOTHING_ASKED()
     if answer is None:
         raise ANSWER_NEEDED()
+    if answer is not Answer.OTHER and guard.has_changed_kind(node.store, node.settings):
+        raise OTHER_KIND()
     return _decide(node, Decision(answer), _ANSWERED[answer].problem())
 
 

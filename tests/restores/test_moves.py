@@ -3,10 +3,13 @@
 import shutil
 
 import pytest
+from click.testing import CliRunner
 
+from operator_app.cli import main
 from operator_app.connectors.sql.operations import install
 from operator_app.core.identity import Answer
 from operator_app.operations import backup, ids, recovery, settings
+from tests.support.nodes import RealNode
 from tests.support.restores import SCHEMA, TABLES
 from tests.support.shop import only_sqlite
 from tests.support.upkeep import refusal
@@ -72,6 +75,7 @@ def test_going_from_the_record_store_to_sql_doubles_no_partner(homes, shop):
     recovery.send_again(office.node)
     homes.exchange()
     assert recovery.held_for(web.node).code == "system_changed"
+    assert refusal(recovery.go_ahead, web.node, Answer.SAME).code == "other_kind"
     recovery.go_ahead(web.node)
     homes.exchange()
     assert shop.column("SELECT name FROM buyers") == names_at(office) == ["Вега"]
@@ -114,9 +118,15 @@ def test_a_renamed_node_of_a_home_keeps_its_links_and_its_mark(homes, shop):
     homes.assert_all_is_well()
 
 
-def test_another_nodes_backup_is_asked_about(homes, tmp_path):
-    web, office, file = homes.add("shop"), homes.add("office"), tmp_path / "office.db"
-    backup.make(office.node, file)
-    assert backup.of_another_node(office.node.home.path, file) is None
-    assert backup.of_another_node(tmp_path / "new home", file) is None
-    assert backup.of_another_node(web.node.home.path, file).params["theirs"] == "office"
+def test_another_nodes_backup_is_asked_about(tmp_path):
+    file = tmp_path / "office.db"
+    with RealNode(tmp_path / "office") as office, RealNode(tmp_path / "shop") as web:
+        backup.make(office.node, file)
+        assert backup.of_another_node(office.path, file) is None
+        assert backup.of_another_node(tmp_path / "new home", file) is None
+        restore = ["--home", str(web.path), "restore", str(file)]
+        declined = CliRunner().invoke(main, restore, input="n\n")
+        assert "is a backup of “office”, but this home is “shop”" in declined.output
+        assert (declined.exit_code, web.node.settings.node) == (1, "shop")
+        assert CliRunner().invoke(main, [*restore, "--yes"]).exit_code == 0
+        assert web.node.settings.node == "office"

@@ -4,9 +4,10 @@ import pytest
 
 from operator_app.connectors.sql import marks
 from operator_app.core.identity import Answer
-from operator_app.operations import recovery, status
+from operator_app.operations import recovery, status, workers
 from operator_app.store import backups
-from tests.support.restores import TABLES
+from tests.support.restores import SCHEMA, TABLES
+from tests.support.shop import clerk, only_postgres  # noqa: F401
 from tests.support.stepped import envelope, reference
 from tests.support.upkeep import refusal
 
@@ -243,6 +244,20 @@ def test_old_rows_of_applied_messages_may_be_deleted(homes, shop, web, office):
     edit(office, "one", note="later")
     homes.exchange()
     assert sales(shop, office) == {"one": "later"}
+
+
+@only_postgres
+def test_a_user_who_cannot_keep_the_mark_works_and_is_told(homes, shop, clerk):  # noqa: F811
+    shop.run(SCHEMA)
+    shop.add_triggers(TABLES)
+    shop.run(f"GRANT ALL ON buyers, sales, sales_id_seq, buyers_id_seq TO {clerk}")
+    shop.run(f"REVOKE UPDATE ON exchange_applied FROM {clerk}")
+    web, office = homes.add("shop", system=shop.settings(TABLES)), homes.add("office")
+    sell(shop, "one")
+    office.save("Sale", "A", {"title": "two", "note": ""})
+    homes.exchange()
+    assert sales(shop, office) == {"one": "", "two": ""}
+    assert "cannot_keep_mark" in [it.problem.code for it in workers.journal(web.node, 20)]
 
 
 def test_a_home_is_restored_to_before_its_database_was_put_right(homes, shop, web, office):

@@ -105,7 +105,7 @@ def test_the_operator_says_that_the_system_is_another_one(stepped, user, shop): 
     stepped.configure(system=shop.settings())
     stepped.apply(envelope(new_id(), {"Name": "late"}, type="Product"))
     user.go("upkeep")
-    user.sees("Is it the same one?")
+    user.sees("Is it the same database?")
     user.screenshot("upkeep-held")
     user.click("Answer…")
     assert user.button("It is another database").isChecked()

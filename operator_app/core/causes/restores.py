@@ -14,10 +14,10 @@ SYSTEM_RESTORED = Cause(
 SYSTEM_CHANGED = Cause(
     "system_changed",
     Kind.OUTAGE,
-    "The local system was {was}, and is {now} now. Is it the same one?",
-    "This node is paused, because its ID map could lead to the wrong objects. Answer on the Upkeep "
-    "page, or run “exchange-operator system go-ahead” with “--same” if the database has only "
-    "moved, or with “--other” if it is another one, such as production after a test.",
+    "The local system has been changed in the settings. Is it the same database?",
+    "It was {was}, and is {now} now. This node is paused, because its ID map could lead to the "
+    "wrong objects. Answer on the Upkeep page, or run “exchange-operator system go-ahead” with "
+    "“--same” if the database has only moved, or with “--other” if it is another one.",
     may_blame=False,
 )
 CATCHING_UP = Cause(
@@ -35,6 +35,12 @@ ANSWER_NEEDED = Cause(
     Kind.REFUSAL,
     "Only you can tell whether this is the same system or another one",
     "Add “--same” if the database has only moved, or “--other” if it is another one.",
+)
+OTHER_KIND = Cause(
+    "other_kind",
+    Kind.REFUSAL,
+    "A system of another kind cannot be the same one: its objects have other ids",
+    "Answer that it is another one, or change the settings back.",
 )
 OTHER_NODES_BACKUP = Cause(
     "other_nodes_backup",

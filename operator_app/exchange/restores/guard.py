@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from operator_app.core.causes.restores import CATCHING_UP, SYSTEM_CHANGED
 from operator_app.core.identity import LOOK_AGAIN, Answer, Doubt, address_of
 from operator_app.core.problems import Trouble
+from operator_app.core.settings.root import Settings
 from operator_app.exchange.restores.catch_up import CatchUp
 from operator_app.exchange.restores.put_back import PutBack
 from operator_app.exchange.workers.runtime import Runtime, Setup
@@ -60,12 +61,21 @@ def examine(store: Store, setup: Setup) -> None:
         if not has_objects(store):
             binding.write_mark(store.notes, None)
             system.accept()
-        elif not (is_same := _is_same_system(store, setup, known or "")):
-            problem = SYSTEM_CHANGED.problem(was=known, now=address)
+        elif not (is_same := _is_same_system(store, setup)):
+            problem = SYSTEM_CHANGED.problem(was=_shown(known or ""), now=_shown(address))
             raise Doubt(problem, Answer.OTHER if is_same is False else None)
     if known != address:
         binding.update(store, address=address)
     system.verify()
+
+
+def has_changed_kind(store: Store, settings: Settings) -> bool:
+    address = binding.read(store.notes).address
+    return address is not None and address.partition(" ")[0] != settings.system.kind
+
+
+def _shown(address: str) -> str:
+    return address.split(" ", 1)[-1].partition("?")[0]
 
 
 def _settle(runtime: Runtime, setup: Setup) -> None:
@@ -103,9 +113,9 @@ def _carry_out(runtime: Runtime, setup: Setup, decision: Decision) -> None:
     binding.update(store, decision=None, address=address_of(setup.settings.system))
 
 
-def _is_same_system(store: Store, setup: Setup, known_address: str) -> bool | None:
+def _is_same_system(store: Store, setup: Setup) -> bool | None:
     """None for one that may be either: a moved system and a copy of it look alike."""
-    if known_address.partition(" ")[0] != setup.settings.system.kind:
+    if has_changed_kind(store, setup.settings):
         return False
     if (is_same := setup.system.is_same()) is not None:
         return is_same

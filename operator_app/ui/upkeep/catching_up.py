@@ -108,7 +108,10 @@ def _ask_which(shell: Shell, node: Node, asked: Question | None) -> None:
             ),
         ),
     }
-    dialog = Dialog(shell, title_of(problem), tr("What has happened to it?"), _WARNING, _WIDTH)
+    text = tr("What has happened to it?")
+    if has_moved:
+        text = tr("Before: {was}\nNow: {now}", **problem.params)
+    dialog = Dialog(shell, title_of(problem), text, _WARNING, _WIDTH)
     dialog.add_cancel()
     agree = dialog.add_button(tr("Go ahead"), dialog.accept, "primary")
     agree.setEnabled(False)

@@ -6834,10 +6834,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Похоже, локальная система восстановлена из резервной копии: в ней нет данных более поздних обменов</translation>
     </message>
     <message>
-        <source>The local system was {was}, and is {now} now. Is it the same one?</source>
-        <translation>Локальной системой была {was}, а теперь — {now}. Это та же база?</translation>
-    </message>
-    <message>
         <source>The node “{old}” is called “{new}” now, and keeps its links</source>
         <translation>Узел «{old}» переименован в «{new}», соответствия объектов сохранены</translation>
     </message>
@@ -6860,10 +6856,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>This node is paused, and its messages wait. Check that the address leads to the right database. Then answer on the Upkeep page, or run “exchange-operator system go-ahead”: what the system has lost is put back.</source>
         <translation>Узел приостановлен, его сообщения ждут. Проверьте, что адрес ведёт к нужной базе. Затем ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead»: потерянные данные будут записаны заново.</translation>
-    </message>
-    <message>
-        <source>This node is paused, because its ID map could lead to the wrong objects. Answer on the Upkeep page, or run “exchange-operator system go-ahead” with “--same” if the database has only moved, or with “--other” if it is another one, such as production after a test.</source>
-        <translation>Узел приостановлен: его таблица идентификаторов может указывать не на те объекты. Ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead» с ключом «--same», если база только переехала, или «--other», если она другая, например рабочая после тестовой.</translation>
     </message>
     <message>
         <source>To fill it, have the other nodes send every object again.</source>
@@ -7804,6 +7796,28 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>I am sure that the local system was not restored as well</source>
         <translation>Локальная система точно не восстанавливалась из копии</translation>
+    </message>
+    <message>
+        <source>A system of another kind cannot be the same one: its objects have other ids</source>
+        <translation>Система другого вида не может быть той же самой: у её объектов другие идентификаторы</translation>
+    </message>
+    <message>
+        <source>Answer that it is another one, or change the settings back.</source>
+        <translation>Ответьте, что это другая база, или верните прежние настройки.</translation>
+    </message>
+    <message>
+        <source>Before: {was}
+Now: {now}</source>
+        <translation>Было: {was}
+Стало: {now}</translation>
+    </message>
+    <message>
+        <source>It was {was}, and is {now} now. This node is paused, because its ID map could lead to the wrong objects. Answer on the Upkeep page, or run “exchange-operator system go-ahead” with “--same” if the database has only moved, or with “--other” if it is another one.</source>
+        <translation>Было: {was}, стало: {now}. Узел приостановлен: его таблица идентификаторов может указывать не на те объекты. Ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead» с ключом «--same», если база только переехала, или «--other», если она другая.</translation>
+    </message>
+    <message>
+        <source>The local system has been changed in the settings. Is it the same database?</source>
+        <translation>В настройках изменена локальная система. Это та же база?</translation>
     </message>
 </context>
 </TS>

@@ -3,9 +3,7 @@
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from operator_app.cli import main
 from operator_app.connectors.sql.operations import install
 from operator_app.core.identity import Answer
 from operator_app.operations import backup, ids, recovery, settings
@@ -124,9 +122,8 @@ def test_another_nodes_backup_is_asked_about(tmp_path):
         backup.make(office.node, file)
         assert backup.of_another_node(office.path, file) is None
         assert backup.of_another_node(tmp_path / "new home", file) is None
-        restore = ["--home", str(web.path), "restore", str(file)]
-        declined = CliRunner().invoke(main, restore, input="n\n")
-        assert "is a backup of “office”, but this home is “shop”" in declined.output
-        assert (declined.exit_code, web.node.settings.node) == (1, "shop")
-        assert CliRunner().invoke(main, [*restore, "--yes"]).exit_code == 0
+        declined = web.call("restore", file, status=1)
+        assert "is a backup of “office”, but this home is “shop”" in declined.stderr
+        assert web.node.settings.node == "shop"
+        web.call("restore", file, "--yes")
         assert web.node.settings.node == "office"

@@ -114,3 +114,27 @@ def test_one_home_with_1c_and_a_shop_is_restored(homes, onec, shop, also, monkey
     expected = sorted(f"{side} {day}" for side in ("shop", "erp") for day in (1, 2, 3))
     assert notes_in(onec) == sorted(shop.column("SELECT title FROM sales")) == expected
     homes.assert_all_is_well()
+
+
+def test_a_deletion_mark_comes_back_to_a_restored_shop(homes, onec, shop):
+    table = {"table": "sales", "columns": {NOTE: "title"}, "skip_other_fields": True}
+    web = homes.add_shop(shop, {ORDER: table})
+    shop.run("ALTER TABLE sales ADD gone boolean NOT NULL DEFAULT false")
+    web.configure(system={"tables": {ORDER: {"deleted": "gone"}}})
+    homes.add("erp", system=onec.settings(types=[ORDER]))
+    marked, unmarked = (onec.edit(ORDERS, **{NOTE: note}) for note in ("marked", "unmarked"))
+    homes.exchange()
+    onec.edit(ORDERS, unmarked, DeletionMark=True)
+    homes.exchange()
+    restore = homes.dump(shop)
+    onec.edit(ORDERS, marked, DeletionMark=True)
+    onec.edit(ORDERS, unmarked, DeletionMark=False)
+    homes.exchange()
+
+    restore()
+    recovery.go_ahead(web.node)
+    homes.exchange()
+    expected = {"marked": True, "unmarked": False}
+    assert dict(shop.rows("SELECT title, gone FROM sales")) == expected
+    assert {it[NOTE]: it["DeletionMark"] for it in onec.all(ORDERS)} == expected
+    homes.assert_all_is_well()

@@ -134,6 +134,26 @@ def test_a_type_that_is_only_received_gets_its_messages_again(homes, shop, web, 
     homes.assert_all_is_well()
 
 
+def test_what_is_put_back_is_not_mapped_or_filtered_again(homes, shop, web, office):
+    rules = {
+        "rename": {"note": "remark"},
+        "values": {"note": {"new": "Новый", "paid": "Оплачен"}},
+        "take_if": "title != 'ours'",
+    }
+    web.configure(types={"Sale": rules})
+    sell(shop, "first", "new")
+    homes.exchange()
+    restore = homes.dump(shop)
+    sell(shop, "ours", "new")
+    edit(office, "first", remark="Оплачен")
+    homes.exchange()
+    restore()
+    recovery.go_ahead(web.node)
+    assert homes.exchange() == []
+    assert dict(shop.rows("SELECT title, note FROM sales")) == {"first": "paid", "ours": "new"}
+    homes.assert_all_is_well()
+
+
 def test_what_a_handler_added_is_there_once(homes, shop, web, office):
     web.use_handlers(COUNTING)
     sell(shop, "one")
@@ -173,6 +193,17 @@ def test_a_restored_home_finds_what_it_made_and_what_went(homes, shop, web, offi
     }
     assert any("~" in it["subject"] for it in sent) == disk_is_lost
     homes.assert_all_is_well()
+
+
+def test_a_restored_home_sends_nothing_that_is_filtered_out(homes, shop, web, office):
+    web.configure(types={"Sale": {"send_if": "title != 'draft'"}})
+    homes.exchange()
+    restore = homes.back_up(web)
+    sell(shop, "draft")
+    sell(shop, "one")
+    homes.exchange()
+    restore()
+    assert {it["subject"] for it in homes.exchange() if it["source"] == "shop"} == {"2"}
 
 
 def test_what_a_restored_home_had_applied_overwrites_no_later_edit(homes, shop, web, office):

@@ -8,15 +8,16 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from operator_app.core import codec
 from operator_app.core.batches import batched
 from operator_app.core.causes.restores import CAUGHT_UP
 from operator_app.core.envelope import Alias, is_older, parse_version
 from operator_app.core.identity import Origin, Survey, is_above, untagged
-from operator_app.core.problems import Problem
+from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
-from operator_app.core.system import Change
+from operator_app.core.system import Change, content_of
 from operator_app.exchange.merge.field_versions import HIGHEST, NEVER_SET, FieldVersion
-from operator_app.exchange.merge.state import ObjectState, digest_of
+from operator_app.exchange.merge.state import Data, ObjectState, digest_of
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store, binding
 from operator_app.store.binding import LostSpan, SpentIds
@@ -135,7 +136,8 @@ class CatchUp:
             content, row = contents.get(known.ref), known.row or 0
             if isinstance(content, Problem) or digest_of(content) == known.digest:
                 continue
-            if content is None and not (known.source or known.ref in self._applied):
+            is_exchanged = known.source or known.ref in self._applied
+            if not (is_exchanged or (content and self._may_have_gone_out(known.ref, content))):
                 continue
             if content and not known.source and (alias := self._origin_in(known, content)):
                 links[alias] = row
@@ -148,6 +150,19 @@ class CatchUp:
             news = [Change(*known.ref, bool(known.deleted)) for known in changed if known.unsent]
             store.changes.register(news, noticed=True)
         return len(changed)
+
+    def _may_have_gone_out(self, ref: Ref, content: bytes) -> bool:
+        def read(other: Ref) -> Data | None:
+            found = content_of(self._setup.system.read([other]), other)
+            return None if found is None else dict(codec.decode(found))
+
+        mapping = self._setup.types.rules(ref[0]).mapping
+        try:
+            return mapping.sends(codec.decode(content), ref[1], read)
+        except Trouble as trouble:  # any other is shown by the object's own change
+            if trouble.problem.kind is Kind.OUTAGE:
+                raise
+            return False
 
     def _noticed(
         self, known: KnownObject, base: bytes | None, content: bytes | None

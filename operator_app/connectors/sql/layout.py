@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from operator_app.connectors.sql import causes
@@ -15,6 +16,7 @@ from operator_app.host.sql.dialect import Dialect
 from operator_app.host.sql.tables import Row, Table
 
 SHOWN_LENGTH = 60  # of a value in a problem
+FEW_ROWS = 20
 SHOWN_FIELDS = 8
 
 
@@ -141,10 +143,19 @@ class Fields:
         params |= {"table": self.table.name, "column": column.name, "declared": column.declared}
         return cause(field=field.name, **params)
 
-    def to_object(self, values: Sequence[Any]) -> dict[str, Any]:
+    def to_objects(self, rows: Sequence[Sequence[Any]]) -> list[dict[str, Any]]:
+        """`to_object` for many rows. It passes over the columns that need no conversion in any."""
+        loaded = self._loaded
+        if len(rows) > FEW_ROWS:
+            places = {name: place for place, name in enumerate(self._fields)}
+            columns = ((it, [*map(itemgetter(places[it.name]), rows)]) for it in loaded)
+            loaded = [it for it, values in columns if not it.column.loads_unchanged(values)]
+        return [self.to_object(values, loaded) for values in rows]
+
+    def to_object(self, values: Sequence[Any], loaded: list[Field] | None = None) -> dict[str, Any]:
         """From the values of `columns`; any that follow them are ignored."""
         data = dict(zip(self._fields, values, strict=False))
-        for field in self._loaded:
+        for field in self._loaded if loaded is None else loaded:
             if (value := data[field.name]) is not None:
                 data[field.name] = field.column.load(value)
         for field in self._references:

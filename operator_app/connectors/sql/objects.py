@@ -53,14 +53,17 @@ class Objects:
         )
         return {id: codec.encode(data) for id, data in self._objects_of(rows).items()}
 
-    def page_after(self, last: str | None) -> dict[str, Any]:
-        """The next page of all objects, decoded."""
+    def page_after(self, last: Any) -> tuple[dict[str, Any], Any]:
+        """The next page of all objects, decoded, and its end; None once there are no more."""
         layout = self.layout
-        return self._objects_of(self._rows_after(last, [*layout.fields.columns, layout.id]))
+        key = layout.table.stored_by or layout.id
+        rows = self._rows_after(key, last, [*layout.fields.columns, key, layout.id])
+        return self._objects_of(rows), rows[-1][-2] if rows else None
 
     def _objects_of(self, rows: list[Sequence[Any]]) -> dict[str, Any]:
         layout = self.layout
-        objects = {str(values[-1]): layout.fields.to_object(values) for values in rows}
+        ids = [str(values[-1]) for values in rows]
+        objects = dict(zip(ids, layout.fields.to_objects(rows), strict=True))
         for field, lines in layout.lines.items():
             stored = read_lines(self._dialect, lines, objects, lines.fields.columns)
             for id, data in objects.items():
@@ -121,13 +124,13 @@ class Objects:
 
     def ids_after(self, last: str | None) -> list[str]:
         """The next page of all ids."""
-        return [str(id) for (id,) in self._rows_after(last, [self.layout.id])]
+        return [str(id) for (id,) in self._rows_after(self.layout.id, last, [self.layout.id])]
 
-    def _rows_after(self, last: str | None, columns: list[Column]) -> list[Sequence[Any]]:
+    def _rows_after(self, key: Column, last: Any, columns: list[Column]) -> list[Sequence[Any]]:
         dialect, layout = self._dialect, self.layout
-        name = dialect.name(layout.id.name)
-        after, params = ("IS NOT NULL", []) if last is None else (f"> {dialect.param}", [last])
-        tail = f"WHERE {name} {after} {layout.alive} ORDER BY {name} LIMIT {PAGE}"
+        id, name = dialect.name(layout.id.name), dialect.name(key.name)
+        after, params = ("", []) if last is None else (f"AND {name} > {dialect.param}", [str(last)])
+        tail = f"WHERE {id} IS NOT NULL {after} {layout.alive} ORDER BY {name} LIMIT {PAGE}"
         return dialect.select(layout.table, columns, tail, *params)
 
     def new_ids(self, offered: Sequence[str]) -> list[str]:

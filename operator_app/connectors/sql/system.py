@@ -204,10 +204,9 @@ class SqlSystem(System):
         last = None
         while True:
             with self._objects(type) as objects:
-                page = objects.page_after(last)
+                page, last = objects.page_after(last)
             if not page:
                 return
-            last = next(reversed(page))
             yield page
 
     def accepts_id(self, type: str, id: str) -> bool:

@@ -53,6 +53,10 @@ class Column:
         """The JSON value for what the database gave, other than NULL."""
         return value
 
+    def loads_unchanged(self, values: list[Any]) -> bool:
+        """Whether `load` would only hand back each of these, if that is quick to tell."""
+        return False
+
     def unchecked(self) -> frozenset[type]:
         """The types of the values that `store` would only hand back."""
         return frozenset()

@@ -42,6 +42,7 @@ BULK_PRAGMAS = {
     "cache_size": -8 * 2**10,  # in kilobytes
     "temp.cache_size": -4 * 2**10,
 }
+_HAS_ROWID = "SELECT 1 FROM pragma_table_list(?) WHERE type = 'table' AND NOT wr"
 ROWID = "rowid"  # the `default` of an INTEGER PRIMARY KEY
 
 _AWAY = (
@@ -230,6 +231,8 @@ class Sqlite(Dialect):
         table.primary_key = [columns[column] for _, column in in_key]
         if len(in_key) == 1 and table.primary_key[0].declared.upper() == "INTEGER":
             table.primary_key[0].default = ROWID
+        if self.run(_HAS_ROWID, name).fetchall() and "_rowid_" not in map(str.lower, columns):
+            table.stored_by = column_of_type("_rowid_", "INTEGER")
         table.updatable = self.has_table(name)  # a view counts no rows
         for column, *target in self.run(_FOREIGN_KEYS, name):
             table.foreign_keys[column] = ForeignKey(("",), *target)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from types import NoneType
 from typing import Any
 
 from operator_app.core import codec
@@ -64,10 +65,17 @@ class Text(columns.Text, _Loose):
     def load(self, value: Any) -> Any:
         return value if type(value) is str and "\0" not in value else _Loose.load(self, value)
 
+    def loads_unchanged(self, values: list[Any]) -> bool:
+        are_texts = set(map(type, values)) <= {str, NoneType}
+        return are_texts and "\0" not in "".join(filter(None, values))
+
 
 class Integer(columns.Integer, _Loose):
     def load(self, value: Any) -> Any:
         return value if type(value) is int else _Loose.load(self, value)
+
+    def loads_unchanged(self, values: list[Any]) -> bool:
+        return set(map(type, values)) <= {int, NoneType}
 
 
 class Boolean(columns.Boolean, _Loose):

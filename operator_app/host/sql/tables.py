@@ -38,6 +38,7 @@ class Table:
     unique: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each such index
     lockable: bool = True
     updatable: bool = True  # by this user, who needs that to lock rows too
+    stored_by: Column | None = None  # in whose order all rows are read much faster than by id
     hides_rows: bool = False  # row-level security may keep some from this user
 
 

@@ -8,13 +8,9 @@ from typing import Any, Self
 from operator_app.core import codec, limits
 from operator_app.core.problems import Trouble
 from operator_app.core.system import Change
-from operator_app.exchange.handling.contexts import (
-    ChangedObject,
-    InboundContext,
-    InboundMessage,
-    OutboundContext,
-)
 from operator_app.exchange.handling.handlers import Later, Refuse, Unavailable, inbound, outbound
+from operator_app.exchange.inbound.contexts import InboundContext, InboundMessage
+from operator_app.exchange.outbound.contexts import ChangedObject, OutboundContext
 from operator_app.exchange.outbound.registering import (
     record_content,
     register,

@@ -61,7 +61,7 @@ class Changes:
                         subject=change.id,
                         whole=True,
                         deleted=change.deleted,
-                        unchecked=again,
+                        resend=again,
                         version=_version(change, now) if is_edit else None,
                         object=rows[ref],
                         body=change.content,
@@ -89,7 +89,7 @@ class Changes:
         database, ids = self._database, each(changes)
         database.run(
             """UPDATE message SET state = 'pending', due = NULL, attempts = 0, crashes = 0,
-                unchecked = unchecked OR ?, updated = ?
+                resend = resend OR ?, updated = ?
             WHERE id IN (SELECT value FROM json_each(?))""",
             (again, now, ids),
         )

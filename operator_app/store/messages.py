@@ -49,6 +49,7 @@ class NewMessage(Struct, kw_only=True, gc=False):
     whole: bool = False
     deleted: bool = False
     unchecked: bool = False
+    resend: bool = False
     version: str | None = None
     object: int | None = None
     body: bytes | None = None
@@ -56,11 +57,11 @@ class NewMessage(Struct, kw_only=True, gc=False):
     state: State = State.PENDING
     problem: Problem | None = None
     outbox_id: int | None = None
-    party: str = ""  # whose key it is: equal keys of two parties do not wait for each other
+    key_scope: str = ""  # a sender or a channel: equal keys of two scopes are unrelated
 
     def order_key(self, local_node: str) -> int:
         return order_key_of(
-            local_node, self.queue, self.party, self.key or f"{self.type}/{self.subject}"
+            local_node, self.queue, self.key_scope, self.key or f"{self.type}/{self.subject}"
         )
 
 
@@ -78,6 +79,7 @@ class Message(Struct, gc=False):
     waited: float
     deleted: int
     unchecked: int
+    resend: int
     version: str | None
     object: int | None
     meta: bytes | None
@@ -86,7 +88,7 @@ class Message(Struct, gc=False):
 
 
 MESSAGE_COLUMNS = """id, order_key, channel, sender, type, subject, key, attempts, waited,
-    deleted, unchecked, version, object, body.meta, body.content"""
+    deleted, unchecked, resend, version, object, body.meta, body.content"""
 
 
 class AttemptResult(Struct, gc=False):
@@ -102,9 +104,9 @@ class AttemptResult(Struct, gc=False):
     also_needs: list[Ref] = field(default_factory=list)
 
 
-def order_key_of(local_node: str, queue: Queue, party: str, key: str) -> int:
+def order_key_of(local_node: str, queue: Queue, key_scope: str, key: str) -> int:
     """Messages with one order key are worked on in order, by one thread at a time."""
-    return _hash(f"{queue}\0{party}\0{key}") ^ node_mask(local_node)
+    return _hash(f"{queue}\0{key_scope}\0{key}") ^ node_mask(local_node)
 
 
 @cache

@@ -34,6 +34,8 @@ BEFORE = {
             WHERE state = 'processing' GROUP BY lock) WHERE holder = lock.id""",
         "UPDATE message SET state = 'pending', held = 0 WHERE state = 'processing'",
         """UPDATE message SET held = 0 WHERE held AND (state != 'pending' OR due IS NOT NULL)""",
+        "ALTER TABLE message ADD resend INTEGER NOT NULL DEFAULT 0",
+        """UPDATE message SET resend = 1, unchecked = 0 WHERE unchecked AND queue = 'changes'""",
         "ALTER TABLE message RENAME node TO sender",
         "ALTER TABLE message RENAME lane TO order_key",
         "ALTER TABLE message RENAME held TO blocked",

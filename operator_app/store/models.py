@@ -72,7 +72,8 @@ class MessageTable(Table):
     crashes = IntegerField(constraints=_ZERO)
     whole = BooleanField()  # it carries its object's whole state
     deleted = BooleanField()
-    unchecked = BooleanField()  # inbox: not yet compared with `seen`; a change: "send again"
+    unchecked = BooleanField()  # it was unreadable when it came, so it may be a repeat
+    resend = BooleanField(constraints=_ZERO)  # a change whose object goes even if it is unchanged
     version = TextField(null=True)
     object = IntegerField(null=True)
     copy_of = IntegerField(null=True)

@@ -49,9 +49,9 @@ class Moves:
             copy_id: int = database.value(
                 """INSERT INTO message (order_key, sender, type, subject, key, whole, deleted,
                     version, object, queue, channel, place, unchecked, state, copy_of,
-                    created, updated, local_node, outbox_id)
+                    created, updated, local_node, outbox_id, resend)
                 SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, queue, channel, place, unchecked, 'pending', id,
-                    updated, updated, local_node, outbox_id
+                    updated, updated, local_node, outbox_id, resend
                 FROM message WHERE id = ? RETURNING id""",
                 (
                     *(copy.order_key(local_node), copy.sender, copy.type, copy.subject, copy.key),

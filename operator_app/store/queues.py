@@ -38,13 +38,13 @@ class Queues:
             stalled = ordering.first_stalled(database, keys)
             database.run_values(
                 """INSERT OR FAIL INTO message (id, place, order_key, blocked, created, updated,
-                    local_node, queue, channel, sender, type, subject, key,
-                    whole, deleted, unchecked, version, object, state, outbox_id) {values}""",
+                    local_node, queue, channel, sender, type, subject, key, whole, deleted,
+                    unchecked, resend, version, object, state, outbox_id) {values}""",
                 [
                     (
                         *(id, id, key, key in stalled and new.state is State.PENDING, now, now),
                         *(local_node, new.queue, new.channel, new.sender, new.type, new.subject),
-                        *(new.key, new.whole, new.deleted, new.unchecked, new.version),
+                        *(new.key, new.whole, new.deleted, new.unchecked, new.resend, new.version),
                         *(new.object, new.state, new.outbox_id),
                     )
                     for id, key, new in zip(ids, keys, messages, strict=True)

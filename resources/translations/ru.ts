@@ -7115,7 +7115,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Equal</source>
-        <translation>Совпадают</translation>
+        <translation>Совпадает</translation>
     </message>
     <message>
         <source>Every night, and after an event in which changes may have been lost</source>

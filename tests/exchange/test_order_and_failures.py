@@ -183,7 +183,9 @@ def test_what_came_before_its_handler_was_added_is_not_taken_for_a_whole_state(s
 def test_the_watchdog_rests_while_a_slow_group_has_nothing_to_let_go(shop):
     shop.receive(envelope("a", {}), envelope("b", {}))
     claim = shop.store.claims.claim("inbox", Owner("test", "test"), 2)
-    shop.runtime.groups.add(Group(shop.runtime, claim, lambda effects: None))
+    shop.runtime.groups.add(
+        Group(shop.store, shop.runtime.object_locks, claim, lambda effects: None)
+    )
     bell = shop.runtime.wakeups.listen(shop.watchdog.wakes_on)
     shop.clock.advance(5)
     assert shop.watchdog.step() > 0

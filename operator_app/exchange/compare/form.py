@@ -18,7 +18,7 @@ from operator_app.core.settings.types import TypeSettings
 from operator_app.core.system import FieldList
 from operator_app.core.values import columns_of, is_lines
 from operator_app.exchange.compare.side import Terms
-from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
+from operator_app.exchange.outbound.contexts import ChangedObject, OutboundContext
 from operator_app.exchange.outbound.filtering import SendFilter
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store.objects import KnownObject

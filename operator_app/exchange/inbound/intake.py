@@ -68,7 +68,7 @@ class Intake:
             type="",
             subject="",
             key=delivery.key,
-            party=self._name,
+            key_scope=self._name,
             body=delivery.body,
             meta=delivery.meta,
         )
@@ -94,7 +94,7 @@ class Intake:
         if (number := envelope.outboxid) and number.isdecimal() and len(number) <= 18:
             new.outbox_id = int(number) or None
         if delivery.key is None:
-            new.key, new.party = envelope.partitionkey or None, envelope.source
+            new.key, new.key_scope = envelope.partitionkey or None, envelope.source
         rules = setup.types.rules(type)
         if not new.subject:
             natural = idempotency.natural_id(envelope, rules)

@@ -12,17 +12,15 @@ from operator_app.core.envelope import is_older
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, find_references, may_have_references
 from operator_app.core.system import Write, Written
-from operator_app.exchange.handling.contexts import InboundContext, InboundMessage
 from operator_app.exchange.inbound import resolving
+from operator_app.exchange.inbound.contexts import InboundContext, InboundMessage, References
 from operator_app.exchange.inbound.decode import NODE, DecodedMessage, remote_of
-from operator_app.exchange.inbound.id_map import IdMapCache, Remote
+from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.identify import Identifier
 from operator_app.exchange.inbound.updates import Update, amend, copy_or_merge, reserve
 from operator_app.exchange.merge.mapped import is_made_here
 from operator_app.exchange.merge.state import Data
 from operator_app.store.objects import KnownObject
-
-References = list[tuple[dict[str, Any], Remote]]
 
 
 class Interrupted(BaseException):

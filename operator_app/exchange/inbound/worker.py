@@ -24,10 +24,10 @@ from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.inbound.resolving import Missing
 from operator_app.exchange.merge.field_versions import CLOCK_TOLERANCE
 from operator_app.exchange.restores import guard
-from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
 from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.wakeups import BREAK_CYCLES
 from operator_app.exchange.workers.worker import QueueWorker
 from operator_app.host.unexpected import problem_of
 from operator_app.store.health import Role

@@ -92,7 +92,7 @@ def as_new(runtime: Runtime, row: Row) -> NewMessage:
     anew = replace(stated, id=str(uuid.uuid4()), repeats=None, subject=row.subject)
     return NewMessage(
         queue=Queue.INBOX,
-        party=row.channel,
+        key_scope=row.channel,
         sender=row.sender,
         type=row.type,
         subject=row.subject,
@@ -182,7 +182,7 @@ def _outgoing(runtime: Runtime, original: Message, body: bytes) -> NewMessage:
     stated = envelope.parse(body)
     return NewMessage(
         queue=Queue.OUTBOX,
-        party=original.channel,
+        key_scope=original.channel,
         type=runtime.setup().types.local_name(stated.type),
         subject=stated.subject or "",
         key=stated.partitionkey,

@@ -131,7 +131,7 @@ def _effects(
 def try_outbound(runtime: Runtime, message: Message) -> Trial:
     """For a change or an outbox message: what its object would be sent as now."""
     trial = Trial(message.type, outbound=True)
-    change = replace(message, unchecked=True, body=None, version=None)  # as by "Send again"
+    change = replace(message, resend=True, body=None, version=None)
     try:
         setup = runtime.setup()
         trial.handler = _name_of(setup.handlers.outbound(message.type))

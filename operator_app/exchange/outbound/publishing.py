@@ -29,9 +29,9 @@ from operator_app.core.references import (
 )
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
-from operator_app.exchange.handling.contexts import ChangedObject, OutboundContext
 from operator_app.exchange.inbound.worker import admit
 from operator_app.exchange.merge.state import digest_of, is_hidden
+from operator_app.exchange.outbound.contexts import ChangedObject, OutboundContext
 from operator_app.exchange.outbound.direct import Siblings
 from operator_app.exchange.outbound.edits import notice_edits
 from operator_app.exchange.outbound.filtering import SendFilter
@@ -156,9 +156,7 @@ class Publisher:
         self._objects = self._store.objects.find((each.type, each.subject) for each in messages)
         exchanged = [known.row or 0 for known in self._objects.values() if known.source]
         self._bases: dict[int, bytes | None] = {**self._store.bases.read(exchanged)}
-        self._repairs = self._store.repairs.read(
-            [it.object or 0 for it in messages if it.unchecked]
-        )
+        self._repairs = self._store.repairs.read([it.object or 0 for it in messages if it.resend])
         self._contents = self._read_contents(messages)
         self._stale = Replay(self._store).being_put_back(exchanged) if exchanged else {}
         self._public_ids = PublicIds(self._store, setup)
@@ -186,7 +184,7 @@ class Publisher:
         held = self._base_of(known) if content is None and is_hidden(known) else content
         deleted &= held is content
         is_edited = digest_of(content) != known.digest or (held is None and not deleted)
-        if not (is_edited or known.unsent or message.unchecked) and known.sent_digest is None:
+        if not (is_edited or known.unsent or message.resend) and known.sent_digest is None:
             return NOTHING_NEW.problem()
         if self._setup.types.rules(message.type).send_if:
             if deleted and not known.source:
@@ -205,7 +203,7 @@ class Publisher:
             self._setup, known, self._base_of(known), content, self._edited(message), repaired
         )
         is_news = news.is_news or known.sent_digest not in (None, sent_digest)
-        if not is_news and not message.unchecked:
+        if not is_news and not message.resend:
             return NOTHING_NEW.problem()
 
         id = str(uuid.uuid4())
@@ -255,7 +253,7 @@ class Publisher:
             NewMessage(
                 queue=Queue.OUTBOX,
                 channel=channel,
-                party=channel,
+                key_scope=channel,
                 type=message.type,
                 subject=message.subject,
                 key=draft.partitionkey,

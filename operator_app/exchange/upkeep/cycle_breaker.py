@@ -13,9 +13,9 @@ from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.plan import WritePlanner
 from operator_app.exchange.workers.object_locks import Busy
 from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.wakeups import BREAK_CYCLES
 from operator_app.store.messages import Message
 
-BREAK_CYCLES = "untangle"  # the bell
 SHARE_OF_TIME = 0.1
 WHILE_BUSY = 10.0  # seconds between two looks while the inbox has other work
 BUSY_REST = 0.2

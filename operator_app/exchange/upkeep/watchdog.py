@@ -7,8 +7,8 @@ from operator_app.core.cycle import Cycle
 from operator_app.core.settings.base import TOP
 from operator_app.core.settings.root import Settings
 from operator_app.core.states import Queue, State
-from operator_app.exchange.upkeep.cycle_breaker import BREAK_CYCLES
 from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.wakeups import BREAK_CYCLES
 from operator_app.store.claims import Revoked
 from operator_app.store.health import Role
 from operator_app.store.messages import outbox_queue

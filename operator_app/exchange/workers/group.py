@@ -6,7 +6,8 @@ from typing import Generic, TypeVar
 
 from operator_app.core.problems import Problem
 from operator_app.core.states import OPEN
-from operator_app.exchange.workers.runtime import Runtime
+from operator_app.exchange.workers.object_locks import ObjectLocks
+from operator_app.store import Store
 from operator_app.store.claims import Claim
 from operator_app.store.messages import AttemptResult, Message
 
@@ -21,11 +22,13 @@ class Group(Generic[Effect]):
     is called just after them.
     """
 
-    def __init__(self, runtime: Runtime, claim: Claim, keep: Keep[Effect]) -> None:
+    def __init__(
+        self, store: Store, object_locks: ObjectLocks, claim: Claim, keep: Keep[Effect]
+    ) -> None:
         self.claim = claim
         self.messages = claim.messages
         self.claimed = claim.messages  # fewer, once it has been relieved
-        self.started = runtime.clock.steady()
+        self.started = store.clock.steady()
         self.outage: Problem | None = None
         self.tentative = False  # the effects rest on an outside transaction that is still open
         self.current: Message | None = None
@@ -33,7 +36,8 @@ class Group(Generic[Effect]):
         self.revoked = False
         self.results: list[AttemptResult] = []
 
-        self._runtime = runtime
+        self._store = store
+        self._object_locks = object_locks
         self._keep = keep
         self._mutex = threading.Lock()
         self._ended = False
@@ -45,7 +49,7 @@ class Group(Generic[Effect]):
 
     def __iter__(self) -> Iterator[Message]:
         """Leaves out what stands behind a message that did not finish."""
-        steady = self._runtime.clock.steady
+        steady = self._store.clock.steady
         for message in self.messages:
             with self._mutex:
                 if self._ended:
@@ -80,11 +84,11 @@ class Group(Generic[Effect]):
         for id, more in tokens.items():
             self._tokens.setdefault(id, []).extend(more)
         wanted = {token for some in tokens.values() for token in some}
-        return self._runtime.object_locks.acquire(self, wanted) if wanted else set()
+        return self._object_locks.acquire(self, wanted) if wanted else set()
 
     def lock_one(self, token: Hashable) -> bool:
         """ObjectLocks.acquire_one, for the message in hand."""
-        is_new = self._runtime.object_locks.acquire_one(self, token)
+        is_new = self._object_locks.acquire_one(self, token)
         if self.current:
             self._tokens.setdefault(self.current.id, []).append(token)
         return is_new
@@ -93,7 +97,7 @@ class Group(Generic[Effect]):
         """Raises Revoked, or Trouble after which it may be called again."""
         with self._mutex:
             self._ended, self.current = True, None
-            self._store(self.results[self._committed :], ())
+            self._save(self.results[self._committed :], ())
         self.unlock()
 
     def commit_finished(self, also: Callable[[], None]) -> None:
@@ -102,7 +106,7 @@ class Group(Generic[Effect]):
             results = self.results[self._committed :]
             kept = {it.id for it in self.claimed} - {result.message.id for result in results}
             if results:
-                self._store(results, kept, also)
+                self._save(results, kept, also)
             else:
                 also()
             self.claimed = [message for message in self.claimed if message.id in kept]
@@ -118,25 +122,25 @@ class Group(Generic[Effect]):
             kept = set(self._begun) - {result.message.id for result in settled}
             if not kept:
                 return False
-            self._runtime.store.locks.mark_current(self.claim.lock, self.current.id)
+            self._store.locks.mark_current(self.claim.lock, self.current.id)
             if len(kept) == len(self.claimed):
                 return False
-            self._store(results, kept)
+            self._save(results, kept)
             self.claimed = [message for message in self.messages if message.id in kept]
             tokens = [token for id in kept for token in self._tokens.get(id, ())]
-            self._runtime.object_locks.release(self, keep=tokens)
+            self._object_locks.release(self, keep=tokens)
             return True
 
     def unlock(self) -> None:
-        self._runtime.object_locks.release(self)
+        self._object_locks.release(self)
 
-    def _store(
+    def _save(
         self,
         results: list[AttemptResult],
         kept: set[int] | tuple[()],
         also: Callable[[], None] | None = None,
     ) -> None:
-        store = self._runtime.store
+        store = self._store
         effects = self._effects if results else []
         with store.write():
             afterwards = self._keep(effects) if effects else None

@@ -5,7 +5,7 @@ import threading
 import uuid
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from operator_app.core.causes.exchange import CHANNEL_REMOVED
 from operator_app.core.channel import Channel
@@ -17,6 +17,7 @@ from operator_app.exchange.handling.handlers import Handlers, UnknownHandlers
 from operator_app.exchange.handling.mapping import Types
 from operator_app.exchange.opening import open_channel, open_system
 from operator_app.exchange.workers.breaker import Breaker
+from operator_app.exchange.workers.group import Group
 from operator_app.exchange.workers.object_locks import ObjectLocks
 from operator_app.exchange.workers.poison import PoisonDetector
 from operator_app.exchange.workers.schedule import Schedule
@@ -27,9 +28,6 @@ from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 from operator_app.store.health import Role
 from operator_app.store.notes import SYSTEM
-
-if TYPE_CHECKING:
-    from operator_app.exchange.workers.group import Group
 
 
 class Planned(NamedTuple):

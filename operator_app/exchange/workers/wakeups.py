@@ -2,6 +2,8 @@
 
 import threading
 
+BREAK_CYCLES = "break cycles"  # what the cycle breaker listens to
+
 
 class Wakeups:
     """Each listener has its own flag, so a wake-up during its step is not missed."""

@@ -173,7 +173,7 @@ class QueueWorker(Cycle, Generic[Effect]):
 
     def _run(self, claim: Claim, failures: int) -> Group[Effect]:
         runtime = self.runtime
-        self._group = group = Group(runtime, claim, self.keep)
+        self._group = group = Group(self.store, runtime.object_locks, claim, self.keep)
         runtime.groups.add(group)
         if self._stopping:
             group.end()

@@ -1,48 +1,33 @@
-"""What users' handlers are given."""
+"""Defines what a user's inbound handler is given."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
 
-from operator_app.core import codec
-from operator_app.core.causes.exchange import OBJECT_MISSING
-from operator_app.core.references import EMPTY_ID
-from operator_app.core.system import content_of
+from operator_app.core.references import EMPTY_ID, Ref
 from operator_app.exchange.inbound import resolving
 from operator_app.exchange.inbound.decode import NODE, DecodedMessage, remote_of
-from operator_app.exchange.inbound.id_map import Remote
-from operator_app.exchange.workers.runtime import Setup
+from operator_app.exchange.inbound.id_map import IdMapCache, Remote
+from operator_app.exchange.inbound.identify import Identifier
+from operator_app.exchange.merge.state import Data
 
-if TYPE_CHECKING:
-    from operator_app.exchange.inbound.plan import WritePlanner
-
-
-class ChangedObject(NamedTuple):
-    type: str
-    id: str
-    deleted: bool
+References = list[tuple[dict[str, Any], Remote]]
 
 
-class OutboundContext:
-    def __init__(self, setup: Setup, change: ChangedObject, content: bytes | None) -> None:
-        self._system = setup.system
-        self._change = change
-        self._content = content
-        self.node = setup.settings.node
-        self.partitionkey: str | None = None  # set it to order messages by more than their object
-        self.recipient: str | None = None  # set it to send to one node only
+class Planner(Protocol):
+    """The part of `WritePlanner` that a handler's calls lead to."""
 
-    def read(self, what: ChangedObject | str, id: str | None = None) -> Any:
-        """`read(change)`: the changed object, `{}` if it is deleted.
+    id_map: IdMapCache
+    decoded: DecodedMessage
+    identifier: Identifier
+    sends: list[Ref]
+    database: Callable[[], Any]
+    write_first: Callable[[Ref], bool]
 
-        `read(type, id)`: any other local object, or None.
-        """
-        if what == self._change:
-            if self._content is None and not self._change.deleted:
-                raise OBJECT_MISSING(type=self._change.type, id=self._change.id)
-            return codec.decode(self._content or b"{}")
-        ref = (what, str(id)) if isinstance(what, str) else (what.type, what.id)
-        content = content_of(self._system.read([ref]), ref)
-        return None if content is None else codec.decode(content)
+    def read(self, ref: Ref) -> Data | None: ...
+    def copy_of(self, data: Any) -> tuple[Any, References]: ...
+    def save_own(self, data: Data, references: References) -> str: ...
+    def save_other(self, ref: Ref, data: Data | None) -> None: ...
+    def delete_own(self) -> None: ...
 
 
 class InboundMessage:
@@ -69,7 +54,7 @@ class InboundMessage:
 class InboundContext:
     """Writes take effect together with the message's `done`, or not at all."""
 
-    def __init__(self, planner: "WritePlanner") -> None:
+    def __init__(self, planner: Planner) -> None:
         self._planner = planner
         self._id_map = planner.id_map
         self._decoded = planner.decoded
@@ -144,7 +129,7 @@ class InboundContext:
     def _as_type(self, type: str | None) -> None:
         decoded = self._decoded
         if type and type != decoded.remote.type:
-            own = self._planner.own
+            own = self._planner.identifier.own
             if own and own.type != type:
                 raise ValueError(f"the message's own object is a {own.type}: give an id")
             decoded.remote = Remote(type, decoded.remote.aliases)

@@ -4,9 +4,10 @@ import click
 
 from operator_app.cli.groups import LazyGroup
 from operator_app.cli.output import describe
+from operator_app.cli.parameters import NUMBER
 from operator_app.cli.session import current_node
 from operator_app.core.identity import Answer
-from operator_app.operations.settings import check_system
+from operator_app.operations.settings import check_system, settle_doubt
 
 
 @click.group("system", cls=LazyGroup)
@@ -32,3 +33,15 @@ def go_ahead_command(answer: str | None) -> None:
 
     done = recovery.go_ahead(current_node(), Answer(answer) if answer else None)
     click.echo(describe(done), err=True)
+
+
+@system_command.command("settle")
+@click.argument("message", type=NUMBER)
+@click.option("--found", metavar="ID", help="It is there: its id, or its link copied in 1C.")
+@click.option("--absent", is_flag=True, help="It is not there: create it.")
+def settle_command(message: int, found: str | None, absent: bool) -> None:
+    """Says whether the object of a MESSAGE in doubt is in the system. Retries the message."""
+    if absent == (found is not None):
+        raise click.UsageError("Give either --found or --absent.")
+    settle_doubt(current_node(), message, found)
+    click.echo(f"Message {message} will be tried again.", err=True)

@@ -29,6 +29,7 @@ class SystemKind(Struct, frozen=True):
 
     settings: type[Any]  # a subclass of SystemSettings
     open: str  # (the node's settings, store, secrets) -> System
+    settle: str = ""  # (node, a message in doubt, its object's id or None), for `system settle`
 
 
 class ChannelKind(Struct, frozen=True):
@@ -52,12 +53,14 @@ class HomeSection(Struct, frozen=True):
 
 
 class Secret(Struct, frozen=True):
-    """The secret that is typed in the form of a settings class."""
+    """A secret that is typed in the form of a settings class."""
 
     settings: type[Any]
     title: str
     name: str = ""  # by default, that of the system or the channel
     is_needed: Callable[[Any], bool] = lambda _: False  # given the values of the whole form
+    is_shown: Callable[[Any], bool] = lambda _: True
+    after: str = ""  # the field that it follows; by default, the address or the user
 
 
 class Component(Struct, frozen=True):

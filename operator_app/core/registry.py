@@ -7,6 +7,7 @@ FOLDERS = (
     "records",
     "onec",
     "sql",
+    "rest",
     "hub",
     "kafka",
     "commerceml",

@@ -13,6 +13,7 @@ from msgspec import Struct, field
 
 from operator_app.core import codec
 from operator_app.core.batches import batched
+from operator_app.core.causes.exchange import OBJECT_MISSING
 from operator_app.core.envelope import Alias
 from operator_app.core.identity import Origin, Survey, Trace
 from operator_app.core.problems import Problem, Trouble
@@ -139,6 +140,10 @@ class System(ABC):
     @abstractmethod
     def session(self) -> AbstractContextManager[Session]: ...
 
+    def try_out(self) -> None:
+        """The operator's check. It may cost more than `check`, which the engine repeats."""
+        self.check()
+
     def check_rules(self) -> None:  # noqa: B027
         """Raises Trouble if the types' settings name what the system, if it answers, lacks."""
 
@@ -195,6 +200,10 @@ class System(ABC):
     def pull(self, positions: Mapping[str, str]) -> Iterator[Pulled]:
         """What changed, in batches. Each is committed and confirmed before the next is asked."""
         return iter(())
+
+    def reread(self, type: str, body: bytes, meta: bytes) -> None:
+        """For the retry of a change that it has stored unread, with `meta`. Raises Trouble."""
+        raise OBJECT_MISSING(type=type, id="")
 
     def confirm(self, receipt: Any) -> None:  # noqa: B027 - nothing pulled, nothing to confirm
         """Lets the system forget the changes of a batch."""

@@ -7,13 +7,15 @@ from typing import Any
 
 import tomli_w
 
+from operator_app.core.causes.console import NOT_IN_DOUBT
 from operator_app.core.causes.home import (
     EMPTY_SECRET,
     NO_SUCH_SECRET,
     SECRET_CHANGED,
     SETTINGS_CHANGED,
 )
-from operator_app.core.registry import SECRETS
+from operator_app.core.connector import load
+from operator_app.core.registry import SECRETS, SYSTEMS
 from operator_app.core.settings.base import TOP, KindSettings
 from operator_app.core.settings.files import anchor_files
 from operator_app.core.settings.root import (
@@ -142,9 +144,20 @@ def check_channel(node: Node, name: str, channel: AnyChannelSettings, secret: st
             opened.check_source(node.settings.node)
 
 
-def check_system(node: Node, settings: Settings, secret: str = "") -> None:
-    with closing(open_system(settings, node.store, with_secret(node, SYSTEM, secret))) as system:
-        system.check()
+def check_system(node: Node, settings: Settings, secret: str = "", **others: str) -> None:
+    """`others` are further secrets that have only been typed so far, by name."""
+    secrets = with_secret(node, SYSTEM, secret)
+    for name in filter(others.get, others):
+        secrets.keep_in_memory(name, others[name])
+    with closing(open_system(settings, node.store, secrets)) as system:
+        system.try_out()
+
+
+def settle_doubt(node: Node, message: int, found: str | None) -> None:
+    """Says under which id a message's object is in the system, or that it is not; and retries."""
+    if not (settle := SYSTEMS[type(node.settings.system)].settle):
+        raise NOT_IN_DOUBT(id=message)
+    load(settle)(node, message, found)
 
 
 def check_rules(node: Node) -> None:

@@ -285,6 +285,13 @@ class RecordTable(Table):
 _index(RecordTable, "record_type", "type")
 
 
+class MirrorTable(Table):
+    """For a record that is the copy of a web service's object: how current it is, as JSON."""
+
+    object = IntegerField(primary_key=True)
+    notes = BlobField()
+
+
 class BaseTable(Table):
     """What was last seen of each object in its system. An edit is what differs from that."""
 

@@ -7819,5 +7819,653 @@ Now: {now}</source>
         <source>The local system has been changed in the settings. Is it the same database?</source>
         <translation>В настройках изменена локальная система. Это та же база?</translation>
     </message>
+    <message>
+        <source>A Standard Webhooks signature</source>
+        <translation>Подпись Standard Webhooks</translation>
+    </message>
+    <message>
+        <source>A bearer token</source>
+        <translation>Токен Bearer</translation>
+    </message>
+    <message>
+        <source>A deletion is shown by</source>
+        <translation>Признак удаления</translation>
+    </message>
+    <message>
+        <source>A failure is also shown by</source>
+        <translation>Другие признаки ошибки</translation>
+    </message>
+    <message>
+        <source>A key in a header</source>
+        <translation>Ключ в заголовке</translation>
+    </message>
+    <message>
+        <source>A key in the address, at {secret}</source>
+        <translation>Ключ в адресе, на месте {secret}</translation>
+    </message>
+    <message>
+        <source>A key in the query</source>
+        <translation>Ключ в параметрах запроса</translation>
+    </message>
+    <message>
+        <source>A poll was asked for: {types}</source>
+        <translation>Запрошен опрос: {types}</translation>
+    </message>
+    <message>
+        <source>A sample of {type}</source>
+        <translation>Образец данных: {type}</translation>
+    </message>
+    <message>
+        <source>A user and a password</source>
+        <translation>Пользователь и пароль</translation>
+    </message>
+    <message>
+        <source>A value may hold {from}, {to}, {day} or {cursor}</source>
+        <translation>В значении можно указать {from}, {to}, {day} или {cursor}</translation>
+    </message>
+    <message>
+        <source>A webhook was refused: it is larger than {limit} MB</source>
+        <translation>Вебхук отклонён: он больше {limit} МБ</translation>
+    </message>
+    <message>
+        <source>A webhook was refused: its secret or signature is wrong or too old</source>
+        <translation>Вебхук отклонён: секрет или подпись неверны либо устарели</translation>
+    </message>
+    <message>
+        <source>Add one in the system&apos;s settings, then retry.</source>
+        <translation>Добавьте его в настройках системы и повторите.</translation>
+    </message>
+    <message>
+        <source>Add them in the system&apos;s settings.</source>
+        <translation>Добавьте их в настройках системы.</translation>
+    </message>
+    <message>
+        <source>After the service&apos;s address. If empty, no polling</source>
+        <translation>После адреса сервиса. Если пусто, опроса нет</translation>
+    </message>
+    <message>
+        <source>After the service&apos;s address. {id} and {field} stand for the object&apos;s values</source>
+        <translation>После адреса сервиса. Вместо {id} и {field} подставляются значения объекта</translation>
+    </message>
+    <message>
+        <source>All of it</source>
+        <translation>Всё целиком</translation>
+    </message>
+    <message>
+        <source>An HMAC-SHA256 signature of the body</source>
+        <translation>Подпись тела HMAC-SHA256</translation>
+    </message>
+    <message>
+        <source>An object of {type} has no id in “{field}”</source>
+        <translation>У объекта {type} нет идентификатора в поле «{field}»</translation>
+    </message>
+    <message>
+        <source>Any address but 127.0.0.1 needs a certificate</source>
+        <translation>Для любого адреса, кроме 127.0.0.1, нужен сертификат</translation>
+    </message>
+    <message>
+        <source>By its address or its cursor</source>
+        <translation>Её адрес или курсор</translation>
+    </message>
+    <message>
+        <source>Callers prove themselves by</source>
+        <translation>Проверка отправителя</translation>
+    </message>
+    <message>
+        <source>Check the resource&apos;s paths. If the object was deleted there, unlink it in the ID map and retry, and it is created again.</source>
+        <translation>Проверьте пути ресурса. Если объект там удалён, удалите его связь в таблице соответствий и повторите: он будет создан заново.</translation>
+    </message>
+    <message>
+        <source>Copy it whole from the service. It usually begins with whsec_.</source>
+        <translation>Скопируйте его из сервиса целиком. Обычно он начинается с whsec_.</translation>
+    </message>
+    <message>
+        <source>Create it in the service?</source>
+        <translation>Создать его в сервисе?</translation>
+    </message>
+    <message>
+        <source>Creating</source>
+        <translation>Создание</translation>
+    </message>
+    <message>
+        <source>Deleting</source>
+        <translation>Удаление</translation>
+    </message>
+    <message>
+        <source>Due now</source>
+        <translation>Сейчас</translation>
+    </message>
+    <message>
+        <source>Enter its id in the service.</source>
+        <translation>Введите его идентификатор в сервисе.</translation>
+    </message>
+    <message>
+        <source>Fetch a sample in the system&apos;s settings to see what the service answers. Work goes on by itself afterwards.</source>
+        <translation>Получите образец в настройках системы и посмотрите, что отвечает сервис. После исправления работа продолжится сама.</translation>
+    </message>
+    <message>
+        <source>Fetch a sample in the system&apos;s settings, and pick the id. Then retry.</source>
+        <translation>Получите образец в настройках системы, укажите идентификатор и повторите.</translation>
+    </message>
+    <message>
+        <source>Fetch a sample in the system&apos;s settings, and pick the list. Then retry.</source>
+        <translation>Получите образец в настройках системы, укажите список и повторите.</translation>
+    </message>
+    <message>
+        <source>Fetch a sample…</source>
+        <translation>Получить образец…</translation>
+    </message>
+    <message>
+        <source>Fetching a sample</source>
+        <translation>Получение образца</translation>
+    </message>
+    <message>
+        <source>Field = the type whose id it holds</source>
+        <translation>Поле = тип, идентификатор которого в нём хранится</translation>
+    </message>
+    <message>
+        <source>Field = value</source>
+        <translation>Поле = значение</translation>
+    </message>
+    <message>
+        <source>Field for {cursor}</source>
+        <translation>Поле для {cursor}</translation>
+    </message>
+    <message>
+        <source>Field with the version</source>
+        <translation>Поле с версией</translation>
+    </message>
+    <message>
+        <source>Fields of the id</source>
+        <translation>Поля идентификатора</translation>
+    </message>
+    <message>
+        <source>Fields to exchange</source>
+        <translation>Поля для обмена</translation>
+    </message>
+    <message>
+        <source>First page&apos;s number</source>
+        <translation>Номер первой страницы</translation>
+    </message>
+    <message>
+        <source>For polling and writing. Webhooks need none</source>
+        <translation>Для опроса и записи. Вебхукам не нужен</translation>
+    </message>
+    <message>
+        <source>Further headers</source>
+        <translation>Дополнительные заголовки</translation>
+    </message>
+    <message>
+        <source>Give that call a path in the system&apos;s settings, then retry. If the service is not to be told, discard the message.</source>
+        <translation>Укажите путь этого вызова в настройках системы и повторите. Если сообщать сервису не нужно, отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>Have the data or the path corrected, then retry.</source>
+        <translation>Исправьте данные или путь и повторите.</translation>
+    </message>
+    <message>
+        <source>Idempotency header</source>
+        <translation>Заголовок идемпотентности</translation>
+    </message>
+    <message>
+        <source>If empty, all</source>
+        <translation>Если пусто, все</translation>
+    </message>
+    <message>
+        <source>If empty, at the top</source>
+        <translation>Если пусто, на верхнем уровне</translation>
+    </message>
+    <message>
+        <source>If it came from the service, enter the same webhook secret on both sides, and check this computer&apos;s clock.</source>
+        <translation>Если он пришёл от сервиса, задайте один и тот же секрет вебхуков с обеих сторон и проверьте часы этого компьютера.</translation>
+    </message>
+    <message>
+        <source>If it is there after all, the service will have it twice.</source>
+        <translation>Если он там всё же есть, в сервисе появится дубль.</translation>
+    </message>
+    <message>
+        <source>In doubt: the service gave no id for a new {type}, and may have created it</source>
+        <translation>Под вопросом: сервис не сообщил идентификатор нового объекта {type}, но мог его создать</translation>
+    </message>
+    <message>
+        <source>In place of the interval: 30 6 * * * is at 6:30</source>
+        <translation>Вместо интервала: 30 6 * * * означает «в 6:30»</translation>
+    </message>
+    <message>
+        <source>It is kept. Show it to whoever runs the service.</source>
+        <translation>Данные сохранены. Покажите их администратору сервиса.</translation>
+    </message>
+    <message>
+        <source>It is looked for again shortly.</source>
+        <translation>Скоро поиск будет повторён.</translation>
+    </message>
+    <message>
+        <source>It is not there…</source>
+        <translation>Его там нет…</translation>
+    </message>
+    <message>
+        <source>It is sent once that is known. If a message is in doubt, settle that first.</source>
+        <translation>Он будет отправлен, когда это выяснится. Если есть сообщение под вопросом, сначала разберите его.</translation>
+    </message>
+    <message>
+        <source>It is there…</source>
+        <translation>Он там есть…</translation>
+    </message>
+    <message>
+        <source>Its highest value so far is asked from, such as updated_at</source>
+        <translation>Запрос идёт от его наибольшего значения. Например, updated_at</translation>
+    </message>
+    <message>
+        <source>Last poll</source>
+        <translation>Последний опрос</translation>
+    </message>
+    <message>
+        <source>Last webhook</source>
+        <translation>Последний вебхук</translation>
+    </message>
+    <message>
+        <source>Last webhook…</source>
+        <translation>Последний вебхук…</translation>
+    </message>
+    <message>
+        <source>Login</source>
+        <translation>Способ входа</translation>
+    </message>
+    <message>
+        <source>Look for it there, then say whether it exists: under Exchange → Web service, or with “exchange-operator system settle”. An idempotency header or a search call prevents this.</source>
+        <translation>Поищите его в сервисе и укажите, есть ли он там: в меню «Обмен → Веб-сервис» или командой «exchange-operator system settle». Заголовок идемпотентности или вызов для поиска исключают такие случаи.</translation>
+    </message>
+    <message>
+        <source>Method</source>
+        <translation>Метод</translation>
+    </message>
+    <message>
+        <source>Most calls a second</source>
+        <translation>Вызовов в секунду, не более</translation>
+    </message>
+    <message>
+        <source>Most webhooks a second</source>
+        <translation>Вебхуков в секунду, не более</translation>
+    </message>
+    <message>
+        <source>Next poll</source>
+        <translation>Следующий опрос</translation>
+    </message>
+    <message>
+        <source>No login</source>
+        <translation>Без входа</translation>
+    </message>
+    <message>
+        <source>No webhook has come for {type} yet</source>
+        <translation>Для {type} ещё не пришло ни одного вебхука</translation>
+    </message>
+    <message>
+        <source>Nothing was sent there. If the service has moved, enter its new address in the settings. If that value is a cursor, name its parameter there.</source>
+        <translation>Туда ничего не отправлено. Если сервис переехал, укажите в настройках его новый адрес. Если это значение — курсор, укажите там его параметр.</translation>
+    </message>
+    <message>
+        <source>OAuth client credentials</source>
+        <translation>OAuth (client credentials)</translation>
+    </message>
+    <message>
+        <source>One, or such as day and till</source>
+        <translation>Одно или несколько, например день и касса</translation>
+    </message>
+    <message>
+        <source>Only if the service documents one, such as Idempotency-Key</source>
+        <translation>Только если он описан в документации сервиса, например Idempotency-Key</translation>
+    </message>
+    <message>
+        <source>Parameter for a page&apos;s cursor</source>
+        <translation>Параметр курсора страницы</translation>
+    </message>
+    <message>
+        <source>Parameter for a page&apos;s number</source>
+        <translation>Параметр номера страницы</translation>
+    </message>
+    <message>
+        <source>Parameter for an offset</source>
+        <translation>Параметр смещения</translation>
+    </message>
+    <message>
+        <source>Parameters</source>
+        <translation>Параметры</translation>
+    </message>
+    <message>
+        <source>Past days to ask for again</source>
+        <translation>Сколько прошлых дней запрашивать снова</translation>
+    </message>
+    <message>
+        <source>Path</source>
+        <translation>Путь</translation>
+    </message>
+    <message>
+        <source>Poll from the start?</source>
+        <translation>Опросить с начала?</translation>
+    </message>
+    <message>
+        <source>Poll from the start…</source>
+        <translation>Опросить с начала…</translation>
+    </message>
+    <message>
+        <source>Poll now</source>
+        <translation>Опросить сейчас</translation>
+    </message>
+    <message>
+        <source>Polling</source>
+        <translation>Опрос</translation>
+    </message>
+    <message>
+        <source>Polls and webhooks…</source>
+        <translation>Опросы и вебхуки…</translation>
+    </message>
+    <message>
+        <source>Reading one object</source>
+        <translation>Чтение одного объекта</translation>
+    </message>
+    <message>
+        <source>Resources</source>
+        <translation>Ресурсы</translation>
+    </message>
+    <message>
+        <source>Say whether it is there</source>
+        <translation>Указать, есть ли он там</translation>
+    </message>
+    <message>
+        <source>Schedule</source>
+        <translation>Расписание</translation>
+    </message>
+    <message>
+        <source>Scope</source>
+        <translation>Область доступа (scope)</translation>
+    </message>
+    <message>
+        <source>Searching by fields</source>
+        <translation>Поиск по полям</translation>
+    </message>
+    <message>
+        <source>See a real reply or the last webhook, and pick the list and the id from it.</source>
+        <translation>Посмотрите настоящий ответ или последний вебхук и укажите в нём список и идентификатор.</translation>
+    </message>
+    <message>
+        <source>Select the list of objects, then the id&apos;s field. With Ctrl, several fields.</source>
+        <translation>Выделите список объектов, затем поле идентификатора. С Ctrl — несколько полей.</translation>
+    </message>
+    <message>
+        <source>Several objects have the same id</source>
+        <translation>У нескольких объектов одинаковый идентификатор</translation>
+    </message>
+    <message>
+        <source>Start from</source>
+        <translation>Начать с</translation>
+    </message>
+    <message>
+        <source>Start the exchange, and have the service send one.</source>
+        <translation>Запустите обмен и отправьте вебхук из сервиса.</translation>
+    </message>
+    <message>
+        <source>Such as /receipts. If empty, no webhook</source>
+        <translation>Например, /receipts. Если пусто, вебхука нет</translation>
+    </message>
+    <message>
+        <source>Such as data. If empty, at the top</source>
+        <translation>Например, data. Если пусто, на верхнем уровне</translation>
+    </message>
+    <message>
+        <source>Such as result.items. If empty, at the top</source>
+        <translation>Например, result.items. Если пусто, на верхнем уровне</translation>
+    </message>
+    <message>
+        <source>Such as updated_at. An older state that comes late is then ignored</source>
+        <translation>Например, updated_at. Тогда запоздавшее старое состояние пропускается</translation>
+    </message>
+    <message>
+        <source>Take only webhooks with</source>
+        <translation>Отбор вебхуков</translation>
+    </message>
+    <message>
+        <source>Take webhooks at</source>
+        <translation>Адрес приёма вебхуков</translation>
+    </message>
+    <message>
+        <source>The caller&apos;s user</source>
+        <translation>Пользователь отправителя</translation>
+    </message>
+    <message>
+        <source>The cursor and the last day are forgotten. Nothing unchanged is sent twice.</source>
+        <translation>Курсор и последний день будут сброшены. То, что не изменилось, повторно не отправляется.</translation>
+    </message>
+    <message>
+        <source>The cursor&apos;s overlap, seconds</source>
+        <translation>Перекрытие курсора, секунд</translation>
+    </message>
+    <message>
+        <source>The first cursor or day</source>
+        <translation>Первый курсор или день</translation>
+    </message>
+    <message>
+        <source>The header&apos;s name</source>
+        <translation>Имя заголовка</translation>
+    </message>
+    <message>
+        <source>The key&apos;s name</source>
+        <translation>Имя ключа</translation>
+    </message>
+    <message>
+        <source>The path {path} needs “{field}”, and the object has no such value that an address can hold</source>
+        <translation>Для пути {path} нужно поле «{field}», а у объекта нет значения, пригодного для адреса</translation>
+    </message>
+    <message>
+        <source>The resource {type} has no “{call}” call</source>
+        <translation>У ресурса {type} не задан вызов «{call}»</translation>
+    </message>
+    <message>
+        <source>The secret at the end of the path</source>
+        <translation>Секрет в конце пути</translation>
+    </message>
+    <message>
+        <source>The service does not find {type} {id}</source>
+        <translation>Сервис не находит {type} {id}</translation>
+    </message>
+    <message>
+        <source>The service may have created these, but gave no id. Look for each there.</source>
+        <translation>Сервис мог создать эти объекты, но не сообщил идентификатор. Поищите там каждый из них.</translation>
+    </message>
+    <message>
+        <source>The service may still be creating an object of {type}</source>
+        <translation>Возможно, сервис ещё создаёт объект {type}</translation>
+    </message>
+    <message>
+        <source>The web service has no resource for {type}</source>
+        <translation>У веб-сервиса нет ресурса для {type}</translation>
+    </message>
+    <message>
+        <source>The webhook secret is not one for Standard Webhooks</source>
+        <translation>Секрет вебхуков не подходит для Standard Webhooks</translation>
+    </message>
+    <message>
+        <source>The {type} in doubt is in the service, as {found}</source>
+        <translation>Объект {type}, бывший под вопросом, есть в сервисе: {found}</translation>
+    </message>
+    <message>
+        <source>The {type} in doubt is not in the service</source>
+        <translation>Объекта {type}, бывшего под вопросом, в сервисе нет</translation>
+    </message>
+    <message>
+        <source>There are no resources yet</source>
+        <translation>Ресурсов пока нет</translation>
+    </message>
+    <message>
+        <source>These are the objects</source>
+        <translation>Это объекты</translation>
+    </message>
+    <message>
+        <source>This is the id</source>
+        <translation>Это идентификатор</translation>
+    </message>
+    <message>
+        <source>This system is not a web service</source>
+        <translation>Эта система — не веб-сервис</translation>
+    </message>
+    <message>
+        <source>Token address</source>
+        <translation>Адрес получения токена</translation>
+    </message>
+    <message>
+        <source>Token, key or password</source>
+        <translation>Токен, ключ или пароль</translation>
+    </message>
+    <message>
+        <source>Updating</source>
+        <translation>Изменение</translation>
+    </message>
+    <message>
+        <source>User or client id</source>
+        <translation>Пользователь или client id</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>Значение</translation>
+    </message>
+    <message>
+        <source>Web service</source>
+        <translation>Веб-сервис</translation>
+    </message>
+    <message>
+        <source>Webhook</source>
+        <translation>Вебхук</translation>
+    </message>
+    <message>
+        <source>Webhook secret</source>
+        <translation>Секрет вебхуков</translation>
+    </message>
+    <message>
+        <source>Webhook&apos;s path</source>
+        <translation>Путь вебхука</translation>
+    </message>
+    <message>
+        <source>What the service sends</source>
+        <translation>Что присылает сервис</translation>
+    </message>
+    <message>
+        <source>What the service sent about {type} has no objects at “{path}”</source>
+        <translation>В данных сервиса о {type} нет объектов по пути «{path}»</translation>
+    </message>
+    <message>
+        <source>What the service sent about {type} is neither JSON nor a form: {reason}</source>
+        <translation>Данные сервиса о {type} — не JSON и не форма: {reason}</translation>
+    </message>
+    <message>
+        <source>Where a reply reports an error</source>
+        <translation>Где в ответе сообщается об ошибке</translation>
+    </message>
+    <message>
+        <source>Where a webhook has the objects</source>
+        <translation>Где в вебхуке объекты</translation>
+    </message>
+    <message>
+        <source>Where the fields go</source>
+        <translation>Куда помещать поля</translation>
+    </message>
+    <message>
+        <source>Where the next page is named</source>
+        <translation>Где указана следующая страница</translation>
+    </message>
+    <message>
+        <source>Where the objects are</source>
+        <translation>Где в ответе объекты</translation>
+    </message>
+    <message>
+        <source>Where the reply has the new id</source>
+        <translation>Где в ответе новый идентификатор</translation>
+    </message>
+    <message>
+        <source>a list of {n}</source>
+        <translation>список из {n}</translation>
+    </message>
+    <message>
+        <source>only one of {0}, {1} and {2} can be set</source>
+        <translation>можно задать только одно из полей {0}, {1} и {2}</translation>
+    </message>
+    <message>
+        <source>{0} and {1} cannot hold {2}</source>
+        <translation>в {0} и {1} нельзя указывать {2}</translation>
+    </message>
+    <message>
+        <source>{0} and {1} in {2} go together</source>
+        <translation>{0} и {1} в {2} задаются только вместе</translation>
+    </message>
+    <message>
+        <source>{0} cannot be a header&apos;s name</source>
+        <translation>{0} не может быть именем заголовка</translation>
+    </message>
+    <message>
+        <source>{0} is needed for logging in, polling and writing</source>
+        <translation>для входа, опроса и записи нужно заполнить {0}</translation>
+    </message>
+    <message>
+        <source>{0} is needed where {1} is open to other computers</source>
+        <translation>нужно заполнить {0}, если {1} открыт для других компьютеров</translation>
+    </message>
+    <message>
+        <source>{0} is needed with this {1}</source>
+        <translation>при таком значении {1} нужно заполнить {0}</translation>
+    </message>
+    <message>
+        <source>{0} must be a day, such as {1}</source>
+        <translation>в {0} нужна дата, например {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be a host and a port, such as {1}</source>
+        <translation>в {0} нужны хост и порт, например {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be a path, such as {1}</source>
+        <translation>в {0} нужен путь, например {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be a schedule, such as {1}</source>
+        <translation>в {0} нужно расписание, например {1}</translation>
+    </message>
+    <message>
+        <source>{0} must be the part of an address that follows {1}</source>
+        <translation>в {0} нужна та часть адреса, которая идёт после {1}</translation>
+    </message>
+    <message>
+        <source>{0} needs a value in its path, such as {1}</source>
+        <translation>в пути {0} нужна подстановка, например {1}</translation>
+    </message>
+    <message>
+        <source>{0} that share a {1} each need {2}</source>
+        <translation>если у нескольких записей в {0} один {1}, каждой нужен {2}</translation>
+    </message>
+    <message>
+        <source>{address} answers at {path}, but not with JSON</source>
+        <translation>{address} отвечает по пути {path}, но не в формате JSON</translation>
+    </message>
+    <message>
+        <source>{address} names a next page at another server, {host}</source>
+        <translation>{address} указывает следующую страницу на другом сервере: {host}</translation>
+    </message>
+    <message>
+        <source>{address} reports an error: {reason}</source>
+        <translation>{address} сообщает об ошибке: {reason}</translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects are found</source>
+        <translation>
+            <numerusform>Найден {n} объект</numerusform>
+            <numerusform>Найдено {n} объекта</numerusform>
+            <numerusform>Найдено {n} объектов</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>{type} cannot be polled: {reason}</source>
+        <translation>Не удаётся опросить {type}: {reason}</translation>
+    </message>
+    <message>
+        <source>{type} {id} may be an object that the exchange has just created</source>
+        <translation>{type} {id} может оказаться объектом, который только что создал обмен</translation>
+    </message>
 </context>
 </TS>

@@ -10,12 +10,13 @@ _TITLE, _ICON = later("1C base"), "database-outline"
 CONNECTOR = Connector(
     title=later("1C:Enterprise"),
     icon=_ICON,
-    system=SystemKind(OneCSettings, "connectors.onec.system:open_system"),
+    system=SystemKind(
+        OneCSettings, "connectors.onec.system:open_system", "connectors.onec.operations:settle"
+    ),
     causes=causes,
     commands={
         "system load": "connectors.onec.commands",
         "system nodes": "connectors.onec.commands",
-        "system settle": "connectors.onec.commands",
         "system status": "connectors.onec.commands",
         "system types": "connectors.onec.commands",
     },

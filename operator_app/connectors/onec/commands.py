@@ -3,7 +3,7 @@
 import click
 
 from operator_app.cli.output import Exit, describe, print_json_lines, print_table
-from operator_app.cli.parameters import NUMBER, json_lines_option, json_option
+from operator_app.cli.parameters import json_lines_option, json_option
 from operator_app.cli.session import current_node
 from operator_app.connectors.onec import operations
 from operator_app.core import codec
@@ -71,15 +71,3 @@ def status_command(as_json: bool) -> None:
         click.echo("\n".join(lines) or "No full load, no pause, nothing in doubt.")
     if standing.pause or standing.doubts:
         raise SystemExit(Exit.TROUBLE)
-
-
-@click.command("settle")
-@click.argument("message", type=NUMBER)
-@click.option("--found", metavar="GUID", help="It is in 1C: its GUID, or its link copied there.")
-@click.option("--absent", is_flag=True, help="It is not in 1C: create it.")
-def settle_command(message: int, found: str | None, absent: bool) -> None:
-    """Says whether the object of a MESSAGE in doubt is in 1C. Retries the message."""
-    if absent == (found is not None):
-        raise click.UsageError("Give either --found or --absent.")
-    operations.settle(current_node(), message, found)
-    click.echo(f"Message {message} will be tried again.", err=True)

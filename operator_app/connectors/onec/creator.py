@@ -6,7 +6,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from operator_app.connectors.onec import errors
-from operator_app.connectors.onec.attempts import Attempt, Attempts
 from operator_app.connectors.onec.causes import ONEC_IN_DOUBT, ONEC_STILL_WRITING
 from operator_app.connectors.onec.draft import Draft
 from operator_app.connectors.onec.lookup import Lookup
@@ -16,6 +15,7 @@ from operator_app.core.causes import http
 from operator_app.core.problems import Trouble
 from operator_app.core.references import Ref, is_uuid
 from operator_app.core.settings.types import TypeSettings
+from operator_app.exchange.attempts import Attempt, Attempts
 from operator_app.store import Store
 
 SECONDS_BETWEEN_SEARCHES = 5.0

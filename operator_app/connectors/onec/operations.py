@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct
 
 from operator_app.connectors.onec import causes, full_load, plan
-from operator_app.connectors.onec.attempts import Attempt, Attempts
 from operator_app.connectors.onec.lookup import Lookup
 from operator_app.connectors.onec.plan import PlanNode
 from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.settings import OneCSettings
 from operator_app.core.problems import Problem, Trouble
+from operator_app.exchange.attempts import Attempt, Attempts
 from operator_app.operations import recovery
 from operator_app.operations.node import Node
 from operator_app.operations.settings import update_node

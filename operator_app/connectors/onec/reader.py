@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 import msgspec
 
-from operator_app.connectors.onec.attempts import Attempts
 from operator_app.connectors.onec.full_load import FullLoad, asking_for, loads
 from operator_app.connectors.onec.lookup import Lookup
 from operator_app.connectors.onec.plan import SCHEMA_AGE, Plan
@@ -14,6 +13,7 @@ from operator_app.connectors.onec.service import Service
 from operator_app.core import codec
 from operator_app.core.references import Ref
 from operator_app.core.system import Change, Pulled
+from operator_app.exchange.attempts import Attempts
 from operator_app.store import Store
 
 _HELD = "held"  # a position: changed objects that may be our own, until that is settled

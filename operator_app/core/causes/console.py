@@ -110,3 +110,4 @@ FILE_TOO_LARGE = Cause(
 TOO_MANY_ROWS = Cause(
     "too_many_rows", Kind.REFUSAL, "{file} has more than {limit} rows", "Split it into several."
 )
+NOT_IN_DOUBT = Cause("not_in_doubt", Kind.REFUSAL, "Message {id} is not in doubt")

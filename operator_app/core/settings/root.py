@@ -33,6 +33,10 @@ else:  # msgspec picks a union's member by `kind`
     AnySystemSettings = reduce(or_, SYSTEMS)
 
 RESERVED_NAMES = frozenset({"system", "alerts", *(each.name for each in SECRETS if each.name)})
+# A system's further secret keeps its name only from the channels of its own node.
+_OF_SYSTEMS = {
+    each.name: each.settings for each in SECRETS if each.name and each.settings in SYSTEMS
+}
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _DEFAULT_TYPE = TypeSettings()
 _MONTH = 30 * 86400
@@ -73,7 +77,7 @@ class NodeSettings(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for name in self.channels:
-            if not is_channel_name(name):
+            if not is_channel_name(name) or _OF_SYSTEMS.get(name.lower()) is type(self.system):
                 raise ValueError(f"`channels.{name}` cannot be a channel's name")
         if len({secret_key(name) for name in self.channels}) < len(self.channels):
             raise ValueError("two `channels` have names so alike that they would share a secret")
@@ -126,9 +130,10 @@ class Settings(_WithHomeSections, frozen=True, kw_only=True):
                 raise ValueError(f"`nodes.{name}` cannot be a node's name")
         if len({name.lower() for name in (self.node, *self.nodes)}) <= len(self.nodes):
             raise ValueError("two `nodes` have one name")
-        secrets = [*RESERVED_NAMES, *self.channels]
+        reserved = RESERVED_NAMES - _OF_SYSTEMS.keys()
+        secrets = [*reserved, *self.channels]
         for name, node in self.nodes.items():
-            secrets += [f"{name}.{part}" for part in (*RESERVED_NAMES, *node.channels)]
+            secrets += [f"{name}.{part}" for part in (*reserved, *node.channels)]
         if len(set(map(secret_key, secrets))) < len(secrets):
             raise ValueError("two `nodes` have names so alike that they would share a secret")
 
@@ -211,7 +216,7 @@ _NO_NODE = NodeSettings()
 
 
 def is_channel_name(name: str) -> bool:
-    return name.lower() not in RESERVED_NAMES and bool(_NAME.fullmatch(name))
+    return name.lower() not in RESERVED_NAMES - _OF_SYSTEMS.keys() and bool(_NAME.fullmatch(name))
 
 
 def secret_key(name: str) -> str:

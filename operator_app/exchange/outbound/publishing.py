@@ -91,9 +91,12 @@ class ChangeWorker(QueueWorker[Published]):
         busy = group.lock({each.id: [(each.type, each.subject)] for each in group.messages})
         setup = self.runtime.setup()
         guard.require_admitted(self.runtime, setup)
-        publisher = Publisher(self.runtime, setup, group.messages)
+        publisher = Publisher(self.runtime, setup, [it for it in group.messages if not it.meta])
         self._siblings = publisher.siblings
         for message in group:
+            if message.meta:
+                self._reread(group, message, setup)
+                continue
             if (message.type, message.subject) in busy or publisher.is_being_written(message):
                 self.put_off(group, message)
                 continue
@@ -106,6 +109,15 @@ class ChangeWorker(QueueWorker[Published]):
                 group.record(AttemptResult(message, State.DONE, result))
             else:
                 group.record(AttemptResult(message, State.DONE), result)
+
+    def _reread(self, group: Group[Published], message: Message, setup: Setup) -> None:
+        """For what the system could not make changes of when it came, such as a webhook's body."""
+        try:
+            setup.system.reread(message.type, message.body or b"", message.meta or b"")
+        except Exception as error:
+            self.fail(group, message, problem_of(error))
+        else:
+            group.record(AttemptResult(message, State.DONE))
 
     def keep(self, effects: Sequence[Published]) -> None:
         store = self.store

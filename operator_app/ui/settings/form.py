@@ -30,8 +30,9 @@ from operator_app.ui.widgets import (
     scrolled,
 )
 
-# Gives a line that is no setting, such as a password's, to follow a section's address and user.
-Extra = Callable[[type], "Line | None"]
+# Gives a section's lines that are no settings, such as a password's, by the field that each
+# follows. An empty name stands for the address or the user.
+Extra = Callable[[type], Mapping[str, "Line"]]
 
 _BEFORE_EXTRA = {"enabled", "url", "client_id", "user"}
 
@@ -135,6 +136,8 @@ class Form(Editor):
         self._fields = [each for each in fields_of(section) if each.name not in self._without]
         self._editors, self._lines = {}, {}
         names = [field.name for field in self._fields if field.name in _BEFORE_EXTRA]
+        extra = self._extra(section.cls) if self._extra and names else {}
+        following = {after or names[-1]: line for after, line in extra.items()}
         for field in self._fields:
             editor = self._editors[field.name] = self._editor_for(field)
             editor.changed.connect(self._show_what_matters)
@@ -146,7 +149,7 @@ class Form(Editor):
             else:
                 self._lines[field.name] = Line(title, editor, translate(field.description))
                 layout.addWidget(self._lines[field.name])
-            if [field.name] == names[-1:] and self._extra and (line := self._extra(section.cls)):
+            if line := following.get(field.name):
                 layout.addWidget(line)
         self._fold.setVisible(any(field.advanced for field in self._fields))
 

@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
 _SECRETS = [Secret(AlertSettings, later("Addresses"), "alerts"), *SECRETS]
-RESERVED: dict[type, str] = {secret.settings: secret.name for secret in _SECRETS}
-_TITLES: dict[type, str] = {secret.settings: secret.title for secret in _SECRETS}
-_IS_NEEDED = {secret.settings: secret.is_needed for secret in _SECRETS}
 _PLACES: dict[desktop.SecretPlace, str] = {
     "environment": later("Set by an environment variable, which comes first"),
     "memory": later("Kept until the program closes. Type to replace"),
@@ -34,21 +31,27 @@ _PLACES: dict[desktop.SecretPlace, str] = {
 }
 
 
+def secrets_of(section: type) -> list[Secret]:
+    """A section that declares none has a password."""
+    declared = [secret for secret in _SECRETS if secret.settings is section]
+    return declared or [Secret(section, later("Password"))]
+
+
 class SecretLine(Line):
     """A saved secret is never shown: the line only says where it is."""
 
-    def __init__(self, shell: "Shell", node: Node | None, section: type, name: str) -> None:
+    def __init__(self, shell: "Shell", node: Node | None, secret: Secret, name: str) -> None:
         editor, about = TextEditor(), tr("Kept in this computer's keyring, not in the settings")
-        if section is AlertSettings:
+        if secret.settings is AlertSettings:
             about = tr(
                 "One or several, with spaces between them. They are kept in the keyring.\n"
                 "E-mail: mailtos://user:password@example.com\n"
                 "Telegram: tgram://bot-token/chat-id\n"
                 "Webhook: jsons://example.com/path"
             )
-        super().__init__(translate(_TITLES.get(section, later("Password"))), editor, about)
+        super().__init__(translate(secret.title), editor, about)
         self.name = name
-        self._is_needed = _IS_NEEDED.get(section, lambda _: False)
+        self.secret = secret
         self._is_saved = True  # until the keyring has answered
         self._line = editor.line
         self._line.setEchoMode(QLineEdit.EchoMode.Password)
@@ -64,7 +67,7 @@ class SecretLine(Line):
 
     def mistake(self, form: object) -> str:
         """Says and marks that the secret is missing, if these values of the form need one."""
-        if self.typed or self._is_saved or not self._is_needed(form):
+        if self.typed or self._is_saved or not self.secret.is_needed(form):
             return ""
         self.complain(mistake := tr("Fill in “{field}”", field=self.title))
         return mistake

@@ -24,7 +24,7 @@ from operator_app.ui.extensions import panels_of
 from operator_app.ui.settings.editors import TextEditor
 from operator_app.ui.settings.fields import type_at
 from operator_app.ui.settings.form import Form, Line
-from operator_app.ui.settings.secret import RESERVED, SecretLine, save_secret
+from operator_app.ui.settings.secret import SecretLine, save_secret, secrets_of
 from operator_app.ui.settings.sections import OF_NODE, SECTIONS, Path, path_at, split_path
 from operator_app.ui.settings.view import View
 from operator_app.ui.text import tr, translate
@@ -54,7 +54,7 @@ class Sheet(View):
         self._is_first = self._section == "channels" and not (tables["channels"] or tables["nodes"])
         self._label = self._local_node or (tables["node"] if tables["nodes"] else "")
         self._saved = _part_of(tables, path)
-        self._secret: SecretLine | None = None
+        self._secrets: list[SecretLine] = []  # of the kind that the form shows
         self._is_busy = False
         self._form = self._make_form(tables)
         self._form.put(self._saved or {})
@@ -80,9 +80,9 @@ class Sheet(View):
         if self._section == "handlers":
             return Form(type_at(("nodes", "")), without=set(OF_NODE) - set(_WORK))
         if self._section:
-            return Form(type_at((self._section,)), self._make_secret)
+            return Form(type_at((self._section,)), self._make_secrets)
         is_node = tables["node"] or not tables["nodes"]
-        return Form(type_at(()), self._make_secret, _LISTED if is_node else {*_LISTED, *_WORK})
+        return Form(type_at(()), self._make_secrets, _LISTED if is_node else {*_LISTED, *_WORK})
 
     def _head(self) -> QLayout:
         title, _, about = SECTIONS["nodes" if self._adds_node else self._section]
@@ -150,21 +150,36 @@ class Sheet(View):
     def _node_at(self, path: Path) -> Node:
         return self._shell.node.of_node(split_path(path)[0])
 
-    def _make_secret(self, section: type) -> Line:
-        name = RESERVED.get(section) or ("system" if self._adds_node else self.path[-1])
+    def _make_secrets(self, section: type) -> dict[str, Line]:
+        own_name = "system" if self._adds_node else self.path[-1]
         node = None if self._adds_node else self._node_at(self.path)
-        self._secret = SecretLine(self._shell, node, section, name)
-        self._secret.editor.changed.connect(self._edited)
-        return self._secret
+        self._secrets = [
+            SecretLine(self._shell, node, secret, secret.name or own_name)
+            for secret in secrets_of(section)
+        ]
+        for line in self._secrets:
+            line.editor.changed.connect(self._edited)
+        return {line.secret.after: line for line in self._secrets}
 
-    def _typed_secret(self) -> str:
-        """Not one that was typed for another kind, whose line has left the form."""
-        secret = self._secret
-        return secret.typed if secret and isValid(secret) and not secret.isHidden() else ""
+    def _secret_lines(self) -> list[SecretLine]:
+        """Not those of another kind, which have left the form."""
+        kind = self._form.value().get("kind")
+        return [
+            line
+            for line in self._secrets
+            if isValid(line) and line.secret.settings.__struct_config__.tag == kind
+        ]
+
+    def _typed_secrets(self) -> dict[str, str]:
+        """By name. That of a channel that is being added has none yet."""
+        lines = self._secret_lines()
+        return {line.name: line.typed for line in lines if line.typed and not line.isHidden()}
 
     def _edited(self) -> None:
         value = self._form.value()
-        self.is_edited = value != self._as_loaded or bool(self._typed_secret())
+        for line in self._secret_lines():
+            line.setVisible(line.secret.is_shown(value))
+        self.is_edited = value != self._as_loaded or bool(self._typed_secrets())
         self._result.hide()
         self._revert.setEnabled(self.is_edited)
         self._save.setEnabled((self.is_edited or self._is_new) and not self._is_busy)
@@ -190,8 +205,8 @@ class Sheet(View):
             elif key == "name" and name in self._taken:
                 line.complain(mistake := tr("“{name}” is listed twice", name=name))
         mistake = mistake or self._form.mistake()
-        if self._secret and isValid(self._secret):
-            mistake = mistake or self._secret.mistake(self._form.value())
+        for secret in self._secret_lines():
+            mistake = mistake or secret.mistake(self._form.value())
         if mistake:
             self._complain(mistake)
             return None
@@ -208,11 +223,11 @@ class Sheet(View):
     def _try_out(self) -> None:
         if not (checked := self._checked()):
             return
-        (path, value), secret = checked, self._typed_secret()
+        (path, value), secrets = checked, self._typed_secrets()
 
         def end(problem: Problem | None) -> None:
             self._test.setEnabled(True)
-            if (value, secret) != (self._form.value(), self._typed_secret()):
+            if (value, secrets) != (self._form.value(), self._typed_secrets()):
                 return  # the answer is about what the form held before
             is_notice = self._section == "alerts"
             words = tr("The test notice was sent") if is_notice else tr("The connection works")
@@ -225,7 +240,7 @@ class Sheet(View):
         self._result.say(tr("Testing…"), "", "progress-clock", Tone.ACCENT)
         self._shell.tasks.run(
             self,
-            partial(_try_out, self._node_at(path), split_path(path)[1], value, secret),
+            partial(_try_out, self._node_at(path), split_path(path)[1], value, secrets),
             end,
             end,
         )
@@ -233,15 +248,16 @@ class Sheet(View):
     def _begin_saving(self) -> None:
         if not (checked := self._checked()):
             return
-        (path, value), secret, shell = checked, self._typed_secret(), self._shell
+        (path, value), secrets, shell = checked, self._typed_secrets(), self._shell
         node = self._node_at(path)
         node_name = {"node": line.editor.value()} if (line := self._names.get("node")) else {}
 
-        def keep_secret(_: object) -> None:
-            if secret and self._secret:
-                save_secret(shell, self, node, self._secret.name or path[-1], secret, finish)
+        def keep_secrets(is_kept: bool = True) -> None:
+            if secrets and is_kept:
+                name, secret = secrets.popitem()
+                save_secret(shell, self, node, name or path[-1], secret, keep_secrets)
             else:
-                finish(True)
+                finish(is_kept)
 
         def finish(has_secret: bool) -> None:
             self._reload(path)
@@ -259,7 +275,9 @@ class Sheet(View):
             return _with_part(tables | node_name, path, value)
 
         self._set_busy(True)
-        shell.tasks.run(self, lambda: settings.change(shell.node, edit), keep_secret, self._refused)
+        shell.tasks.run(
+            self, lambda: settings.change(shell.node, edit), lambda _: keep_secrets(), self._refused
+        )
 
     def _refused(self, problem: Problem) -> None:
         self._set_busy(False)
@@ -322,13 +340,14 @@ def _with_part(tables: Tables, path: Path, value: Any) -> Tables:
     return with_node_tables(tables, local_node, {path[0]: value} if is_section else value)
 
 
-def _try_out(node: Node, path: Path, value: Any, secret: str) -> None:
+def _try_out(node: Node, path: Path, value: Any, secrets: dict[str, str]) -> None:
+    secret = next(iter(secrets.values()), "")
     if path[0] == "channels":
         settings.check_channel(node, path[1], msgspec.convert(value, AnyChannelSettings), secret)
     elif path[0] == "system":
         saved = node_tables(to_tables(node.settings.home), node.local_node)
         tables: Tables = {key: saved[key] for key in ("types", "handlers") if key in saved}
         tables["system"] = value
-        settings.check_system(node, from_tables(tables), secret)
+        settings.check_system(node, from_tables(tables), **secrets)
     else:
         alerts.send_test(node, msgspec.convert(value, AlertSettings), secret)

@@ -1,10 +1,11 @@
-"""Remembers each attempt to create an object that 1C may have given an id of its own.
+"""Remembers each attempt to create an object that a system may have given an id of its own.
 
 Until the ID map has that id, a second try must not create the object again, and its change
-must not be taken for a new object of 1C's.
+must not be taken for a new object of the system's.
 """
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import msgspec
@@ -16,15 +17,17 @@ from operator_app.core.states import OPEN, State
 from operator_app.core.system import Change
 from operator_app.store import Store
 
-_TOPIC = "1c attempts"
+_TOPIC = "1c attempts"  # of any system; the name is stored in homes
 
 
 class Attempt(Struct):
     type: str
     id: str  # the one that the exchange reserved
     marks: dict[str, Any] = field(default_factory=dict)  # values that the object would have
-    created: str = ""  # 1C's id for it, once that is known
-    deadline: float = 0.0  # until this Unix time, 1C may still be at work on the call
+    created: str = ""  # the system's id for it, once that is known
+    deadline: float = 0.0  # until this Unix time, the system may still be at work on the call
+    began: float = 0.0
+    key: str = ""  # the call's idempotency key, if it had one
 
     @property
     def ref(self) -> Ref:
@@ -37,7 +40,7 @@ class Attempt(Struct):
         return all(_is_kept(value, content.get(name)) for name, value in self.marks.items())
 
 
-_decode = msgspec.json.Decoder(Attempt).decode
+_decode = msgspec.json.Decoder(Attempt, float_hook=Decimal).decode
 
 
 class Attempts:
@@ -66,15 +69,22 @@ class Attempts:
             if message[1] == State.FAILED
         }
 
-    def ours(self, changes: Sequence[Change]) -> set[Ref]:
-        """The changed objects that an attempt, which is yet to report back, may have made."""
-        attempts = self._all()
+    def unfinished(self) -> list[Attempt]:
+        """Those that are yet to report back."""
+        if not (attempts := self._all()):
+            return []
         known = self._store.objects.find((it.type, it.created) for it in attempts if it.created)
         mapped = {ref for ref in known if known[ref].digest}
+        return [
+            attempt
+            for attempt in attempts
+            if (attempt.type, attempt.created) not in mapped and not self._is_given_up(attempt)
+        ]
+
+    def ours(self, changes: Sequence[Change]) -> set[Ref]:
+        """The changed objects that an unfinished attempt may have made."""
         ours: set[Ref] = set()
-        for attempt in attempts:
-            if (attempt.type, attempt.created) in mapped or self._is_given_up(attempt):
-                continue
+        for attempt in self.unfinished():
             if attempt.created:
                 ours.add((attempt.type, attempt.created))
             else:
@@ -83,7 +93,7 @@ class Attempts:
         return ours.intersection((change.type, change.id) for change in changes)
 
     def tidy(self) -> None:
-        """Forgets those whose reserved id has given way to 1C's in the ID map."""
+        """Forgets those whose reserved id has given way to the system's in the ID map."""
         ended = {it.ref: (it.type, it.created) for it in self._all() if it.created}
         known = self._store.objects.find([*ended, *ended.values()])
         self.forget(*(old for old, new in ended.items() if new in known and old not in known))

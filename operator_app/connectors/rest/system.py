@@ -1,0 +1,150 @@
+"""Implements `System` for a web service. Its changes come in by the threads of `cycles`."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import msgspec
+
+from operator_app.connectors.rest import causes
+from operator_app.connectors.rest.creator import Creator
+from operator_app.connectors.rest.lookup import Lookup
+from operator_app.connectors.rest.mirror import Mirror, Origin, content_of
+from operator_app.connectors.rest.paging import Walk
+from operator_app.connectors.rest.resource import Resource, reports_in_webhook
+from operator_app.connectors.rest.service import Service
+from operator_app.connectors.rest.settings import WEBHOOK_SECRET, ResourceSettings, RestSettings
+from operator_app.connectors.rest.writer import Writer
+from operator_app.core.identity import is_derived
+from operator_app.core.problems import Kind, Problem, Trouble
+from operator_app.core.references import Ref, is_uuid
+from operator_app.core.settings.root import Settings
+from operator_app.core.system import Session, System
+from operator_app.host.secrets import Secrets
+from operator_app.store import Store
+
+HOLD_SECONDS = 1.0  # between looks at an object that may be the echo of a creation
+
+_NOTHING = ResourceSettings()
+
+
+class RestSystem(System):
+    keeps_unexchanged_references = False
+    derives_ids = True  # so that a restored home repeats its idempotency keys
+
+    def __init__(self, settings: Settings, store: Store, secrets: Secrets) -> None:
+        assert isinstance(settings.system, RestSettings)
+        self.service = Service(settings.system, store.home, secrets)
+        self._settings = settings.system
+        self._store = store
+        self._secrets = secrets
+        self._mirror = Mirror(store)
+        self._lookup = Lookup(self.service, self._mirror)
+        self._creator = Creator(self.service, self._lookup, settings.types, store)
+        self._writer = Writer(self.service, self._lookup, self._creator, self._mirror)
+
+    def check(self) -> None:
+        """Calls count against the service's limits, so it is asked only to end an outage."""
+        if self.service.is_down:
+            self.service.ping()
+
+    def try_out(self) -> None:
+        """Fetches the first page of each poll, and keeps nothing."""
+        settings, now = self._settings, self._store.clock.now()
+        polled = [Resource(type, it) for type, it in settings.resources.items() if it.poll.path]
+        for resource in polled:
+            for item in Walk(self.service, resource, now, None, "").next_page()[:1]:
+                resource.id_of(item)
+        if settings.url and not polled:
+            self.service.ping()
+        if settings.has_webhooks:
+            self._secrets.get(WEBHOOK_SECRET)
+
+    def read(self, refs: Collection[Ref]) -> Mapping[Ref, bytes | Problem]:
+        copies = self._mirror.read(refs)
+        if unknown := [ref for ref in refs if ref not in copies]:
+            # The operator has linked it, and nothing has been heard of it: any field may differ.
+            known = self._store.objects.find(unknown)
+            copies |= {ref: b"{}" for ref in unknown if ref in known and known[ref].present}
+        held = self._creator.may_have_made(copies)
+        readable = {type for type, it in self._settings.resources.items() if it.read.path}
+        found: dict[Ref, bytes | Problem | None] = {}
+        for ref in refs:
+            if ref in held:
+                type, id = ref
+                found[ref] = causes.MAY_BE_OURS.problem(type=type, id=id, retry_after=HOLD_SECONDS)
+            elif ref[0] in readable and (ref in copies or self._may_exist(ref)):
+                found[ref] = self._fetch(ref)
+            else:
+                found[ref] = copies.get(ref)
+        return {ref: content for ref, content in found.items() if content}
+
+    def existing(self, refs: Collection[Ref]) -> set[Ref]:
+        copies = self._mirror.read(refs)
+        return {
+            ref
+            for ref in refs
+            if (copies[ref] if ref in copies else self._may_exist(ref) and self._is_there(ref))
+        }
+
+    def find(self, type: str, fields: Mapping[str, Any]) -> list[str]:
+        return self._lookup.find(Resource.of(self._settings, type), fields)
+
+    def ids(self, type: str) -> Iterator[str]:
+        return self._mirror.ids(type)
+
+    def session(self) -> AbstractContextManager[Session]:
+        return nullcontext(self._writer)
+
+    def reread(self, type: str, body: bytes, meta: bytes) -> None:
+        resource, origin = Resource.of(self._settings, type), msgspec.json.decode(meta, type=Origin)
+        document = resource.decode(body, origin.content_type)
+        if origin.is_polled:
+            reports, trouble = [resource.report_of(document)], None
+        else:
+            reports, trouble = reports_in_webhook(resource, document)
+        self._mirror.take(reports, origin.at)
+        if trouble:
+            raise trouble
+
+    def accepts_id(self, type: str, id: str) -> bool:
+        return self._resource(type).keeps_given_ids or is_derived(id)
+
+    def can_look_up(self, type: str) -> bool:
+        return False
+
+    def can_list(self, type: str) -> bool:
+        return False  # the mirror holds only what the service has reported
+
+    def stores(self, type: str) -> bool:
+        return self._resource(type).can_be_written
+
+    def stored_part(self, type: str, data: dict[str, Any]) -> dict[str, Any]:
+        return Resource(type, self._resource(type)).exchanged_part(data)
+
+    def exchanges(self, type: str) -> bool:
+        return self._resource(type).reports_changes
+
+    def close(self) -> None:
+        self.service.close()
+
+    def _resource(self, type: str) -> ResourceSettings:
+        return self._settings.resources.get(type, _NOTHING)
+
+    def _may_exist(self, ref: Ref) -> bool:
+        """Whether to ask for an unknown id. A service that makes its own has no other's UUID."""
+        resource = self._resource(ref[0])
+        return bool(resource.read.path) and (resource.keeps_given_ids or not is_uuid(ref[1]))
+
+    def _is_there(self, ref: Ref) -> bool:
+        return self._lookup.fetch(Resource.of(self._settings, ref[0]), ref[1]) is not None
+
+    def _fetch(self, ref: Ref) -> bytes | Problem | None:
+        resource = Resource.of(self._settings, ref[0])
+        try:
+            item = self._lookup.fetch(resource, ref[1])
+        except Trouble as trouble:
+            if trouble.problem.kind is Kind.OUTAGE:
+                raise
+            return trouble.problem
+        return None if item is None else content_of(resource.data_of(item))

@@ -1,0 +1,147 @@
+"""A web service: its polls and webhooks, and the objects in doubt."""
+
+import time
+from functools import partial
+from typing import TYPE_CHECKING
+
+from operator_app.connectors.rest import operations
+from operator_app.connectors.rest.operations import Doubt, Standing
+from operator_app.connectors.rest.paths import as_text
+from operator_app.connectors.rest.settings import RestSettings
+from operator_app.connectors.rest.ui.sample import fetch_sample
+from operator_app.core.settings.root import Settings
+from operator_app.ui.dialogs import ask_text, confirm
+from operator_app.ui.formats import moment, number
+from operator_app.ui.nodes import NodePage
+from operator_app.ui.tables import Column, Table
+from operator_app.ui.text import tr
+from operator_app.ui.theme import Tone
+from operator_app.ui.widgets import Card, EmptyState, Label, button
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+
+def show(shell: "Shell") -> None:
+    shell.go("rest")
+
+
+class ServicePage(NodePage):
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self._doubt_card = self._make_doubts()
+        self.body.addWidget(self._doubt_card, 1)
+        self.body.addWidget(self._make_resources(), 1)
+        self._doubt_card.hide()
+
+    def fits(self, settings: Settings) -> bool:
+        return isinstance(settings.system, RestSettings)
+
+    def node_changed(self) -> None:
+        self._show(([], []))
+
+    def refresh(self) -> None:
+        node = self.node
+        self.read(lambda: (operations.standings(node), operations.doubts(node)), self._show)
+
+    def _make_doubts(self) -> Card:
+        card = Card(tr("In doubt"))
+        about = tr("The service may have created these, but gave no id. Look for each there.")
+        self.doubts = Table[Doubt](
+            [
+                Column(tr("Message"), lambda doubt: str(doubt.message), 8, right=True),
+                Column(tr("Type"), lambda doubt: doubt.type, 20),
+                Column(tr("Look for"), _fields_of),
+            ],
+            key=lambda doubt: doubt.message,
+        )
+        card.head.addWidget(button(tr("It is there…"), self._found))
+        card.head.addWidget(button(tr("It is not there…"), self._absent))
+        card.body.addWidget(Label(about, tone=Tone.MUTED, wrap=True))
+        card.body.addWidget(self.doubts, 1)
+        return card
+
+    def _make_resources(self) -> Card:
+        card = Card(tr("Resources"))
+        self.resources = Table[Standing](
+            [
+                Column(tr("Type"), lambda it: it.type, 14),
+                Column(tr("Webhook"), lambda it: it.webhook),
+                Column(tr("Last webhook"), lambda it: moment(it.last_webhook), 17),
+                Column(tr("Last poll"), lambda it: moment(it.last_poll), 17),
+                Column(tr("Objects"), _objects_of, 9, right=True),
+                Column(tr("Next poll"), _next_poll_of, 17),
+            ],
+            key=lambda it: it.type,
+            empty=EmptyState(
+                "web", tr("There are no resources yet"), tr("Add them in the system's settings.")
+            ),
+        )
+        self._poll_buttons = (
+            button(tr("Poll from the start…"), self._ask_to_start_again, "history"),
+            button(tr("Poll now"), partial(self._poll, from_start=False), "play"),
+        )
+        self._sample = button(tr("Fetch a sample…"), self._fetch, "cloud-download-outline")
+        for each in (self._sample, *self._poll_buttons):
+            card.head.addWidget(each)
+        self.resources.selectionModel().selectionChanged.connect(self._allow)
+        card.body.addWidget(self.resources, 1)
+        return card
+
+    def _show(self, found: tuple[list[Standing], list[Doubt]]) -> None:
+        standings, doubts = found
+        self.resources.put(standings)
+        self.doubts.put(doubts)
+        self._doubt_card.setVisible(bool(doubts))
+        if standings and not self.resources.selected():
+            self.resources.selectRow(0)
+        if doubts and not self.doubts.selected():
+            self.doubts.selectRow(0)
+        self._allow()
+
+    def _polled(self) -> list[str]:
+        return [it.type for it in self.resources.selected() if it.next_poll]
+
+    def _allow(self) -> None:
+        self._sample.setEnabled(any(it.next_poll or it.webhook for it in self.resources.selected()))
+        for each in self._poll_buttons:
+            each.setEnabled(bool(self._polled()))
+
+    def _fetch(self) -> None:
+        for standing in self.resources.selected()[:1]:
+            fetch_sample(self.shell, self.node, standing.type, of_webhook=not standing.next_poll)
+
+    def _poll(self, from_start: bool) -> None:
+        self.act(partial(operations.poll_now, self.node, self._polled(), from_start))
+
+    def _ask_to_start_again(self) -> None:
+        text = tr("The cursor and the last day are forgotten. Nothing unchanged is sent twice.")
+        poll = partial(self._poll, from_start=True)
+        confirm(self, tr("Poll from the start?"), text, tr("Poll now"), poll, danger=False)
+
+    def _found(self) -> None:
+        for doubt in self.doubts.selected():
+            about, settle = tr("Enter its id in the service."), partial(self._settle, doubt)
+            ask_text(self, tr("Which object is it?"), about, tr("Link and retry"), settle)
+
+    def _absent(self) -> None:
+        for doubt in self.doubts.selected():
+            text = tr("If it is there after all, the service will have it twice.")
+            settle = partial(self._settle, doubt, None)
+            confirm(self, tr("Create it in the service?"), text, tr("Create"), settle, danger=True)
+
+    def _settle(self, doubt: Doubt, found: str | None) -> None:
+        self.act(partial(operations.settle, self.node, doubt.message, found))
+
+
+def _fields_of(doubt: Doubt) -> str:
+    return "; ".join(f"{name}: {as_text(it)}" for name, it in doubt.fields.items() if as_text(it))
+
+
+def _objects_of(standing: Standing) -> str:
+    return number(standing.polled_objects) if standing.last_poll else ""
+
+
+def _next_poll_of(standing: Standing) -> str:
+    is_due = standing.next_poll and standing.next_poll <= time.time()
+    return tr("Due now") if is_due else moment(standing.next_poll)

@@ -1,0 +1,194 @@
+"""The server that takes webhooks. It answers a call only once that is committed."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+
+from aiohttp import web
+
+from operator_app.connectors.rest import causes, samples
+from operator_app.connectors.rest.callers import Proof
+from operator_app.connectors.rest.mirror import Mirror, Origin, Unread
+from operator_app.connectors.rest.resource import Report, Resource, reports_in_webhook
+from operator_app.connectors.rest.settings import WEBHOOK_SECRET, RestSettings
+from operator_app.core.problems import Problem, Trouble
+from operator_app.core.states import Queue
+from operator_app.exchange.workers.runtime import Runtime
+from operator_app.host.http_server import CHUNK_BYTES, HttpServer, receive_body
+from operator_app.host.login_limiter import LoginLimiter, TooManyLogins
+from operator_app.host.unexpected import problem_of
+from operator_app.store import binding
+from operator_app.store.health import Role
+from operator_app.store.notes import SYSTEM
+
+BODY_BYTES = 8 * 2**20
+BURST_SECONDS = 10  # so many seconds' worth of calls may come at once
+LARGE_BODIES = 2  # in memory at a time
+_COME_BACK = {"Retry-After": "5"}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class _Call:
+    """One webhook, read and on its way to the disk."""
+
+    body: bytes
+    content_type: str
+    resources: list[Resource]
+    reports: list[Report] = field(default_factory=list)
+    problems: dict[str, Problem] = field(default_factory=dict)  # by type
+
+    def read(self) -> None:
+        for resource in self.resources:
+            try:
+                document = resource.decode(self.body, self.content_type)
+            except Trouble as trouble:
+                self.problems[resource.type] = trouble.problem
+                return
+            try:
+                reports, failure = reports_in_webhook(resource, document)
+            except Trouble as trouble:
+                reports, failure = [], trouble
+            self.reports += reports
+            if failure:
+                self.problems[resource.type] = failure.problem
+
+
+class WebhookServer:
+    """Calls that come while one commit is being written share the next."""
+
+    def __init__(self, runtime: Runtime, settings: RestSettings) -> None:
+        """Raises Trouble if the secret is missing."""
+        self._runtime = runtime
+        self._store = runtime.store
+        self._mirror = Mirror(runtime.store)
+        self._breaker = runtime.breaker(SYSTEM, Role.WORK)
+        self._proof = Proof(settings, runtime.secrets.get(WEBHOOK_SECRET), runtime.clock)
+        self._logins = LoginLimiter(runtime.clock)
+        self._rate = settings.webhook_rate
+        self._busy_until = 0.0  # if every call so far took its share of the rate
+        self._readable = {type for type, it in settings.resources.items() if it.read.path}
+        self._large_bodies = asyncio.Semaphore(LARGE_BODIES)
+        self._waiting: list[tuple[_Call, asyncio.Future[bool]]] = []
+        self._committing: asyncio.Task[None] | None = None
+
+        by_path = defaultdict(list)
+        for type, resource in settings.resources.items():
+            if resource.webhook:
+                by_path[resource.webhook.rstrip("/")].append(Resource(type, resource))
+        app = web.Application()
+        for path, resources in sorted(by_path.items(), reverse=True):  # /a/b before /a/{secret}
+            ends = ["/{secret:.+}"] if settings.webhook_auth == "path" else ["/", ""]
+            for route in (web.post, web.put):
+                handler = partial(self._answer, resources)
+                app.add_routes([route(path + end, handler) for end in ends if path + end])
+        home = runtime.home.path
+        self.http = HttpServer(
+            app,
+            *settings.listen_at,
+            certificate=home / settings.certificate if settings.certificate else None,
+            key=home / settings.key if settings.key else None,
+        )
+
+    async def _answer(self, resources: list[Resource], request: web.Request) -> web.Response:
+        if not self._proof.needs_body:
+            await self._admit(request, b"")
+        if request.headers.get("Content-Encoding", "identity").lower() != "identity":
+            raise web.HTTPUnsupportedMediaType(text="Send the body uncompressed.")
+        try:
+            async with receive_body(request, BODY_BYTES, self._store.home.path) as (file, size):
+                if size <= CHUNK_BYTES:
+                    return await self._take(resources, request, file.read())
+                async with self._large_bodies:
+                    return await self._take(resources, request, file.read())
+        except web.HTTPRequestEntityTooLarge:
+            if not self._proof.needs_body:  # a stranger must not fill the journal
+                await self._tell(causes.WEBHOOK_TOO_LARGE.problem(limit=BODY_BYTES // 2**20))
+            raise
+        except OSError:
+            raise web.HTTPServiceUnavailable(headers=_COME_BACK) from None
+
+    async def _admit(self, request: web.Request, body: bytes) -> None:
+        """Raises 401 or 429. Only proven calls count towards the rate."""
+        is_right = partial(self._proof.is_given, request, body)
+        try:
+            is_proven = self._logins.attempt(request.remote or "", "", is_right)
+        except TooManyLogins as refusal:
+            raise web.HTTPTooManyRequests(headers=refusal.headers) from None
+        if not is_proven:
+            await self._tell(causes.CALLER_REFUSED.problem())
+            raise web.HTTPUnauthorized(headers={"WWW-Authenticate": 'Basic realm="webhooks"'})
+        now = self._store.clock.steady()
+        if self._busy_until >= now + BURST_SECONDS:
+            raise web.HTTPTooManyRequests(headers=_COME_BACK)
+        self._busy_until = max(self._busy_until, now) + 1 / self._rate
+
+    async def _take(
+        self, resources: list[Resource], request: web.Request, body: bytes
+    ) -> web.Response:
+        if self._proof.needs_body:
+            await self._admit(request, body)
+        content_type = request.headers.get("Content-Type", "").encode("ascii", "replace").decode()
+        call = _Call(body, content_type, resources)
+        if len(body) > CHUNK_BYTES:
+            await asyncio.to_thread(call.read)
+        else:
+            call.read()
+        stored = asyncio.get_running_loop().create_future()
+        self._waiting.append((call, stored))
+        self._committing = self._committing or asyncio.create_task(self._commit_all())
+        if not await stored:
+            raise web.HTTPServiceUnavailable(headers=_COME_BACK)
+        answer = b'{"objects":%d,"unread":%s}' % (
+            len(call.reports),
+            b"true" if call.problems else b"false",
+        )
+        return web.Response(body=answer, content_type="application/json")
+
+    async def _commit_all(self) -> None:
+        while self._waiting:
+            waiting, self._waiting = self._waiting, []
+            try:
+                is_stored = await asyncio.to_thread(self._commit, [call for call, _ in waiting])
+            except Exception as error:
+                _log.warning("Webhooks cannot be stored: %s", problem_of(error).title())
+                is_stored = False
+            for _, stored in waiting:
+                if not stored.done():
+                    stored.set_result(is_stored)
+        self._committing = None
+
+    def _commit(self, calls: list[_Call]) -> bool:
+        runtime, store = self._runtime, self._store
+        reports = [report for call in calls for report in call.reports]
+        # Where the object can be read, a webhook is only a reason to do so.
+        hints = {(it.type, it.id) for it in reports if it.type in self._readable}
+        latest = {resource.type: call for call in calls for resource in call.resources}
+        with store.write():
+            if runtime.hold or not binding.read(store.notes).is_settled:
+                return False
+            now = store.clock.now()
+            changes = self._mirror.take(reports, now, hints)
+            self._mirror.keep_unread(
+                [
+                    Unread(type, call.body, Origin(now, call.content_type), problem)
+                    for call in calls
+                    for type, problem in call.problems.items()
+                ]
+            )
+            for type, call in latest.items():
+                samples.keep(store, type, samples.Webhook(now, call.content_type, call.body))
+        if changes:
+            runtime.progress += 1
+            runtime.wakeups.wake(Queue.CHANGES)
+        self._breaker.succeeded(with_data=True)
+        return True
+
+    async def _tell(self, notice: Problem) -> None:
+        try:
+            await asyncio.to_thread(self._store.journal.write, notice, SYSTEM)
+        except Trouble as trouble:
+            _log.warning("%s", trouble)

@@ -1,0 +1,235 @@
+import base64
+import hmac
+import http.client
+import ssl
+from contextlib import closing
+from decimal import Decimal
+
+import pytest
+import trustme
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from operator_app.connectors.rest import bodies, webhooks
+from operator_app.connectors.rest.mirror import content_of
+from operator_app.connectors.rest.resource import Resource, reports_in_webhook
+from operator_app.connectors.rest.settings import ResourceSettings
+from operator_app.core import codec
+from operator_app.core.problems import Trouble
+from operator_app.core.settings.root import from_tables
+from operator_app.core.states import Queue
+from tests.faults.stage import listens
+from tests.support.rest_node import WEBHOOK_SECRET
+from tests.support.web_service import SIGNING_SECRET, call_webhook, standard_headers
+
+HOOK = {"webhook": "/items"}
+BODY = b'{"id": 1}'
+FORM = {"Content-Type": bodies.FORM}
+DIGEST = hmac.digest(WEBHOOK_SECRET.encode(), BODY, "sha256")
+
+
+@pytest.mark.parametrize(
+    ("items", "body", "headers"),
+    [
+        ("", '{"id": "1", "name": "Чай"}'.encode(), {}),
+        ("", '\ufeff[{"name": "Чай", "id": "1"}]'.encode(), FORM),
+        ("a.b", '{"a": {"b": [{"id": "1", "name": "Чай"}]}}'.encode(), {}),
+        ("", '{"id":"1","name":"Чай"}'.encode("cp1251"), {"Content-Type": "a/b; charset=cp1251"}),
+        ("", b"id=1&name=%D0%A7%D0%B0%D0%B9", FORM),
+        ("", b"id=1&name=%D7%E0%E9", {"Content-Type": f"{bodies.FORM}; charset=windows-1251"}),
+        ("leads.add", "leads[add][0][id]=1&leads%5Badd%5D[0][name]=Чай".encode(), FORM),
+        ("data", 'data={"id":"1","name":"Чай"}'.encode(), FORM),
+    ],
+)
+def test_json_and_forms_give_the_same_object(rest, items, body, headers):
+    node = rest(item=HOOK | {"webhook_items": items})
+    assert node.hear(body, headers=headers) == 200
+    assert node.sent() == [("1", {"id": "1", "name": "Чай"})]
+
+
+def test_only_what_differs_from_the_last_word_is_sent_and_money_keeps_its_digits(rest):
+    node, sent = rest(item=HOOK | {"fields": ["name", "sum"]}), []
+    node.hear({"id": 1, "name": "Чай"})
+    for number, sum in enumerate(["0.10", "0.10", "12345678901234567890.05", "0.10"]):
+        node.hear({"id": 1, "sum": Decimal(sum), "try": number})
+        sent += [(data["name"], str(data["sum"])) for _, data in node.sent()]
+    assert sent == [("Чай", "0.10"), ("Чай", "12345678901234567890.05"), ("Чай", "0.10")]
+
+
+def test_with_a_version_a_late_repeat_neither_undoes_an_edit_nor_a_deletion(rest):
+    node = rest(item=HOOK | {"version": "v", "fields": ["n"], "deleted_if": {"gone": True}})
+    states = [{"id": 1, "v": 9, "n": "old"}, {"id": 1, "v": 10, "n": "new"}]
+    for state in (*states, states[0]):
+        node.hear(state)
+    assert node.sent() == [("1", {"n": "new"})]
+    for state in ({"id": 1, "v": 10, "gone": True}, *states):
+        node.hear(state)
+    assert node.sent() == [("1", None)]
+
+
+def test_resources_share_a_path_by_their_conditions(rest):
+    def of(entity):
+        return HOOK | {"webhook_if": {"entity": entity}, "webhook_items": "data"}
+
+    node = rest(resources={"Deal": of("deal"), "Lead": of("lead")})
+    for entity in ("lead", "note"):
+        assert node.hear({"entity": entity, "data": {"id": 1}}) == 200
+    assert [codec.decode(body)["type"] for body in node.take_outbox()] == ["Lead"]
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        (b"<xml/>", "rest_unreadable"),
+        (b"", "rest_unreadable"),
+        (b'{"id": "\xff"}', "rest_unreadable"),
+        (b"42", "rest_no_items"),
+        (b'{"id": null}', "rest_no_id"),
+        (b"[" * 100_000, "too_deep"),
+    ],
+    ids=range(6),
+)
+def test_a_body_that_cannot_be_read_is_kept_once_as_failed(rest, body, code):
+    node = rest(item=HOOK)
+    assert [node.hear(body), node.hear(body)] == [200, 200]
+    [failed] = node.failures(Queue.CHANGES)
+    assert failed.problem.code == code
+    node.store.moves.retry([failed.id])
+    assert node.sent() == []
+    assert [it.problem.code for it in node.failures(Queue.CHANGES)] == [code]
+    assert node.store.queues.read([failed.id])[0].body == body
+
+
+def test_a_retry_reads_with_the_corrected_settings_and_undoes_nothing_newer(rest):
+    node = rest(item=HOOK)
+    node.hear([{"no": 1, "n": "old"}, {"no": 2, "n": "old"}, {"id": 3}])
+    assert node.sent() == [("3", {"id": 3})]
+    node.change_item(id=["no"])
+    node.clock.advance(60)
+    node.hear({"no": 1, "n": "new"})
+
+    node.store.moves.retry([it.id for it in node.failures(Queue.CHANGES)])
+
+    assert sorted((id, data["n"]) for id, data in node.sent()) == [("1", "new"), ("2", "old")]
+
+
+@pytest.mark.parametrize(
+    ("auth", "path", "header", "right"),
+    [
+        ("bearer", "", "Authorization", f"Bearer {WEBHOOK_SECRET}"),
+        ("basic", "", "Authorization", b"Basic " + base64.b64encode(b":secret of/the webhook")),
+        ("header", "", "X-Signature", WEBHOOK_SECRET),
+        ("hmac", "", "X-Signature", f"sha256={DIGEST.hex().upper()}"),
+        ("hmac", "", "X-Signature", base64.b64encode(DIGEST)),
+        ("path", "/secret%20of%2Fthe%20webhook", "Any", ""),
+    ],
+)
+def test_a_caller_has_to_prove_itself(rest, auth, path, header, right):
+    node = rest(item=HOOK, webhook_auth=auth)
+    node.listen()
+    for wrong in ({}, {header: right[:-2]}, {header: b"\xff\xfe"}):
+        assert call_webhook(node.port, f"/items{path[:-1]}", BODY, wrong) == 401
+    assert node.sent() == []
+    assert node.store.database.value("SELECT count FROM journal WHERE problem LIKE '%caller%'") == 3
+
+    assert call_webhook(node.port, f"/items{path}", BODY, {header: right}) == 200
+    assert node.sent() == [("1", {"id": 1})]
+
+
+def test_a_standard_signature_covers_the_id_the_time_and_the_body(rest):
+    node = rest(item=HOOK, webhook_auth="standard")
+    node.node.secrets.keep_in_memory("webhook", SIGNING_SECRET)
+    now = node.clock.now()
+    right = standard_headers(BODY, now)
+    for wrong in (
+        standard_headers(BODY + b" ", now),
+        standard_headers(BODY, now - 301),
+        standard_headers(BODY, now + 301),
+        right | {"webhook-id": "msg_2"},
+        right | {"webhook-timestamp": "9" * 5000},
+    ):
+        assert node.hear(BODY, headers=wrong) == 401
+    in_rotation = b"v1,AAAA " + right["webhook-signature"]
+    assert node.hear(BODY, headers=right | {"webhook-signature": in_rotation}) == 200
+
+
+def test_without_a_secret_nothing_listens(rest):
+    node = rest(item=HOOK)
+    del node.node.secrets.in_memory["webhook"]
+    node.listen()
+    assert node.problem("work").code in ("no_secret", "no_keyring")
+    assert not listens(node.port)
+
+
+def test_a_call_that_cannot_be_stored_gets_503_and_its_repeat_is_no_repeat(rest):
+    node = rest(item=HOOK)
+    database = node.store.database
+    node.listen()
+    database.run("CREATE TRIGGER full BEFORE INSERT ON note BEGIN SELECT raise(ABORT, 'full'); END")
+    assert node.hear(BODY) == 503
+    database.run("DROP TRIGGER full")
+    assert node.sent() == []
+    assert node.hear(BODY) == 200
+    assert node.sent() == [("1", {"id": 1})]
+
+
+def test_the_limits_of_size_and_rate(rest):
+    node = rest(item=HOOK, webhook_rate=1)
+    assert node.hear(BODY.ljust(webhooks.BODY_BYTES)) == 200
+    assert node.hear(BODY.ljust(webhooks.BODY_BYTES + 1)) == 413
+    assert [node.hear(BODY) for _ in range(9)] == [200] * 8 + [429]
+    node.clock.advance(1)
+    assert node.hear(BODY) == 200
+
+
+def test_it_speaks_tls_with_a_certificate_and_needs_one_beyond_loopback(rest, tmp_path):
+    with pytest.raises(Trouble, match="`certificate` is needed"):
+        from_tables({"system": {"kind": "rest", "listen": "0.0.0.0:8767"}})
+    authority, context = trustme.CA(), ssl.create_default_context()
+    authority.configure_trust(context)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "c")
+    node = rest(item=HOOK, certificate=str(tmp_path / "c"))
+    node.listen()
+    with closing(http.client.HTTPSConnection("127.0.0.1", node.port, context=context)) as caller:
+        caller.request("POST", "/items", BODY, {"Authorization": f"Bearer {WEBHOOK_SECRET}"})
+        assert caller.getresponse().status == 200
+
+
+def test_only_a_web_services_node_cannot_have_a_channel_named_webhook():
+    hub = {"kind": "hub", "url": "https://hub.example", "client_id": "a"}
+    tables = {
+        "node": "a",
+        "channels": {"webhook": hub},
+        "nodes": {"b": {"system": {"kind": "rest"}}},
+    }
+    assert from_tables(tables).channels
+    with pytest.raises(Trouble, match="cannot be a channel's name"):
+        from_tables(tables | {"system": {"kind": "rest"}})
+
+
+_NAMES = st.sampled_from(["id", "a", "v", "0", "", "$id", "a.id"])
+_LEAVES = st.none() | st.booleans() | st.integers() | st.text(max_size=4)
+_JSON = st.recursive(
+    _LEAVES | st.sampled_from([Decimal("1e9999"), Decimal("1.50"), Decimal("-0.0")]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_NAMES, inner, max_size=4),
+)
+_PIECES = st.sampled_from([*"[]=&%+a0", "id", "[]", "[0]", "%ff", "\\ud800", "+2AA-", "&a[id]=1"])
+_CHARSETS = ("utf-8", "utf-16", "utf-7", "unicode_escape", "hex", "idna", "no", "\0", '"')
+
+
+@settings(max_examples=600, derandomize=True, deadline=None)
+@given(
+    st.binary() | _JSON.map(codec.encode) | st.lists(_PIECES).map(lambda it: "".join(it).encode()),
+    st.sampled_from(["", bodies.FORM, *(f"{bodies.FORM}; charset={it}" for it in _CHARSETS)]),
+    st.sampled_from(["", "a", "a.0"]),
+)
+def test_any_body_gives_objects_that_can_be_stored_or_a_named_cause(body, content_type, items):
+    own = ResourceSettings(webhook_items=items, version="v", references={"a.id": "Other"})
+    resource = Resource("Item", own)
+    try:
+        reports, _ = reports_in_webhook(resource, resource.decode(body, content_type))
+    except Trouble as trouble:
+        assert trouble.problem.title()
+    else:
+        for report in reports:
+            assert report.id.encode() and codec.decode(content_of(report.data)) == report.data

@@ -18,8 +18,11 @@ class Waits:
         self._database = database
         self._clock = clock
 
-    def wake(self, came: Iterable[Ref]) -> int:
-        """Makes pending what waited for any of these, even past the limit; counts the messages."""
+    def wake(self, came: Iterable[Ref], room: int = 0) -> int:
+        """Makes pending what waited for any of these, even past the limit; counts the messages.
+
+        Up to `room` messages in all, those that wait for the woken ones go into their group too.
+        """
         database = self._database
         with database.write():
             if database.value("SELECT 1 FROM wait LIMIT 1") is None:
@@ -35,6 +38,8 @@ class Waits:
             }
             if not ids:
                 return 0
+            if len(ids) < room:
+                ids = self._with_their_waiters(ids, room)
             ordering.forget_waits(database, ids)
             return database.run(
                 """UPDATE message SET state = 'pending', due = NULL,
@@ -43,6 +48,22 @@ class Waits:
                     AND +state IN ('postponed', 'failed')""",
                 (self._clock.now(), each(ids)),
             )
+
+    def _with_their_waiters(self, ids: Collection[int], most: int) -> set[int]:
+        """Follows chains of references, but not past a message that lacks further objects."""
+        rows = self._database.rows(
+            """WITH RECURSIVE chain (id) AS (SELECT value FROM json_each(?)
+                UNION SELECT waiter.id FROM chain
+                CROSS JOIN message AS bringer ON bringer.id = chain.id
+                CROSS JOIN wait ON wait.type = bringer.type AND wait.id = bringer.subject
+                CROSS JOIN message AS waiter ON waiter.id = wait.message
+                WHERE wakes AND +waiter.state = 'postponed' AND +waiter.local_node = ?
+                    AND NOT EXISTS (SELECT 1 FROM wait WHERE message = chain.id AND NOT wakes)
+                LIMIT ?)
+            SELECT id FROM chain""",
+            (each(ids), self._local_node, most),
+        )
+        return {id for (id,) in rows}
 
     def failure_of(self, ref: Ref) -> Problem | None:
         """Says that the message which brings this object has failed, if it has."""

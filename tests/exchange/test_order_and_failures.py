@@ -219,3 +219,25 @@ def test_quick_work_is_left_to_one_thread_until_that_one_slows_down(shop):
     assert other.step() > 0 and shop.states().count("done") == done
     shop.clock.advance(1)
     assert other.step() == 0 and shop.states().count("done") > done
+
+
+def test_a_chain_of_references_is_applied_in_groups(shop):
+    links = [envelope(str(n), {"next": reference("Item", str(n + 1))}) for n in range(600)]
+    shop.apply(*links)
+    assert set(shop.states()) == {"postponed"}
+    shop.receive(envelope("600", {}))
+    groups = 0
+    while shop.inbox_worker.step() == 0:
+        groups += 1
+    assert set(shop.states()) == {"done"} and groups < 10
+    assert shop.records()["Item", "0"] == {"next": reference("Item", "1")}
+
+
+def test_an_object_that_is_referred_to_overtakes_nothing_of_its_key(shop):
+    shop.apply(*(envelope(f"warm {n}", {}) for n in range(30)))  # so that groups have grown
+    shop.apply(
+        envelope("order", {"goods": reference("Item", "tea")}),
+        envelope("first", {"group": reference("Item", "missing")}, partitionkey="k"),
+        envelope("tea", {}, partitionkey="k"),
+    )
+    assert shop.states()[-3:] == ["postponed", "postponed", "pending"]

@@ -23,9 +23,9 @@ Effect = WritePlanner | Remote  # what was applied, or what a message waits for
 
 
 def store_effects(
-    store: Store, id_map: IdMapCache, effects: Sequence[Effect]
+    store: Store, id_map: IdMapCache, effects: Sequence[Effect], room: int = 0
 ) -> Callable[[], None]:
-    """Returns what is to be done once the results are written too."""
+    """Returns what is to be done once the results are written too. For `room`, see Waits.wake."""
     planners = [effect for effect in effects if isinstance(effect, WritePlanner)]
     updates = {update.known.ref: update for planner in planners for update in planner.updates}
     for ref in (ref for planner in planners for ref in planner.sends if ref in updates):
@@ -41,7 +41,7 @@ def store_effects(
     _register_news(store, planners, updates)
 
     def wake() -> None:
-        store.waits.wake(_names(planners))
+        store.waits.wake(_names(planners), room)
         if id_map.setup.types.lookups:
             contents = ((ref[0], update.content) for ref, update in updates.items())
             store.waits.wake(names_by_key(id_map.setup.types, contents))

@@ -16,6 +16,7 @@ from operator_app.core.causes.exchange import (
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.states import Queue, State
+from operator_app.exchange.inbound.chains import referred_first
 from operator_app.exchange.inbound.commit import Commit, commit_for, job_key
 from operator_app.exchange.inbound.decode import DecodedMessage, decode_message
 from operator_app.exchange.inbound.effects import Effect, seen_as, store_effects
@@ -100,7 +101,7 @@ class InboxWorker(QueueWorker[Effect]):
         self._point_out_clocks(opened.values())
 
     def keep(self, effects: Sequence[Effect]) -> Callable[[], None]:
-        return store_effects(self.store, self._id_map, effects)
+        return store_effects(self.store, self._id_map, effects, room=self._size // 2)
 
     def committed(self, group: Group[Effect]) -> None:
         runtime = self.runtime
@@ -136,6 +137,7 @@ class InboxWorker(QueueWorker[Effect]):
         lock({id: [*decoded.remote.names] for id, decoded in messages.items()})
         referred = {remote for decoded in messages.values() for _, remote in decoded.references}
         id_map.load_links([*(decoded.remote for decoded in messages.values()), *referred])
+        group.messages = referred_first(group.messages, messages, id_map)
         candidates = {id: id_map.candidates(decoded.remote) for id, decoded in messages.items()}
         lock({id: [*refs] for id, refs in candidates.items()})
         # A handler may want none of them, and an outside system is slow to ask.

@@ -17,6 +17,7 @@ from tests.business.model import (
     NOTE,
     NUMBERED,
     PRIVATE_PERSON,
+    SHOP,
     holders,
     is_in_line,
     name_of,
@@ -51,11 +52,8 @@ class Checker:
         self._before = {}  # by type and tag, then by place: the cells
         self._faulty = set()  # objects that have had their finding
 
-    def check(self, objects, edits, shown, rolled_back=()):
-        """`objects` has (place, type, tag, cells) for all that the systems hold.
-
-        `rolled_back` has (place, when) for each system that was restored from a backup.
-        """
+    def check(self, objects, edits, shown, faults):
+        """`objects` has (place, type, tag, cells) for all that the systems hold."""
         now, found = defaultdict(dict), []
         for place, type, tag, cells in objects:
             if place in now[type, tag]:
@@ -70,7 +68,7 @@ class Checker:
             before = self._before.get(key, {})
             if key in edits_of or now[key] != before:
                 conflicts = shown_of[key] + shown_of[key[0], None]
-                story = Story(*key, before, now[key], edits_of[key], conflicts, rolled_back)
+                story = Story(*key, before, now[key], edits_of[key], conflicts, faults)
                 found += story.findings()
         self.findings += [each for each in found if each.tag not in self._faulty]
         self._faulty |= {each.tag for each in found}
@@ -80,14 +78,14 @@ class Checker:
 class Story:
     """What became of one object in one round."""
 
-    def __init__(self, type, tag, before, now, edits, shown, rolled_back):
+    def __init__(self, type, tag, before, now, edits, shown, faults):
         self._type, self._tag = type, tag
         self._places = _without_remains(now)
         self._before, self._now = _united(_without_remains(before)), _united(self._places)
         self._is_revived = bool(before and not self._before)
         self._edits = edits
         self._shown = shown
-        self._rolled_back = rolled_back
+        self._faults = faults
 
     def findings(self):
         found = list(self._differences()) or [*self._lost_edits(), *self._stray_values()]
@@ -148,8 +146,10 @@ class Story:
         return False
 
     def _is_systems_doing(self, edit, cell):
-        if any(place == edit.place and edit.began < when for place, when in self._rolled_back):
+        if edit.began < self._faults.rolled_back.get(edit.place, 0):
             return True  # it may have gone with the database before anybody was told of it
+        if edit.place == ERP and (self._tag, cell, edit.after[cell]) in self._faults.overwritten:
+            return True  # it undid a write that a kill cut short, and so left no trace
         return self._has_side_effect(cell)
 
     def _has_side_effect(self, cell):
@@ -161,7 +161,10 @@ class Story:
                 for edit in self._edits
             )
         if name_of(cell) == NOTE:  # it is in no message, so it goes with its row, or its database
-            return bool(self._rolled_back or (is_in_line(cell) and self._may_have_lost(cell[0])))
+            return bool(
+                SHOP in self._faults.rolled_back
+                or (is_in_line(cell) and self._may_have_lost(cell[0]))
+            )
         return False
 
     def _may_have_lost(self, product):
@@ -179,8 +182,8 @@ class Story:
 
     def _is_contested(self, edit, cell):
         """Whether another system's user edited that field too, and this one did not build on it."""
-        if any(place == edit.place for place, _ in self._rolled_back):
-            return True  # the user may have been looking at the backup's values
+        if self._faults.rolled_back or self._faults.is_home_restored:
+            return True  # by the backup's value, which nobody can tell from a user's edit
         seen = self._values_behind(edit, cell)
         for other in self._edits:
             if other.place == edit.place:

@@ -107,3 +107,12 @@ class Shown:
     field: str
     lost: dict  # the cells that gave way; none for a deletion
     names: set  # the fields and columns that it lists
+
+
+@dataclass
+class Faults:
+    """What befell a round, as far as it limits what the exchange can know."""
+
+    rolled_back: dict = field(default_factory=dict)  # by place: when its database was restored
+    is_home_restored: bool = False
+    overwritten: set = field(default_factory=set)  # (tag, cell, old value) of writes cut short

@@ -30,6 +30,8 @@ SETS = {type: type.replace(".", "_") for type in (PRODUCT, PARTNER, ORDER)}
 NO_DATE = "0001-01-01T00:00:00"
 FORM_SECONDS = 0.15  # the least time between opening an object and saving it
 CLOSED_SECONDS = 1.5
+EMPTY = ("", 0, NO_DATE)
+LONGEST_WRITE = 1.0  # seconds
 _OBJECT = "Ref_Key:Guid DataVersion DeletionMark:Boolean "
 CONFIGURATION = {
     "ExchangePlan_Обмен": TRADE["ExchangePlan_Обмен"],
@@ -72,7 +74,7 @@ class TradeBase(StandIn):
         self.posted_again = []  # tags
         self._due = set()  # documents that the exchange has changed and not yet posted
         self._cut_short = set()
-        self._posted_lately = set()
+        self._last_writes = {}
 
     def answer(self, method, path, query, body):
         if self.is_closed:
@@ -82,37 +84,64 @@ class TradeBase(StandIn):
     def create(self, set, fields):
         self.writes["created"] += 1
         values = super().create(set, fields)
-        self.written_at[values["Ref_Key"],] = time.monotonic()
+        self._note_write(set, (values["Ref_Key"],), {})
         return values
 
     def update(self, set, key, fields):
         self.writes["updated"] += 1
-        old, self.written_at[key] = self.get(set, key), time.monotonic()
+        old = self.get(set, key)
         if self._typed(self.tables[set], old | fields) != old:
             self._due.add(key)
-        return super().update(set, key, fields)
+        values = super().update(set, key, fields)
+        self._note_write(set, key, old)
+        return values
 
     def post(self, set, key, posted):
         self.writes["posted" if posted else "unposted"] += 1
-        document, self.written_at[key] = self.get(set, key), time.monotonic()
-        if posted and document["Posted"] and key not in self._due:
+        old = self.get(set, key)
+        if posted and old["Posted"] and key not in self._due:
             if key in self._cut_short:
-                self._cut_short.remove(key)
                 self.writes["posted again after a kill"] += 1
             else:
-                self.posted_again.append(document[TAG[ORDER]])
+                self.posted_again.append(old[TAG[ORDER]])
         self._due.discard(key)
-        self._posted_lately.add(key)
+        self._cut_short.discard(key)
         super().post(set, key, posted)
+        self._note_write(set, key, old)
 
     def note_kill(self):
-        """An engine that dies after a write cannot know whether the posting took place."""
+        """Gives the values that the writes which may have been under way had replaced.
+
+        An engine that dies cannot know how far each of its threads had come with its last write.
+        """
         with self.lock:
-            self._cut_short |= self._posted_lately
+            last = list(self._last_writes.values())
+            self._cut_short |= {key for key, _ in last}
+            return {cell for _, replaced in last for cell in replaced}
+
+    def under_way(self, since):
+        """The objects whose writes may have been under way at any moment from then until now."""
+        with self.lock:
+            last = {key for key, _ in self._last_writes.values()}
+            return last | {key for key, at in self.written_at.items() if at > since - LONGEST_WRITE}
+
+    def note_cut_short(self, keys):
+        with self.lock:
+            self._cut_short |= keys
 
     def note_quiet(self):
         with self.lock:
-            self._cut_short, self._posted_lately, self.calls = set(), set(), []
+            self._cut_short, self._last_writes, self.calls = set(), {}, []
+
+    def _note_write(self, set, key, old):
+        self.written_at[key] = time.monotonic()
+        thread, new = threading.get_ident(), self.get(set, key)  # one for each connection
+        last, replaced = self._last_writes.get(thread, (None, []))
+        tag = new.get(TAG[ORDER]) or new[TAG[PARTNER]]
+        replaced = [*(replaced if last == key else ())]
+        replaced += [(tag, name, None) for name in old if new[name] and old[name] in EMPTY]
+        replaced += [(tag, name, True) for name in old if old[name] is True and not new[name]]
+        self._last_writes[thread] = key, replaced
 
 
 class OneC:

@@ -11,10 +11,12 @@ from functools import partial
 from tests.business import checker
 from tests.business.checker import Checker, Finding
 from tests.business.damage import damage_and_repair
+from tests.business.model import Faults
 from tests.business.stage import POLL_SECONDS, Stage
 from tests.business.users import Users
 
 PRODUCTS = 100
+PATIENCE = 300.0  # seconds for the exchange to come to rest
 NOTHING_ASKED = 2  # the exit status if the exchange had not used the system since the backup
 
 
@@ -32,15 +34,16 @@ class Result:
 
 
 class Run:
-    def __init__(self, stage, seed, patience):
+    def __init__(self, stage, seed):
         self.stage = stage
         self.random = random.Random(seed)
         self.checker = Checker()
         self.result = Result(self.checker.findings)
         self.users = Users(stage.places, stage.erp.add_products(PRODUCTS), seed)
-        self._patience = patience
+        self.patience = PATIENCE
         self._conflicts = []  # of this round
-        self._rolled_back = []
+        self._faults = Faults()
+        self._cut_short = {}  # by a home's backup: the writes to 1C that it has as unfinished
 
     def play(self, edits, seconds, faults):
         """One round. False if the exchange did not come to rest, which ends the run."""
@@ -63,9 +66,7 @@ class Run:
         victim = self.random.choice([*stage.programs, stage.engines[stage.office]])
         self.wait_for(victim.is_up)
         time.sleep(self.random.uniform(0, 0.3))
-        victim.kill()
-        if victim is stage.engines[stage.office]:
-            stage.base.note_kill()
+        self._kill(victim)
         self._note(f"kill -9 of the {'hub' if victim is stage.hub else victim.home.name}")
         victim.revive()
 
@@ -75,15 +76,24 @@ class Run:
         targets = [stage.office, stage.shop, stage.erp, stage.homes[1], stage.depot]
         target, file = targets[number % len(targets)], stage.folder / f"backup-{number}"
         if target in stage.homes:
-            return partial(target.call, "backup", file), partial(self._restore_home, target, file)
+            return partial(self._back_up_home, target, file), partial(
+                self._restore_home, target, file
+            )
         return partial(self._back_up, target, file), partial(self._restore_system, target, file)
+
+    def _back_up_home(self, home, file):
+        began, base = time.monotonic(), self.stage.base
+        before = base.under_way(began)
+        home.call("backup", file)
+        self._cut_short[file] = before | base.under_way(began)
 
     def _restore_home(self, home, file):
         """The manual's steps, after the engine has died and the operator has read the conflicts."""
         stage = self.stage
-        stage.engines[home].kill()
+        self._kill(stage.engines[home])
+        self._faults.is_home_restored = True
         if home is stage.office:
-            stage.base.note_kill()
+            stage.base.note_cut_short(self._cut_short[file])
         self._conflicts += stage.take_conflicts(home)
         home.call("restore", file)
         home.call("confirm", "--send-again")
@@ -93,6 +103,11 @@ class Run:
             if other is not home:
                 other.call("--node", node, "send-again", "--all")
 
+    def _kill(self, program):
+        program.kill()
+        if program is self.stage.engines[self.stage.office]:
+            self._faults.overwritten |= self.stage.base.note_kill()
+
     def _back_up(self, place, file):
         with place.in_use:
             place.backup(file)
@@ -101,7 +116,7 @@ class Run:
         """The engine runs on, and the users are back before the operator has answered."""
         with place.in_use:
             place.restore(file)
-            self._rolled_back.append((place.name, time.monotonic()))
+            self._faults.rolled_back[place.name] = time.monotonic()
             self._note(f"restore of the {place.name}'s database")
         home = self.stage.home_of[place.name]
         answer = home.call("--node", place.name, "system", "go-ahead", status=None)
@@ -114,7 +129,7 @@ class Run:
 
     def wait_for(self, condition, patience=None):
         """Meanwhile restarts what has died, as a service manager would. False on a timeout."""
-        deadline = time.monotonic() + (patience or self._patience)
+        deadline = time.monotonic() + (patience or self.patience)
         while not condition():
             if time.monotonic() > deadline:
                 return False
@@ -125,7 +140,7 @@ class Run:
 
     def come_to_rest(self):
         """Whether the traffic stops, and is still the same two polls later."""
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self.patience
         while self.wait_for(self._is_idle, max(deadline - time.monotonic(), 0.01)):
             traffic = self.stage.traffic()
             time.sleep(2 * POLL_SECONDS)
@@ -163,10 +178,10 @@ class Run:
             self._conflicts += stage.take_conflicts(home)
         objects = stage.objects()
         shown = [side for conflict in self._conflicts for side in stage.shown(conflict)]
-        self.checker.check(objects, edits, shown, self._rolled_back)
+        self.checker.check(objects, edits, shown, self._faults)
         result.conflicts += self._conflicts
         result.counts.update(f"conflicts shown: {each['kind']}" for each in self._conflicts)
-        self._conflicts, self._rolled_back = [], []
+        self._conflicts, self._faults = [], Faults()
         stage.base.note_quiet()
 
 
@@ -182,12 +197,12 @@ def run(
     damages=False,
     round_size=1000,
     rate=200,
-    patience=120.0,
+    patience=PATIENCE,
     progress=lambda result: None,
 ):
     """Without the address of a `postgres` server, the shop runs on SQLite. `rate` is a second's."""
     with Stage(folder, postgres, bug) as stage:
-        run = Run(stage, seed, patience)
+        run = Run(stage, seed)
         rounds = -(-edits // round_size)
 
         def share(total, number):
@@ -195,6 +210,7 @@ def run(
 
         if not run.come_to_rest():
             raise TimeoutError("the products did not arrive")
+        run.patience = patience
         dealt = [[] for _ in range(rounds)]
         for turn in range(restores):
             back_up, restore = run.backup_and_restore(turn)

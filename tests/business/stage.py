@@ -32,6 +32,20 @@ from tests.support.wire import closed_port
 POLL_SECONDS = 0.2
 
 
+def settings_of(place):
+    """A system's node."""
+    if place.name != ERP:
+        system, types = place.settings(), {PRODUCT: {"direction": "receive"}}
+    else:
+        system = place.base.settings(external_ids={ORDER: "НомерПоДаннымКлиента"})
+        types = {
+            PRODUCT: {"direction": "send"},
+            PARTNER: {"natural_key": ["ИНН"], "drop": ["Телефон"]},
+            ORDER: {"drop": ["Курьер"]},
+        }
+    return {"system": system | {"interval": POLL_SECONDS}, "types": types}
+
+
 class Stage(ExitStack):
     """All settings are the defaults, but for shorter waits between polls and between retries."""
 
@@ -57,9 +71,9 @@ class Stage(ExitStack):
             self.shop = Sqlite(SHOP, folder / "shop.db")
         self.depot = Sqlite(DEPOT, folder / "depot.db")
         self.places = [self.erp, *map(self.enter_context, map(closing, (self.shop, self.depot)))]
-        self.office = self._home("office", {ERP: self._erp(), SHOP: self._sql(self.shop)})
+        self.office = self._home("office", self.erp, self.shop)
         self.office.set_secret(f"{ERP}.system", PASSWORD)
-        self.homes = [self.office, self._home("branch", {DEPOT: self._sql(self.depot)})]
+        self.homes = [self.office, self._home("branch", self.depot)]
         self.home_of = {ERP: self.office, SHOP: self.office, DEPOT: self.homes[1]}
         for name in (SHOP, DEPOT):
             self.home_of[name].call("--node", name, "system", "install")
@@ -122,20 +136,8 @@ class Stage(ExitStack):
                 cells = {}
             yield Shown(type, cells.get(TAG[type], tag), field, cells, names)
 
-    def _erp(self):
-        system = self.base.settings(external_ids={ORDER: "НомерПоДаннымКлиента"})
-        types = {
-            PRODUCT: {"direction": "send"},
-            PARTNER: {"natural_key": ["ИНН"], "drop": ["Телефон"]},
-            ORDER: {"drop": ["Курьер"]},
-        }
-        return {"system": system | {"interval": POLL_SECONDS}, "types": types}
-
-    def _sql(self, database):
-        system = database.settings() | {"interval": POLL_SECONDS}
-        return {"system": system, "types": {PRODUCT: {"direction": "receive"}}}
-
-    def _home(self, name, nodes):
+    def _home(self, name, *places):
+        nodes = {place.name: settings_of(place) for place in places}
         for node, tables in nodes.items():
             tables["channels"] = {"main": {"kind": "hub", "url": self._hub_url, "client_id": node}}
         home = self.enter_context(RealNode(self.folder / name))

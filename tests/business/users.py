@@ -26,7 +26,7 @@ from tests.business.model import (
     is_in_line,
 )
 
-IN_FOCUS = 24  # objects that everybody is working on
+IN_FOCUS = 40  # objects that everybody is working on
 NEXT_OBJECT = 0.12  # the share of edits after which another object comes into focus
 NEW_OBJECTS = 0.03
 LONGEST_PAUSE = 0.3  # seconds for which a transaction stays open

@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from operator_app.connectors.onec.draft import Draft
@@ -24,6 +25,7 @@ from operator_app.core.system import Change
 IDS_IN_A_CALL = 25  # IIS takes 2,048 characters of a query
 MATCHES = 100
 TABLES_SEARCHED = 10
+VERSIONS_KEPT = 500
 _DATA_VERSION = re.compile(r"[A-Za-z0-9+/=]{1,100}")
 
 
@@ -31,7 +33,8 @@ class Lookup:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._in_use: set[Ref] = set()
-        self._last_read = threading.local()
+        self._versions: dict[tuple[Ref, int], Any] = {}  # by the hash of the content, oldest first
+        self._mutex = threading.Lock()
 
     def read(self, refs: Iterable[Ref]) -> dict[Ref, bytes | Problem]:
         found: dict[Ref, bytes | Problem] = {}
@@ -49,9 +52,9 @@ class Lookup:
         return self._service.published(type) is not None
 
     def version_of(self, ref: Ref, content: bytes | None) -> str:
-        """The DataVersion that came with this content, if that is this thread's last read."""
-        read: dict[tuple[Ref, bytes | None], Any] = getattr(self._last_read, "versions", {})
-        version = str(read.pop((ref, content), None) or "")
+        """The DataVersion that came with this content, if it has been read lately."""
+        with self._mutex:
+            version = str(self._versions.pop((ref, hash(content)), None) or "")
         return version if _DATA_VERSION.fullmatch(version) else ""
 
     def existing(self, refs: Collection[Ref]) -> set[Ref]:
@@ -88,9 +91,12 @@ class Lookup:
         try:
             found = {(entity.type, id): values for id, values in self._fetch(entity, ids).items()}
             contents = {ref: self._service.content(entity, found[ref]) for ref in found}
-            self._last_read.versions = {
-                (ref, contents[ref]): values.get("DataVersion") for ref, values in found.items()
-            }
+            with self._mutex:
+                for ref, values in found.items():
+                    self._versions.pop(key := (ref, hash(contents[ref])), None)
+                    self._versions[key] = values.get("DataVersion")
+                for key in [*islice(self._versions, max(len(self._versions) - VERSIONS_KEPT, 0))]:
+                    del self._versions[key]
             return {**contents}
         except Trouble as trouble:
             problem = trouble.problem

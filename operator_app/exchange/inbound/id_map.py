@@ -343,6 +343,10 @@ class IdMapCache:
             for token in self._keys_written[ref]:
                 self._written_keys.setdefault(token, set()).add(ref)
 
+    def note_edit(self, ref: Ref, content: bytes | None, edited: int | None) -> None:
+        """The system holds this content, and not what has just been noted."""
+        self._contents[ref], self._edits[ref] = content, edited
+
     def note_renamed(self, old: Ref, new: Ref, aliases: Iterable[Alias]) -> None:
         self.note_content(old, None)
         self._objects[old], self.renamed[old] = None, new[1]

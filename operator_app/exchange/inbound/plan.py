@@ -19,7 +19,7 @@ from operator_app.exchange.inbound.id_map import IdMapCache
 from operator_app.exchange.inbound.identify import Identifier
 from operator_app.exchange.inbound.updates import Update, amend, copy_or_merge, reserve
 from operator_app.exchange.merge.mapped import is_made_here
-from operator_app.exchange.merge.state import Data
+from operator_app.exchange.merge.state import Data, digest_of
 from operator_app.store.objects import KnownObject
 
 
@@ -146,8 +146,8 @@ class WritePlanner:
         if not decoded.handler:
             with id_map.rewound(self.own):
                 self._plan()
-            writing = [update for update in self.updates if update.write]
-            self.note_written([self._as_recalled(each, refs) for each in writing])
+            if self.writes():
+                self._note_recalled(self.updates[0], refs[0] if refs else self.updates[0].known.ref)
             return
         for ref in refs:
             known = id_map.hold(ref) or KnownObject(*ref)
@@ -155,11 +155,18 @@ class WritePlanner:
             self.updates.append(Update.as_found(known, id_map.content(ref), sender))
         self.note()
 
-    def _as_recalled(self, update: Update, refs: list[Ref]) -> Written:
+    def _note_recalled(self, update: Update, ref: Ref) -> None:
         """What a user has made of the row since is left to be noticed as an edit."""
-        ref = refs[0] if refs else update.known.ref
-        is_edited = update.state and update.state.is_sent and self.id_map.edited_at(ref)
-        return Written(ref[1], update.content if is_edited else self.id_map.content(ref))
+        id_map = self.id_map
+        content, edited = id_map.content(ref), id_map.edited_at(ref)
+        is_undone = digest_of(content) == update.found.digest and content != update.content
+        if not (update.state and update.state.is_sent and (edited or is_undone)):
+            self.note_written([Written(ref[1], content)])
+            return
+        self.note_written([Written(ref[1], update.content)])
+        id_map.note_edit(ref, content, edited)
+        if not edited:  # a restored home has forgotten that change
+            self.sends.append(ref)
 
     def reserve_own(self) -> bool:
         """Gives the object its id ahead of its content; False if that changes nothing."""

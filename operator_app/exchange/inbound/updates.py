@@ -220,7 +220,7 @@ def _merge(
     if decoded.is_operators:
         (choices.settle if decoded.is_settlement else choices.take)(state, incoming)
     elif decoded.puts_back:
-        incoming.is_resent = incoming.is_binding = True
+        incoming.is_resent = incoming.is_binding = incoming.puts_back = True
     else:
         incoming.is_from_home = not decoded.message.channel
         incoming.is_resent = bool(envelope.repeats or known.attempted) or (

@@ -26,6 +26,7 @@ class Incoming(Struct, kw_only=True):
     is_resent: bool = False  # what has this very version is written again
     is_binding: bool = False  # it is the operator's word, which even an owner follows
     is_from_home: bool = False  # so a settlement in it is that operator's word too
+    puts_back: bool = False  # it has this node's own values, for a system that was restored
     is_first_meeting: bool = False  # the object existed on both sides before they were linked
     repaired: set[str] = field(default_factory=set)  # fields in which even an owner follows it
 
@@ -90,9 +91,8 @@ class Merge:
             return
         stored = stored or []
         versions, offered = columns.versions_of(ours, stored), columns.versions_of(theirs, given)
-        if not takes and all(
-            columns.of(versions, c).follows(offered[c]) for c in columns_of(given)
-        ):
+        is_known = all(columns.of(versions, c).follows(offered[c]) for c in columns_of(given))
+        if is_known and not (takes or self._incoming.puts_back):
             state.versions[name] = columns.with_versions(version, versions, stored)
             return
         places = state.match_rows(name, stored, given)
@@ -141,6 +141,10 @@ class Merge:
         """Settles `versions`, and says of each column whether the sender's values are taken."""
         state, incoming = self._state, self._incoming
         winners = dict.fromkeys(columns_of(given), takes)
+        if incoming.puts_back and not (takes or theirs.inferred):
+            return {it: columns.of(versions, it).rank == offered[it].rank for it in winners}
+        if incoming.puts_back and ours.rank == theirs.rank:
+            return winners
         if theirs.inferred or incoming.is_binding:
             whole = columns.as_column(state.versions[name])
             versions |= dict.fromkeys(winners if takes else (), whole)
@@ -204,7 +208,12 @@ class Merge:
             is_wanted_again = incoming.is_resent or theirs.inferred or not self._existed
             if ours.rank == theirs.rank:
                 return is_wanted_again and not self._keeps(name)
-            self.has_lost |= not state.equivalent(our_value, their_value)
+            has_lost = not state.equivalent(our_value, their_value)
+            self.has_lost |= has_lost
+            is_users = incoming.puts_back and has_lost and ours.by == state.node and not ours.origin
+            if is_users and ours.replaced not in ("", short_digest(their_value)):
+                # The user was looking at the backup's value.
+                self._record(ConflictKind.BOTH_EDITED, name, theirs, their_value, True)
             return False
         if theirs.settles:
             state.settlements[name] = theirs
@@ -258,8 +267,8 @@ class Merge:
             if (is_later and not (is_unheard and self._unsent)) or ours.inferred:
                 winner, loser = (theirs, ours) if is_later else (ours, theirs)
                 return self._settle(name, winner, loser, is_later)
-        is_systems_own = ours.origin == NEVER_SET.user_edit and not theirs.follows(ours)
-        if is_systems_own and is_empty(their_value):  # such as a number that the sender lacked
+        is_filled_in = ours.replies > 0 and ours.replaced == short_digest(None)
+        if is_filled_in and is_empty(their_value) and not theirs.follows(ours):  # such as a number
             return self._settle(name, ours, theirs, is_taken=False)
         knows_ours, follows = theirs.knows(ours.user_edit), theirs.follows(ours)
         # Edits of different fields share this one version, and a deletion may have missed some.

@@ -201,7 +201,7 @@ class ObjectState:
             their_version=field_versions.of_new_object(their_version),
             our_version=field_versions.of_new_object(our_version),
             our_node=editor if is_third else "",
-            token=codec.encode([self.rules.rename.get(name, name), sorted(edits)]),
+            token=codec.encode([self.rules.rename.get(name, name), kind, sorted(edits)]),
         )
         self.conflicts.append(conflict)
 

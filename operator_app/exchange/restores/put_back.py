@@ -45,6 +45,10 @@ class _Stale(Struct):
     is_edited: bool  # a user may have changed it since the restore
 
 
+def _differs(known: KnownObject, content: bytes | Problem | None) -> bool:
+    return not isinstance(content, Problem) and digest_of(content) != known.digest
+
+
 class PutBack:
     def __init__(self, store: Store, setup: Setup, decision: Decision) -> None:
         self._store = store
@@ -84,11 +88,14 @@ class PutBack:
 
     def _compare(self, page: list[KnownObject]) -> Iterator[_Stale]:
         system, survey = self._setup.system, self._survey
-        page = [it for it in page if it.present and not it.attempted and system.stores(it.type)]
+        page = [it for it in page if it.present and not it.is_half_made]
+        page = [known for known in page if system.stores(known.type)]
         page = [known for known in page if system.can_look_up(known.type)]
         contents = system.read([known.ref for known in page])
         marked = system.existing([known.ref for known in page if known.ref not in contents])
         waiting = self._store.changes.unsent(page)
+        if any(_differs(known, contents.get(known.ref)) for known in page):
+            survey.edits = system.survey().edits | survey.edits  # users have gone on meanwhile
         for known in page:
             ref, content = known.ref, contents.get(known.ref)
             if isinstance(content, Problem) or (self._is_home_restored and not known.source):

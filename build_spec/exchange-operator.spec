@@ -25,6 +25,7 @@ analysis = Analysis(
     hiddenimports=[*collect_submodules("operator_app"), *collect_submodules("apprise"), *standard],
     datas=[
         (str(root / "operator_app" / "ui" / "assets"), "operator_app/ui/assets"),
+        *collect_data_files("operator_app.connectors.onec.presets"),
         *collect_data_files("apprise"),
     ],
     excludes=["tkinter", "django", "hypothesis", "mypy", "pytest", "setuptools"],

@@ -8467,5 +8467,117 @@ Now: {now}</source>
         <source>{type} {id} may be an object that the exchange has just created</source>
         <translation>{type} {id} может оказаться объектом, который только что создал обмен</translation>
     </message>
+    <message>
+        <source>1C has no such posted order to serve as the model</source>
+        <translation>В 1С не найден проведённый заказ, который можно взять за образец</translation>
+    </message>
+    <message>
+        <source>1C publishes no register of balances or prices</source>
+        <translation>1С не публикует ни одного регистра остатков или цен</translation>
+    </message>
+    <message>
+        <source>Balances and the latest prices are sent, not the register&apos;s movements.</source>
+        <translation>Выгружаются остатки и действующие цены, а не движения регистра.</translation>
+    </message>
+    <message>
+        <source>Choose “Separately for each” for at least one dimension.</source>
+        <translation>Выберите «Отдельно по каждому значению» хотя бы для одного измерения.</translation>
+    </message>
+    <message>
+        <source>Compare every, minutes</source>
+        <translation>Сверять каждые, минут</translation>
+    </message>
+    <message>
+        <source>Each time, 1C lists all objects of the ticked types: one call for every 5,000.</source>
+        <translation>Каждый раз 1С перечисляет все объекты отмеченных типов: один запрос на каждые 5000.</translation>
+    </message>
+    <message>
+        <source>Enter and post an order in 1C as the shop&apos;s orders should look, and give its whole number.</source>
+        <translation>Введите и проведите в 1С заказ, какими должны быть заказы сайта, и укажите его полный номер.</translation>
+    </message>
+    <message>
+        <source>Fill that in 1C, or choose another order. Its lines show which prices and stock to send.</source>
+        <translation>Заполните его в 1С или выберите другой заказ. По его строкам определяется, какие цены и остатки выгружать.</translation>
+    </message>
+    <message>
+        <source>Have the register added to the OData interface, and to the exchange plan.</source>
+        <translation>Добавьте регистр в состав интерфейса OData и в план обмена.</translation>
+    </message>
+    <message>
+        <source>Have them added to the OData interface.</source>
+        <translation>Добавьте их в состав интерфейса OData.</translation>
+    </message>
+    <message>
+        <source>Model order</source>
+        <translation>Заказ-образец</translation>
+    </message>
+    <message>
+        <source>None: find changes by comparing versions</source>
+        <translation>Нет: искать изменения сверкой версий</translation>
+    </message>
+    <message>
+        <source>Only the empty value</source>
+        <translation>Только пустое значение</translation>
+    </message>
+    <message>
+        <source>Only: {value}</source>
+        <translation>Только: {value}</translation>
+    </message>
+    <message>
+        <source>Prices and stock…</source>
+        <translation>Цены и остатки…</translation>
+    </message>
+    <message>
+        <source>Read it whole every, minutes</source>
+        <translation>Перечитывать целиком каждые, минут</translation>
+    </message>
+    <message>
+        <source>Ready mapping: {title}…</source>
+        <translation>Готовые правила: {title}…</translation>
+    </message>
+    <message>
+        <source>Send as fields of {type}</source>
+        <translation>Выгружать как поля {type}</translation>
+    </message>
+    <message>
+        <source>Sends products with prices and stock, and exchanges customers and orders. This replaces the settings of those types. The organisation, the warehouse, the kind of price and the other attributes of new orders are taken from the order that you choose.</source>
+        <translation>Выгрузка номенклатуры с ценами и остатками, обмен контрагентами и заказами. Настройки этих типов будут заменены. Организация, склад, вид цены и другие реквизиты новых заказов берутся из выбранного заказа.</translation>
+    </message>
+    <message>
+        <source>Separately for each</source>
+        <translation>Отдельно по каждому значению</translation>
+    </message>
+    <message>
+        <source>Sum over all</source>
+        <translation>Суммировать по всем</translation>
+    </message>
+    <message>
+        <source>The model order leaves {field} empty</source>
+        <translation>В заказе-образце не заполнен реквизит {field}</translation>
+    </message>
+    <message>
+        <source>The ready mapping needs {types}, which 1C does not publish</source>
+        <translation>Для готовых правил обмена 1С должна публиковать {types}</translation>
+    </message>
+    <message>
+        <source>The rows are sent as objects of the type “{name}”.</source>
+        <translation>Строки выгружаются как объекты типа «{name}».</translation>
+    </message>
+    <message>
+        <source>Trade Management 11</source>
+        <translation>Управление торговлей 11</translation>
+    </message>
+    <message>
+        <source>{0} belongs in {1}</source>
+        <translation>{0} нужно задать в {1}</translation>
+    </message>
+    <message>
+        <source>{number} of {date}</source>
+        <translation>{number} от {date}</translation>
+    </message>
+    <message>
+        <source>{type} gains these fields: {fields}.</source>
+        <translation>У {type} появятся поля: {fields}.</translation>
+    </message>
 </context>
 </TS>

@@ -1,98 +1,188 @@
 """The set-up of docs/one-c.md, taken from that page and run in real processes."""
 
-import re
 import shlex
+import tomllib
 from decimal import Decimal
 
 import psycopg
 import pytest
-from lxml import etree
 
+from operator_app.core.settings.root import from_tables, merged
+from operator_app.core.values import is_blank
 from tests.support.nodes import RealNode
 from tests.support.onec import PASSWORD
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import ORDERS, PARTNERS, PRODUCTS
 from tests.support.onec_guide import blocks, settings_file
+from tests.support.onec_trade import (
+    METADATA,
+    OTHER_WAREHOUSE,
+    PACKAGES,
+    RATES,
+    add_model_order,
+    move,
+    set_prices,
+    with_prices_and_rates,
+)
 from tests.support.postgres import postgres_url  # noqa: F401
 
-LONG_NUMBER = Decimal("12345678901234567890123456.123456789012")
+# Every recorded order has these, and ours does not: 1C makes the first three on writing, and the
+# others belong to one customer.
+LEFT_TO_1C = {"Назначение_Key", "ОбъектРасчетов_Key", "ИдентификаторПлатежа"}
+OF_THE_CUSTOMER = {"КонтактноеЛицо_Key", "АдресДоставки"}
 
 
-def recorded(samples, path):
-    """Texts straight from the recordings, by an XPath that ignores namespaces."""
-    path = re.sub(r"/(\w+)", r"/*[local-name()='\1']", path)
-    feeds = sorted((samples / "odata").glob("msg*.xml"))[1:]
-    return [it.text or "" for feed in feeds for it in etree.parse(feed).xpath(path)]
+class Shop:
+    def __init__(self, home, database):
+        self.home, self.database = home, database
 
+    def rows(self, query):
+        return self.database.execute(query).fetchall()
 
-def add_what_the_recordings_refer_to(onec):
-    """They are in the base but not on the node, so they have to be sent along."""
-    targets = {
-        "Номенклатура_Key": PRODUCTS,
-        "Parent_Key": PRODUCTS,
-        "Контрагент_Key": PARTNERS,
-        "ГоловнойКонтрагент_Key": PARTNERS,
-    }
-    rows = [it for set in (PRODUCTS, PARTNERS, ORDERS) for it in onec.all(set)]
-    for row in rows + [line for order in onec.all(ORDERS) for line in order["Товары"]]:
-        for name in targets.keys() & row.keys():
-            set, id = targets[name], row[name]
-            if id != EMPTY_ID and (id,) not in onec.objects[set]:
-                onec.edit(set, id, Description="Не из записи", ВесЧислитель=LONG_NUMBER)
-                del onec.registered[set, (id,)]
+    def run(self):
+        self.home.run_until_idle()
+        assert self.home.counts("outbox") == {}
+
+    def received(self, node):
+        counts = self.home.store.queues.counts(node)["inbox"]
+        return {state: count for state, count in counts.items() if count}
 
 
 @pytest.fixture
-def guide(recorded_onec, postgres_url, tmp_path):  # noqa: F811
-    add_what_the_recordings_refer_to(recorded_onec)
+def follow_guide(postgres_url, tmp_path):  # noqa: F811
     with (
         RealNode(tmp_path / "home", node="") as home,
         psycopg.connect(postgres_url, autocommit=True) as database,
     ):
-        database.execute(blocks("sql")[0])
-        file = tmp_path / "exchange.toml"
-        file.write_text(settings_file(recorded_onec.url, postgres_url), "utf-8")
-        home.set_secret("erp.system", PASSWORD)
-        for line in blocks("sh")[0].splitlines():
-            _, *words = shlex.split(line, comments=True)
-            if words[0] not in ("secret", "run") and words[-1] != "load":  # the test loads later
-                home.call(*(file if word == file.name else word for word in words))
-        yield home, database
+
+        def follow(onec, has_plan=True):
+            database.execute(blocks("sql")[0])
+            file, text = tmp_path / "exchange.toml", settings_file(onec.url, postgres_url)
+            file.write_text(text if has_plan else text.replace("ДляODATA", ""), "utf-8")
+            home.set_secret("erp.system", PASSWORD)
+            for line in blocks("sh")[0].splitlines():
+                _, *words = shlex.split(line, comments=True)
+                if words[0] not in ("secret", "run"):
+                    home.call(*(file if word == file.name else word for word in words))
+            return Shop(home, database)
+
+        yield follow
 
 
-def test_the_recordings_reach_postgresql_and_a_shops_order_is_posted(guide, recorded_onec, samples):
-    (home, database), onec = guide, recorded_onec
+def filled(rows):
+    """The fields that all of these rows fill."""
+    return {
+        name for name in rows[0] if not any(is_blank(it[name]) or it[name] == "0" for it in rows)
+    }
 
-    def received(node):
-        return {state: n for state, n in home.store.queues.counts(node)["inbox"].items() if n}
 
-    def column(query):
-        return sorted(str(value) for (value,) in database.execute(query))
+def test_the_guides_further_settings_are_valid():
+    first, *others = map(tomllib.loads, blocks("toml"))
+    for other in others:
+        assert from_tables(merged(first, other)) != from_tables(first)
 
-    home.run_until_idle()
-    assert column("SELECT id FROM products") == sorted(it["Ref_Key"] for it in onec.all(PRODUCTS))
-    assert str(LONG_NUMBER) in column("SELECT weight FROM products")
-    assert set(recorded(samples, "//Артикул")) <= set(column("SELECT sku FROM products"))
-    assert set(recorded(samples, "//ИНН")) <= set(column("SELECT inn FROM partners"))
-    assert column("SELECT total FROM orders") == sorted(recorded(samples, "//СуммаДокумента"))
-    for name, field in (("quantity", "Количество"), ("price", "Цена"), ("vat", "СуммаНДС")):
-        texts = recorded(samples, f"//Товары/element/{field}")
-        assert column(f"SELECT {name} FROM order_lines") == sorted(texts) != []
 
-    sent = received("shop")
-    home.call("--node", "erp", "system", "load")
-    database.execute(blocks("sql")[1])
-    onec.mishap(f"POST {ORDERS}$", lose="reply")
-    home.run_until_idle()
-
-    (order,) = [it for it in onec.all(ORDERS) if it["НомерПоДаннымКлиента"] == "4"]
-    assert (len(onec.all(ORDERS)), order["Posted"]) == (4, True)
-    assert onec.get(PARTNERS, order["Контрагент_Key"])["ИНН"] == "7701234567"
-    assert [(line["Номенклатура_Key"], str(line["Цена"])) for line in order["Товары"]] == [
-        (id, "1719.50") for id in column("SELECT id FROM products")[:2]
+@pytest.mark.parametrize("has_plan", [True, False])
+def test_a_shop_gets_goods_sends_an_order_and_hears_back(onec, follow_guide, has_plan):
+    onec.configure(METADATA)
+    vat20, vat10 = (onec.edit(RATES, Ставка=rate) for rate in (20, 10))
+    folder = onec.edit(PRODUCTS, Description="Еда", IsFolder=True)
+    kettle, bread, salt = (
+        onec.edit(PRODUCTS, Description=name, Артикул=sku, Code=code, Parent_Key=folder, **rate)
+        for name, sku, code, rate in (
+            ("Чайник", "K-1", "01", {"СтавкаНДС_Key": vat20}),
+            ("Хлеб", "", "02 ", {"СтавкаНДС_Key": vat10}),
+            ("Соль", "", "03", {"СтавкаНДС_Key": vat10}),
+        )
+    )
+    model = onec.get(ORDERS, add_model_order(onec, kettle, vat20))
+    move(onec, {kettle: 5, bread: 3})
+    move(onec, {salt: 9}, warehouse=OTHER_WAREHOUSE)
+    set_prices(onec, {kettle: Decimal("1719.50")})
+    set_prices(onec, {bread: 100}, Упаковка_Key=onec.edit(PACKAGES, Числитель=3, Знаменатель=1))
+    onec.registered.clear()
+    shop = follow_guide(onec, has_plan)
+    shop.database.execute("INSERT INTO products (sku, name) VALUES ('K-1', 'Чайник')")
+    shop.run()
+    goods = "SELECT sku, name, price, stock FROM products ORDER BY sku"
+    assert shop.rows(goods) == [
+        ("02", "Хлеб", Decimal("33.33"), 3),
+        ("03", "Соль", None, 0),
+        ("K-1", "Чайник", Decimal("1719.50"), 5),
     ]
-    assert order["Number"] in column("SELECT number FROM orders")
-    # The load brought nothing new, and 1C's replies are not answered.
-    assert received("shop")["done"] <= sent["done"] + 2
-    assert received("erp") == {"done": 2}
-    assert home.counts("outbox") == {}
+
+    shop.database.execute(blocks("sql")[1])
+    onec.mishap(f"POST {ORDERS}$", lose="reply")
+    shop.run()
+    (order,) = [it for it in onec.all(ORDERS) if it["Ref_Key"] != model["Ref_Key"]]
+    assert (order["Posted"], order["Статус"]) == (True, "НеСогласован")
+    for name in ("Организация_Key", "Валюта_Key", "Склад_Key", "Партнер_Key"):
+        assert order[name] == model[name]
+    assert onec.get(PARTNERS, order["Контрагент_Key"])["ЮрФизЛицо"] == "ЮрЛицо"
+    columns = ("Номенклатура_Key", "СтавкаНДС_Key", "Сумма", "СуммаНДС", "КодСтроки")
+    assert [tuple(map(line.get, columns)) for line in order["Товары"]] == [
+        (bread, vat10, Decimal("99.99"), Decimal("9.09"), "1"),
+        (kettle, vat20, Decimal("5158.50"), Decimal("859.75"), "2"),
+    ]
+    placed = "SELECT number, status::text, total FROM orders ORDER BY id DESC LIMIT 1"
+    assert shop.rows(placed) == [(order["Number"], "new", Decimal("5258.49"))]
+
+    # At once: the manager confirms, the buyer takes less, goods are sold, a product is renamed.
+    onec.edit(ORDERS, order["Ref_Key"], Статус="КОбеспечению")
+    shop.database.execute("UPDATE order_items SET quantity = 1 WHERE price > 100")
+    move(onec, {bread: -3})
+    onec.edit(PRODUCTS, kettle, Description="Чайник белый")
+    shop.run()
+    assert shop.rows(placed) == [(order["Number"], "confirmed", Decimal("1819.49"))]
+    order = onec.get(ORDERS, order["Ref_Key"])
+    assert order["Товары"][1]["СуммаНДС"] == Decimal("286.58")
+    assert [it["СуммаПлатежа"] for it in order["ЭтапыГрафикаОплаты"]] == [Decimal("1819.49")]
+    assert shop.rows(goods)[::2] == [
+        ("02", "Хлеб", Decimal("33.33"), 0),
+        ("K-1", "Чайник белый", Decimal("1719.50"), 5),
+    ]
+    assert shop.received("erp") == {"done": 3}  # the customer, the order and its edit: no echo
+
+    assert shop.home.call("compare").stdout.count("equal") == 3
+    shop.database.execute("UPDATE products SET stock = 7 WHERE sku = '02'")
+    assert "Остаток" in shop.home.call("compare", status=1).stdout
+
+
+def test_on_the_recorded_base_a_new_order_is_as_full_as_the_real_ones(recorded_onec, follow_guide):
+    onec = recorded_onec
+    onec.configure(with_prices_and_rates(onec.metadata))
+    real, products = onec.all(ORDERS), onec.all(PRODUCTS)
+    lines = [line for order in real for line in order["Товары"]]
+    for rate in {row["СтавкаНДС_Key"] for row in products + lines} - {None, EMPTY_ID}:
+        onec.edit(RATES, rate, Ставка=20)
+    targets = {"Номенклатура": PRODUCTS, "Контрагент": PARTNERS, "ГоловнойКонтрагент": PARTNERS}
+    for row in (*real, *lines, *onec.all(PARTNERS)):  # in the base, but not in the recordings
+        for name, set in targets.items():
+            id = row.get(f"{name}_Key", EMPTY_ID)
+            if id != EMPTY_ID and (id,) not in onec.objects[set]:
+                onec.edit(set, id, Description="Не из записи", Code=id)
+                del onec.registered[set, (id,)]
+    (model,) = [it for it in real if it["Number"] == "ТД00-000004"]
+    sold = [it["Ref_Key"] for it in products if not (it["IsFolder"] or it["DeletionMark"])][:2]
+    move(onec, dict.fromkeys(sold, 10), warehouse=model["Товары"][0]["Склад_Key"])
+    set_prices(onec, dict.fromkeys(sold, 5000), kind=model["Товары"][0]["ВидЦены_Key"])
+
+    shop = follow_guide(onec)
+    shop.run()
+    assert sorted(shop.rows("SELECT number, total FROM orders")) == sorted(
+        (it["Number"], it["СуммаДокумента"]) for it in real
+    )
+    shop.database.execute("ALTER TABLE orders ALTER status SET DEFAULT 'confirmed'")  # as those are
+    shop.database.execute(blocks("sql")[1])
+    shop.home.configure(retry={"first_delay": 0})
+    onec.refuse("/Post", "Не удалось провести документ")
+    shop.run()
+
+    (order,) = [it for it in onec.all(ORDERS) if it["НомерПоДаннымКлиента"]]
+    assert filled(real) - filled([order]) == LEFT_TO_1C | OF_THE_CUSTOMER
+    assert filled(lines) <= filled(order["Товары"])
+    stages = [stage for it in real for stage in it["ЭтапыГрафикаОплаты"]]
+    assert filled(stages) <= filled(order["ЭтапыГрафикаОплаты"])
+    assert [(it["СуммаСНДС"], it["СуммаНДС"]) for it in order["Товары"]] == [(15000, 2500)] * 2
+    assert (order["Number"], 30000) in shop.rows("SELECT number, total FROM orders")
+    assert shop.home.call("compare").stdout.count("equal") == 3

@@ -1,5 +1,6 @@
 """Balances and slices of registers, as types of their own and as fields of a product."""
 
+import random
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -93,6 +94,26 @@ def test_a_changed_sale_costs_five_calls_whatever_the_catalogues_size(onec, good
     onec.calls.clear()
     assert field(driver, "stock") == {a: 9, b: 8}
     assert len(onec.calls) == 5, onec.calls
+
+
+def test_random_postings_leave_the_receiver_with_1cs_stock(onec, goods, follow):
+    dice, documents = random.Random(1), {}
+
+    def post():
+        document = dice.choice([None, *documents])
+        lines = {id: dice.randint(-3, 3) or 1 for id in dice.sample(goods, dice.randint(0, 2))}
+        documents[move(onec, lines, document)] = lines
+
+    for _ in range(20):
+        post()
+    driver, received = follow(stock=STOCK, settings={"page_size": 2}), {}
+    driver.put(full_load.asking_for([PRODUCT]))
+    onec.mishap("ТоварыНаСкладах$", times=5, after=post)  # while the old records are gone through
+    for _ in range(40):
+        received |= field(driver, "stock") | field(driver, "stock")
+        assert received == {id: sum(it.get(id, 0) for it in documents.values()) for id in goods}
+        for _ in range(dice.randint(1, 3)):
+            post()
 
 
 def test_a_sale_is_not_lost_with_a_crash_after_its_receipt(onec, goods, follow):

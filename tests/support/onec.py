@@ -153,6 +153,8 @@ class StandIn(Base):
         if query.get("$orderby") == ",".join(table.key):
             # To 1C, the order of a reference is that of its name.
             rows.sort(key=lambda row: (row.get("Description", ""), *map(row.get, table.key)))
+        elif query.get("$orderby") == "Date desc":
+            rows.sort(key=lambda row: row["Date"], reverse=True)
         elif "$skip" in query:
             rows.sort(key=lambda row: hash((len(self.calls), id(row))))
         rows = rows[int(query.get("$skip", 0)) :][: int(query.get("$top", len(rows)))]

@@ -11,6 +11,6 @@ def blocks(language):
 
 
 def settings_file(onec_url, postgres_url):
-    text = "\n".join(blocks("toml")[:2])
+    text = blocks("toml")[0]
     text = text.replace("https://erp.example/trade/odata/standard.odata/", onec_url)
     return text.replace("postgresql://shop@db.example/shop", postgres_url)

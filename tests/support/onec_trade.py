@@ -6,7 +6,7 @@ from uuid import uuid4
 from tests.support.onec_metadata import metadata_of
 
 STOCK, PRICES = "AccumulationRegister_ТоварыНаСкладах", "InformationRegister_ЦеныНоменклатуры25"
-RATES = "Catalog_СтавкиНДС"
+RATES, PACKAGES = "Catalog_СтавкиНДС", "Catalog_УпаковкиЕдиницыИзмерения"
 WAREHOUSE, OTHER_WAREHOUSE, RETAIL, WHOLESALE = (str(uuid4()) for _ in range(4))
 
 _CATALOG = "Ref_Key:Guid DataVersion Description DeletionMark:Boolean "
@@ -23,11 +23,13 @@ def _of(type, names):
 # What the recorded base does not publish.
 _UNRECORDED = {
     RATES: ("Ref_Key", _CATALOG + "Ставка:Double"),
+    "Catalog_ВидыЦен": ("Ref_Key", _CATALOG),
+    PACKAGES: ("Ref_Key", _CATALOG + "Числитель:Double Знаменатель:Double"),
     PRICES: _SET,
     f"{PRICES}_RecordSet": (
         "",
-        f"{_RECORD}{_PRODUCT}ХарактеристикаЦО_Key:Guid ВидЦены_Key:Guid "
-        "| Цена:Double Упаковка_Key:Guid Валюта_Key:Guid",
+        f"{_RECORD}{_PRODUCT}ХарактеристикаЦО_Key:Guid ВидЦены_Key>Catalog_ВидыЦен "
+        f"| Цена:Double Упаковка_Key>{PACKAGES} Валюта_Key:Guid",
     ),
 }
 _CONFIGURATION = _UNRECORDED | {
@@ -59,6 +61,10 @@ _CONFIGURATION = _UNRECORDED | {
         + _of(":Double", "СуммаРучнойСкидки СуммаАвтоматическойСкидки")
         + _of(":Double", "ПроцентРучнойСкидки ПроцентАвтоматическойСкидки"),
     ),
+    "Document_ЗаказКлиента_ЭтапыГрафикаОплаты": (
+        "",
+        "ВариантОплаты ДатаПлатежа:DateTime ПроцентПлатежа:Double СуммаПлатежа:Double",
+    ),
     STOCK: _SET,
     f"{STOCK}_RecordSet": ("", f"{_RECORD}RecordType {_PLACE}ВНаличии:Double КОтгрузке:Double"),
 }
@@ -81,6 +87,26 @@ def with_prices_and_rates(recorded):
         added += f'<Association Name="{link}"><End Role="End" Type="StandardODATA.{RATES}"/>'
         added += "</Association>"
     return text.replace("</Schema>", f"{added}</Schema>").encode()
+
+
+def add_model_order(onec, product, rate):
+    """The order that the guide names, as a user would enter it."""
+    customer = onec.edit("Catalog_Контрагенты", Description="Гость", Партнер_Key=str(uuid4()))
+    line = {"Номенклатура_Key": product, "СтавкаНДС_Key": rate, "Количество": 1, "Цена": 1}
+    return onec.edit(
+        "Document_ЗаказКлиента",
+        Number="ТД00-000004",
+        Date="2026-01-25T16:36:58",
+        Posted=True,
+        Статус="КОбеспечению",
+        НалогообложениеНДС="ПродажаОблагаетсяНДС",
+        Контрагент_Key=customer,
+        Партнер_Key=onec.get("Catalog_Контрагенты", customer)["Партнер_Key"],
+        Организация_Key=str(uuid4()),
+        Валюта_Key=str(uuid4()),
+        Склад_Key=WAREHOUSE,
+        Товары=[line | {"Склад_Key": WAREHOUSE, "ВидЦены_Key": RETAIL}],
+    )
 
 
 def _post(onec, register, document, rows):

@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from tests.support.onec import onec  # noqa: F401
 from tests.support.onec_base import NODE
-from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, PRODUCT
+from tests.support.onec_driver import ORDER, ORDERS, PARTNER, PARTNERS, PRODUCT, PRODUCTS
 from tests.support.onec_node import OneCNode
+from tests.support.onec_trade import METADATA, RATES, RETAIL, add_model_order
 from tests.support.stepped import envelope
 from tests.support.windows import cells
 
@@ -51,6 +52,68 @@ def test_the_plan_the_node_and_the_types_are_chosen_from_lists(stepped, user):
     assert (saved.exchange_plan, saved.exchange_node) == ("Обмен", NODE)
     assert saved.types == (PRODUCT, PARTNER)
     user.until(lambda: user.field("Exchange plan").text() == "Обмен")
+
+
+def test_without_a_plan_the_schedule_is_chosen_and_its_cost_shown(stepped, user):
+    open_lists(user)
+    user.sees("What to read from 1C")
+    user.fill("Exchange plan", "None: find changes by comparing versions")
+    user.sees("one call for every 5,000")
+    tick(user, PARTNER)
+    user.fill("Compare every, minutes", 10)
+    user.screenshot("onec-polling")
+    user.click("Save")
+    user.settle()
+    saved = stepped.node.settings.system
+    assert (saved.exchange_plan, saved.poll_interval, saved.types) == ("", 600, (PARTNER,))
+
+
+def test_a_register_its_dimensions_and_its_schedule_are_chosen_and_changed(base, stepped, user):
+    base.configure(METADATA)
+    base.edit("Catalog_ВидыЦен", RETAIL, Description="Розничная")
+    prices = "InformationRegister.ЦеныНоменклатуры25"
+    user.go("settings", ("system",))
+    user.click("Prices and stock…")
+    user.fill("Register", prices)
+    user.fill("ВидЦены", "Only: Розничная")
+    user.fill("Name in messages", "Цены")
+    user.fill("Read it whole every, minutes", 5)
+    user.sees(f"{PRODUCT} gains these fields: Цена")
+    user.screenshot("onec-register")
+    user.click("Save")
+    user.settle()
+    saved = stepped.node.settings.system.registers["Цены"]
+    assert (saved.register, saved.dimensions, saved.interval) == (prices, ("Номенклатура",), 300)
+    assert (saved.only, saved.attach) == ({"ВидЦены": (RETAIL,)}, {"Цена": "Цена"})
+
+    user.click("Prices and stock…")
+    assert user.field("ВидЦены").currentText() == "Only: Розничная"
+    user.fill("ВидЦены", "Separately for each")
+    user.sees("objects of the type “Цены”")
+    user.click("Save")
+    user.settle()
+    (saved,) = stepped.node.settings.system.registers.values()
+    assert (saved.dimensions, saved.attach) == (("Номенклатура", "ВидЦены"), {})
+
+
+def test_the_ready_mapping_takes_an_order_as_its_model_and_survives_the_form(base, stepped, user):
+    base.configure(METADATA)
+    model = base.get(ORDERS, add_model_order(base, base.edit(PRODUCTS), base.edit(RATES)))
+    stepped.configure(system={"exchange_plan": base.plan})
+    user.go("settings", ("system",))
+    user.click("Ready mapping: Trade Management 11…")
+    assert user.field("Model order").currentText() == "ТД00-000004 of 25.01.2026"
+    user.screenshot("onec-preset")
+    user.click("Save")
+    user.until(lambda: user.field("Types to send").text().endswith(ORDER))
+    saved = stepped.node.settings.system
+    assert model["Организация_Key"] in saved.fill[ORDER]["Организация"]
+    user.fill("Look for changes every, seconds", 7)
+    user.screenshot("onec-after-preset")
+    user.click("Save")
+    user.until(lambda: stepped.node.settings.system.interval == 7)
+    after = stepped.node.settings.system
+    assert (after.fill, after.registers) == (saved.fill, saved.registers)
 
 
 def test_the_connection_is_tested_from_the_form(user):

@@ -17,6 +17,7 @@ CONNECTOR = Connector(
     commands={
         "system load": "connectors.onec.commands",
         "system nodes": "connectors.onec.commands",
+        "system preset": "connectors.onec.commands",
         "system status": "connectors.onec.commands",
         "system types": "connectors.onec.commands",
     },

@@ -124,6 +124,30 @@ ONEC_FIELD_TAKEN = Cause(
     "{type} has a field “{field}” already",
     "Give the register's field another name.",
 )
+ONEC_NO_REGISTERS = Cause(
+    "onec_no_registers",
+    Kind.REFUSAL,
+    "1C publishes no register of balances or prices",
+    "Have the register added to the OData interface, and to the exchange plan.",
+)
+ONEC_PRESET_UNPUBLISHED = Cause(
+    "onec_preset_unpublished",
+    Kind.REFUSAL,
+    "The ready mapping needs {types}, which 1C does not publish",
+    "Have them added to the OData interface.",
+)
+ONEC_NO_MODEL = Cause(
+    "onec_no_model",
+    Kind.REFUSAL,
+    "1C has no such posted order to serve as the model",
+    "Enter and post an order in 1C as the shop's orders should look, and give its whole number.",
+)
+ONEC_MODEL_LACKS = Cause(
+    "onec_model_lacks",
+    Kind.REFUSAL,
+    "The model order leaves {field} empty",
+    "Fill that in 1C, or choose another order. Its lines show which prices and stock to send.",
+)
 ONEC_NO_ROW_COUNTS = Cause(
     "onec_no_row_counts",
     Kind.NOTICE,

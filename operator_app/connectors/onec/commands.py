@@ -5,7 +5,7 @@ import click
 from operator_app.cli.output import Exit, describe, print_json_lines, print_table
 from operator_app.cli.parameters import json_lines_option, json_option
 from operator_app.cli.session import current_node
-from operator_app.connectors.onec import operations
+from operator_app.connectors.onec import operations, presets
 from operator_app.core import codec
 from operator_app.core.problems import Problem
 
@@ -34,6 +34,20 @@ def types_command() -> None:
     """Lists the types that 1C publishes."""
     for type in operations.offer(current_node()).types:
         click.echo(type)
+
+
+@click.command("preset")
+@click.argument("name", type=click.Choice(sorted(presets.TITLES)))
+@click.option("--like", metavar="NUMBER", help="The order in 1C that new ones are modelled on.")
+def preset_command(name: str, like: str | None) -> None:
+    """Writes a ready mapping into the settings. Without --like, lists the latest orders."""
+    node = current_node()
+    models = operations.preset_models(node, name, (like or "").strip())
+    if not like:
+        print_table(("number", "date", "total"), ((it.number, it.date, it.total) for it in models))
+        raise click.UsageError("Choose the model order with --like NUMBER.")
+    operations.apply_preset(node, name, models[0])
+    click.echo(f"Saved. New orders follow {models[0].number} of {models[0].date[:10]}.", err=True)
 
 
 @click.command("load")

@@ -6,6 +6,7 @@ from typing import Any
 from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.entity import Entity
 from operator_app.connectors.onec.lookup import Lookup
+from operator_app.connectors.onec.service import Service
 from operator_app.connectors.onec.shapes import FieldKind, Shape
 from operator_app.core import codec
 from operator_app.core.mapping.expressions import Scope
@@ -24,13 +25,16 @@ class Filler:
     out again when something that it reads changes, unless the message changes the field itself.
     """
 
-    def __init__(self, lookup: Lookup, entity: Entity, write: Write, content: Data) -> None:
-        self._lookup = lookup
+    def __init__(self, service: Service, entity: Entity, write: Write, content: Data) -> None:
+        self._service = service
+        self._lookup = Lookup(service)  # the writer's own remembers the last read, for If-Match
         self._shape = entity.shape
         self._content = content
         self._places = write.kept_rows or {}
         self._before: Data | None = codec.decode(write.before) if write.before else None
-        self._after = _blank(entity.shape) | codec.decode(write.before or b"{}") | content
+        if not (write.new or write.before):
+            self._before = self._read(write.ref)
+        self._after = _blank(entity.shape) | (self._before or {}) | content
         # Expressions may read the object as it was.
         self._after["before"] = self._before or _blank(entity.shape)
         self._lists = {it.name for it in entity.shape.fields if it.kind is FieldKind.ROWS}
@@ -89,7 +93,7 @@ class Filler:
         return True
 
     def _read(self, ref: Ref) -> Data | None:
-        if not self._lookup.is_published(ref[0]):
+        if not self._service.published(ref[0]):
             raise causes.ONEC_UNKNOWN_TYPE(type=ref[0])
         content = content_of(self._lookup.read([ref]), ref)
         return codec.decode(content) if content else None

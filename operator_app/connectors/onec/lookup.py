@@ -48,9 +48,6 @@ class Lookup:
         contents = {ref: it for ref, it in found.items() if isinstance(it, bytes)}
         return {ref: Change(*ref, ref not in found, contents.get(ref)) for ref in refs}
 
-    def is_published(self, type: str) -> bool:
-        return self._service.published(type) is not None
-
     def version_of(self, ref: Ref, content: bytes | None) -> str:
         """The DataVersion that came with this content, if it has been read lately."""
         with self._mutex:

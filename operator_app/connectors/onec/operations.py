@@ -1,23 +1,31 @@
 """What the operator does with a 1C base: choosing what to exchange, loading, settling doubts."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 from msgspec import Struct
 
 from operator_app.connectors.onec import causes, full_load, plan
+from operator_app.connectors.onec.errors import Refused
 from operator_app.connectors.onec.lookup import Lookup
 from operator_app.connectors.onec.plan import PlanNode
+from operator_app.connectors.onec.presets import Model, Preset
 from operator_app.connectors.onec.service import Service
-from operator_app.connectors.onec.settings import OneCSettings
+from operator_app.connectors.onec.settings import OneCSettings, RegisterSettings
+from operator_app.connectors.onec.shapes import FieldKind
+from operator_app.connectors.onec.virtual_table import layout_of
 from operator_app.core.problems import Problem, Trouble
 from operator_app.exchange.attempts import Attempt, Attempts
 from operator_app.operations import recovery
 from operator_app.operations.node import Node
-from operator_app.operations.settings import update_node
+from operator_app.operations.settings import change, node_tables, update_node, with_node_tables
 from operator_app.store.notes import SYSTEM, positions_of
+
+POLL_INTERVAL = 300.0  # seconds; offered where there is no plan
+VALUES_OFFERED = 100  # of a dimension; a larger catalogue is not listed
 
 _POSITIONS = positions_of(SYSTEM)
 
@@ -26,6 +34,7 @@ class Choice(Struct):
     plan: str
     node: str
     types: list[str]
+    poll_interval: float = 0.0
 
 
 class Offer(Struct):
@@ -34,6 +43,18 @@ class Offer(Struct):
     types: list[str]
     plans: dict[str, list[PlanNode] | Problem]  # the nodes whose changes can be read
     chosen: Choice
+
+
+class Dimension(Struct):
+    name: str
+    sent_type: str  # the one that it refers to, if that is sent
+    values: dict[str, str]  # names by GUID, if they are published and few
+
+
+class RegisterOffer(Struct):
+    is_balance: bool
+    dimensions: list[Dimension]
+    numbers: list[str]  # the resources that are numbers
 
 
 class LoadProgress(Struct):
@@ -62,13 +83,76 @@ def offer(node: Node) -> Offer:
         return Offer(
             sorted(schema.types),
             {name: _nodes(service, name) for name in schema.plans},
-            Choice(settings.exchange_plan, settings.exchange_node, list(settings.types)),
+            Choice(
+                settings.exchange_plan,
+                settings.exchange_node,
+                list(settings.types),
+                settings.poll_interval,
+            ),
         )
 
 
 def choose(node: Node, choice: Choice) -> None:
     table = {"exchange_plan": choice.plan, "exchange_node": choice.node, "types": choice.types}
-    update_node(node, {"system": table})
+    update_node(node, {"system": table | {"poll_interval": choice.poll_interval}})
+
+
+def offer_registers(node: Node) -> dict[str, RegisterOffer]:
+    """The published registers that have balances or latest values. Raises Trouble for none."""
+    with _service(node) as service:
+        schema, offers = service.schema(), {}
+        values_of = cache(partial(_values_of, service))
+        sent = service.settings.types or schema.types
+        for type in sorted(schema.types):
+            if (layout := layout_of(schema, type)) and layout.dimensions:
+                offers[type] = RegisterOffer(
+                    type.startswith("Accumulation"),
+                    [
+                        Dimension(
+                            name, it.target if it.target in sent else "", values_of(it.target)
+                        )
+                        for name, it in layout.dimensions.items()
+                    ],
+                    [name for name, it in layout.resources.items() if it.kind is FieldKind.NUMBER],
+                )
+    if not offers:
+        raise causes.ONEC_NO_REGISTERS()
+    return offers
+
+
+def registers_in_use(node: Node) -> dict[str, RegisterSettings]:
+    return _settings(node).registers
+
+
+def save_register(node: Node, name: str, table: dict[str, Any], old_name: str = "") -> None:
+    def edit(own: dict[str, Any]) -> dict[str, Any]:
+        others = {key: it for key, it in own["system"]["registers"].items() if key != old_name}
+        return {"system": own["system"] | {"registers": others | {name: table}}}
+
+    _change(node, edit)
+
+
+def preset_models(node: Node, preset: str, number: str = "") -> list[Model]:
+    """The orders that a ready mapping can take as its model, the latest first."""
+    with _service(node) as service:
+        return Preset(service, preset).models(number)
+
+
+def apply_preset(node: Node, preset: str, model: Model) -> None:
+    """Writes a ready mapping into the settings. Those of other types and registers stay."""
+    with _service(node) as service:
+        ready = Preset(service, preset).settings(model)
+
+    def edit(own: dict[str, Any]) -> dict[str, Any]:
+        system = dict(own["system"])
+        for key, value in ready["system"].items():
+            is_table = isinstance(value, dict)
+            system[key] = system[key] | value if is_table else [*dict.fromkeys(system[key] + value)]
+        if not (system["exchange_plan"] or system["poll_interval"]):
+            system["poll_interval"] = POLL_INTERVAL
+        return {"system": system, "types": own["types"] | ready["types"]}
+
+    _change(node, edit)
 
 
 def standing(node: Node) -> Standing:
@@ -94,7 +178,7 @@ def start_load(node: Node, types: Sequence[str] = (), again: bool = False) -> li
     A load that was begun goes on where it was, unless it is to begin `again`.
     """
     with _service(node) as service:
-        types = list(types or [*service.settings.types, *service.settings.register_types])
+        types = list(types or service.settings.known_types)
         if not types:
             raise causes.ONEC_NO_TYPES()
         for type in types:
@@ -140,6 +224,23 @@ def guid_in(text: str) -> str:
     """1C's users see no GUIDs, but they can copy a link, which holds one in another order."""
     link = re.search(r"[?&]ref=(.{4})(.{12})(.{4})(.{4})(.{8})", text.lower())
     return "-".join(link.group(5, 4, 3, 1, 2)) if link else text.strip().lower()
+
+
+def _change(node: Node, edit: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+    """Replaces those of the node's own sections that `edit` gives."""
+    name = node.local_node
+    change(node, lambda tables: with_node_tables(tables, name, edit(node_tables(tables, name))))
+
+
+def _values_of(service: Service, type: str) -> dict[str, str]:
+    entity = service.schema().entity(type)
+    if entity and entity.has("Description"):
+        with suppress(Refused):  # the user may have no right to read it
+            params = {"$select": "Ref_Key,Description", "$top": str(VALUES_OFFERED + 1)}
+            rows = sorted(service.select(entity.set, params), key=lambda it: it["Description"])
+            if len(rows) <= VALUES_OFFERED:
+                return {row["Ref_Key"]: row["Description"] for row in rows}
+    return {}
 
 
 def _nodes(service: Service, name: str) -> list[PlanNode] | Problem:

@@ -89,6 +89,10 @@ def _check_fields(entity: Entity, rules: TypeSettings, has_handlers: bool) -> No
             _check_path(entity, path if is_of_header else in_row, has_handlers)
 
 
+def has_path(entity: Entity, path: Path) -> bool:
+    return _lacks(entity, path) is None
+
+
 def _check_path(entity: Entity, path: Path, may_be_foreign: bool) -> None:
     if lack := _lacks(entity, path):
         name, known = lack

@@ -10,7 +10,13 @@ from operator_app.core import zones
 from operator_app.core.languages import later
 from operator_app.core.mapping.formulas import Formulas
 from operator_app.core.problems import BrokenRule
-from operator_app.core.settings.base import ADVANCED, OutsideSystemSettings, Section, check_url
+from operator_app.core.settings.base import (
+    ADVANCED,
+    OutsideSystemSettings,
+    Section,
+    check_url,
+    only_with,
+)
 from operator_app.core.settings.http import CaFile, PlainHttpHost
 
 ODATA_PATH = "/odata/standard.odata"
@@ -74,13 +80,14 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
             le=604800,
             title="Without a plan, compare versions every, seconds",
             description="Each time, 1C lists all objects of the types to send. 0 means never",
+            extra=only_with("exchange_plan", ""),
         ),
     ] = 0.0
     registers: Annotated[
         dict[str, RegisterSettings], Meta(title="Prices and stock", extra=ADVANCED)
     ] = field(default_factory=dict)
     fill: Annotated[
-        dict[str, dict[str, str]],
+        dict[str, dict[str, str | int | bool]],
         Meta(
             title="Filled in before a write",
             description="Field = expression, for each type",
@@ -132,6 +139,9 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
             raise ValueError("`time_zone` is not a name such as Europe/Moscow") from None
         if self.polls and not self.types:
             raise BrokenRule(later("{0} is needed with {1}"), "`types`", "`poll_interval`")
+        # Posting is a call of its own, which a second try would not know to repeat.
+        if any("Posted" in table for table in self.fill.values()):
+            raise BrokenRule(later("{0} belongs in {1}"), "`Posted`", "`constants`")
         self.formulas()  # making them checks them
 
     @property
@@ -142,7 +152,7 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
 
     @property
     def known_types(self) -> tuple[str, ...]:
-        return self.types
+        return (*self.types, *self.register_types)
 
     def sends(self, type: str) -> bool:
         return not self.types or type in self.types or type in self.register_types
@@ -162,7 +172,11 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
 
     def formulas(self) -> dict[str, Formulas]:
         return {
-            type: Formulas(f'fill."{type}"', table, lambda path: path)
+            type: Formulas(
+                f'fill."{type}"',
+                {k: it if isinstance(it, str) else str(it).lower() for k, it in table.items()},
+                lambda path: path,
+            )
             for type, table in self.fill.items()
         }
 

@@ -116,7 +116,7 @@ class OneCSystem(System):
             yield from map(entity.id_of, rows)
 
     def types(self) -> Collection[str]:
-        return [*self._settings.types, *self._settings.register_types]
+        return self._settings.known_types
 
     def fields(self, type: str) -> FieldList:
         return {

@@ -98,7 +98,7 @@ class Writer(Session):
         for name in self._service.attached(entity, write.id):  # only documents change a register
             content.pop(name, None)
         if formulas := self._formulas.get(write.type):
-            Filler(self._lookup, entity, write, content).fill(formulas)
+            Filler(self._service, entity, write, content).fill(formulas)
 
     def _save(self, write: Write, draft: Draft) -> tuple[Written, Problem | None]:
         entity = draft.entity

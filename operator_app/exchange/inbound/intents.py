@@ -72,11 +72,15 @@ def resume(id_map: IdMapCache, known: KnownObject) -> ObjectState | None:
     state.values = values = codec.decode(bytes(intent.values))
     state.versions = field_versions.decode(intent.versions, values, state.rules)
     written, undone = set(), set(_SET_BY_DELETION if intent.is_deletion else ()) & values.keys()
-    for name, old in codec.decode(bytes(intent.old_values)).items():
+    old_values = codec.decode(bytes(intent.old_values))
+    is_creation = not known.source and all(old is None for old in old_values.values())
+    for name, old in old_values.items():
         if _has_arrived(state, name, old, values[name], current.get(name)):
             written.add(name)
         elif state.equivalent(old, current.get(name)) or is_cut(values[name], current.get(name)):
             undone.add(name)
+        elif is_creation:  # the system has worked it out, or a user who saw the new object
+            written.add(name)
         else:  # a user has set it, who may or may not have seen the write
             values[name], state.versions[name] = old, intent.old_versions[name]
     is_traceless = known.source and not (written or intent.is_deletion or intent.is_retry)

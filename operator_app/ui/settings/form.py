@@ -170,7 +170,9 @@ class Form(Editor):
             if isinstance(type.value_type, inspect.DictType):
                 return editors.PairsEditor(editors.TableEditor, title, tr("Add a table"))
             is_text = isinstance(type.value_type, inspect.StrType)
-            right = editors.TextEditor if is_text else editors.ConstantEditor
+            right: Callable[[], Editor] = editors.TextEditor if is_text else editors.ConstantEditor
+            if isinstance(type.value_type, inspect.VarTupleType):
+                right = editors.NamesEditor
             return editors.PairsEditor(lambda: editors.PairEditor(right(), field.share), title)
         text = partial(editors.TextEditor, _browser(field.browse, title))
         if not isinstance(type, inspect.VarTupleType):

@@ -1,4 +1,4 @@
-"""The 1C guide's exchange in one home, beside the last release's three: two nodes and a hub.
+"""The last release's 1C guide in one home, beside that release's three: two nodes and a hub.
 
 It needs the samples, PostgreSQL and `.ci/released`. The stand-in for 1C runs in this process and
 answers at once. Both sides get the same changes while their engines run, and the clock stops when
@@ -24,7 +24,6 @@ from tests.benchmarks.onec import pieces_of, recorded_base
 from tests.support import onec_wire as wire
 from tests.support.onec import PASSWORD
 from tests.support.onec_driver import ORDERS, PARTNERS, PRODUCTS
-from tests.support.onec_guide import blocks, settings_file
 from tests.support.postgres import SERVER_VARIABLE, fresh_database
 from tests.support.released import PROGRAM_VARIABLE, CommandHome
 from tests.support.waiting import until
@@ -93,8 +92,9 @@ def exchange(set_up, base, feed, orders):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         url = stack.enter_context(fresh_database(os.environ[SERVER_VARIABLE]))
         database = stack.enter_context(psycopg.connect(url, autocommit=True))
-        database.execute(blocks("sql")[0])
-        nodes = tomllib.loads(settings_file(base.url, url))["nodes"]
+        database.execute(Path(__file__).with_suffix(".sql").read_text("utf-8"))
+        nodes = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["nodes"]
+        nodes["erp"]["system"]["url"], nodes["shop"]["system"]["url"] = base.url, url
         for node in nodes.values():
             node["system"]["interval"] = 0.1  # or the wait for the next look would be measured
         homes, triggers = set_up(stack, folder, nodes)

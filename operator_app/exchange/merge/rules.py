@@ -149,6 +149,9 @@ class Merge:
             whole = columns.as_column(state.versions[name])
             versions |= dict.fromkeys(winners if takes else (), whole)
             return winners
+        if takes and ours is NEVER_SET:
+            versions |= {column: offered[column] for column in winners}
+            return winners
         is_decided = ours.is_rival_of(theirs) or self._keeps(name) or incoming.is_first_meeting
         is_decided |= theirs.complete and ours.complete  # neither side lacks a column
         is_decided |= bool(ours.declined) or (takes and theirs.settles and ours.rank != theirs.rank)

@@ -277,6 +277,8 @@ class ObjectState:
             return (
                 not same(self.values[name], value) if name in self.values else not is_blank(value)
             )
+        if said[name] == value:
+            return False
         if not self.equivalent(said[name], value):
             return True
         if not (value and is_lines(value) and is_lines(said[name])):

@@ -90,7 +90,7 @@ def measure(scale):
     work = "draining beside 1,000,000 done, 100,000 postponed and 100,000 blocked"
     yield Figure(work, full, "/s", "an empty home", empty, 0.8)
     work = "the same with 1,000,000 more objects in the ID map, under random UUIDs"
-    yield Figure(work, mapped, "/s", "an empty home", empty_again)
+    yield Figure(work, mapped, "/s", "an empty home", empty_again, 0.8)
     yield Figure("`status` in that home", status, "s", target=0.3, less_is_better=True)
     work = "the engine's memory with a backlog of 1,200,000"
     yield Figure(work, memory, "MB", target=150, less_is_better=True)

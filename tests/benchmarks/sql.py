@@ -175,7 +175,8 @@ def measure(scale):
     if not server:
         click.echo(f"sql: skipped, because {SERVER_VARIABLE} is not set", err=True)
         return
-    for type, count, what in (("Product", 80_000, "products"), ("Order", 32_000, "5-line orders")):
+    kinds = ("Product", 80_000, "products", 5), ("Order", 32_000, "5-line orders", 3)
+    for type, count, what, target in kinds:
         bodies = messages(type, max(int(count * scale), 160))
         some = bodies[: len(bodies) // 16]  # a loop's rate does not depend on the count
         ours, *theirs = medians(
@@ -184,7 +185,7 @@ def measure(scale):
         )
         work = f"{len(bodies):,} {what} from the inbox into PostgreSQL"
         for peer, rate in zip(PEERS, theirs, strict=True):
-            yield Figure(work, ours, "messages/s", peer, rate, target=3)
+            yield Figure(work, ours, "messages/s", peer, rate, target)
     yield from with_handlers(server, scale)
 
 

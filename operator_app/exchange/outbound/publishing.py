@@ -78,9 +78,6 @@ class ChangeWorker(QueueWorker[Published]):
         super().__init__(runtime, thread, Queue.CHANGES, runtime.breaker(SYSTEM, Role.READ))
         self._siblings: Siblings | None = None
 
-    def step(self) -> float:
-        return super().step()
-
     def admit(self, after_failure: bool) -> None:
         admit(self.runtime, after_failure)
 
@@ -195,7 +192,8 @@ class Publisher:
         content, deleted = self._content_of(known, message)
         held = self._base_of(known) if content is None and is_hidden(known) else content
         deleted &= held is content
-        is_edited = digest_of(content) != known.digest or (held is None and not deleted)
+        digest = digest_of(content)
+        is_edited = digest != known.digest or (held is None and not deleted)
         if not (is_edited or known.unsent or message.resend) and known.sent_digest is None:
             return NOTHING_NEW.problem()
         if self._setup.types.rules(message.type).send_if:
@@ -204,11 +202,11 @@ class Publisher:
             if content and not deleted and not self._filter.passes(known.ref, content):
                 if not self._filter.withdraws(known, self._base_of(known), content):
                     return NOT_SENT_BY_FILTER.problem()
-                content, deleted = None, True
+                content, digest, deleted = None, digest_of(None), True
         draft = self._draft(message, None if deleted else held, deleted)
         if draft is None:
             return KEPT_BACK.problem()
-        sent_digest = digest_of(draft.json)
+        sent_digest = digest if draft.json is content else digest_of(draft.json)
         repair = self._repairs.get(known.row or 0)
         repaired = repair.fields if repair else None
         news = notice_edits(
@@ -254,7 +252,7 @@ class Publisher:
             deleted=deleted,
             version=version,
             source=source,
-            digest=digest_of(content),
+            digest=digest,
             field_versions=news.stored_versions,
             unsent=False,
             sent_digest=sent_digest,
@@ -324,9 +322,8 @@ class Publisher:
         if content is None:
             repair = self._repairs.get(known.row or 0)
             return None, bool(message.deleted or known.deleted or (repair and repair.deletes))
-        is_as_seen = digest_of(content) == known.digest
         if known.deleted:  # and kept under a mark, unless it has been brought back
-            return content, is_as_seen
+            return content, digest_of(content) == known.digest
         # A message may have brought it back since its deletion was registered.
         is_back = known.merged or self._setup.system.in_home
         if message.deleted and not (is_back or envelope.is_older(message.version, known.version)):
@@ -398,6 +395,8 @@ class Publisher:
             if not (is_linked or (known and known.source)) and self._setup.types.is_sent(ref[0]):
                 never_exchanged.add(ref)
         never_exchanged -= self._filter.sort_out(refs, objects)
+        if edited := [objects[ref] for ref in never_exchanged if ref in objects]:
+            never_exchanged -= self._store.changes.unsent(edited).keys()  # they go by themselves
         to_send = system.existing(never_exchanged) if never_exchanged else set()
         self._referred |= {ref: (found[ref], ref in to_send) for ref in refs}
 

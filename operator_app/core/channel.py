@@ -1,7 +1,7 @@
 """What the exchange needs from a transport."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import Any
 
@@ -26,12 +26,15 @@ class Received(Struct):
     positions: dict[str, str] = field(default_factory=dict)  # committed with the deliveries
     notices: list[Problem] = field(default_factory=list)  # for the journal
     drained: bool = False  # there is nothing more for now
+    # Stores the channel's own data in the deliveries' transaction. False drops the batch as stale.
+    alongside: Callable[[], bool] | None = None
 
 
 class Outgoing(Struct, gc=False):
     key: str
     type: str
     body: bytes  # an envelope
+    id: int = 0  # in the outbox
 
 
 class Untried(Enum):
@@ -79,7 +82,10 @@ class Channel(ABC):
 
     @abstractmethod
     def send(self, batch: Sequence[Outgoing]) -> list[Outcome]:
-        """An outcome for each. After one fails, the later ones of its key stay UNTRIED."""
+        """An outcome for each. After one fails, the later ones of its key stay UNTRIED.
+
+        A problem of the kind NOT_YET postpones a message until the other side fetches it.
+        """
 
     @abstractmethod
     def close(self) -> None: ...

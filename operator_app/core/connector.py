@@ -39,6 +39,7 @@ class ChannelKind(Struct, frozen=True):
     open: str  # (its name, its settings, home, secrets) -> Channel
     address: str = ""  # the setting that says where it leads
     page: str = ""  # the key of a page that shows one such channel, given its name
+    in_home: bool = False  # it keeps data in the home, so `open` is given the node's store for that
 
 
 class HomeSection(Struct, frozen=True):

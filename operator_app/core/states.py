@@ -34,8 +34,9 @@ MOVES: dict[Actor, dict[State, frozenset[State]]] = {
         State.PENDING: OPEN,
         State.PROCESSING: frozenset({State.PENDING}),
         State.POSTPONED: frozenset({State.PROCESSING}),
-        State.DONE: frozenset({State.PROCESSING}),
-        State.FAILED: frozenset({State.PENDING, State.PROCESSING}),
+        # The other side may fetch a postponed message, and show later what it has made of it.
+        State.DONE: frozenset({State.PROCESSING, State.POSTPONED, State.FAILED}),
+        State.FAILED: frozenset({State.PENDING, State.PROCESSING, State.POSTPONED, State.DONE}),
         State.SUPERSEDED: OPEN,
         State.DISCARDED: frozenset({State.PROCESSING}),  # a type that the node does not take
     },

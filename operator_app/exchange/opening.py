@@ -16,6 +16,9 @@ def open_system(settings: Settings, store: Store, secrets: Secrets) -> System:
     return system
 
 
-def open_channel(name: str, settings: ChannelSettings, home: Home, secrets: Secrets) -> Channel:
-    channel: Channel = load(CHANNELS[type(settings)].open)(name, settings, home, secrets)
+def open_channel(
+    name: str, settings: ChannelSettings, home: Home, secrets: Secrets, store: Store | None = None
+) -> Channel:
+    kind = CHANNELS[type(settings)]
+    channel: Channel = load(kind.open)(name, settings, store if kind.in_home else home, secrets)
     return channel

@@ -138,7 +138,8 @@ def set_secret(node: Node, name: str, secret: str, in_memory: bool = False) -> N
 
 def check_channel(node: Node, name: str, channel: AnyChannelSettings, secret: str = "") -> None:
     """Raises Trouble unless it works. Neither the settings nor the secret need be saved yet."""
-    with closing(open_channel(name, channel, node.home, with_secret(node, name, secret))) as opened:
+    secrets = with_secret(node, name, secret)
+    with closing(open_channel(name, channel, node.home, secrets, node.store)) as opened:
         opened.check()
         if channel.sends and node.settings.node:
             opened.check_source(node.settings.node)

@@ -434,3 +434,20 @@ class ExportPartTable(Table):
 _index(ExportPartTable, "export_part_by_export", "export")
 _index(ExportPartTable, "export_part_by_date", "formed")
 _index(ExportPartTable, "export_part_by_packet", "packet")
+
+
+class SiteOrderTable(Table):
+    """What is known of each order that has gone to or come from 1C over CommerceML."""
+
+    local_node = TextField()
+    number = TextField()
+    subject = TextField(null=True)
+    body = BlobField()
+
+    class Meta:
+        table_name = "site_order"
+        constraints = (SQL("UNIQUE (local_node, number)"),)
+        primary_key = False
+
+
+_index(SiteOrderTable, "site_order_subject", "subject", "subject IS NOT NULL")

@@ -37,8 +37,9 @@ class Sender:
         self.zip, self.limit = zip == "zip=yes", int(limit.removeprefix("file_limit="))
 
     def upload(self, name, content):
-        for start in range(0, len(content), self.limit):
-            chunk = content[start : start + self.limit]
+        size = self.limit or len(content)
+        for start in range(0, len(content), size):
+            chunk = content[start : start + size]
             assert self.call("file", chunk, filename=name) == ["success"]
 
     def packet(self, files, *, zip=True, imports=True):

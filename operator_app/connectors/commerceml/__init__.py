@@ -1,12 +1,14 @@
-"""The export queue: 1C's catalogue files become storefront data."""
+"""CommerceML: 1C's catalogue files become storefront data, and orders go both ways."""
 
 from operator_app.connectors.commerceml import causes
 from operator_app.connectors.commerceml.settings import (
     ExportSettings,
+    OrderChannelSettings,
     StorefrontSettings,
     UploadSettings,
 )
 from operator_app.core.connector import (
+    ChannelKind,
     Component,
     Connector,
     HomeSection,
@@ -24,7 +26,17 @@ _STOREFRONT = later("Storefront"), "storefront-outline"
 CONNECTOR = Connector(
     title="CommerceML",
     icon="package-variant-closed",
+    channel=ChannelKind(
+        OrderChannelSettings, "connectors.commerceml.orders.channel:OrderChannel", in_home=True
+    ),
     causes=causes,
+    choices={
+        "encoding": {
+            "auto": later("As each 1C reads it"),
+            "windows-1251": "Windows-1251",
+            "utf-8": "UTF-8",
+        }
+    },
     sections=(
         HomeSection(
             "exports",

@@ -12,7 +12,11 @@ from typing import TYPE_CHECKING
 from operator_app.connectors.commerceml import completeness, monitoring
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import READY, ExportState
-from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
+from operator_app.connectors.commerceml.settings import (
+    ExportSettings,
+    StorefrontSettings,
+    order_channel,
+)
 from operator_app.core.cycle import Cycle
 from operator_app.core.problems import Trouble
 from operator_app.exchange.workers.runtime import Planned, Runtime
@@ -144,7 +148,20 @@ class FolderWatch(_ExportCycle):
 
     @property
     def settled(self) -> bool:
-        return self._is_drained or self._breaker.stays_down
+        return (self._is_drained and not self._orders_wait()) or self._breaker.stays_down
+
+    def _orders_wait(self) -> bool:
+        """Their channel may have found nothing to do just before they were taken from here."""
+        node, name, channel = order_channel(self._settings)
+        runtime = self._runtime.of_node(node)
+        return bool(
+            name
+            and channel.receives
+            and channel.schedule == "continuous"
+            and name not in runtime.paused_channels
+            and not (runtime.hold or runtime.breaker(name, Role.RECEIVE).stays_down)
+            and Exports(runtime.store).ids([ExportState.NOT_APPLIED])
+        )
 
     def _work(self) -> float:
         if self._folder.look():

@@ -118,8 +118,8 @@ class Exports:
         found = dict(self._database.rows("SELECT state, count(*) FROM export GROUP BY state"))
         return {state: found.get(state, 0) for state in ExportState}
 
-    def expired(self, before: float, limit: int) -> list[Export]:
-        return self._select(f"state {_AMONG} AND finished < ?", (each(PURGED), before), limit)
+    def expired(self, states: Iterable[ExportState], before: float, limit: int) -> list[Export]:
+        return self._select(f"state {_AMONG} AND finished < ?", (each(states), before), limit)
 
     def unused_packets(self, packets: Collection[str]) -> list[str]:
         rows = self._database.rows(

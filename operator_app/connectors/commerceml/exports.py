@@ -21,7 +21,7 @@ class ExportState(StrEnum):
     FAILED = "failed"
     SUPERSEDED = "superseded"
     DISCARDED = "discarded"
-    NOT_APPLIED = "not_applied"  # orders, which are only kept
+    NOT_APPLIED = "not_applied"  # orders, until their channel takes them in
 
 
 READY = (ExportState.PENDING, ExportState.PROCESSING)  # the latter may have been cut short

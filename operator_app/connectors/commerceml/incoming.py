@@ -71,6 +71,15 @@ class Incoming:
             whole_chunk.unlink(missing_ok=True)
         self._note_heard()
 
+    def take_whole(self, name: str, file: IO[bytes], size: int) -> None:
+        """Queues a file that comes in one request, or raises Trouble that says why not."""
+        with self._lock:
+            self.begin_packet()
+            self.append(name, file, size)
+            self._queue()
+            if problem := next(filter(None, self._outcomes.values()), None):
+                raise Trouble(problem)
+
     def begin_packet(self) -> None:
         """Queues what came whole, and drops the rest."""
         with self._lock:

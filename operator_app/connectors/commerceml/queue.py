@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from operator_app.connectors.commerceml import causes, completeness, files, names, remarks
-from operator_app.connectors.commerceml.export_store import Exports
+from operator_app.connectors.commerceml.export_store import PURGED, Exports
 from operator_app.connectors.commerceml.exports import Action, Export, ExportState, Role, Source
-from operator_app.connectors.commerceml.settings import ExportSettings
+from operator_app.connectors.commerceml.settings import ExportSettings, order_channel
 from operator_app.core.states import Actor
 from operator_app.store import Store
 
@@ -16,18 +16,22 @@ ORPHAN_AGE = 86400.0  # seconds; a younger packet may be on its way into the que
 
 
 def add(store: Store, paths: Sequence[Path]) -> Export:
-    """Queues files, folders and zips as one whole export."""
+    """Queues files, folders and zips as one whole export. Files of orders go apart."""
     from operator_app.connectors.commerceml import packet
 
     limit = store.notes.settings().section(ExportSettings).size_limit
     parts = packet.keep(store, _named(paths), limit, digests=False)
     if all(part.role is Role.MANIFEST for part in parts):
         raise causes.NOTHING_TO_ADD(file=", ".join(path.name for path in paths))
-    if all(part.role is Role.ORDERS for part in parts):
-        kept, now = causes.ORDERS_KEPT.problem(), store.clock.now()
-        state = ExportState.NOT_APPLIED
-        return Exports(store).add(Source.OPERATOR, state, parts, problem=kept, finished=now)
+    orders = [part for part in parts if part.role is Role.ORDERS]
+    parts = [part for part in parts if part.role is not Role.ORDERS]
     with store.write():
+        if orders:
+            kept, now = causes.ORDERS_KEPT.problem(), store.clock.now()
+            state = ExportState.NOT_APPLIED
+            export = Exports(store).add(Source.OPERATOR, state, orders, problem=kept, finished=now)
+            if not parts:
+                return export
         export = Exports(store).add(Source.OPERATOR, ExportState.PENDING, parts, ended=True)
         if not completeness.is_said_whole(export):  # its own manifest says otherwise
             export.state = ExportState.WAITING
@@ -70,7 +74,7 @@ def actions_on(export: Export) -> list[Action]:
             return [Action.RETRY, Action.DROP]
         case ExportState.DISCARDED if export.having(Role.DATA):
             return [Action.RETRY]
-        case ExportState.DONE | ExportState.SUPERSEDED:
+        case ExportState.DONE | ExportState.SUPERSEDED if export.having(Role.DATA):
             return [Action.FORCE]
     return []
 
@@ -110,7 +114,10 @@ def get(store: Store, id: int) -> Export:
 def purge(store: Store, before: float) -> int:
     """Removes a few exports that were finished before that time, and their files. Counts them."""
     with store.write():
-        expired = Exports(store).expired(before, PURGED_AT_ONCE)
+        # Orders hold customers' data, so those that no channel will take do not stay for ever.
+        _, channel, settings = order_channel(store.notes.settings())
+        states = PURGED if channel and settings.receives else (*PURGED, ExportState.NOT_APPLIED)
+        expired = Exports(store).expired(states, before, PURGED_AT_ONCE)
         for export in expired:
             Exports(store).remove(export.id)
     for export in expired:

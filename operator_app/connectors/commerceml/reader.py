@@ -59,6 +59,15 @@ def read_head(path: Path, name: str) -> Outline:
     return walk.outline
 
 
+def orders_in(path: Path, name: str) -> Iterator[Element]:
+    """Each document or container of a file. Raises Trouble."""
+    found: list[Element] = []
+    for _ in _DocumentReader(name, None, found.append).through(path):
+        yield from found
+        found.clear()
+    yield from found
+
+
 def ends_with_its_head(path: Path, name: str, head: Outline, progress: Progress) -> bool:
     """Whether no catalogue or package follows those in the head, told without parsing.
 
@@ -113,7 +122,10 @@ def _reading(name: str) -> Iterator[None]:
 class _DocumentReader:
     """Reads one file, noting its outline and handing its records to the spool."""
 
-    def __init__(self, name: str, spool: Spool | None) -> None:
+    def __init__(
+        self, name: str, spool: Spool | None, on_order: Callable[[Element], None] = lambda _: None
+    ) -> None:
+        self._on_order = on_order
         self.outline = Outline()
         self._name = name
         self._spool = spool
@@ -181,6 +193,7 @@ class _DocumentReader:
                 self._take_section(element, _SECTIONS[name], whole)
             elif whole and name in ("Документ", "Контейнер"):
                 self.outline.orders += 1
+                self._on_order(element)
 
     def _children(self, parent: Element, finished: bool) -> Iterator[tuple[Element, bool]]:
         """Each child and whether it is whole. The whole ones are cut off afterwards."""

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from operator_app.connectors.commerceml import causes, completeness, names
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import Data, Export, ExportState, Part, Role, Source
+from operator_app.connectors.commerceml.settings import order_channel
 from operator_app.store import Store
 
 LATE_WITHIN = 20  # exports of one date that are searched for a late portion's run
@@ -42,7 +43,7 @@ class RunSorter:
                 self._exports.save(export)
 
     def set_apart(self, part: Part) -> None:
-        """Makes an export of one file that is not to be applied: orders, or a failed packet."""
+        """Makes an export of one file that belongs to no run: orders, or a failed packet."""
         state = ExportState.FAILED if part.problem else ExportState.NOT_APPLIED
         problem = part.problem or causes.ORDERS_KEPT.problem()
         self._exports.add(
@@ -55,7 +56,8 @@ class RunSorter:
             remarks=int(part.problem is not None),
             finished=self._store.clock.now(),
         )
-        self._store.journal.write(problem, "exports")
+        if part.problem or not order_channel(self._store.notes.settings())[1]:
+            self._store.journal.write(problem, "exports")
 
     def note_sender_heard(self) -> None:
         """More is on its way, so the current run's quiet period begins anew."""

@@ -150,8 +150,27 @@ def _second_version(syntax: Syntax) -> Iterator[str]:
         "CREATE TABLE sync_old_pictures (kind TEXT, id TEXT, since BIGINT NOT NULL, "
         "PRIMARY KEY (kind, id))"
     )
+    yield from _order_tables(syntax)
     yield "ALTER TABLE sync_state ADD COLUMN revision BIGINT NOT NULL DEFAULT 0"
     yield "UPDATE sync_state SET version = 2, revision = CASE WHEN newest > 0 THEN 1 ELSE 0 END"
+
+
+def _order_tables(syntax: Syntax) -> Iterator[str]:
+    """A column for each field of an order. A site's own tables of these names are left alone."""
+    number = syntax.exact_number
+    yield (
+        f"CREATE TABLE IF NOT EXISTS orders (id {syntax.counted_id}, number TEXT NOT NULL UNIQUE, "
+        "date TIMESTAMP, currency TEXT, buyer_name TEXT, buyer_inn TEXT, buyer_kpp TEXT, "
+        "buyer_phone TEXT, buyer_email TEXT, address TEXT, comment TEXT, "
+        f"total {number}, delivery_price {number}, status TEXT, paid BOOLEAN, cancelled BOOLEAN, "
+        "requisites JSON, erp_number TEXT, erp_date TIMESTAMP, posted BOOLEAN, shipped BOOLEAN)"
+    )
+    yield (
+        "CREATE TABLE IF NOT EXISTS order_lines (order_id BIGINT NOT NULL, "
+        "position INTEGER NOT NULL, offer_id TEXT, sku TEXT, name TEXT, "
+        f"quantity {number}, price {number}, sum {number}, vat {number}, "
+        "PRIMARY KEY (order_id, position))"
+    )
 
 
 def _creation(syntax: Syntax, table: Table) -> Iterator[str]:

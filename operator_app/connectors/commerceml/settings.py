@@ -1,11 +1,21 @@
-"""Where exports come from, and the storefront that they are applied to."""
+"""Where exports come from, the storefront that they are applied to, and the channel of orders."""
 
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
 from operator_app.core.hosts import is_loopback
-from operator_app.core.settings.base import ADVANCED, FILE, FOLDER, Section, check_url
+from operator_app.core.settings.base import (
+    ADVANCED,
+    FILE,
+    FOLDER,
+    TOP,
+    ChannelSettings,
+    Section,
+    check_url,
+)
+
+ORDER = "Order"  # the type's name in the exchange
 
 
 class UploadSettings(Section, frozen=True, kw_only=True):
@@ -109,3 +119,37 @@ class StorefrontSettings(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         check_url("url", self.url, "sqlite", "postgresql", "postgres")
+
+
+class OrderChannelSettings(ChannelSettings, frozen=True, kw_only=True, tag="commerceml"):
+    """Orders, through the upload server and with its address and login."""
+
+    statuses: Annotated[
+        tuple[str, ...],
+        Meta(title="The shop's order statuses", description="1C lists them when it is set up"),
+    ] = ()
+    encoding: Annotated[
+        Literal["auto", "windows-1251", "utf-8"], Meta(title="Encoding", extra=ADVANCED)
+    ] = "auto"
+    batch: Annotated[int, Meta(ge=1, le=1000, title="Orders in one reply", extra=ADVANCED)] = 200
+
+    def __post_init__(self) -> None:
+        if self.receivers > 1:
+            raise ValueError("`receivers` must be 1: files of orders are read in turn")
+
+    def carries(self, remote_type: str) -> bool:
+        return remote_type == ORDER
+
+    def encoding_for(self, is_bitrix_module: bool) -> str:
+        if self.encoding == "auto":
+            return "utf-8" if is_bitrix_module else "windows-1251"
+        return self.encoding
+
+
+def order_channel(settings: Any) -> tuple[str, str, OrderChannelSettings]:
+    """The local node, name and settings of a home's channel of orders; no name if it has none."""
+    for node in settings.local_nodes:
+        for name, channel in settings.of_node(node).channels.items():
+            if isinstance(channel, OrderChannelSettings):
+                return node, name, channel
+    return TOP, "", OrderChannelSettings()

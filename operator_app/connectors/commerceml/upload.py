@@ -6,13 +6,13 @@ import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
-from datetime import datetime
 
 from aiohttp import web
 
 from operator_app.connectors.commerceml import causes
 from operator_app.connectors.commerceml.files import disk_troubles
 from operator_app.connectors.commerceml.incoming import Incoming
+from operator_app.connectors.commerceml.orders.offering import Offering, Reply
 from operator_app.connectors.commerceml.settings import ExportSettings, UploadSettings
 from operator_app.core.problems import Problem, Trouble
 from operator_app.host.home import Home
@@ -28,10 +28,7 @@ SESSIONS_KEPT = 1000
 
 Query = Mapping[str, str]
 
-_NO_ORDERS = (
-    '<?xml version="1.0" encoding="UTF-8"?>\n'
-    '<КоммерческаяИнформация ВерсияСхемы="2.05" ДатаФормирования="{now:%Y-%m-%dT%H:%M:%S}"/>\n'
-)
+_ORDER_MODES = ("init", "query", "success", "info", "import")
 
 
 def http_server(app: web.Application, upload: UploadSettings, home: Home) -> HttpServer:
@@ -45,13 +42,14 @@ def http_server(app: web.Application, upload: UploadSettings, home: Home) -> Htt
 
 
 class UploadServer:
-    """Answers 1C's calls, and hands the files on to `Incoming`."""
+    """Answers 1C's calls, and hands files on to `Incoming`, and gets orders from `Offering`."""
 
     def __init__(self, store: Store, settings: ExportSettings, secrets: Secrets) -> None:
         self._store = store
         self._settings = settings
         self._secrets = secrets
         self._incoming = {type: Incoming(store, settings, type) for type in ("catalog", "sale")}
+        self._offering = Offering(store)
         self._logins = LoginLimiter(store.clock)
         self._sessions: OrderedDict[str, float] = OrderedDict()  # when each cookie ends
         self._sessions_lock = threading.Lock()
@@ -75,7 +73,11 @@ class UploadServer:
                     return _refuse_login(causes.WRONG_LOGIN.problem(), 401)
             call, incoming = self._calls().get(mode), self._incoming.get(type)
             if incoming and mode == "file":
-                return await self._file(incoming, request)
+                take = incoming.take_whole if type == "sale" else incoming.append
+                return await self._file(take, request)
+            if type == "sale" and mode in _ORDER_MODES:
+                cookie, version = request.cookies.get(COOKIE, ""), request.query.get("version", "")
+                return await asyncio.to_thread(self._about_orders, mode, cookie, version)
             if not (incoming and call):
                 raise causes.UNKNOWN_CALL(type=type, mode=mode)
             return await asyncio.to_thread(call, incoming, request.query)
@@ -94,11 +96,24 @@ class UploadServer:
             "import": self._import,
             "deactivate": self._deactivate,
             "complete": self._complete,
-            "query": lambda *_: web.Response(
-                text=_NO_ORDERS.format(now=datetime.now()), content_type="text/xml"
-            ),
-            "success": lambda *_: _lines("success"),
         }
+
+    def _about_orders(self, mode: str, cookie: str, version: str) -> web.Response:
+        match mode:
+            case "init":
+                self._offering.note_version(cookie, version)
+                # With no limit, a request is a whole file: most senders never ask for an import.
+                lines = [f"zip={'yes' if self._settings.upload.zip else 'no'}", "file_limit=0"]
+                if version:  # Trade 11 refuses a third line; Bitrix's module stops at 3.1
+                    lines += ["sessid=0", "version=2.09"]
+                return _lines(*lines)
+            case "query":
+                return _xml(self._offering.query(cookie, version))
+            case "info":
+                return _xml(self._offering.info(version))
+            case "success":
+                self._offering.confirm(cookie)
+        return _lines("success")
 
     def _has_session(self, request: web.Request) -> bool:
         ends = self._sessions.get(request.cookies.get(COOKIE, ""))
@@ -127,12 +142,12 @@ class UploadServer:
         upload = self._settings.upload
         return _lines(f"zip={'yes' if upload.zip else 'no'}", f"file_limit={upload.chunk_bytes}")
 
-    async def _file(self, incoming: Incoming, request: web.Request) -> web.Response:
+    async def _file(self, take: Callable[..., None], request: web.Request) -> web.Response:
         name, limit = request.query.get("filename", ""), self._settings.size_limit
         try:
             with disk_troubles():
                 async with receive_body(request, limit * 2**20, self._store.home.path) as body:
-                    await asyncio.to_thread(incoming.append, name, *body)
+                    await asyncio.to_thread(take, name, *body)
         except web.HTTPRequestEntityTooLarge:
             raise causes.EXPORT_TOO_LARGE(file=name[:200], limit=limit) from None
         except web.HTTPBadRequest:
@@ -164,6 +179,10 @@ def _refuse_login(problem: Problem, status: int) -> web.Response:
 
 def _failure(problem: Problem, status: int = 200) -> web.Response:
     return _lines("failure", " ".join(problem.title().splitlines()), status=status)
+
+
+def _xml(reply: Reply) -> web.Response:
+    return web.Response(body=reply.xml, content_type="text/xml", charset=reply.encoding)
 
 
 def _lines(*lines: str, status: int = 200) -> web.Response:

@@ -68,6 +68,10 @@ class ChannelSettings(KindSettings, frozen=True, kw_only=True):
         """False if its settings alone rule service messages out; see `core.service`."""
         return False
 
+    def carries(self, remote_type: str) -> bool:
+        """False for a type that a channel of this kind has no way to send."""
+        return True
+
     def takes(self, type: str) -> bool:
         return self.sends and any(fnmatchcase(type, pattern) for pattern in self.types)
 

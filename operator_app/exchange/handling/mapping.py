@@ -46,7 +46,8 @@ class Types:
     def _channels_for(self, local: str) -> list[str]:
         if not self.may_send(local):
             return []
-        return [name for name, channel in self._settings.channels.items() if channel.takes(local)]
+        channels, remote = self._settings.channels.items(), self.remote_name(local)
+        return [name for name, it in channels if it.takes(local) and it.carries(remote)]
 
 
 def natural_keys(data: Any, rules: TypeSettings) -> Iterator[Data]:

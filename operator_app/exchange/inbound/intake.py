@@ -36,7 +36,7 @@ class Intake:
         self._parse = channel.read if channel else lambda body, meta: read(body)
 
     def take(self, received: Received, positions: Mapping[str, str]) -> bool:
-        """Commits the batch with its positions. False if the operator moved those meanwhile."""
+        """Commits the batch with its positions. False if it has gone stale meanwhile."""
         store, topic = self._store, positions_of(self._name)
         arrivals = self._without_echoes([self._read(each) for each in received.deliveries])
         with store.write():
@@ -45,6 +45,8 @@ class Intake:
                 if any(now.get(name) != positions.get(name) for name in received.positions):
                     return False
                 store.notes.put(topic, received.positions)
+            if received.alongside and not received.alongside():
+                return False
             senders.meet(store, {arrival.new.sender for arrival in arrivals})
             self._note_contact(arrivals)
             repeats = Repeats(store, self._parse, arrivals)

@@ -80,18 +80,19 @@ class ReceiveWorker(Cycle):
         wait, began = wait and not runtime.sources.is_hurried, time.monotonic()
         with runtime.sources.listening(self._name, self._slot, is_long_poll=wait):
             received = receiver.receive(positions, wait)
-        if received.deliveries:
+        has_come = bool(received.deliveries or received.alongside)
+        if has_come:
             self._drained = False
-        if received.deliveries or received.positions or received.notices:
+        if has_come or received.positions or received.notices:
             intake = Intake(store, runtime.setup(), self._name, channel)
             if not intake.take(received, positions):
                 return False
             runtime.wakeups.wake_one(Queue.INBOX)
-        if received.deliveries:
+        if has_come:
             runtime.progress += 1
         if received.receipt is not None:
             receiver.ack(received.receipt)
         self._drained = received.drained
         if received.drained:
             runtime.sources.note_drained(self._name, began, self._slot)
-        return bool(received.deliveries)
+        return has_come

@@ -41,11 +41,13 @@ class OutboxWorker(QueueWorker[None]):
                 body = codec.encode(codec.decode(body.removeprefix(BOM_UTF8)) | {"source": node})
             if wants_receipts and len(body) < limits.MESSAGE_BYTES - 64:
                 body = b'%b,"outboxid":"%d"}' % (body.rstrip()[:-1], message.id)
-            batch.append(Outgoing(key, type, body))
+            batch.append(Outgoing(key, type, body, message.id))
         outcomes = self.runtime.channel(self._name).send(batch)
         for message, outcome in zip(group.messages, outcomes, strict=True):
             if outcome is None:
                 group.record(AttemptResult(message, State.DONE))
+            elif isinstance(outcome, Problem) and outcome.kind is Kind.NOT_YET:
+                group.record(AttemptResult(message, State.POSTPONED, outcome))
             elif isinstance(outcome, Problem) and not (
                 outcome.kind is Kind.OUTAGE and group.outage
             ):

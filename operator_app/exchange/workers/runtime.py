@@ -163,7 +163,7 @@ class Runtime:
         channel: Channel = self._part(
             ("channel", name),
             (settings, self.secret_changes[name]),
-            lambda: open_channel(name, settings, self.home, self.secrets),
+            lambda: open_channel(name, settings, self.home, self.secrets, self.store),
         )
         return channel
 

@@ -24,6 +24,8 @@ class Syntax:
 
     json: str
     decimal: str
+    exact_number: str  # a decimal that a node reads as a number
+    counted_id: str
     table_options: str
     rows_of_json: str  # takes an array as UTF-8 bytes
     leading: str  # before a column in a join: its table is to be read first

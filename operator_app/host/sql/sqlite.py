@@ -118,6 +118,8 @@ class Sqlite(Dialect):
     syntax = Syntax(
         json="TEXT",
         decimal="TEXT",
+        exact_number="DECIMAL TEXT",
+        counted_id="INTEGER PRIMARY KEY AUTOINCREMENT",
         table_options="WITHOUT ROWID",
         rows_of_json="jsonb_each(CAST(? AS TEXT))",
         leading="+",

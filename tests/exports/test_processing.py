@@ -113,8 +113,8 @@ def test_only_finished_exports_are_purged_with_their_files_a_few_at_a_time(local
     before = shop.clock.now()
     shop.apply(catalog=catalog_file([]))
 
-    assert [queue.purge(shop.store, before) for _ in range(3)] == [2, 2, 0]
-    assert shop.states() == ["held", "failed", "not_applied", "waiting", "done"]
+    assert [queue.purge(shop.store, before) for _ in range(4)] == [2, 2, 1, 0]
+    assert shop.states() == ["held", "failed", "waiting", "done"]
     assert len(list((exports / "packets").iterdir())) == 5
     assert list((exports / "protocols").iterdir()) == []
     assert shop.act(shop.exports()[0].id, Action.DEACTIVATE).deactivated == 8

@@ -9,7 +9,7 @@ from msgspec import Raw
 
 from operator_app.connectors.commerceml import causes, files, reader
 from operator_app.connectors.commerceml.export_store import Exports
-from operator_app.connectors.commerceml.exports import Export, ExportState, Role, Source
+from operator_app.connectors.commerceml.exports import Export, ExportState, Source
 from operator_app.connectors.commerceml.orders.order import SOURCE
 from operator_app.connectors.commerceml.orders.order_store import OrderStore, decode_state
 from operator_app.connectors.commerceml.orders.reading import (
@@ -79,7 +79,7 @@ class OrderReceiver(Receiver):
 
     def _documents(self, export: Export) -> Iterator[Dated]:
         """A file that breaks off is read as far as it goes, and gets its problem."""
-        for part in export.having(Role.ORDERS):
+        for part in export.parts:
             path, date = files.kept_path(self._store.home, part.file), part.date
             try:
                 for element in reader.orders_in(path, part.name):

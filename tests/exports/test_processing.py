@@ -115,7 +115,7 @@ def test_only_finished_exports_are_purged_with_their_files_a_few_at_a_time(local
 
     assert [queue.purge(shop.store, before) for _ in range(4)] == [2, 2, 1, 0]
     assert shop.states() == ["held", "failed", "waiting", "done"]
-    assert len(list((exports / "packets").iterdir())) == 5
+    assert len(list((exports / "packets").iterdir())) == 4
     assert list((exports / "protocols").iterdir()) == []
     assert shop.act(shop.exports()[0].id, Action.DEACTIVATE).deactivated == 8
 

@@ -121,7 +121,8 @@ class OrderChannel(Channel):
         return state
 
     def _look_up(self, offers: Collection[str]) -> Goods:
-        home, found = self._store.of_node(TOP), {}
+        home = self._store.of_node(TOP)
+        found: dict[str, tuple[str | None, str | None]] = {}
         if not (offers and monitoring.has_storefront(home)):
             return {}
         settings, rest = home.notes.settings().section(StorefrontSettings), iter(offers)

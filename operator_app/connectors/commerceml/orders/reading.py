@@ -90,8 +90,8 @@ def _order(fields: Fields) -> PushedOrder:
         said = flag(name)
         return f"Номер {noun} по 1С" in requisites if said is None else said
 
-    status_id = take("Статуса заказа ИД", None)
-    data = {
+    status_id = take("Статуса заказа ИД", "")
+    data: Data = {
         "number": number,
         "date": _moment(_text(fields, "Дата"), _text(fields, "Время")),
         "currency": values.currency(_text(fields, "Валюта")),
@@ -106,7 +106,7 @@ def _order(fields: Fields) -> PushedOrder:
         "shipped": happened("Отгружен", "отгрузки"),
         "cancelled": bool(flag("Отменен")) | bool(flag("ПометкаУдаления")),
     }
-    if len(buyers := fields.get("Контрагенты", ())):
+    if buyers := list(fields.get("Контрагенты", ())):
         data |= _buyer(_fields(buyers[0]))
     if len(goods := fields.get("Товары", ())):
         lines = [_line(_fields(each)) for each in goods]
@@ -151,8 +151,8 @@ def _line(fields: Fields) -> Data:
         raise _BadField("Количество")
     if price is None:
         price = orders.unit_price(quantity, total) if quantity and total else Decimal(0)
-    taxes = fields.get("СтавкиНалогов", fields.get("Налоги", ()))
-    rate = _text(_fields(taxes[0]), "Ставка") if len(taxes) else ""
+    taxes = [*fields.get("СтавкиНалогов", ()), *fields.get("Налоги", ())]
+    rate = _text(_fields(taxes[0]), "Ставка") if taxes else ""
     return {
         "offer_id": _text(fields, "Ид") or None,
         "sku": _text(fields, "Артикул") or None,

@@ -149,7 +149,8 @@ class OrderState(Struct, omit_defaults=True, gc=False):
         }
 
     def _take(self, pushed: Data, rewritten: tuple[str, ...], now: int) -> int | None:
-        held, edits = self._held(), {}
+        held = self._held()
+        edits: Data = {}
         for name, mark in _marks(pushed):
             marks = held.get(name, [])
             if mark in marks:

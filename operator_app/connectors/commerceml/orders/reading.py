@@ -84,7 +84,7 @@ def _order(fields: Fields) -> PushedOrder:
     take = requisites.pop
 
     def flag(name: str) -> bool | None:
-        return values.flag(take(name, None) or _text(fields, name))
+        return values.flag(take(name, "") or _text(fields, name))
 
     def happened(name: str, noun: str) -> bool:
         said = flag(name)
@@ -98,9 +98,9 @@ def _order(fields: Fields) -> PushedOrder:
         "comment": _text(fields, "Комментарий"),
         "total": _amount(fields, "Сумма"),
         "status": take("Статус заказа", status_id),
-        "address": take("Адрес доставки", None),
-        "erp_number": take("Номер по 1С", None) or _text(fields, "Номер1С"),
-        "erp_date": _moment(take("Дата по 1С", None) or _text(fields, "Дата1С")),
+        "address": take("Адрес доставки", ""),
+        "erp_number": take("Номер по 1С", "") or _text(fields, "Номер1С"),
+        "erp_date": _moment(take("Дата по 1С", "") or _text(fields, "Дата1С")),
         "posted": bool(flag("Проведен")),
         "paid": happened("Оплачен", "оплаты") | bool(flag("Заказ оплачен")),
         "shipped": happened("Отгружен", "отгрузки"),

@@ -4218,10 +4218,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>На витрине есть более новые данные, они остаются</translation>
     </message>
     <message>
-        <source>The storefront has no orders. Save the files to read them.</source>
-        <translation>Витрина не хранит заказы. Чтобы прочитать их, сохраните файлы.</translation>
-    </message>
-    <message>
         <source>The storefront is empty</source>
         <translation>Витрина пуста</translation>
     </message>
@@ -8578,6 +8574,150 @@ Now: {now}</source>
     <message>
         <source>{type} gains these fields: {fields}.</source>
         <translation>У {type} появятся поля: {fields}.</translation>
+    </message>
+    <message>
+        <source>1C cannot ask for orders while uploads are switched off</source>
+        <translation>1С не сможет запросить заказы, пока выключен приём выгрузок</translation>
+    </message>
+    <message>
+        <source>1C does not confirm this order, even when it is offered alone</source>
+        <translation>1С не подтверждает этот заказ, даже когда получает его отдельно</translation>
+    </message>
+    <message>
+        <source>1C has confirmed the file. It sends the order back only once that changes there.</source>
+        <translation>1С подтвердила получение файла. Обратно она пришлёт заказ, только когда он там изменится.</translation>
+    </message>
+    <message>
+        <source>1C has not taken a change to order {number}: {fields}</source>
+        <translation>1С не приняла изменение заказа {number}: {fields}</translation>
+    </message>
+    <message>
+        <source>1C knows this order under the number {number}</source>
+        <translation>В 1С этот заказ известен под номером {number}</translation>
+    </message>
+    <message>
+        <source>1C lists them when it is set up</source>
+        <translation>1С покажет их при настройке обмена</translation>
+    </message>
+    <message>
+        <source>1C passes over changes to an order that is approved, paid or shipped. Make the change there by hand, or discard this message.</source>
+        <translation>1С не загружает изменения согласованного, оплаченного или отгруженного заказа. Внесите изменение в 1С вручную или отбросьте это сообщение.</translation>
+    </message>
+    <message>
+        <source>1C takes it at its next exchange with the site.</source>
+        <translation>1С заберёт его при следующем обмене с сайтом.</translation>
+    </message>
+    <message>
+        <source>1C would not find it again, and would make a new order at each change. Use shorter numbers.</source>
+        <translation>1С не найдёт его повторно и при каждом изменении будет создавать новый заказ. Используйте номера короче.</translation>
+    </message>
+    <message>
+        <source>1C would write this one over it. Give it a number that has never been used.</source>
+        <translation>1С записала бы этот заказ поверх прежнего. Присвойте номер, который ещё не использовался.</translation>
+    </message>
+    <message>
+        <source>A home has one CommerceML channel. Remove one of the two.</source>
+        <translation>Канал CommerceML может быть только один. Удалите один из двух.</translation>
+    </message>
+    <message>
+        <source>An order cannot be deleted this way. Cancel it in 1C if need be, then discard this message.</source>
+        <translation>Обмен с сайтом не удаляет заказы. Если нужно, отмените заказ в 1С, затем отбросьте это сообщение.</translation>
+    </message>
+    <message>
+        <source>Another order already has the number {number}</source>
+        <translation>Номер {number} уже занят другим заказом</translation>
+    </message>
+    <message>
+        <source>As each 1C reads it</source>
+        <translation>Подбирать под конфигурацию 1С</translation>
+    </message>
+    <message>
+        <source>Document {number} from 1C has no “{field}”</source>
+        <translation>В документе {number} из 1С не заполнено поле «{field}»</translation>
+    </message>
+    <message>
+        <source>Encoding</source>
+        <translation>Кодировка</translation>
+    </message>
+    <message>
+        <source>Handed to 1C</source>
+        <translation>Передан в 1С</translation>
+    </message>
+    <message>
+        <source>In document {number} from 1C, “{field}” cannot be {value}</source>
+        <translation>В документе {number} из 1С недопустимое значение поля «{field}»: {value}</translation>
+    </message>
+    <message>
+        <source>Line {line} of the order has no “{field}”</source>
+        <translation>В строке {line} заказа не заполнено поле «{field}»</translation>
+    </message>
+    <message>
+        <source>Mend the order in the shop, and it is sent again by itself.</source>
+        <translation>Исправьте заказ в магазине, и он отправится сам.</translation>
+    </message>
+    <message>
+        <source>Most likely 1C cannot find or create one of its products or its buyer, or its date is in a closed period. 1C&apos;s event log has the reason. Mend that, then retry.</source>
+        <translation>Скорее всего, 1С не может найти или создать номенклатуру или контрагента либо дата заказа попала в закрытый период. Причина есть в журнале регистрации 1С. Устраните её и повторите.</translation>
+    </message>
+    <message>
+        <source>Order {number} was changed after 1C had begun work on it</source>
+        <translation>Заказ {number} изменён после того, как в 1С его взяли в работу</translation>
+    </message>
+    <message>
+        <source>Order {number} was deleted in the shop, but stays in 1C</source>
+        <translation>Заказ {number} удалён в магазине, но остался в 1С</translation>
+    </message>
+    <message>
+        <source>Orders already go over the channel {channel}</source>
+        <translation>Заказы уже идут через канал {channel}</translation>
+    </message>
+    <message>
+        <source>Orders in one reply</source>
+        <translation>Заказов в одном ответе</translation>
+    </message>
+    <message>
+        <source>Seen in 1C</source>
+        <translation>Есть в 1С</translation>
+    </message>
+    <message>
+        <source>Switch on “Accept uploads from 1C” in the settings of exports.</source>
+        <translation>Включите приём выгрузок из 1С в настройках выгрузок.</translation>
+    </message>
+    <message>
+        <source>The file&apos;s other documents were taken. Mend this one in 1C, then discard this message.</source>
+        <translation>Остальные документы файла приняты. Исправьте этот в 1С, затем отбросьте сообщение.</translation>
+    </message>
+    <message>
+        <source>The order has no “{field}”</source>
+        <translation>В заказе не заполнено поле «{field}»</translation>
+    </message>
+    <message>
+        <source>The order&apos;s number {number} has more than {limit} characters</source>
+        <translation>Номер заказа {number} длиннее {limit} символов</translation>
+    </message>
+    <message>
+        <source>The order&apos;s “{field}” cannot be {value}</source>
+        <translation>Недопустимое значение поля заказа «{field}»: {value}</translation>
+    </message>
+    <message>
+        <source>The shop&apos;s order statuses</source>
+        <translation>Статусы заказов магазина</translation>
+    </message>
+    <message>
+        <source>They are taken in as soon as a CommerceML channel receives.</source>
+        <translation>Они будут загружены, как только начнёт принимать канал CommerceML.</translation>
+    </message>
+    <message>
+        <source>Under another it would become a second order. Put the number back.</source>
+        <translation>С другим номером получится дубль. Верните прежний номер.</translation>
+    </message>
+    <message>
+        <source>Waits for 1C to ask for orders</source>
+        <translation>Ждёт, когда 1С запросит заказы</translation>
+    </message>
+    <message>
+        <source>{0} must be 1: files of orders are read in turn</source>
+        <translation>{0} должно быть равно 1: файлы заказов читаются по очереди</translation>
     </message>
 </context>
 </TS>

@@ -230,6 +230,38 @@ def test_init_drops_a_half_received_file(local_shop, sender):
     assert [(e.state, e.remarks) for e in local_shop.exports()] == [("done", 0)]
 
 
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_two_senders_at_once_lose_nothing(local_shop, server, is_zipped):
+    senders = [Sender(server.http.url), Sender(server.http.url)]
+    files = [catalog_file(products([n]), catalog=f"c{n}") for n in (1, 2)]
+    name, files = (
+        ("a.zip", [zipped({"import.xml": it}) for it in files])
+        if is_zipped
+        else ("import.xml", files)
+    )
+    for sender, content in zip(senders, files, strict=True):
+        sender.begin()
+        sender.upload(name, content[:150])
+    for sender, content in zip(senders, files, strict=True):
+        sender.upload(name, content[150:])
+    assert [sender.call("import", filename="import.xml") for sender in senders] == [SUCCESS] * 2
+    local_shop.wait_quietly()
+    assert (local_shop.active(), set(local_shop.states())) == (ids([1, 2]), {"done"})
+
+
+def test_a_file_that_was_set_aside_goes_quietly_even_after_a_restart(local_shop):
+    with serving(local_shop) as server:
+        (sender := Sender(server.http.url)).begin()
+        sender.upload("import.xml", catalog_file(products([1]))[:150])
+        sender.packet({"import.xml": catalog_file(products([1]))})
+    with serving(local_shop) as server:
+        local_shop.clock.advance(incoming.SILENCE_TIMEOUT)
+        server.sweep()
+    local_shop.wait_quietly()
+    assert local_shop.states() == ["done"]
+    assert not list((local_shop.home.path / "exports/incoming").iterdir())
+
+
 def test_a_file_that_its_sender_abandons_fails_in_the_end(local_shop, server, sender):
     sender.begin()
     sender.upload("import.xml", catalog_file(products([1]))[:150])
@@ -270,7 +302,7 @@ def test_clients_that_stall_in_a_chunk_hold_up_no_others(server, sender, logged_
         assert sender.packet({"import.xml": catalog_file(products([1]))}) == [SUCCESS]
 
 
-def test_orders_are_kept_and_none_are_handed_out(local_shop, server):
+def test_without_their_channel_orders_are_kept_and_none_are_handed_out(local_shop, server):
     sender = Sender(server.http.url, type="sale")
     sender.begin()
     assert len(ElementTree.fromstring(sender.request("query").content)) == 0

@@ -26,34 +26,48 @@ OUTCOMES_KEPT = 2 * packet.MOST_DOCUMENTS
 _SESSION = ("exports", "upload session")
 
 
-class Incoming:
-    """Gathers the uploads of one type of exchange, "catalog" or "sale". Any thread may call it."""
+def open_session(store: Store) -> int:
+    """A timestamp above every earlier one, whatever the clock does."""
+    with store.write():
+        session = max(int(store.clock.now()), _last_session(store) + 1)
+        store.notes.put(_SESSION[0], {_SESSION[1]: str(session)})
+    return session
 
-    def __init__(self, store: Store, settings: ExportSettings, type: str) -> None:
-        self.runs = RunSorter(store, Source.UPLOAD, settings.quiet_period)
+
+def _last_session(store: Store) -> int:
+    return int(store.notes.get(*_SESSION) or 0)
+
+
+class Incoming:
+    """Gathers the uploads of one area: "sale", or a catalogue's session."""
+
+    def __init__(self, store: Store, settings: ExportSettings, area: str) -> None:
+        self._runs = RunSorter(store, Source.UPLOAD, settings.quiet_period)
         self._store = store
         self._settings = settings
-        self._is_catalog = type == "catalog"
-        self._folder = files.exports_folder(store.home, "incoming") / type
-        self._chunks = self._folder.with_name(f"{type}-chunks")
+        self._is_catalog = area != "sale"
+        self._folder = files.exports_folder(store.home, "incoming") / area
+        self._chunks = self._folder.with_name(f"{area}-chunks")
+        self._set_aside = self._folder.with_name(f"{area}-aside")  # a mark; see `make_way`
         self._lock = threading.RLock()
         self._heard = store.clock.steady()
         self._files = NamedFiles(self._folder)
         self._sizes = {name: path.stat().st_size for name, path in self._files.paths.items()}
         self._bytes = sum(self._sizes.values())
+        self.has_begun = bool(self._sizes)  # its sender has done more than log in
         self._breaks_off = False
         self._outcomes: OrderedDict[str, Problem | None] = OrderedDict()
         files.remove_tree(self._chunks)
 
-    def open_session(self) -> int:
-        """A timestamp above every earlier one, whatever the clock does."""
-        with self._lock, self._store.write():
-            session = max(int(self._store.clock.now()), self._session() + 1)
-            self._store.notes.put(_SESSION[0], {_SESSION[1]: str(session)})
-        return session
+    @property
+    def is_empty(self) -> bool:
+        return not self._sizes
 
     def append(self, name: str, chunk: IO[bytes], size: int) -> None:
-        """Returns once the chunk is on disk. One that is cut off leaves no trace."""
+        """Returns once the chunk is on disk. One that is cut off leaves no trace.
+
+        It takes one chunk at a time.
+        """
         name = names.relative(name)
         if not (names.is_valid(name) or names.is_picture(name)):
             raise causes.UNSAFE_NAME(name=name[:200])
@@ -66,9 +80,10 @@ class Incoming:
                 if whole_chunk.stat().st_size < size:
                     raise causes.CHUNK_CUT_OFF(file=name)
                 with self._lock:
+                    self._set_aside.unlink(missing_ok=True)
                     self._add_chunk(name, whole_chunk)
         finally:
-            whole_chunk.unlink(missing_ok=True)
+            files.remove_tree(self._chunks)
         self._note_heard()
 
     def take_whole(self, name: str, file: IO[bytes], size: int) -> None:
@@ -85,6 +100,20 @@ class Incoming:
         with self._lock:
             self._queue(dropping=True)
             self._outcomes.clear()
+            self.has_begun = True
+
+    def make_way(self) -> None:
+        """Queues what came whole. The rest counts as dropped, unless its sender goes on."""
+        with self._lock:
+            if self._set_aside.exists():
+                return
+            # A picture does not show whether it is whole, but a full chunk is seldom the last.
+            chunk = self._settings.upload.chunk_bytes
+            may_go_on = any(
+                size % chunk == 0 if names.is_picture(name) else self._is_half(name)
+                for name, size in self._sizes.items()
+            )
+            self._queue(dropping=True, keeping=may_go_on)
 
     def import_file(self, name: str) -> None:
         """Returns once the file is in the queue, or raises Trouble that says why it is not."""
@@ -113,19 +142,20 @@ class Incoming:
             # Early enough for the run, whose quiet period began with the same chunk, to be open.
             if not self._sizes or silence < max(SHORTEST_SILENCE, self._settings.quiet_period / 2):
                 return
+            if self._set_aside.exists():
+                if silence >= SILENCE_TIMEOUT:
+                    self._clear()
+                return
             self._breaks_off = self._breaks_off or any(map(self._is_half, self._sizes))
             if not self._breaks_off or silence >= SILENCE_TIMEOUT:
                 self._queue()
             elif self._is_catalog:
-                self.runs.note_sender_heard()
-
-    def _session(self) -> int:
-        return int(self._store.notes.get(*_SESSION) or 0)
+                self._runs.note_sender_heard()
 
     def _note_heard(self) -> None:
-        self._heard, self._breaks_off = self._store.clock.steady(), False
+        self._heard, self._breaks_off, self.has_begun = self._store.clock.steady(), False, True
         if self._is_catalog:
-            self.runs.note_sender_heard()
+            self._runs.note_sender_heard()
 
     def _check_room(self, name: str, size: int) -> None:
         if self._bytes + size > self._settings.size_limit * 2**20:
@@ -153,7 +183,9 @@ class Incoming:
         defect = packet.defect_of(name, self._files.paths[name])
         return defect is not None and defect.at_end
 
-    def _queue(self, dropping: bool = False) -> None:
+    def _queue(self, dropping: bool = False, keeping: bool = False) -> None:
+        if self._set_aside.exists():  # all of it has been queued or dropped
+            self._clear()
         if not self._sizes:
             return
         outcomes = {}
@@ -170,25 +202,33 @@ class Incoming:
                 limit = self._settings.size_limit
                 parts += packet.keep(self._store, pictures, limit, digests=False)
             self._commit(parts)
-        files.remove_tree(self._folder)
-        self._files = NamedFiles(self._folder)
-        self._sizes, self._bytes, self._breaks_off = {}, 0, False
+        if keeping:
+            with files.disk_troubles():
+                self._set_aside.touch()
+        else:
+            self._clear()
         self._outcomes.update(outcomes)
         while len(self._outcomes) > OUTCOMES_KEPT:
             self._outcomes.popitem(last=False)
 
+    def _clear(self) -> None:
+        files.remove_tree(self._folder)
+        self._set_aside.unlink(missing_ok=True)
+        self._files = NamedFiles(self._folder)
+        self._sizes, self._bytes, self._breaks_off = {}, 0, False
+
     def _commit(self, parts: list[Part]) -> None:
         with self._store.write():
-            session = self._session()
+            session = _last_session(self._store)
             for part in parts:
                 part.session = session
                 is_empty = not (part.outline.orders or part.outline.sections or part.problem)
                 if part.problem and not part.file:
                     self._store.journal.write(part.problem, "exports")
                 elif not self._is_catalog and not is_empty:
-                    self.runs.set_apart(part)
+                    self._runs.set_apart(part)
             if self._is_catalog:
-                self.runs.take(parts)
+                self._runs.take(parts)
 
     def _keep(self, name: str, dropping: bool) -> list[Part]:
         """Copies a document into a packet. A part without a file stands for a dropped one."""

@@ -6,14 +6,18 @@ import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from aiohttp import web
 
 from operator_app.connectors.commerceml import causes
+from operator_app.connectors.commerceml.exports import Source
 from operator_app.connectors.commerceml.files import disk_troubles
-from operator_app.connectors.commerceml.incoming import Incoming
+from operator_app.connectors.commerceml.incoming import Incoming, open_session
 from operator_app.connectors.commerceml.orders.offering import Offering, Reply
+from operator_app.connectors.commerceml.runs import RunSorter
 from operator_app.connectors.commerceml.settings import ExportSettings, UploadSettings
+from operator_app.connectors.commerceml.upload_areas import UploadAreas
 from operator_app.core.problems import Problem, Trouble
 from operator_app.host.home import Home
 from operator_app.host.http_server import HttpServer, basic_login, receive_body
@@ -27,8 +31,6 @@ SESSION_SECONDS = 12 * 3600
 SESSIONS_KEPT = 1000
 
 Query = Mapping[str, str]
-
-_ORDER_MODES = ("init", "query", "success", "info", "import")
 
 
 def http_server(app: web.Application, upload: UploadSettings, home: Home) -> HttpServer:
@@ -48,7 +50,9 @@ class UploadServer:
         self._store = store
         self._settings = settings
         self._secrets = secrets
-        self._incoming = {type: Incoming(store, settings, type) for type in ("catalog", "sale")}
+        self._catalog = UploadAreas(store, settings)
+        self._runs = RunSorter(store, Source.UPLOAD, settings.quiet_period)
+        self._orders = Incoming(store, settings, "sale")
         self._offering = Offering(store)
         self._logins = LoginLimiter(store.clock)
         self._sessions: OrderedDict[str, float] = OrderedDict()  # when each cookie ends
@@ -60,8 +64,8 @@ class UploadServer:
         self.http = http_server(app, settings.upload, store.home)
 
     def sweep(self) -> None:
-        for incoming in self._incoming.values():
-            incoming.sweep()
+        self._catalog.sweep()
+        self._orders.sweep()
 
     async def _answer(self, request: web.Request) -> web.Response:
         """Runs on the server's event loop, and so leaves the keyring and the disk to threads."""
@@ -71,16 +75,21 @@ class UploadServer:
                 login, address = basic_login(request), request.remote or ""
                 if login is None or not await asyncio.to_thread(self._accepts, address, *login):
                     return _refuse_login(causes.WRONG_LOGIN.problem(), 401)
-            call, incoming = self._calls().get(mode), self._incoming.get(type)
-            if incoming and mode == "file":
-                take = incoming.take_whole if type == "sale" else incoming.append
-                return await self._file(take, request)
-            if type == "sale" and mode in _ORDER_MODES:
-                cookie, version = request.cookies.get(COOKIE, ""), request.query.get("version", "")
-                return await asyncio.to_thread(self._about_orders, mode, cookie, version)
-            if not (incoming and call):
-                raise causes.UNKNOWN_CALL(type=type, mode=mode)
-            return await asyncio.to_thread(call, incoming, request.query)
+            cookie = request.cookies.get(COOKIE, "")
+            match type, mode:
+                case "catalog" | "sale", "checkauth":
+                    return await asyncio.to_thread(self._checkauth)
+                case "catalog", "file":
+                    return await self._file(partial(self._catalog.append, cookie), request)
+                case "sale", "file":
+                    return await self._file(self._orders.take_whole, request)
+                case "catalog", "init" | "import" | "deactivate" | "complete":
+                    return await asyncio.to_thread(self._about_catalog, mode, cookie, request.query)
+                case "sale", "init" | "query" | "success" | "info":
+                    return await asyncio.to_thread(self._about_orders, mode, cookie, request.query)
+                case "sale", "import" | "deactivate" | "complete":
+                    return _lines("success")
+            raise causes.UNKNOWN_CALL(type=type, mode=mode)
         except TooManyLogins as refusal:
             reply = _refuse_login(causes.TOO_MANY_LOGINS.problem(), 429)
             reply.headers.update(refusal.headers)
@@ -89,21 +98,32 @@ class UploadServer:
             # With status 200, or 1C's log would show the status and not the reason.
             return _failure(trouble.problem)
 
-    def _calls(self) -> dict[str, Callable[[Incoming, Query], web.Response]]:
-        return {
-            "checkauth": self._checkauth,
-            "init": self._init,
-            "import": self._import,
-            "deactivate": self._deactivate,
-            "complete": self._complete,
-        }
+    def _about_catalog(self, mode: str, cookie: str, query: Query) -> web.Response:
+        match mode:
+            case "init":
+                self._catalog.begin_packet(cookie)
+                return _lines(self._zip_line(), f"file_limit={self._settings.upload.chunk_bytes}")
+            case "import":
+                self._catalog.import_file(cookie, query.get("filename", ""))
+            case "deactivate":
+                self._catalog.finish_packet(cookie)
+                timestamp = query.get("timestamp", "")[:18]
+                self._runs.mark_full(int(timestamp) if timestamp.isdecimal() else None)
+            case "complete":
+                self._catalog.finish_packet(cookie)
+                self._runs.mark_end()
+        return _lines("success")
 
-    def _about_orders(self, mode: str, cookie: str, version: str) -> web.Response:
+    def _zip_line(self) -> str:
+        return f"zip={'yes' if self._settings.upload.zip else 'no'}"
+
+    def _about_orders(self, mode: str, cookie: str, query: Query) -> web.Response:
+        version = query.get("version", "")
         match mode:
             case "init":
                 self._offering.note_version(cookie, version)
                 # With no limit, a request is a whole file: most senders never ask for an import.
-                lines = [f"zip={'yes' if self._settings.upload.zip else 'no'}", "file_limit=0"]
+                lines = [self._zip_line(), "file_limit=0"]
                 if version:  # Trade 11 refuses a third line; Bitrix's module stops at 3.1
                     lines += ["sessid=0", "version=2.09"]
                 return _lines(*lines)
@@ -127,8 +147,8 @@ class UploadServer:
         self._store.journal.write(causes.WRONG_LOGIN.problem(), "exports")
         return False
 
-    def _checkauth(self, incoming: Incoming, query: Query) -> web.Response:
-        timestamp = incoming.open_session()
+    def _checkauth(self) -> web.Response:
+        timestamp = open_session(self._store)
         cookie = secrets.token_hex(24)
         with self._sessions_lock:
             self._sessions[cookie] = self._store.clock.steady() + SESSION_SECONDS
@@ -136,11 +156,6 @@ class UploadServer:
                 self._sessions.popitem(last=False)
         # `sessid` comes back in addresses, which get logged, so it opens nothing.
         return _lines("success", COOKIE, cookie, f"sessid={timestamp:x}", f"timestamp={timestamp}")
-
-    def _init(self, incoming: Incoming, query: Query) -> web.Response:
-        incoming.begin_packet()
-        upload = self._settings.upload
-        return _lines(f"zip={'yes' if upload.zip else 'no'}", f"file_limit={upload.chunk_bytes}")
 
     async def _file(self, take: Callable[..., None], request: web.Request) -> web.Response:
         name, limit = request.query.get("filename", ""), self._settings.size_limit
@@ -152,22 +167,6 @@ class UploadServer:
             raise causes.EXPORT_TOO_LARGE(file=name[:200], limit=limit) from None
         except web.HTTPBadRequest:
             raise causes.CHUNK_CUT_OFF(file=name[:200]) from None
-        return _lines("success")
-
-    def _import(self, incoming: Incoming, query: Query) -> web.Response:
-        incoming.import_file(query.get("filename", ""))
-        return _lines("success")
-
-    def _deactivate(self, incoming: Incoming, query: Query) -> web.Response:
-        incoming.finish_packet()
-        timestamp = query.get("timestamp", "")[:18]
-        incoming.runs.mark_full(int(timestamp) if timestamp.isdecimal() else None)
-        return _lines("success")
-
-    def _complete(self, incoming: Incoming, query: Query) -> web.Response:
-        incoming.finish_packet()
-        if incoming is self._incoming["catalog"]:
-            incoming.runs.mark_end()
         return _lines("success")
 
 

@@ -5,13 +5,13 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
 from operator_app.cli.output import print_json_lines
 from operator_app.cli.parameters import EXISTING_FILE, json_lines_option, yes_option
-from operator_app.cli.session import chosen_home
+from operator_app.cli.session import chosen_home, current_home, current_node
 from operator_app.operations import hub
 from operator_app.operations.hub import Patterns
 
@@ -63,6 +63,46 @@ def serve_command(with_parent: bool, **service: Any) -> None:
             )
         while True:
             time.sleep(0.2)  # on Windows, Ctrl+C ends a sleep but no other wait
+
+
+@hub_command.command("enable")
+@click.option("--address", help="The name by which other offices reach this computer.")
+@click.option("--host", help="Where to listen. At first, everywhere.")
+@click.option("--port", type=click.IntRange(1, 65535), help=f"At first, {PORT}.")
+def enable_command(**options: Any) -> None:
+    """Has the engine serve the hub, and joins this node to it."""
+    from operator_app.operations import hub_setup
+
+    given = {key: value for key, value in options.items() if value is not None}
+    click.echo(hub_setup.switch_on(current_node(), **given))
+
+
+@hub_command.command("disable")
+def disable_command() -> None:
+    """Has the engine stop serving the hub. Its messages are kept."""
+    from operator_app.operations import hub_setup
+
+    hub_setup.switch_off(current_home())
+
+
+@hub_command.command("invite")
+@click.argument("name")
+@click.option("--again", is_flag=True, help="End the office's earlier invitation.")
+def invite_command(name: str, again: bool) -> None:
+    """Adds the office NAME, and prints its invitation once."""
+    from operator_app.operations import hub_setup
+
+    click.echo(hub_setup.invite(current_home(), name, again))
+
+
+@hub_command.command("join")
+@click.argument("file", type=click.File(encoding="utf-8", errors="replace"), default="-")
+def join_command(file: TextIO) -> None:
+    """Joins a hub by the invitation in FILE or on standard input."""
+    from operator_app.operations import hub_setup
+
+    # Dropping NULs reads the UTF-16 that PowerShell's > writes: an invitation is ASCII.
+    click.echo(hub_setup.join(current_home(), file.read(2**20).replace("\0", "")))
 
 
 def _patterns(context: object, option: object, values: tuple[str, ...]) -> Patterns | None:

@@ -35,6 +35,7 @@ class Client(Struct):
     waiting: int  # messages that it has not acknowledged
     sends: Patterns = EVERY_TYPE
     receives: Patterns = EVERY_TYPE
+    waiting_since: float | None = None  # when the oldest of those messages was stored
 
 
 def allows(patterns: Patterns, type: str) -> bool:
@@ -139,9 +140,21 @@ class Clients:
         waiting = dict(self._database.rows("SELECT client, count(*) FROM waiting GROUP BY client"))
         limits = {name: self.limits(name) for name in sorted(added | waiting.keys())}
         return [
-            Client(name, name in added, waiting.get(name, 0), own.sends, own.receives)
+            Client(
+                name,
+                name in added,
+                waiting.get(name, 0),
+                own.sends,
+                own.receives,
+                self._oldest(name),
+            )
             for name, own in limits.items()
         ]
+
+    def _oldest(self, name: str) -> float | None:
+        first = "SELECT min(seq) FROM waiting WHERE client = ?"
+        at = self._database.value(f"SELECT stored_at FROM messages WHERE seq = ({first})", (name,))
+        return float(at) if at else None
 
 
 def _check_patterns(patterns: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class HubService(Struct, frozen=True, kw_only=True):
-    """How the bundled hub runs. It is given with each start, and not kept among the settings."""
+    """How the bundled hub runs: from the options of `hub serve`, or from the engine's `[hub]`."""
 
     host: str = "127.0.0.1"
     port: int = 0  # any free one

@@ -9,7 +9,8 @@ from operator_app.core.clock import Clock
 from operator_app.host.home import Home
 from operator_app.host.parent import when_parent_ends as when_parent_ends
 from operator_app.hub_server.clients import EVERY_TYPE as EVERY_TYPE
-from operator_app.hub_server.clients import Client, Clients
+from operator_app.hub_server.clients import Client as Client
+from operator_app.hub_server.clients import Clients
 from operator_app.hub_server.clients import Patterns as Patterns
 from operator_app.hub_server.schema import open_database
 from operator_app.hub_server.settings import HubService as HubService

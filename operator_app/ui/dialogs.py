@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from operator_app.core.problems import Problem
 from operator_app.ui.formats import KIND_LOOKS, Look
@@ -97,6 +97,29 @@ def ask_text(
     dialog.accepted.connect(lambda: then(line.text().strip()))
     dialog.open()
     line.setFocus()
+    return dialog
+
+
+def show_to_copy(parent: QWidget, title: str, text: str, values: dict[str, str]) -> Dialog:
+    """Shows values, by their titles, that the operator is to paste somewhere else."""
+    dialog, grid = Dialog(parent, title, text, width=640), QGridLayout()
+
+    def add(place: int, name: str, value: str) -> None:
+        def copy() -> None:
+            QGuiApplication.clipboard().setText(value)
+            action.setText(tr("Copied"))
+
+        line, action = QLineEdit(value, readOnly=True), button(tr("Copy"), copy, "content-copy")
+        line.setAccessibleName(name)
+        line.setCursorPosition(0)
+        for across, widget in enumerate((Label(name), line, action)):
+            grid.addWidget(widget, place, across)
+
+    for place, (name, value) in enumerate(values.items()):
+        add(place, name, value)
+    dialog.body.addLayout(grid)
+    dialog.add_close()
+    dialog.open()
     return dialog
 
 

@@ -8719,5 +8719,257 @@ Now: {now}</source>
         <source>{0} must be 1: files of orders are read in turn</source>
         <translation>{0} должно быть равно 1: файлы заказов читаются по очереди</translation>
     </message>
+    <message>
+        <source>1C cannot upload until the new one is entered there.</source>
+        <translation>Выгрузка из 1С не будет работать, пока там не введут новый пароль.</translation>
+    </message>
+    <message>
+        <source>A hub holds messages until each office takes them. One computer that all the offices can reach serves it, and the others join by an invitation.</source>
+        <translation>Хаб хранит сообщения, пока каждый офис их не заберёт. Он работает на одном компьютере, доступном всем офисам, а остальные подключаются по приглашению.</translation>
+    </message>
+    <message>
+        <source>Accept uploads from 1C over the network?</source>
+        <translation>Принимать выгрузки из 1С по сети?</translation>
+    </message>
+    <message>
+        <source>Add an office, and paste its invitation into Exchange Operator there.</source>
+        <translation>Добавьте офис и вставьте его приглашение в программу в том офисе.</translation>
+    </message>
+    <message>
+        <source>Add an office…</source>
+        <translation>Добавить офис…</translation>
+    </message>
+    <message>
+        <source>An invitation was made for “{name}”</source>
+        <translation>Создано приглашение для офиса «{name}»</translation>
+    </message>
+    <message>
+        <source>Ask for an invitation under this node&apos;s name. Nothing was changed.</source>
+        <translation>Попросите приглашение на имя этого узла. Ничего не изменено.</translation>
+    </message>
+    <message>
+        <source>Connect 1C…</source>
+        <translation>Подключить 1С…</translation>
+    </message>
+    <message>
+        <source>Copied</source>
+        <translation>Скопировано</translation>
+    </message>
+    <message>
+        <source>Copy all of it, from EXCHANGE-INVITATION to the closing bracket.</source>
+        <translation>Скопируйте его целиком: от EXCHANGE-INVITATION до закрывающей скобки.</translation>
+    </message>
+    <message>
+        <source>In 1C, open the node of the exchange with a site, choose “Upload to the site”, and enter these. The password is shown only now.</source>
+        <translation>В 1С откройте узел обмена с сайтом, выберите «Выгружать на сайт» и укажите эти данные. Пароль показывается только сейчас.</translation>
+    </message>
+    <message>
+        <source>In that office, choose Exchange → Join by an invitation, and paste this. It holds a secret and is shown only now: pass it on as you would a password.</source>
+        <translation>В том офисе выберите «Обмен → Подключиться по приглашению» и вставьте этот текст. В нём есть секретный ключ, и показывается он только сейчас: передавайте его как пароль.</translation>
+    </message>
+    <message>
+        <source>Invitation</source>
+        <translation>Приглашение</translation>
+    </message>
+    <message>
+        <source>Invite</source>
+        <translation>Пригласить</translation>
+    </message>
+    <message>
+        <source>Invite again…</source>
+        <translation>Новое приглашение…</translation>
+    </message>
+    <message>
+        <source>Invite an office…</source>
+        <translation>Пригласить офис…</translation>
+    </message>
+    <message numerus="yes">
+        <source>It is shut out, and {n} messages that wait for it are dropped.</source>
+        <translation>
+            <numerusform>Офис потеряет доступ, а {n} ожидающее его сообщение будет удалено.</numerusform>
+            <numerusform>Офис потеряет доступ, а {n} ожидающих его сообщения будут удалены.</numerusform>
+            <numerusform>Офис потеряет доступ, а {n} ожидающих его сообщений будут удалены.</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>It runs while the exchange does. Offices keep their messages until then.</source>
+        <translation>Он работает, пока запущен обмен. До запуска сообщения ждут в офисах.</translation>
+    </message>
+    <message>
+        <source>Its node gets this name. If that node has a name already, enter it exactly.</source>
+        <translation>Это имя получит узел офиса. Если у узла уже есть имя, введите его точно.</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation>Подключиться</translation>
+    </message>
+    <message>
+        <source>Join by an invitation</source>
+        <translation>Подключение по приглашению</translation>
+    </message>
+    <message>
+        <source>Join by an invitation…</source>
+        <translation>Подключиться по приглашению…</translation>
+    </message>
+    <message>
+        <source>Keep messages for new offices, days</source>
+        <translation>Хранить сообщения для новых офисов, дней</translation>
+    </message>
+    <message>
+        <source>Lags by {span}</source>
+        <translation>Отстаёт на {span}</translation>
+    </message>
+    <message>
+        <source>Make a new invitation for “{name}”?</source>
+        <translation>Создать новое приглашение для офиса «{name}»?</translation>
+    </message>
+    <message>
+        <source>Make a new password</source>
+        <translation>Создать пароль</translation>
+    </message>
+    <message>
+        <source>Make a new password for 1C?</source>
+        <translation>Создать новый пароль для 1С?</translation>
+    </message>
+    <message>
+        <source>Messages wait for it</source>
+        <translation>Есть неполученные</translation>
+    </message>
+    <message>
+        <source>No offices yet</source>
+        <translation>Офисов пока нет</translation>
+    </message>
+    <message>
+        <source>Not invited</source>
+        <translation>Не приглашён</translation>
+    </message>
+    <message>
+        <source>Nothing waits for it</source>
+        <translation>Всё получено</translation>
+    </message>
+    <message>
+        <source>Office</source>
+        <translation>Офис</translation>
+    </message>
+    <message>
+        <source>Offices and invitations</source>
+        <translation>Офисы и приглашения</translation>
+    </message>
+    <message>
+        <source>One click opens the upload to the network, with a certificate and a password.</source>
+        <translation>Программа сама включит приём выгрузок по сети и создаст сертификат и пароль.</translation>
+    </message>
+    <message>
+        <source>Paste the invitation that was made on the Hub page of the main office.</source>
+        <translation>Вставьте приглашение, созданное на странице «Хаб» в главном офисе.</translation>
+    </message>
+    <message>
+        <source>Receives</source>
+        <translation>Получает</translation>
+    </message>
+    <message>
+        <source>Remove the office “{name}”?</source>
+        <translation>Отключить офис «{name}»?</translation>
+    </message>
+    <message>
+        <source>Save the certificate</source>
+        <translation>Сохранение сертификата</translation>
+    </message>
+    <message>
+        <source>Save the certificate…</source>
+        <translation>Сохранить сертификат…</translation>
+    </message>
+    <message>
+        <source>Sends</source>
+        <translation>Отправляет</translation>
+    </message>
+    <message>
+        <source>Serve a hub on this computer</source>
+        <translation>Запускать хаб на этом компьютере</translation>
+    </message>
+    <message>
+        <source>Site address</source>
+        <translation>Адрес сайта</translation>
+    </message>
+    <message>
+        <source>Site address: {address}</source>
+        <translation>Адрес сайта: {address}</translation>
+    </message>
+    <message>
+        <source>Switch it on first: on the Hub page, or with “hub enable”.</source>
+        <translation>Сначала включите его: на странице «Хаб» или командой «hub enable».</translation>
+    </message>
+    <message>
+        <source>Switch on</source>
+        <translation>Включить</translation>
+    </message>
+    <message>
+        <source>Switch the hub on</source>
+        <translation>Включить хаб</translation>
+    </message>
+    <message>
+        <source>The connection is encrypted, and needs a password that is made now.</source>
+        <translation>Соединение будет зашифровано и защищено паролем, который программа создаст сейчас.</translation>
+    </message>
+    <message>
+        <source>The firewall must let other offices reach this port.</source>
+        <translation>Этот порт должен быть открыт в брандмауэре для других офисов.</translation>
+    </message>
+    <message>
+        <source>The hub is not switched on in this home</source>
+        <translation>Хаб в этой папке данных не включён</translation>
+    </message>
+    <message>
+        <source>The hub is stopped</source>
+        <translation>Хаб остановлен</translation>
+    </message>
+    <message>
+        <source>The hub runs at {url}</source>
+        <translation>Хаб работает по адресу {url}</translation>
+    </message>
+    <message>
+        <source>The hub that this computer serves for other offices.</source>
+        <translation>Хаб, который работает на этом компьютере для других офисов.</translation>
+    </message>
+    <message>
+        <source>The invitation for “{name}”</source>
+        <translation>Приглашение для офиса «{name}»</translation>
+    </message>
+    <message>
+        <source>The invitation is for “{name}”, but this is “{own}”</source>
+        <translation>Приглашение выдано узлу «{name}», а этот узел — «{own}»</translation>
+    </message>
+    <message>
+        <source>The name or IPv4 address by which other offices reach it. By default, the computer&apos;s name</source>
+        <translation>Имя или IPv4-адрес, по которому к нему обращаются другие офисы. По умолчанию — имя компьютера</translation>
+    </message>
+    <message>
+        <source>The office is shut out until it pastes the new one. Its messages wait for it.</source>
+        <translation>Офис потеряет доступ, пока не введёт новое приглашение. Его сообщения сохранятся.</translation>
+    </message>
+    <message>
+        <source>This computer can be the hub for other offices</source>
+        <translation>Этот компьютер может стать хабом для других офисов</translation>
+    </message>
+    <message>
+        <source>This computer&apos;s address</source>
+        <translation>Адрес этого компьютера</translation>
+    </message>
+    <message>
+        <source>This is not a whole invitation</source>
+        <translation>Это не приглашение, или оно скопировано не полностью</translation>
+    </message>
+    <message>
+        <source>What is the office called?</source>
+        <translation>Как называется офис?</translation>
+    </message>
+    <message>
+        <source>What to enter in 1C</source>
+        <translation>Что указать в 1С</translation>
+    </message>
+    <message>
+        <source>“{name}” was removed from the hub</source>
+        <translation>Офис «{name}» отключён от хаба</translation>
+    </message>
 </context>
 </TS>

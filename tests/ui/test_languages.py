@@ -51,7 +51,7 @@ def test_the_built_translations_are_those_of_their_source_file(russian):
 
 def test_every_setting_has_a_title_and_every_choice_a_name():
     fields = list(all_fields())
-    sections = {"system", "types", "channels", "exports", "storefront", "alerts", "upkeep"}
+    sections = {"system", "types", "channels", "exports", "storefront", "alerts", "upkeep", "hub"}
     assert {field.name for field in fields if not field.title} <= sections
     for field in fields:
         assert set(choices_of(field.type)) <= CHOICES.get(field.name, {}).keys()

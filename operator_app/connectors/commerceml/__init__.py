@@ -82,7 +82,10 @@ CONNECTOR = Connector(
         Place("exports", *_EXPORTS, "connectors.commerceml.ui.page:ExportsPage"),
         Place("storefront", *_STOREFRONT, "connectors.commerceml.ui.browser:BrowserPage"),
     ),
-    panels=(Panel("errors", "connectors.commerceml.ui.failures:FailedExports"),),
+    panels=(
+        Panel("errors", "connectors.commerceml.ui.failures:FailedExports"),
+        Panel("exports", "connectors.commerceml.ui.upload:panel"),
+    ),
     remedies=(
         Remedy(causes.EXPORTS_STUCK, "exports", later("Show")),
         Remedy(causes.NO_EXPORT_CAME, "exports", later("Show")),

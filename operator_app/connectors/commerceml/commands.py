@@ -48,6 +48,19 @@ def add_command(paths: tuple[Path, ...]) -> None:
         click.echo(plain(added.problem.title()), err=True)
 
 
+@exports_command.command("connect")
+@click.option("--host", default="0.0.0.0", show_default=True, help="Where to listen.")
+@click.option("--certificate", type=NEW_FILE, help="Save the certificate that 1C is to trust.")
+def connect_command(host: str, certificate: Path | None) -> None:
+    """Switches the upload on. Prints the address, user and new password to enter in 1C."""
+    from operator_app.connectors.commerceml.operations import upload
+
+    login = upload.switch_on(current_home(), host=host)
+    click.echo(f"Address: {login.address}\nUser: {login.user}\nPassword: {login.password}")
+    if certificate:
+        upload.save_certificate(current_home(), certificate)
+
+
 @exports_command.command("list")
 @click.option("--state", "states", multiple=True, type=click.Choice([*map(str, ExportState)]))
 @click.option("--json", "as_json", is_flag=True, help="Print all as JSON Lines.")

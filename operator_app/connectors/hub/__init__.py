@@ -1,13 +1,46 @@
-"""The client of a hub: the bundled one, or any other that sends, receives and acknowledges."""
+"""The client of any hub that sends, receives and acknowledges, and the engine's own hub."""
 
 from operator_app.connectors.hub.settings import HubSettings
-from operator_app.core.connector import ChannelKind, Connector, Secret
+from operator_app.core.connector import (
+    ChannelKind,
+    Component,
+    Connector,
+    HomeSection,
+    MenuItem,
+    Panel,
+    Place,
+    Secret,
+)
 from operator_app.core.languages import later
+from operator_app.core.settings.hub import HUB_SERVER, HubServerSettings
+
+_HUB = later("Hub"), "hub-outline"
 
 CONNECTOR = Connector(
     title=later("Hub"),
     icon="access-point-network",
     channel=ChannelKind(HubSettings, "connectors.hub.channel:HubChannel", address="url"),
+    sections=(
+        HomeSection(
+            "hub",
+            HubServerSettings,
+            *_HUB,
+            about=later("The hub that this computer serves for other offices."),
+        ),
+    ),
+    home_threads="connectors.hub.cycles:plan",
+    components=(Component(HUB_SERVER, later("Hub"), "hub"),),
+    pages=(Place("hub", *_HUB, "connectors.hub.ui:HubPage"),),
+    panels=(Panel("hub", "connectors.hub.ui:panel"),),
+    menu_items=(
+        MenuItem("exchange", later("Invite an office…"), "hub-outline", "connectors.hub.ui:show"),
+        MenuItem(
+            "exchange",
+            later("Join by an invitation…"),
+            "email-open-outline",
+            "connectors.hub.ui:ask_to_join",
+        ),
+    ),
     secrets=(Secret(HubSettings, later("Secret")),),
     choices={
         "auth": {

@@ -230,3 +230,23 @@ NO_SUCH_CLIENT = Cause("no_such_client", Kind.REFUSAL, "The hub has no client �
 HUB_RUNS = Cause(
     "hub_runs", Kind.REFUSAL, "Another hub already runs in this home", "Stop that one first."
 )
+HUB_IS_OFF = Cause(
+    "hub_is_off",
+    Kind.REFUSAL,
+    "The hub is not switched on in this home",
+    "Switch it on first: on the Hub page, or with “hub enable”.",
+)
+BAD_INVITATION = Cause(
+    "bad_invitation",
+    Kind.REFUSAL,
+    "This is not a whole invitation",
+    "Copy all of it, from EXCHANGE-INVITATION to the closing bracket.",
+)
+INVITATION_FOR_ANOTHER = Cause(
+    "invitation_for_another",
+    Kind.REFUSAL,
+    "The invitation is for “{name}”, but this is “{own}”",
+    "Ask for an invitation under this node's name. Nothing was changed.",
+)
+OFFICE_INVITED = Cause("office_invited", Kind.NOTICE, "An invitation was made for “{name}”")
+OFFICE_REMOVED = Cause("office_removed", Kind.NOTICE, "“{name}” was removed from the hub")

@@ -1,6 +1,7 @@
 """The line of a form in which a password or another secret is typed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from operator_app.core.causes.home import NO_KEYRING
 from operator_app.core.connector import Secret
 from operator_app.core.problems import Problem
-from operator_app.core.registry import SECRETS
+from operator_app.core.registry import HOME_SECTIONS, SECRETS
 from operator_app.core.settings.alerts import AlertSettings
 from operator_app.operations import desktop, settings
 from operator_app.operations.node import Node
@@ -32,9 +33,10 @@ _PLACES: dict[desktop.SecretPlace, str] = {
 
 
 def secrets_of(section: type) -> list[Secret]:
-    """A section that declares none has a password."""
+    """A system or a channel that declares none has a password."""
     declared = [secret for secret in _SECRETS if secret.settings is section]
-    return declared or [Secret(section, later("Password"))]
+    is_home_section = any(each.settings is section for each in HOME_SECTIONS)
+    return declared or ([] if is_home_section else [Secret(section, later("Password"))])
 
 
 class SecretLine(Line):
@@ -91,18 +93,24 @@ def save_secret(
     then: Callable[[bool], object],
 ) -> None:
     """Into the keyring, or with the operator's consent into memory. Tells `then` if it is kept."""
+    keeping_secret(shell, owner, partial(settings.set_secret, node, name, secret), then)
+
+
+def keeping_secret(
+    shell: "Shell",
+    owner: QWidget,
+    work: Callable[[bool], object],
+    then: Callable[[bool], object],
+    failed: Callable[[Problem], object] | None = None,
+) -> None:
+    """Runs `work(in_memory)`, which saves a secret: again with True if there is no keyring."""
 
     def keep(in_memory: bool) -> None:
-        shell.tasks.run(
-            owner,
-            lambda: settings.set_secret(node, name, secret, in_memory),
-            lambda _: then(True),
-            offer_memory,
-        )
+        shell.tasks.run(owner, partial(work, in_memory), lambda _: then(True), offer_memory)
 
     def offer_memory(problem: Problem) -> None:
         if problem.code != NO_KEYRING.code:
-            show_problem(owner, problem)
+            (failed or partial(show_problem, owner))(problem)
             then(False)
             return
         offer = tr("The secret can be kept in memory instead, until the program closes.")

@@ -1,0 +1,75 @@
+"""The panel that switches the upload on, and says what to type into 1C."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from operator_app.connectors.commerceml.operations import upload
+from operator_app.connectors.commerceml.operations.upload import UploadLogin
+from operator_app.connectors.commerceml.settings import ExportSettings
+from operator_app.ui.dialogs import ask_new_file, confirm, show_to_copy
+from operator_app.ui.settings.secret import keeping_secret
+from operator_app.ui.text import tr
+from operator_app.ui.widgets import STRETCH, Card, Label, button, row
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+
+def panel(shell: "Shell", _: str) -> QWidget:
+    exports = shell.settings.section(ExportSettings)
+    card = Card(tr("What to enter in 1C"))
+    buttons = row(button(tr("Connect 1C…"), partial(connect, shell), "power-plug-outline"), STRETCH)
+    text = tr("One click opens the upload to the network, with a certificate and a password.")
+    if exports.upload.enabled:
+        text = tr("Site address: {address}", address=upload.address_of(exports))
+    if exports.upload.certificate == upload.OWN_CERTIFICATE:
+        buttons.insertWidget(1, button(tr("Save the certificate…"), partial(_ask_file, shell)))
+    card.body.addWidget(Label(text, wrap=True, selectable=True))
+    card.body.addLayout(buttons)
+    return card
+
+
+def connect(shell: "Shell") -> None:
+    saved, made = shell.settings.section(ExportSettings).upload, []
+
+    def work(in_memory: bool) -> None:
+        host = saved.host if saved.enabled else "0.0.0.0"
+        made.append(upload.switch_on(shell.node, in_memory, host))
+
+    def done(is_kept: bool) -> None:
+        if is_kept:
+            shell.start_engine()
+            shell.refresh()
+            _show_login(shell, made[0])
+
+    if saved.enabled:
+        title, verb = tr("Make a new password for 1C?"), tr("Make a new password")
+        text = tr("1C cannot upload until the new one is entered there.")
+    else:
+        title, verb = tr("Accept uploads from 1C over the network?"), tr("Switch on")
+        text = tr("The connection is encrypted, and needs a password that is made now.")
+    start = partial(keeping_secret, shell, shell, work, done)
+    confirm(shell, title, text, verb, start, danger=saved.enabled)
+
+
+def _show_login(shell: "Shell", login: UploadLogin) -> None:
+    text = tr(
+        "In 1C, open the node of the exchange with a site, choose “Upload to the site”, and enter "
+        "these. The password is shown only now."
+    )
+    values = {tr("Site address"): login.address, tr("User"): login.user}
+    show_to_copy(shell, tr("What to enter in 1C"), text, values | {tr("Password"): login.password})
+
+
+def _ask_file(shell: "Shell") -> None:
+    def save(path: Path) -> None:
+        shell.tasks.run(
+            shell,
+            partial(upload.save_certificate, shell.node, path),
+            lambda _: shell.toast(tr("Saved to {file}", file=path.name)),
+        )
+
+    ask_new_file(shell, tr("Save the certificate"), "exchange-operator.crt", save)

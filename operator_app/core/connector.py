@@ -29,6 +29,7 @@ class SystemKind(Struct, frozen=True):
 
     settings: type[Any]  # a subclass of SystemSettings
     open: str  # (the node's settings, store, secrets) -> System
+    setup: str = ""  # a subclass of SystemSetup, made with (store, secrets)
     settle: str = ""  # (node, a message in doubt, its object's id or None), for `system settle`
 
 
@@ -117,6 +118,17 @@ class Remedy(Struct, frozen=True):
     icon: str = "arrow-right"
 
 
+class Goal(Struct, frozen=True):
+    """One of the answers to the wizard's first question."""
+
+    key: str
+    title: str
+    icon: str
+    about: str
+    systems: tuple[str, ...] = ()  # the kinds that it connects: the left one, then the right
+    steps: tuple[str, ...] = ()  # its own subclasses of Step, which come before the trial
+
+
 class Connector(Struct, frozen=True, kw_only=True):
     """All that one connector adds to the program. Its package exports this as `CONNECTOR`."""
 
@@ -143,6 +155,7 @@ class Connector(Struct, frozen=True, kw_only=True):
 
     # The command line and the window
     commands: Mapping[str, str] = field(default_factory=dict)  # "system sql": has `sql_command`
+    goals: tuple[Goal, ...] = ()
     pages: tuple[Place, ...] = ()
     panels: tuple[Panel, ...] = ()
     menu_items: tuple[MenuItem, ...] = ()

@@ -90,6 +90,10 @@ class Queues:
         )
         return next(((id, created) for id, created in rows), None)
 
+    def has_work(self) -> bool:
+        """Whether any node has a message that waits for nothing but its turn."""
+        return bool(self._database.value("SELECT EXISTS (SELECT 1 FROM message WHERE ready)"))
+
     def local_nodes(self) -> list[str]:
         """The nodes that have ever had a message, also those that have left the settings."""
         return [name for (name,) in self._database.rows("SELECT DISTINCT local_node FROM tally")]

@@ -13,6 +13,8 @@ PLACES = (
     Place("ids", later("ID map"), "link-variant", "ui.console.ids:IdMapPage"),
     *(place for connector in CONNECTORS for place in connector.pages),
     Place("match", later("Matching"), "set-center", "ui.mapping.match:MatchPage", in_sidebar=False),
+    Place("mapping", later("Fields"), "table-edit", "ui.mapping.page:MappingPage", False),
+    Place("wizard", later("Wizard"), "auto-fix", "ui.wizard.page:WizardPage", in_sidebar=False),
     Place("workers", later("Workers"), "cogs", "ui.console.workers:WorkersPage"),
     Place("journal", later("Journal"), "text-box-outline", "ui.console.journal:JournalPage"),
     Place("upkeep", later("Upkeep"), "shield-check-outline", "ui.upkeep.page:UpkeepPage"),

@@ -6346,10 +6346,6 @@ Telegram: tgram://bot-token/chat-id
         <translation>Узел «{node}» не участвует в этих коллизиях</translation>
     </message>
     <message>
-        <source>A channel connects this node with the others. To set one up, you need the address of a hub or of Kafka, and the secret that its administrator gave you. Systems that this computer reaches itself need no channel: add each of them.</source>
-        <translation>Канал связывает этот узел с другими. Для настройки нужны адрес хаба или Kafka и секрет, выданный администратором. Системам, доступным с этого компьютера, канал не нужен: просто добавьте каждую из них.</translation>
-    </message>
-    <message>
         <source>Add a system</source>
         <translation>Добавить систему</translation>
     </message>
@@ -8970,6 +8966,462 @@ Now: {now}</source>
     <message>
         <source>“{name}” was removed from the hub</source>
         <translation>Офис «{name}» отключён от хаба</translation>
+    </message>
+    <message>
+        <source>1C and a database</source>
+        <translation>1С и база данных</translation>
+    </message>
+    <message>
+        <source>A marketplace&apos;s, a till&apos;s or a CRM&apos;s data is collected into a database.</source>
+        <translation>Данные маркетплейса, кассы или CRM собираются в базу данных.</translation>
+    </message>
+    <message>
+        <source>A plan&apos;s node is quicker. Choose one only if no other exchange reads it.</source>
+        <translation>Через узел быстрее. Выбирайте только узел, не занятый другим обменом.</translation>
+    </message>
+    <message>
+        <source>A web service</source>
+        <translation>Веб-сервис</translation>
+    </message>
+    <message>
+        <source>Add a field…</source>
+        <translation>Добавить реквизит…</translation>
+    </message>
+    <message>
+        <source>Add a kind of objects…</source>
+        <translation>Добавить вид объектов…</translation>
+    </message>
+    <message>
+        <source>Allow the password to travel unencrypted</source>
+        <translation>Разрешить передачу пароля без шифрования</translation>
+    </message>
+    <message>
+        <source>Another one…</source>
+        <translation>Другая…</translation>
+    </message>
+    <message>
+        <source>As the reply says, or one page</source>
+        <translation>По ссылке из ответа или одна страница</translation>
+    </message>
+    <message>
+        <source>Both</source>
+        <translation>Обе стороны</translation>
+    </message>
+    <message>
+        <source>Both ways</source>
+        <translation>В обе стороны</translation>
+    </message>
+    <message>
+        <source>By number: page=1, 2, 3</source>
+        <translation>По номеру: page=1, 2, 3</translation>
+    </message>
+    <message>
+        <source>By offset: offset=0, 100, 200</source>
+        <translation>По смещению: offset=0, 100, 200</translation>
+    </message>
+    <message>
+        <source>Choose a field for at least one of them.</source>
+        <translation>Выберите реквизит хотя бы для одной колонки.</translation>
+    </message>
+    <message>
+        <source>Compare versions every 5 minutes</source>
+        <translation>Сравнивать версии объектов раз в 5 минут</translation>
+    </message>
+    <message>
+        <source>Connection</source>
+        <translation>Подключение</translation>
+    </message>
+    <message>
+        <source>Create in “{side}”</source>
+        <translation>Создать в системе «{side}»</translation>
+    </message>
+    <message>
+        <source>Create the table {table}</source>
+        <translation>Создать таблицу {table}</translation>
+    </message>
+    <message>
+        <source>Direction: {type}</source>
+        <translation>Направление: {type}</translation>
+    </message>
+    <message>
+        <source>Done: {done}. Waiting: {waiting}. You can use other pages meanwhile.</source>
+        <translation>Обработано: {done}. В очереди: {waiting}. Тем временем можно открывать другие разделы.</translation>
+    </message>
+    <message>
+        <source>Each kind of objects needs a table of its own.</source>
+        <translation>Каждому виду объектов нужна своя таблица.</translation>
+    </message>
+    <message>
+        <source>Enter the address</source>
+        <translation>Укажите адрес</translation>
+    </message>
+    <message>
+        <source>Exchange that table&apos;s objects too, or choose another field.</source>
+        <translation>Включите эти объекты в обмен или выберите другой реквизит.</translation>
+    </message>
+    <message>
+        <source>Field of the id</source>
+        <translation>Поле-идентификатор</translation>
+    </message>
+    <message>
+        <source>Finding changes</source>
+        <translation>Поиск изменений</translation>
+    </message>
+    <message>
+        <source>Finish</source>
+        <translation>Готово</translation>
+    </message>
+    <message>
+        <source>First load</source>
+        <translation>Начальная выгрузка</translation>
+    </message>
+    <message>
+        <source>From now on, changes pass by themselves while the program runs.</source>
+        <translation>Дальше изменения передаются сами, пока программа запущена.</translation>
+    </message>
+    <message>
+        <source>Give the address of a list, such as that of orders, with at least one object in it.</source>
+        <translation>Укажите адрес списка, например заказов, в котором есть хотя бы один объект.</translation>
+    </message>
+    <message>
+        <source>Go on</source>
+        <translation>Продолжить</translation>
+    </message>
+    <message>
+        <source>It must tell an object from all others, and never change.</source>
+        <translation>Оно должно отличать объект от остальных и никогда не меняться.</translation>
+    </message>
+    <message>
+        <source>Its mapping is set in the type&apos;s settings.</source>
+        <translation>Правила для него задаются в настройках типа.</translation>
+    </message>
+    <message>
+        <source>Key: {field}</source>
+        <translation>Ключ: {field}</translation>
+    </message>
+    <message>
+        <source>Leave</source>
+        <translation>Уйти</translation>
+    </message>
+    <message>
+        <source>Leave as they are, only in “{side}”</source>
+        <translation>Останутся только в системе «{side}»</translation>
+    </message>
+    <message>
+        <source>Leave without saving the mapping?</source>
+        <translation>Уйти, не сохранив соответствие полей?</translation>
+    </message>
+    <message>
+        <source>Lines: {count}</source>
+        <translation>Строк: {count}</translation>
+    </message>
+    <message>
+        <source>Link, as both sides have them (by {key})</source>
+        <translation>Сопоставить с уже имеющимися ({key})</translation>
+    </message>
+    <message>
+        <source>Map the fields…</source>
+        <translation>Соответствие полей…</translation>
+    </message>
+    <message>
+        <source>New orders get that order&apos;s organisation, warehouse and kind of price.</source>
+        <translation>Из образца берутся организация, склад и вид цены.</translation>
+    </message>
+    <message>
+        <source>Next</source>
+        <translation>Далее</translation>
+    </message>
+    <message>
+        <source>Next sample</source>
+        <translation>Следующий пример</translation>
+    </message>
+    <message>
+        <source>None is lost. Errors tells the cause of each, and retries it.</source>
+        <translation>Ничего не потеряно. Причины и повтор — в разделе «Ошибки».</translation>
+    </message>
+    <message>
+        <source>Not used</source>
+        <translation>Не использовать</translation>
+    </message>
+    <message>
+        <source>Nothing fills any column of {table}</source>
+        <translation>Ни одна колонка таблицы {table} не заполняется</translation>
+    </message>
+    <message>
+        <source>Nothing fills the required column {column} of {table}</source>
+        <translation>Не заполняется обязательная колонка {column} таблицы {table}</translation>
+    </message>
+    <message>
+        <source>Nothing is written to any system until you have seen the trial. You can leave at any step, and go on later.</source>
+        <translation>До шага «Проверка» в системы ничего не записывается. Помощник можно закрыть на любом шаге и продолжить позже.</translation>
+    </message>
+    <message>
+        <source>Objects that are equal in the key&apos;s fields are one object</source>
+        <translation>Поле поиска: объекты с одинаковым ключом считаются одним объектом</translation>
+    </message>
+    <message>
+        <source>Of those, with other values, for you to settle under Conflicts</source>
+        <translation>Из них с расхождениями, решение за вами на вкладке «Конфликты»</translation>
+    </message>
+    <message>
+        <source>Of those, with other values, which “{side}” will replace</source>
+        <translation>Из них с расхождениями, останутся значения системы «{side}»</translation>
+    </message>
+    <message>
+        <source>Once any value is paired, an object with an unpaired one fails.</source>
+        <translation>Если задано хотя бы одно соответствие, объект со значением не из списка попадёт в ошибки.</translation>
+    </message>
+    <message>
+        <source>Only {side}</source>
+        <translation>Только {side}</translation>
+    </message>
+    <message>
+        <source>Or without the wizard:</source>
+        <translation>Или без помощника:</translation>
+    </message>
+    <message>
+        <source>Other office</source>
+        <translation>Другой офис</translation>
+    </message>
+    <message>
+        <source>Pages</source>
+        <translation>Страницы</translation>
+    </message>
+    <message>
+        <source>Pair the values of {field}</source>
+        <translation>Соответствие значений: {field}</translation>
+    </message>
+    <message>
+        <source>Plan {plan}, node {node}</source>
+        <translation>План обмена {plan}, узел {node}</translation>
+    </message>
+    <message>
+        <source>PostgreSQL or SQLite. The database may be empty. The user needs the right to create tables and triggers.</source>
+        <translation>PostgreSQL или SQLite. База может быть пустой. Пользователю нужно право создавать таблицы и триггеры.</translation>
+    </message>
+    <message>
+        <source>Previous</source>
+        <translation>Назад</translation>
+    </message>
+    <message>
+        <source>Previous sample</source>
+        <translation>Предыдущий пример</translation>
+    </message>
+    <message>
+        <source>Products, prices and stock go to a shop&apos;s database, and its orders to 1C.</source>
+        <translation>Товары, цены и остатки выгружаются в базу магазина, а его заказы загружаются в 1С.</translation>
+    </message>
+    <message>
+        <source>Reading both systems…</source>
+        <translation>Чтение обеих систем…</translation>
+    </message>
+    <message>
+        <source>Reading samples…</source>
+        <translation>Чтение примеров…</translation>
+    </message>
+    <message>
+        <source>Ready mapping</source>
+        <translation>Готовые правила</translation>
+    </message>
+    <message>
+        <source>Required, and nothing fills it</source>
+        <translation>Обязательна, но не заполняется</translation>
+    </message>
+    <message>
+        <source>Sample</source>
+        <translation>Пример</translation>
+    </message>
+    <message>
+        <source>Sample {number} of {count}</source>
+        <translation>Пример {number} из {count}</translation>
+    </message>
+    <message>
+        <source>Saved. It applies to objects as they are next sent.</source>
+        <translation>Сохранено. Правила подействуют при следующей выгрузке объектов.</translation>
+    </message>
+    <message>
+        <source>Send to the other office</source>
+        <translation>Выгрузить в другой офис</translation>
+    </message>
+    <message>
+        <source>Set up an exchange…</source>
+        <translation>Помощник настройки обмена…</translation>
+    </message>
+    <message>
+        <source>Several objects have the same {key}</source>
+        <translation>У нескольких объектов совпадает {key}</translation>
+    </message>
+    <message>
+        <source>Start over</source>
+        <translation>Начать заново</translation>
+    </message>
+    <message>
+        <source>Start over?</source>
+        <translation>Начать заново?</translation>
+    </message>
+    <message>
+        <source>Table: {type}</source>
+        <translation>Таблица: {type}</translation>
+    </message>
+    <message>
+        <source>The address that answers with a list of objects in JSON. With no user, the secret goes as a bearer token. Webhooks and writing are added afterwards, in the settings.</source>
+        <translation>Адрес, по которому сервис отдаёт список объектов в JSON. Если пользователь не указан, токен передаётся как Bearer. Вебхуки и запись в сервис добавляются потом, в настройках.</translation>
+    </message>
+    <message>
+        <source>The answers so far are forgotten. An exchange that has been started goes on.</source>
+        <translation>Введённые ответы будут забыты. Уже запущенный обмен продолжит работать.</translation>
+    </message>
+    <message>
+        <source>The base must be published on a web server with the standard OData interface, and that interface must list the objects to exchange.</source>
+        <translation>База должна быть опубликована на веб-сервере с флажком «Публиковать стандартный интерфейс OData», а объекты обмена включены в состав этого интерфейса.</translation>
+    </message>
+    <message>
+        <source>The column {column} refers to the table {target}, which {field} does not lead to</source>
+        <translation>Колонка {column} ссылается на таблицу {target}, а объекты из реквизита {field} в неё не выгружаются</translation>
+    </message>
+    <message>
+        <source>The database also gets the exchange&apos;s own tables and triggers.</source>
+        <translation>Также в базе данных будут созданы служебные таблицы обмена и триггеры.</translation>
+    </message>
+    <message>
+        <source>The database would refuse every new row. Choose a field for it, or give it a default there.</source>
+        <translation>База данных не примет ни одной новой строки. Выберите для колонки реквизит или задайте ей в базе значение по умолчанию.</translation>
+    </message>
+    <message>
+        <source>The exchange works</source>
+        <translation>Обмен работает</translation>
+    </message>
+    <message>
+        <source>The exchange works, and the systems agree</source>
+        <translation>Обмен работает, данные совпадают</translation>
+    </message>
+    <message>
+        <source>The first load is running</source>
+        <translation>Идёт начальная выгрузка</translation>
+    </message>
+    <message>
+        <source>The one for Trade Management 11 needs a posted order, and the published products, counterparties, VAT rates, prices and stock.</source>
+        <translation>Правилам для УТ 11 нужен проведённый заказ клиента, а в составе OData — номенклатура, контрагенты, ставки НДС, цены и товары на складах.</translation>
+    </message>
+    <message>
+        <source>The reply holds no list of objects</source>
+        <translation>В ответе нет списка объектов</translation>
+    </message>
+    <message>
+        <source>The table {table} is chosen twice</source>
+        <translation>Таблица {table} выбрана дважды</translation>
+    </message>
+    <message>
+        <source>The trial counts the objects: see that it finds them all.</source>
+        <translation>На шаге «Проверка» объекты будут посчитаны: убедитесь, что найдены все.</translation>
+    </message>
+    <message>
+        <source>The value for the required column {column} is empty</source>
+        <translation>Нет значения для обязательной колонки {column}</translation>
+    </message>
+    <message>
+        <source>The wizard has not been finished</source>
+        <translation>Настройка обмена не закончена</translation>
+    </message>
+    <message>
+        <source>There is no object to show</source>
+        <translation>Нет объектов для примера</translation>
+    </message>
+    <message>
+        <source>They will wait under Errors until you say which is which.</source>
+        <translation>Они будут ждать в разделе «Ошибки», пока вы их не сопоставите.</translation>
+    </message>
+    <message>
+        <source>This is what will happen. So far the systems have only been read.</source>
+        <translation>Вот что произойдёт. Пока данные только прочитаны, ничего не записано.</translation>
+    </message>
+    <message>
+        <source>Tick at least one kind of objects</source>
+        <translation>Отметьте хотя бы один вид объектов</translation>
+    </message>
+    <message>
+        <source>Token or password</source>
+        <translation>Токен или пароль</translation>
+    </message>
+    <message>
+        <source>Trial</source>
+        <translation>Проверка</translation>
+    </message>
+    <message>
+        <source>What do you want to join?</source>
+        <translation>Что нужно связать?</translation>
+    </message>
+    <message>
+        <source>What do you want to join? You will need only addresses and logins.</source>
+        <translation>Что нужно связать? Понадобятся только адреса и пароли.</translation>
+    </message>
+    <message>
+        <source>What to exchange</source>
+        <translation>Чем обмениваться</translation>
+    </message>
+    <message>
+        <source>Who may change it</source>
+        <translation>Кто изменяет</translation>
+    </message>
+    <message>
+        <source>Who may change {field}</source>
+        <translation>Кто изменяет {field}</translation>
+    </message>
+    <message>
+        <source>Will fail</source>
+        <translation>Попадут в ошибки</translation>
+    </message>
+    <message>
+        <source>Will hold</source>
+        <translation>Будет записано</translation>
+    </message>
+    <message>
+        <source>With no key, what both sides have would be doubled. Tick one under Fields.</source>
+        <translation>Ключ не задан: объекты, которые есть с обеих сторон, задвоятся. Отметьте ключ на шаге «Поля».</translation>
+    </message>
+    <message>
+        <source>Wizard</source>
+        <translation>Помощник настройки</translation>
+    </message>
+    <message>
+        <source>a new table</source>
+        <translation>новая таблица</translation>
+    </message>
+    <message>
+        <source>if the service asks for one</source>
+        <translation>если сервис его требует</translation>
+    </message>
+    <message>
+        <source>server/database, or a SQLite file&apos;s path</source>
+        <translation>сервер/база или путь к файлу SQLite</translation>
+    </message>
+    <message>
+        <source>stays, such as “{value}”</source>
+        <translation>не меняется, например «{value}»</translation>
+    </message>
+    <message numerus="yes">
+        <source>{n} objects have failed</source>
+        <translation>
+            <numerusform>{n} объект не прошёл</numerusform>
+            <numerusform>{n} объекта не прошли</numerusform>
+            <numerusform>{n} объектов не прошли</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>{preset}; orders like No. {number}</source>
+        <translation>{preset}, образец — заказ № {number}</translation>
+    </message>
+    <message>
+        <source>{side} always wins</source>
+        <translation>Приоритет: {side}</translation>
+    </message>
+    <message>
+        <source>{type} does not pass between a database and another system of this computer</source>
+        <translation>{type} не передаётся между базой данных и другой системой на этом компьютере</translation>
+    </message>
+    <message>
+        <source>— not exchanged —</source>
+        <translation>— не заполнять —</translation>
     </message>
 </context>
 </TS>

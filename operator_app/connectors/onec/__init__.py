@@ -2,7 +2,7 @@
 
 from operator_app.connectors.onec import causes
 from operator_app.connectors.onec.settings import OneCSettings
-from operator_app.core.connector import Connector, MenuItem, Panel, Place, Remedy, SystemKind
+from operator_app.core.connector import Connector, Goal, MenuItem, Panel, Place, Remedy, SystemKind
 from operator_app.core.languages import later
 
 _TITLE, _ICON = later("1C base"), "database-outline"
@@ -11,7 +11,10 @@ CONNECTOR = Connector(
     title=later("1C:Enterprise"),
     icon=_ICON,
     system=SystemKind(
-        OneCSettings, "connectors.onec.system:open_system", "connectors.onec.operations:settle"
+        OneCSettings,
+        "connectors.onec.system:open_system",
+        setup="connectors.onec.setup:OneCSetup",
+        settle="connectors.onec.operations:settle",
     ),
     causes=causes,
     commands={
@@ -21,6 +24,15 @@ CONNECTOR = Connector(
         "system status": "connectors.onec.commands",
         "system types": "connectors.onec.commands",
     },
+    goals=(
+        Goal(
+            "database",
+            later("1C and a database"),
+            "database-sync-outline",
+            later("Products, prices and stock go to a shop's database, and its orders to 1C."),
+            systems=("1c", "sql"),
+        ),
+    ),
     pages=(Place("onec", _TITLE, _ICON, "connectors.onec.ui.page:OneCPage", in_sidebar=False),),
     panels=(Panel("system", "connectors.onec.ui.panel:make"),),
     remedies=(

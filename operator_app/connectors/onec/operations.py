@@ -14,7 +14,7 @@ from operator_app.connectors.onec.lookup import Lookup
 from operator_app.connectors.onec.plan import PlanNode
 from operator_app.connectors.onec.presets import Model, Preset
 from operator_app.connectors.onec.service import Service
-from operator_app.connectors.onec.settings import OneCSettings, RegisterSettings
+from operator_app.connectors.onec.settings import POLL_INTERVAL, OneCSettings, RegisterSettings
 from operator_app.connectors.onec.shapes import FieldKind
 from operator_app.connectors.onec.virtual_table import layout_of
 from operator_app.core.problems import Problem, Trouble
@@ -24,7 +24,6 @@ from operator_app.operations.node import Node
 from operator_app.operations.settings import change, node_tables, update_node, with_node_tables
 from operator_app.store.notes import SYSTEM, positions_of
 
-POLL_INTERVAL = 300.0  # seconds; offered where there is no plan
 VALUES_OFFERED = 100  # of a dimension; a larger catalogue is not listed
 
 _POSITIONS = positions_of(SYSTEM)

@@ -20,6 +20,7 @@ from operator_app.core.settings.base import (
 from operator_app.core.settings.http import CaFile, PlainHttpHost
 
 ODATA_PATH = "/odata/standard.odata"
+POLL_INTERVAL = 300.0  # seconds; offered where there is no plan
 
 
 class RegisterSettings(Section, frozen=True, kw_only=True):

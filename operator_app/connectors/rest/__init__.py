@@ -4,6 +4,7 @@ from operator_app.connectors.rest import causes
 from operator_app.connectors.rest.settings import WEBHOOK_SECRET, RestSettings
 from operator_app.core.connector import (
     Connector,
+    Goal,
     MenuItem,
     Panel,
     Place,
@@ -26,6 +27,7 @@ CONNECTOR = Connector(
     system=SystemKind(
         RestSettings,
         "connectors.rest.system:RestSystem",
+        setup="connectors.rest.setup:RestSetup",
         settle="connectors.rest.operations:settle",
     ),
     causes=causes,
@@ -61,6 +63,15 @@ CONNECTOR = Connector(
     },
     node_threads="connectors.rest.cycles:plan",
     commands=dict.fromkeys(("system poll", "system sample"), "connectors.rest.commands"),
+    goals=(
+        Goal(
+            "service",
+            later("A web service"),
+            _ICON,
+            later("A marketplace's, a till's or a CRM's data is collected into a database."),
+            systems=("rest", "sql"),
+        ),
+    ),
     pages=(Place("rest", _TITLE, _ICON, "connectors.rest.ui.page:ServicePage", in_sidebar=False),),
     panels=(Panel("system", "connectors.rest.ui.panel:make"),),
     remedies=(Remedy(causes.IN_DOUBT, "rest", later("Say whether it is there"), "magnify"),),

@@ -132,3 +132,9 @@ WEBHOOK_TOO_LARGE = Cause(
 FOUND = Cause("rest_found", Kind.NOTICE, "The {type} in doubt is in the service, as {found}")
 NOT_FOUND = Cause("rest_not_found", Kind.NOTICE, "The {type} in doubt is not in the service")
 POLL_ASKED = Cause("rest_poll_asked", Kind.NOTICE, "A poll was asked for: {types}")
+NO_LIST = Cause(
+    "rest_no_list",
+    Kind.REFUSAL,
+    "The reply holds no list of objects",
+    "Give the address of a list, such as that of orders, with at least one object in it.",
+)

@@ -8,7 +8,9 @@ from operator_app.core.languages import later
 CONNECTOR = Connector(
     title=later("SQL database"),
     icon="database-outline",
-    system=SystemKind(SqlSettings, "connectors.sql.system:open_system"),
+    system=SystemKind(
+        SqlSettings, "connectors.sql.system:open_system", setup="connectors.sql.setup:SqlSetup"
+    ),
     causes=causes,
     commands=dict.fromkeys(("system sql", "system install"), "connectors.sql.commands"),
     panels=(Panel("system", "connectors.sql.ui:make"),),

@@ -12,6 +12,7 @@ from operator_app.core.causes import (
     mapping,
     peers,
     restores,
+    setup,
     upkeep,
 )
 from operator_app.core.problems import Cause
@@ -29,6 +30,7 @@ _OWN = (
     mapping,
     peers,
     restores,
+    setup,
     upkeep,
 )
 

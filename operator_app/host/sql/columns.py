@@ -32,6 +32,7 @@ class Column:
     read_as: str = "{}"  # the expression that selects it
     sent_as: str = ""  # the type in which the database is given a value, if not the declared one
     default: str = ""  # the expression that gives a new row its value
+    has_default: bool = False  # one that `default` does not spell out
     computed: bool = False
     updatable: bool = True
     nullable: bool = True

@@ -46,6 +46,8 @@ class Dialect(ABC):
     syntax: ClassVar[Syntax]
     now: ClassVar[str]  # the time by the database's clock, in Unix milliseconds
     elements: ClassVar[str]  # a table with a `value` for each item of a JSON array parameter
+    exact_number: ClassVar[str]  # the type of a column that keeps every digit
+    random_id: ClassVar[str]  # an expression for a text that no other row has
 
     def __init__(self, database: peewee.Database) -> None:
         self.database = database
@@ -158,6 +160,14 @@ class Dialect(ABC):
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def table_names(self) -> list[str]:
+        """Of the tables that need no schema before their names."""
+
+    def enumerations(self) -> dict[str, tuple[str, ...]]:
+        """The values of each type that has a fixed list of them."""
+        return {}
 
     @abstractmethod
     def describe(self, schema: str, name: str) -> Table | None: ...

@@ -202,6 +202,8 @@ class Postgres(Dialect):
     peewee_class = peewee.PostgresqlDatabase
     now = _NOW
     elements = "json_array_elements(%s)"
+    exact_number = "numeric"
+    random_id = "gen_random_uuid()::text"
     syntax = Syntax(
         json="JSONB",
         decimal="NUMERIC",
@@ -384,6 +386,17 @@ class Postgres(Dialect):
 
     def has_table(self, name: str) -> bool:
         return self.run("SELECT to_regclass(%s)", quoted(name)).fetchone()[0] is not None
+
+    def table_names(self) -> list[str]:
+        query = """SELECT relname FROM pg_class WHERE relkind IN ('r', 'p') AND NOT relispartition
+            AND pg_table_is_visible(oid) AND relnamespace <> 'pg_catalog'::regnamespace
+            ORDER BY 1"""
+        return [name for (name,) in self.run(query)]
+
+    def enumerations(self) -> dict[str, tuple[str, ...]]:
+        query = """SELECT format_type(enumtypid, NULL),
+            array_agg(enumlabel::text ORDER BY enumsortorder) FROM pg_enum GROUP BY 1"""
+        return {type: tuple(values) for type, values in self.run(query)}
 
     def describe(self, schema: str, name: str) -> Table | None:
         found = self.run(_TABLE, quoted(schema, name)).fetchone()

@@ -64,6 +64,7 @@ _RULES = {
 _BROKEN_REFERENCE = "FOREIGN KEY constraint failed"
 
 _COLUMNS = 'SELECT name, type, hidden > 0, NOT "notnull", pk FROM pragma_table_xinfo(?)'
+_WITH_DEFAULTS = "SELECT name FROM pragma_table_info(?) WHERE dflt_value IS NOT NULL"
 _FOREIGN_KEYS = """
     SELECT k."from", t.name, c.name
     FROM pragma_foreign_key_list(?) k
@@ -115,6 +116,8 @@ class Sqlite(Dialect):
     peewee_class = APSWDatabase
     now = _NOW
     elements = "json_each(?)"
+    exact_number = "DECIMAL TEXT"
+    random_id = "lower(hex(randomblob(16)))"
     syntax = Syntax(
         json="TEXT",
         decimal="TEXT",
@@ -220,6 +223,10 @@ class Sqlite(Dialect):
     def has_table(self, name: str) -> bool:
         return bool(self.run(_DEFINITIONS, "table", name).fetchall())
 
+    def table_names(self) -> list[str]:
+        query = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+        return sorted(name for (name,) in self.run(query))
+
     def describe(self, schema: str, name: str) -> Table | None:
         described = self.run(_COLUMNS, name).fetchall()
         if not described:
@@ -235,6 +242,8 @@ class Sqlite(Dialect):
             table.primary_key[0].default = ROWID
         if self.run(_HAS_ROWID, name).fetchall() and "_rowid_" not in map(str.lower, columns):
             table.stored_by = column_of_type("_rowid_", "INTEGER")
+        for (column,) in self.run(_WITH_DEFAULTS, name):
+            columns[column].has_default = True
         table.updatable = self.has_table(name)  # a view counts no rows
         for column, *target in self.run(_FOREIGN_KEYS, name):
             table.foreign_keys[column] = ForeignKey(("",), *target)

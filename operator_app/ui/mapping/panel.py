@@ -30,6 +30,7 @@ def make(shell: "Shell", type: str) -> Card:
     card.body.addWidget(Label(about, tone=Tone.MUTED, wrap=True))
     card.body.addLayout(
         row(
+            button(tr("Map the fields…"), lambda: shell.go("mapping", type), "table-edit"),
             button(tr("Try on the latest message…"), try_latest, "flask-outline"),
             button(tr("Match objects…"), lambda: shell.go("match", type), "set-center"),
             STRETCH,

@@ -5,8 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from operator_app.core.connector import load
-from operator_app.core.registry import HOME_SECTIONS
+from operator_app.core.registry import GOALS, HOME_SECTIONS
 from operator_app.operations import compare, overview
+from operator_app.operations.setup.drafts import Draft, saved_draft
 from operator_app.operations.status import Status
 from operator_app.ui.overview.activity import Activity
 from operator_app.ui.overview.agreement import Agreement
@@ -15,10 +16,11 @@ from operator_app.ui.overview.flow import Flow
 from operator_app.ui.overview.headline import Headline
 from operator_app.ui.overview.peers import OtherNodes, PassedOverTypes
 from operator_app.ui.overview.systems import Systems
+from operator_app.ui.overview.welcome import make_welcome
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import Banner, EmptyState, button, column, restyle, scrolled
+from operator_app.ui.widgets import Banner, button, column, scrolled
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -49,7 +51,7 @@ class OverviewPage(Page):
         board.insertWidget(1, self._agreement)
         board.setStretchFactor(self._activity, 1)
         self._board = scrolled(board)
-        self._welcome = self._make_welcome()
+        self._welcome = make_welcome(shell)
         self.head.addWidget(self._flow.oldest)
         self._report = button(
             tr("Report for a period…"),
@@ -59,7 +61,10 @@ class OverviewPage(Page):
         )
         self.head.addWidget(self._report)
         self._unread = Banner()
+        self._unfinished = Banner()
+        self._unfinished.buttons.addWidget(button(tr("Go on"), partial(shell.go, "wizard")))
         self.body.addWidget(self._unread)
+        self.body.addWidget(self._unfinished)
         self.body.addWidget(self._board, 1)
         self.body.addWidget(self._welcome, 1)
         for widget in (self._board, self._welcome, self._flow.oldest):
@@ -71,6 +76,13 @@ class OverviewPage(Page):
         self._follow_pulse()
         self.read(partial(overview.history, self.node, *self._activity.period), self._activity.put)
         self.read(partial(compare.state, self.node), self._agreement.put, "agreement")
+        self.read(partial(saved_draft, self.node), self._show_draft, "draft")
+
+    def _show_draft(self, draft: Draft | None) -> None:
+        self._unfinished.hide()
+        if draft and (goal := GOALS.get(draft.goal)):
+            title = tr("The wizard has not been finished")
+            self._unfinished.say(title, translate(goal.title), "auto-fix", Tone.ACCENT)
 
     def _follow_pulse(self) -> None:
         pulse = self.shell.pulse
@@ -90,31 +102,6 @@ class OverviewPage(Page):
             self._systems.put(pulse.status)
         for card in (self._channels, self._others, self._passed_over):
             card.put(pulse.status)
-
-    def _make_welcome(self) -> EmptyState:
-        shell = self.shell
-        add_channel = partial(shell.go, "settings", ("channels", ""))
-        welcome = EmptyState(
-            "swap-horizontal-circle",
-            tr("Welcome to Exchange Operator"),
-            tr(
-                "A channel connects this node with the others. To set one up, you need the "
-                "address of a hub or of Kafka, and the secret that its administrator gave you. "
-                "Systems that this computer reaches itself need no channel: add each of them."
-            ),
-            button(tr("Set up a channel"), add_channel, "plus", "primary"),
-            button(tr("Add a system"), partial(shell.go, "settings", ("nodes", ""))),
-            *(
-                button(translate(section.invitation), partial(shell.go, "settings", (section.key,)))
-                for section in HOME_SECTIONS
-                if section.invitation
-            ),
-            button(tr("Import settings…"), lambda: load("ui.transfers:import_settings")(shell)),
-        )
-        welcome.glyph.put("swap-horizontal-circle", Tone.ACCENT)
-        welcome.glyph.setFixedSize(72, 72)
-        restyle(welcome.title, role="title")
-        return welcome
 
 
 def _is_new(status: Status) -> bool:

@@ -8,8 +8,9 @@ from msgspec.inspect import IntType
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from operator_app.connectors.onec import operations, presets
-from operator_app.connectors.onec.operations import POLL_INTERVAL, Choice, Offer
+from operator_app.connectors.onec.operations import Choice, Offer
 from operator_app.connectors.onec.presets import Model
+from operator_app.connectors.onec.settings import POLL_INTERVAL
 from operator_app.connectors.onec.ui.register_dialog import RegisterDialog
 from operator_app.connectors.onec.ui.type_list import TypeList
 from operator_app.core.problems import Problem

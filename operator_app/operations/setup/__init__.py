@@ -1,0 +1,1 @@
+"""Setting an exchange up: what the wizard and the mapping editor do."""

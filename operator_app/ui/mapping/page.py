@@ -1,0 +1,78 @@
+"""The mapping editor as a page, for a type that is exchanged already."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from operator_app.core.problems import Problem
+from operator_app.core.setup import Link
+from operator_app.operations.setup import links
+from operator_app.operations.setup.links import Join
+from operator_app.ui.dialogs import confirm
+from operator_app.ui.mapping.choosers import type_words
+from operator_app.ui.mapping.editor import MappingEditor
+from operator_app.ui.page import Page
+from operator_app.ui.text import tr
+from operator_app.ui.widgets import Banner, EmptyState, button, clear, column
+
+if TYPE_CHECKING:
+    from operator_app.ui.shell import Shell
+
+
+class MappingPage(Page):
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self._opened: tuple[Join, Link] | None = None
+        self._save_button = button(tr("Save"), self._save, role="primary")
+        self._banner, self._place = Banner(), column()
+        self.head.addWidget(self._save_button)
+        self.body.addWidget(self._banner)
+        self.body.addLayout(self._place, 1)
+
+    def open(self, argument: Any) -> None:
+        """Takes a type of the chosen node."""
+        node = self.shell.chosen
+
+        def read() -> tuple[Join, Link]:
+            join, link = links.open_saved(node, argument)
+            join.mistakes(link)  # which reads both sides' fields
+            return join, link
+
+        self.title.setText(type_words(argument))
+        self._save_button.setEnabled(False)
+        self._banner.hide()
+        clear(self._place)
+        waiting = EmptyState("progress-clock", tr("Reading both systems…"))
+        self._place.addWidget(waiting)
+
+        def fail(problem: Problem) -> None:
+            waiting.glyph.hide()
+            waiting.title.hide()
+            self._banner.tell(problem)
+
+        self.shell.tasks.run(waiting, read, self._show, fail)
+
+    def may_leave(self, leave: Callable[[], object]) -> bool:
+        def discard() -> None:
+            self._save_button.setEnabled(False)
+            leave()
+
+        if is_edited := self._save_button.isEnabled():
+            title = tr("Leave without saving the mapping?")
+            confirm(self, title, "", tr("Leave"), discard, danger=True)
+        return not is_edited
+
+    def _show(self, opened: tuple[Join, Link]) -> None:
+        self._opened = opened
+        editor = MappingEditor(self.shell.tasks, *opened)
+        editor.changed.connect(lambda: self._save_button.setEnabled(True))
+        clear(self._place)
+        self._place.addWidget(editor)
+
+    def _save(self) -> None:
+        def saved(_: object) -> None:
+            self._banner.hide()
+            self._save_button.setEnabled(False)
+            self.shell.toast(tr("Saved. It applies to objects as they are next sent."))
+
+        if opened := self._opened:
+            self.act(lambda: links.save(*opened), saved, self._banner.tell)

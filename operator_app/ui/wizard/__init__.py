@@ -1,0 +1,1 @@
+"""The wizard, which leads from a goal to a working exchange."""

@@ -9423,5 +9423,17 @@ Now: {now}</source>
         <source>— not exchanged —</source>
         <translation>— не заполнять —</translation>
     </message>
+    <message>
+        <source>Check that the exchange with the site still runs in 1C, with orders switched on.</source>
+        <translation>Проверьте, что в 1С выполняется обмен с сайтом и в нём включён обмен заказами.</translation>
+    </message>
+    <message>
+        <source>Orders have waited for 1C for over {hours} h</source>
+        <translation>Заказы ждут 1С дольше {hours} ч</translation>
+    </message>
+    <message>
+        <source>Warn if an order waits for, hours</source>
+        <translation>Предупреждать, если заказ ждёт дольше, часов</translation>
+    </message>
 </context>
 </TS>

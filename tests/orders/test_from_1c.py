@@ -10,6 +10,7 @@ from operator_app.connectors.commerceml import queue
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.folder import SETTLING, WatchedFolder
 from operator_app.connectors.commerceml.orders import receiver
+from tests.support.commerceml import document, tag
 from tests.support.commerceml_orders import Old, Order, SmallBusiness, Trade
 from tests.support.commerceml_site import line, order
 
@@ -106,6 +107,8 @@ def test_the_operator_is_told_of_an_edit_after_1c_began_until_1c_shows_it(site):
     site.edit("1", cancelled=True)
     onec.run()
     assert (site.sent()[-1], onec["1"].cancelled) == (("failed", "order_edited_late"), False)
+    site.edit("1", viewed=True)
+    assert site.sent()[-1] == ("failed", "order_edited_late")
     onec.edit("1", cancelled=True)
     onec.run()
     assert site.sent()[-1] == ("done", "order_seen")
@@ -133,6 +136,29 @@ def test_an_unknown_number_is_a_new_order_that_then_goes_both_ways(site, onec):
     onec.edit("40", posted=True)
     onec.run()
     assert (site["40"]["posted"], site["40"]["cancelled"]) == (True, True)
+
+
+@pytest.mark.parametrize("is_subordinate", [False, True])
+def test_payments_and_shipments_may_be_documents_of_their_own(site, is_subordinate):
+    onec = handed(site, Old(site.url))
+
+    def push(id, operation, amount, more=""):
+        fields = tag("Ид", id) + tag("ХозОперация", operation) + tag("Сумма", amount) + more
+        if is_subordinate:
+            below = tag("ПодчиненныеДокументы", tag("ПодчиненныйДокумент", fields))
+            content = onec.file([Order("1")]).replace(
+                "</Документ>".encode(), f"{below}</Документ>".encode()
+            )
+        else:
+            content = document(tag("Документ", fields + tag("Основание", "1")))
+        assert onec.send(content) == SUCCESS
+        return bool(site["1"].get("paid")), site["1"]["shipped"]
+
+    assert push("a", "Эквайринговая операция", 60) == (False, False)
+    assert push("a", "Эквайринговая операция", 60) == (False, False)
+    assert push("b", "Выплата наличных денег", 40) == (True, False)
+    assert push("c", "Отпуск товара", 100) == (True, True)
+    assert push("b", "Выплата наличных денег", 40, tag("ПометкаУдаления", "true")) == (False, True)
 
 
 def test_one_bad_document_stops_no_other_and_fails_once(site):

@@ -9,6 +9,8 @@ from lxml import etree
 from operator_app.connectors.commerceml import queue
 from operator_app.connectors.commerceml.cycles import Processing
 from operator_app.core.states import Queue
+from operator_app.exchange import alerts
+from operator_app.store.notes import PAUSED_CHANNELS
 from tests.support.commerceml import catalog_file, product
 from tests.support.commerceml_orders import UNLOADABLE, BitrixModule, Old, SmallBusiness, Trade
 from tests.support.commerceml_site import line, order
@@ -192,6 +194,24 @@ def test_no_order_is_blamed_for_our_own_restarts(site):
     for _ in range(6):
         assert offered(Old(site.url)) == ["1"]
         site.kill()
+
+
+def test_orders_that_1c_never_asks_for_are_trouble(site):
+    def troubles():
+        return [alert.problem.code for alert in alerts.find(site.store, running=True)]
+
+    site.place(order("1"))
+    assert troubles() == []
+    site.clock.advance(25 * 3600)
+    assert troubles() == ["orders_not_fetched"]
+    Old(site.url).run()
+    assert troubles() == []
+
+
+def test_a_paused_channel_offers_nothing(site):
+    site.place(order("1"))
+    site.store.notes.put(PAUSED_CHANNELS, {"main": ""})
+    assert offered(Old(site.url)) == []
 
 
 def test_info_lists_the_statuses_and_the_ways_to_pay(site):

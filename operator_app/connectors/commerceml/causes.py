@@ -299,6 +299,12 @@ AWAITS_1C = Cause(
     "Waits for 1C to ask for orders",
     "1C takes it at its next exchange with the site.",
 )
+ORDERS_NOT_FETCHED = Cause(
+    "orders_not_fetched",
+    Kind.OUTAGE,
+    "Orders have waited for 1C for over {hours} h",
+    "Check that the exchange with the site still runs in 1C, with orders switched on.",
+)
 ORDER_HANDED = Cause(
     "order_handed",
     Kind.NOTICE,

@@ -1,11 +1,15 @@
-"""What the export queue tells `status` and the notices."""
+"""What the export queue and the waiting orders tell `status` and the notices."""
 
 from collections.abc import Iterator
 
 from operator_app.connectors.commerceml import causes, completeness
 from operator_app.connectors.commerceml.export_store import Exports
 from operator_app.connectors.commerceml.exports import ExportState
-from operator_app.connectors.commerceml.settings import ExportSettings, StorefrontSettings
+from operator_app.connectors.commerceml.settings import (
+    ExportSettings,
+    StorefrontSettings,
+    order_channel,
+)
 from operator_app.core.alerts import Alert, Source
 from operator_app.store import Store
 
@@ -39,6 +43,16 @@ def alerts(store: Store) -> Iterator[Alert]:
         yield Alert("exports", causes.EXPORTS_STUCK.problem(count=stuck))
     if folder := store.notes.get(TOPIC, PICTURES_GONE):
         yield Alert("pictures", causes.PICTURES_GONE.problem(folder=folder), "storefront")
+    node, name, channel = order_channel(store.notes.settings())
+    since = store.database.value(
+        """SELECT created FROM message INDEXED BY message_state
+        WHERE state = 'postponed' AND queue = 'outbox' AND local_node = ? ORDER BY id LIMIT 1""",
+        (node,),
+    )
+    is_paused = name in store.of_node(node).notes.paused_channels()
+    if since and now - since > channel.wait_hours * 3600 and not is_paused:
+        problem = causes.ORDERS_NOT_FETCHED.problem(hours=channel.wait_hours)
+        yield Alert("orders", problem, since=since)
 
 
 def sources(store: Store) -> Iterator[Source]:

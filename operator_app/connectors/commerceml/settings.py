@@ -128,6 +128,7 @@ class OrderChannelSettings(ChannelSettings, frozen=True, kw_only=True, tag="comm
         tuple[str, ...],
         Meta(title="The shop's order statuses", description="1C lists them when it is set up"),
     ] = ()
+    wait_hours: Annotated[int, Meta(ge=1, le=8760, title="Warn if an order waits for, hours")] = 24
     encoding: Annotated[
         Literal["auto", "windows-1251", "utf-8"], Meta(title="Encoding", extra=ADVANCED)
     ] = "auto"

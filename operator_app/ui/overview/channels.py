@@ -106,7 +106,7 @@ class _Row:
         name, tone = STATES[part.state]
         is_untried = part.state is Condition.SCHEDULED and not part.last_success
         self._state.put(translate(name), Tone.MUTED if is_untried else tone)
-        about = f"{choice_name('kind', part.kind)} · {address_of(settings)}"
+        about = " · ".join(filter(None, (choice_name("kind", part.kind), address_of(settings))))
         is_down = part.state is Condition.DOWN
         text = title_of(part.problem) if part.problem else about
         self._text.put(text, Tone.BAD if is_down else Tone.MUTED)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _SHOWN = {
     Queue.CHANGES: (State.PENDING, State.FAILED),
-    Queue.OUTBOX: (State.PENDING, State.PROCESSING, State.FAILED, State.DONE),
+    Queue.OUTBOX: (State.PENDING, State.PROCESSING, State.POSTPONED, State.FAILED, State.DONE),
     Queue.INBOX: (
         *(State.PENDING, State.PROCESSING, State.POSTPONED, State.FAILED),
         *(State.DONE, State.SUPERSEDED, State.DISCARDED),

@@ -11,7 +11,7 @@ from operator_app.connectors.commerceml.orders import order as orders
 from operator_app.connectors.commerceml.orders.order import LONGEST_NUMBER, SOURCE, Data, Goods
 from operator_app.connectors.commerceml.orders.order_store import OrderStore
 from operator_app.connectors.commerceml.orders.receiver import OrderReceiver
-from operator_app.connectors.commerceml.orders.state import OrderState
+from operator_app.connectors.commerceml.orders.state import OrderState, Stage
 from operator_app.connectors.commerceml.settings import (
     ExportSettings,
     OrderChannelSettings,
@@ -24,6 +24,7 @@ from operator_app.core.channel import UNTRIED, Channel, Outcome, Outgoing, Recei
 from operator_app.core.envelope import Envelope
 from operator_app.core.problems import Problem, Trouble
 from operator_app.core.settings.base import TOP
+from operator_app.core.states import State
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 
@@ -102,11 +103,17 @@ class OrderChannel(Channel):
         state.goods |= {id: goods[id] for id in orders.offers_to_look_up(data) if id in goods}
         merged, _ = state.merged_with(sent, int(self._store.clock.now() * 1000))
         order = orders.checked(merged, state.goods)
+        outcome = None
+        if sent.repeats or state.message == message.id or not state.is_handed(order):
+            outcome = causes.AWAITS_1C.problem()
+        elif (
+            state.stage is Stage.DOUBTED
+            and self._store.seen.state_of(state.message) == State.SUPERSEDED
+        ):
+            # It has taken the place of a warning that the operator has yet to deal with.
+            outcome, state.message = causes.EDITED_LATE.problem(number=number), message.id
         self._book.save([state])
-        is_wanted_again = sent.repeats or state.message == message.id
-        if state.is_handed(order) and not is_wanted_again:
-            return None
-        return causes.AWAITS_1C.problem()
+        return outcome
 
     def _claim(self, number: str, sent: Envelope) -> OrderState:
         """1C knows an order by its number alone, so no two may share one."""

@@ -68,7 +68,7 @@ class Offering:
             session.offered, documents = {}, []
             _, name, settings = order_channel(store.notes.settings())
             if name and settings.sends and name not in store.notes.paused_channels():
-                ids = _choose(OrderStore(store), name, settings, offers, self._missed(offers))
+                ids = _choose(OrderStore(store), settings, offers, self._missed(offers))
                 documents = list(_offer(store, ids, session))
             session.server = self._server
             encoding, now = settings.encoding_for(session.wants_containers), store.clock.now()
@@ -136,12 +136,11 @@ class Offering:
 
 def _choose(
     book: OrderStore,
-    channel: str,
     settings: OrderChannelSettings,
     offers: _Offers,
     missed: list[int],
 ) -> list[int]:
-    if missed := book.waiting(channel, len(missed), missed):
+    if missed := book.waiting(len(missed), missed):
         offers.misses += 1
         is_searching = bool(offers.suspects)
         if is_searching and len(missed) > 1:
@@ -152,8 +151,8 @@ def _choose(
                 book.fail(missed[0], State.POSTPONED, causes.ORDER_STOPS_1C.problem())
         elif is_searching:
             offers.suspects = missed
-    offers.suspects = suspects = book.waiting(channel, len(offers.suspects), offers.suspects)
-    return suspects[: max(len(suspects) // 2, 1)] or book.waiting(channel, settings.batch)
+    offers.suspects = suspects = book.waiting(len(offers.suspects), offers.suspects)
+    return suspects[: max(len(suspects) // 2, 1)] or book.waiting(settings.batch)
 
 
 def _offer(store: Store, ids: list[int], session: _Session) -> Iterator[str]:

@@ -57,16 +57,16 @@ class OrderStore:
         query = "SELECT body FROM site_order WHERE local_node = ? ORDER BY rowid DESC LIMIT ?"
         return [decode_state(body) for (body,) in self._database.rows(query, (self._node, limit))]
 
-    def waiting(self, channel: str, limit: int, among: Collection[int] | None = None) -> list[int]:
-        """The oldest messages that wait for 1C to ask."""
+    def waiting(self, limit: int, among: Collection[int] | None = None) -> list[int]:
+        """The oldest messages that wait for 1C to ask, also under a former name of the channel."""
         rows = self._database.rows(
             """SELECT id FROM message INDEXED BY message_state
-            WHERE state = 'postponed' AND queue = 'outbox' AND local_node = ?1 AND channel = ?2
-                AND (?3 IS NULL OR id IN (SELECT value FROM json_each(?3)))
-                AND type NOT IN (SELECT value FROM json_each(?4))
-            ORDER BY id LIMIT ?5""",
+            WHERE state = 'postponed' AND queue = 'outbox' AND local_node = ?1
+                AND (?2 IS NULL OR id IN (SELECT value FROM json_each(?2)))
+                AND type NOT IN (SELECT value FROM json_each(?3))
+            ORDER BY id LIMIT ?4""",
             (
-                *(self._node, channel, None if among is None else each(among)),
+                *(self._node, None if among is None else each(among)),
                 *(each(self._store.notes.paused_types()), limit),
             ),
         )

@@ -8,6 +8,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtGui import QImage
 
 root = Path(SPECPATH).parent
+sys.path.insert(0, str(root))  # collect from this checkout, whatever is installed
 
 # Users' handlers may import any of the standard library, and the analysis cannot see them.
 left_out = {"antigravity", "distutils", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "this"}
@@ -23,11 +24,7 @@ analysis = Analysis(
     [str(root / "operator_app" / "__main__.py")],
     pathex=[str(root)],
     hiddenimports=[*collect_submodules("operator_app"), *collect_submodules("apprise"), *standard],
-    datas=[
-        (str(root / "operator_app" / "ui" / "assets"), "operator_app/ui/assets"),
-        *collect_data_files("operator_app.connectors.onec.presets"),
-        *collect_data_files("apprise"),
-    ],
+    datas=[*collect_data_files("operator_app"), *collect_data_files("apprise")],
     excludes=["tkinter", "django", "hypothesis", "mypy", "pytest", "setuptools"],
 )
 archive = PYZ(analysis.pure)

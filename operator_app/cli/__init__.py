@@ -1,5 +1,6 @@
 """The command line. A command's module is loaded only when that command is called."""
 
+import errno
 import importlib
 import io
 import sys
@@ -43,6 +44,7 @@ _COMMANDS = {
     "stop": "cli.engine",
     "system": "cli.system",
     "types": "cli.types",
+    "unattended": "cli.engine",
     "workers": "cli.workers",
 }
 
@@ -76,9 +78,15 @@ def _printing() -> Iterator[None]:
                 sys.stdout.flush()
     except OSError as error:
         sys.stdout = None  # or Python would try what is left again as it ends
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             raise SystemExit(Exit.PIPE_CLOSED) from None
         raise click.ClickException(str(error)) from None
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports it
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 @click.group("exchange-operator", cls=_Commands, modules=_COMMANDS, invoke_without_command=True)
@@ -104,4 +112,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would use a code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    _root(prog_name="exchange-operator")
+    # On Windows click would expand *, ~ and $NAME in every argument, ids and search words too.
+    _root(prog_name="exchange-operator", windows_expand_args=False)

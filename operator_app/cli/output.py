@@ -18,6 +18,17 @@ class Exit(IntEnum):
     PIPE_CLOSED = 141  # what a shell reports for any program whose reader has left
 
 
+def is_typed_input() -> bool:
+    """Whether standard input is a terminal. Windows takes NUL for one, too."""
+    if sys.platform == "win32" and sys.stdin.isatty():
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return sys.stdin.isatty()
+
+
 def describe(problem: Problem) -> str:
     return f"{problem.title()}\n{problem.advice()}".strip()
 

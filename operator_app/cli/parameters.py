@@ -1,5 +1,7 @@
 """The kinds of argument and the options that several commands take."""
 
+import glob
+import sys
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -31,6 +33,21 @@ limit_option = click.option(
     "--limit", type=click.IntRange(1, 2**31), default=TABLE_ROWS, help=f"Default: {TABLE_ROWS}."
 )
 yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
+
+
+def existing_paths(
+    ctx: click.Context, param: click.Parameter, words: tuple[str, ...]
+) -> tuple[Path, ...]:
+    """A callback for a list of files and folders. On Windows, no shell has expanded `*.xml`."""
+    if sys.platform == "win32":
+        words = tuple(name for word in words for name in _matches(word))
+    kind = click.Path(exists=True)
+    return tuple(Path(str(kind.convert(word, param, ctx))) for word in words)
+
+
+def _matches(word: str) -> list[str]:
+    found = [] if Path(word).exists() else glob.glob(word)  # noqa: PTH207 - may be absolute
+    return sorted(found) or [word]
 
 
 def _text_encoding(name: str) -> str:

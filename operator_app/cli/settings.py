@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from operator_app.cli.output import is_typed_input
 from operator_app.cli.parameters import encoding_option
 from operator_app.cli.session import chosen_node, current_home
 from operator_app.operations import settings, settings_difference
@@ -48,7 +49,7 @@ def set_command(name: str) -> None:
     A named node's secret is NODE.NAME, such as shop.system.
     """
     node, own_name = settings.owner_of_secret(current_home(), name, chosen_node())
-    if sys.stdin.isatty():
+    if is_typed_input():
         secret = click.prompt(f"Secret for {name}", hide_input=True, err=True)
     else:
         try:

@@ -1,7 +1,7 @@
 """Time, behind an object that tests replace."""
 
 import time
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
 
 class Clock:
@@ -16,4 +16,6 @@ class Clock:
 
 def local_time(stamp: float) -> str:
     """To the minute and with its zone, so that it can be handed on to `--since`."""
-    return datetime.fromtimestamp(stamp).astimezone().isoformat(" ", "minutes")
+    # Not astimezone(), which on Windows fails within a day of 1970.
+    zone = timezone(timedelta(seconds=time.localtime(stamp).tm_gmtoff))
+    return datetime.fromtimestamp(stamp, zone).isoformat(" ", "minutes")

@@ -16,6 +16,7 @@ from operator_app.core.problems import Problem
 from operator_app.host.home import Home
 
 REPLY_TIMEOUT = 2.0
+_PIPE_NOT_CONNECTED = 233  # a Windows error
 
 
 class Order(Struct, omit_defaults=True):
@@ -49,6 +50,10 @@ def read_address(home: Home) -> Address | None:
         return None
 
 
+class _NoAnswer(Exception):
+    """An engine lives, but is busy or stuck."""
+
+
 class EngineLink:
     """Each order returns whether an engine was there to take it. Any thread may use the link."""
 
@@ -56,7 +61,7 @@ class EngineLink:
         self._home = home
         self._address_file = str(address_file(home))
         self._mutex = threading.Lock()
-        self._line: tuple[Address, RawIOBase] | None = None
+        self._stream: RawIOBase | None = None
 
     def wake(self) -> bool:
         """The settings or the queues were changed."""
@@ -64,52 +69,83 @@ class EngineLink:
 
     def order(self, order: Order) -> bool:
         with self._mutex:
-            return self._send(order)
+            try:
+                return self._send(order) is not None
+            except _NoAnswer:
+                return True
 
     def report(self) -> Report | None:
         """None if no engine runs."""
-        with self._mutex:
-            if not self._send(Order("report")) or self._line is None:
-                return None
-            address, stream = self._line
-            try:
-                if answer := stream.readline():
-                    return msgspec.json.decode(answer, type=Report)
-            except TimeoutError:
-                self.close()
-                return Report(address.pid)  # it lives, but is too busy to answer
-            except OSError:
-                pass
-            self.close()
-            return None
+        try:
+            return self._ask()
+        except _NoAnswer:
+            address = read_address(self._home)
+            return Report(address.pid) if address else None
+
+    def force(self) -> None:
+        """Ends the engine without waiting for its work. One that does not answer is killed."""
+        try:
+            if self._ask():
+                self.order(Order("force"))
+        except _NoAnswer:
+            self._kill()
 
     def close(self) -> None:
-        if self._line:
+        if self._stream:
             with suppress(OSError):
-                self._line[1].close()
-            self._line = None
+                self._stream.close()
+            self._stream = None
 
-    def _send(self, order: Order) -> bool:
-        for _ in range(2):  # the line may still lead to an engine that has ended since
+    def _ask(self) -> Report | None:
+        with self._mutex:
+            answer = self._send(Order("report"))
+            return msgspec.json.decode(answer, type=Report) if answer else None
+
+    def _send(self, order: Order) -> bytes | None:
+        """Gives the answer, which only a report has, or None if no engine runs."""
+        for _ in range(2):  # the stream may still lead to an engine that has ended since
             try:
-                self._line = self._line or self._connect()
-                if self._line is None:
-                    return False
-                self._line[1].write(msgspec.json.encode(order) + b"\n")
-                return True
-            except OSError:
-                self.close()
-        return False
+                self._stream = self._stream or self._connect()
+                if self._stream is None:
+                    return None
+                self._stream.write(msgspec.json.encode(order) + b"\n")
+                if order.do != "report":
+                    return b""
+                if (answer := self._stream.readline()).endswith(b"\n"):
+                    return answer
+            except OSError as error:
+                if not _shows_end(error):
+                    self.close()
+                    raise _NoAnswer from error
+            self.close()
+        return None
 
-    def _connect(self) -> tuple[Address, RawIOBase] | None:
+    def _kill(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            if address := read_address(self._home):
+                process = psutil.Process(address.pid)
+                if "run" in process.cmdline():  # an engine in a container has another number here
+                    process.kill()
+
+    def _connect(self) -> RawIOBase | None:
         address = os.access(self._address_file, os.F_OK) and read_address(self._home)
         if not address:
             return None
         if sys.platform == "win32":
-            return address, Path(address.socket).open("r+b", buffering=0)
+            from operator_app.host.windows_pipe import WindowsPipe
+
+            return WindowsPipe(address.socket, REPLY_TIMEOUT)
         if Path(address.socket).stat().st_uid != Path(self._address_file).stat().st_uid:
             return None  # someone else has taken a dead engine's place
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(REPLY_TIMEOUT)
             connection.connect(address.socket)
-            return address, cast(RawIOBase, connection.makefile("rwb", buffering=0))
+            return cast(RawIOBase, connection.makefile("rwb", buffering=0))
+
+
+def _shows_end(error: OSError) -> bool:
+    """Whether nothing listens any more. Other errors come from a live engine that is busy."""
+    is_gone = isinstance(error, FileNotFoundError | ConnectionError)
+    return is_gone or getattr(error, "winerror", None) == _PIPE_NOT_CONNECTED

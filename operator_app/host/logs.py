@@ -4,8 +4,10 @@ import io
 import logging
 import os
 import threading
-from contextlib import AbstractContextManager, redirect_stderr
+from contextlib import AbstractContextManager, redirect_stderr, suppress
+from itertools import pairwise
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from typing import TextIO, cast
 
 from operator_app.host.home import Home
@@ -20,6 +22,24 @@ class _PrivateFile(RotatingFileHandler):
         descriptor = os.open(self.baseFilename, os.O_CREAT | os.O_WRONLY, 0o600)
         os.close(descriptor)
         return super()._open()
+
+    def doRollover(self) -> None:
+        """Windows cannot rename a file that is open elsewhere: the log then grows for a while."""
+        if self.stream:
+            self.stream.close()
+            self.stream = None
+        current, aside, *old = (
+            Path(self.baseFilename + suffix)
+            for suffix in ("", *(f".{number}" for number in range(OLD_FILES + 1)))
+        )
+        with suppress(OSError):
+            current.replace(aside)  # first, so that no old file is dropped in vain
+            try:
+                for older, newer in pairwise(reversed([aside, *old])):
+                    if newer.exists():
+                        newer.replace(older)
+            except OSError:
+                aside.replace(current)
 
     def format(self, record: logging.LogRecord) -> str:
         return scrub(super().format(record))

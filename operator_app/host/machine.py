@@ -4,10 +4,12 @@ import os
 import platform
 import shutil
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
 MB = 2**20
+_REPLACE_PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 1)  # seconds
 _WINDOWS_REMOTE_DRIVE = 4
 _NETWORK_FILE_SYSTEMS = frozenset(
     {
@@ -47,6 +49,25 @@ def is_on_network(folder: Path) -> bool:
     kinds = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
     mounts = (kinds[path] for path in (folder, *folder.parents) if path in kinds)
     return next(mounts, "") in _NETWORK_FILE_SYSTEMS
+
+
+def long_path(path: Path) -> Path:
+    """The same path in the form that Windows takes past 260 characters."""
+    whole = os.path.abspath(path)  # noqa: PTH100 - links stay, ".." must go
+    if sys.platform != "win32" or whole.startswith("\\\\?\\"):
+        return path
+    return Path(rf"\\?\UNC{whole[1:]}" if whole.startswith("\\\\") else rf"\\?\{whole}")
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """On Windows an antivirus holds a new file for a moment, and until then it cannot be moved."""
+    for pause in _REPLACE_PAUSES if sys.platform == "win32" else ():
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    source.replace(target)
 
 
 def sync_folder(folder: Path) -> None:

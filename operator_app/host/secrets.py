@@ -17,6 +17,7 @@ from operator_app.host.home import Home
 
 KEYRING_TIMEOUT = 30.0  # any keyring call can block on an unlock prompt
 SHORTEST_HIDDEN = 4  # hiding shorter secrets would shred ordinary text
+PART_LENGTH = 600  # Windows keeps 2,560 bytes an entry, and a character takes up to four
 _T = TypeVar("_T")
 
 _secrets: dict[str, re.Pattern[str]] = {}
@@ -89,9 +90,7 @@ class Secrets:
         name = self.full_name(name)
         secret = os.environ.get(variable_of(name)) or self.in_memory.get(name)
         if not secret:
-            import keyring  # slow to load, and most commands never need it
-
-            secret = _patiently(name, lambda: keyring.get_password(self._service, name))
+            secret = _patiently(name, lambda: _read(self._service, name))
         if secret:
             hide(secret)
         return secret or None
@@ -104,16 +103,33 @@ class Secrets:
         return secret
 
     def save(self, name: str, secret: str) -> None:
-        import keyring
-
         name = self.full_name(name)
         hide(secret)
-        _patiently(name, lambda: keyring.set_password(self._service, name, secret))
+        _patiently(name, lambda: _write(self._service, name, secret))
         self.in_memory.pop(name, None)
 
     def keep_in_memory(self, name: str, secret: str) -> None:
         hide(secret)
         self.in_memory[self.full_name(name)] = secret
+
+
+def _read(service: str, name: str) -> str | None:
+    """Joins the parts of a long secret: a part of full length is followed by another."""
+    import keyring  # slow to load, and most commands never need it
+
+    parts = [keyring.get_password(service, name) or ""]
+    while len(parts[-1]) == PART_LENGTH:
+        parts.append((keyring.get_password(service, f"{name}#{len(parts)}") or "")[1:])
+    return "".join(parts)
+
+
+def _write(service: str, name: str, secret: str) -> None:
+    import keyring
+
+    first, *rest = (secret[at : at + PART_LENGTH] for at in range(0, len(secret) + 1, PART_LENGTH))
+    for number, part in enumerate(rest, 1):
+        keyring.set_password(service, f"{name}#{number}", f"+{part}")  # the last may be empty
+    keyring.set_password(service, name, first)
 
 
 def _patiently(name: str, call: Callable[[], _T]) -> _T:

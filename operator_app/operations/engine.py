@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from enum import StrEnum
 from typing import NoReturn
 
@@ -13,15 +14,18 @@ from msgspec import Struct
 
 from operator_app.core import retry
 from operator_app.core.causes.home import ENGINE_DIED
-from operator_app.core.problems import Problem
+from operator_app.core.problems import Problem, Trouble
 from operator_app.host.control import Order
 from operator_app.host.program import spawn
 from operator_app.host.secrets import scrub
+from operator_app.host.unattended import boot_job
 from operator_app.operations.node import Node
 from operator_app.store.origin import Origin
 
 FORCE_AFTER = 10.0  # seconds of waiting for Stop before forcing is offered
 STEADY_AFTER = 60.0  # an engine that lived this long starts its back-off afresh
+BOOT_JOB_TIMEOUT = 20.0  # seconds for the system to start the engine, before we do
+LOOK_EVERY = 0.5
 _REFUSALS = (2, 3)  # exit statuses that another start would only repeat
 
 
@@ -50,7 +54,10 @@ def run(node: Node, until_idle: bool, with_parent: bool, exit_now: Callable[[], 
 
 def stop(node: Node, force: bool = False, patience: float = FORCE_AFTER) -> bool:
     """Whether no engine runs by the end of the wait."""
-    node.engine.order(Order("force" if force else "stop"))
+    if force:
+        node.engine.force()
+    else:
+        node.engine.order(Order("stop"))
     deadline = time.monotonic() + patience
     while node.engine.report():
         if time.monotonic() > deadline:
@@ -59,11 +66,28 @@ def stop(node: Node, force: bool = False, patience: float = FORCE_AFTER) -> bool
     return True
 
 
+def keep_alive(node: Node, is_told_to_end: Callable[[], bool]) -> Problem | None:
+    """Runs an engine, again after each crash, until it is stopped. Gives why it cannot run.
+
+    If another engine has the home, this one takes over when that one ends.
+    """
+    while node.engine.report() and not is_told_to_end():
+        time.sleep(LOOK_EVERY)
+    with closing(EngineKeeper(node, uses_boot_job=False)) as keeper:
+        state = keeper.start()
+        while state.phase is not Phase.STOPPED and not is_told_to_end():
+            time.sleep(LOOK_EVERY)
+            state = keeper.look()
+        return state.problem if state.phase is Phase.STOPPED else None
+
+
 class EngineKeeper:
     """The window's hold on the engine. Calls are safe in any order; `look` does the work."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, uses_boot_job: bool = True) -> None:
         self._node = node
+        self._boot_job = boot_job(node.home) if uses_boot_job else None
+        self._boot_job_asked = False
         self._mutex = threading.RLock()
         self._child: subprocess.Popen[bytes] | None = None
         self._wanted = False
@@ -77,6 +101,7 @@ class EngineKeeper:
     def start(self) -> EngineState:
         with self._mutex:
             self._wanted, self._next_start, self._deaths, self._problem = True, 0.0, 0, None
+            self._boot_job_asked = False
             return self.look()
 
     def stop(self) -> EngineState:
@@ -91,7 +116,7 @@ class EngineKeeper:
                 self._child.kill()
                 self._child.wait()
             else:
-                self._node.engine.order(Order("force"))
+                self._node.engine.force()
             return self.stop()
 
     def look(self) -> EngineState:
@@ -104,6 +129,8 @@ class EngineKeeper:
                 if self._wanted and now >= self._next_start:
                     if doubt := Origin(self._node.store.notes, self._node.home).doubt():
                         self._wanted, self._problem = False, doubt
+                    elif self._start_boot_job():
+                        self._next_start = now + BOOT_JOB_TIMEOUT
                     else:
                         self._spawn()
                 phase = Phase.STARTING if self._wanted else Phase.STOPPED
@@ -127,6 +154,15 @@ class EngineKeeper:
             if self._child:
                 self._child.communicate()
                 self._child = None
+
+    def _start_boot_job(self) -> bool:
+        """Once a start, if the home runs unattended: that engine outlives the window."""
+        is_first, self._boot_job_asked = not self._boot_job_asked, True
+        with suppress(Trouble):
+            if is_first and self._boot_job and self._boot_job.is_on():
+                self._boot_job.start()
+                return True
+        return False
 
     def _spawn(self) -> None:
         node = self._node

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from operator_app.core.causes.console import CANNOT_WRITE
+from operator_app.host.machine import replace_file
 
 
 @contextmanager
@@ -15,7 +16,7 @@ def saving(path: Path) -> Iterator[BinaryIO]:
     try:
         with partial.open("wb") as file:
             yield file
-        partial.replace(path)
+        replace_file(partial, path)
     except OSError as error:
         raise CANNOT_WRITE(file=path, reason=error.strerror) from None
     finally:

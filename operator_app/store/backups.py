@@ -16,7 +16,7 @@ from operator_app.core.causes.upkeep import (
     NO_ROOM_FOR_BACKUP,
     WOULD_OVERWRITE,
 )
-from operator_app.host.machine import free_bytes, sync_folder
+from operator_app.host.machine import free_bytes, replace_file, sync_folder
 from operator_app.host.sqlite_locks import reading
 from operator_app.store.database import BUSY_TIMEOUT, DAMAGE, Database, damage_in
 
@@ -77,7 +77,7 @@ def write(
                     _pack(copy, unfinished, files, is_called_off)
             if is_called_off():
                 raise Abandoned
-            unfinished.replace(target)
+            replace_file(unfinished, target)
         sync_folder(target.parent)
     except DAMAGE as error:
         raise DAMAGED_HOME(file=database.path, detail=str(error)) from None

@@ -19,6 +19,7 @@ from operator_app.core.causes.upkeep import NEWER_BACKUP, NOT_A_BACKUP, RESTORE_
 from operator_app.core.clock import Clock
 from operator_app.core.states import Actor
 from operator_app.host.home import Home
+from operator_app.host.machine import replace_file
 from operator_app.store import backups, binding
 from operator_app.store.database import DAMAGE, Database, damage_in, require_local
 from operator_app.store.journal import Journal
@@ -113,7 +114,7 @@ def _unpack(copy: apsw.Connection, home: Home, clock: Clock) -> None:
                 file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
-            unfinished.replace(path)
+            replace_file(unfinished, path)
 
 
 def _is_lost(database: Path) -> bool:
@@ -148,7 +149,7 @@ def _keep_replaced(home: Home, clock: Clock) -> Path | None:
             _copy_bytes(home.database, unfinished)
             with suppress(FileNotFoundError):
                 shutil.copy(f"{home.database}-wal", f"{kept}-wal")
-        unfinished.replace(kept)
+        replace_file(unfinished, kept)
     return kept
 
 

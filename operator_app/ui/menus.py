@@ -22,6 +22,7 @@ from operator_app.ui.shell import Shell
 from operator_app.ui.sidebar import LISTED
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
+from operator_app.ui.unattended import UnattendedSwitch
 from operator_app.ui.widgets import Label, plain_caption
 
 
@@ -87,6 +88,9 @@ class Menus(QObject):
         on_launch.setCheckable(True)
         on_launch.setChecked(self._preferences.starts_on_launch(home))
         on_launch.toggled.connect(partial(self._preferences.start_on_launch, home))
+        unattended = UnattendedSwitch(self._shell)
+        menu.addAction(unattended)
+        menu.aboutToShow.connect(unattended.refresh)
 
     def _fill_view(self, menu: QMenu) -> None:
         shell = self._shell

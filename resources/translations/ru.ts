@@ -9435,5 +9435,41 @@ Now: {now}</source>
         <source>Warn if an order waits for, hours</source>
         <translation>Предупреждать, если заказ ждёт дольше, часов</translation>
     </message>
+    <message>
+        <source>It takes an administrator&apos;s consent and, to switch it on, this account&apos;s password, not a PIN.</source>
+        <translation>Нужно разрешение администратора, а для включения — ещё и пароль этой учётной записи (не ПИН-код).</translation>
+    </message>
+    <message>
+        <source>Run without anyone logged in</source>
+        <translation>Работать без входа пользователя в систему</translation>
+    </message>
+    <message>
+        <source>Run without anyone logged in?</source>
+        <translation>Работать без входа пользователя в систему?</translation>
+    </message>
+    <message>
+        <source>Show this to the computer&apos;s administrator.</source>
+        <translation>Покажите это сообщение системному администратору.</translation>
+    </message>
+    <message>
+        <source>The exchange will start now and with the computer, even with no window open.</source>
+        <translation>Обмен запустится сейчас, будет запускаться при включении компьютера и продолжит работу после закрытия окна.</translation>
+    </message>
+    <message>
+        <source>The keyring stays locked until someone logs in. Give the exchange its passwords in ~/.config/exchange-operator.env, as lines such as EXCHANGE_OPERATOR_SECRET_MAIN=…</source>
+        <translation>Хранилище паролей закрыто, пока никто не вошёл в систему. Укажите пароли для обмена в файле ~/.config/exchange-operator.env строками вида EXCHANGE_OPERATOR_SECRET_MAIN=…</translation>
+    </message>
+    <message>
+        <source>The system refused to change the start at boot: {reason}</source>
+        <translation>Система не позволила изменить автозапуск: {reason}</translation>
+    </message>
+    <message>
+        <source>Windows did not change the scheduled task</source>
+        <translation>Не удалось изменить задание в планировщике Windows</translation>
+    </message>
+    <message>
+        <source>Windows will ask for an administrator&apos;s consent, and then for this account&apos;s password. After changing the password, switch this off and on again.</source>
+        <translation>Windows запросит разрешение администратора, а затем пароль этой учётной записи. После смены пароля выключите и снова включите этот режим.</translation>
+    </message>
 </context>
 </TS>

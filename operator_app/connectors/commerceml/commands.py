@@ -15,7 +15,7 @@ from operator_app.cli.output import (
     print_lines,
     print_table,
 )
-from operator_app.cli.parameters import NEW_FILE, TABLE_ROWS, json_lines_option
+from operator_app.cli.parameters import NEW_FILE, TABLE_ROWS, existing_paths, json_lines_option
 from operator_app.cli.session import current_home
 from operator_app.connectors.commerceml.exports import Action, ExportState, Remark
 from operator_app.connectors.commerceml.listings import Search
@@ -39,7 +39,7 @@ def exports_command() -> None:
 
 
 @exports_command.command("add")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, callback=existing_paths)
 def add_command(paths: tuple[Path, ...]) -> None:
     """Queues files, a folder or a zip as one export. Prints its id."""
     added = exports.add(current_home(), paths)

@@ -13,9 +13,11 @@ from typing import IO
 from operator_app.connectors.commerceml.causes import DISK_TROUBLE, FILE_AWAY
 from operator_app.connectors.commerceml.names import printable
 from operator_app.host.home import Home
+from operator_app.host.machine import long_path
 from operator_app.host.sqlite_locks import reading
 
 COPY_BYTES = 2**20
+LONGEST_PLAIN_PATH = 240  # Windows takes a longer one only in a special form
 
 
 def exports_folder(home: Home, name: str) -> Path:
@@ -47,11 +49,14 @@ def chosen_folder(home: Home, setting: str) -> Path:
 
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
     """Each file with its relative name. Links, and files that cannot be looked at, are left out."""
-    for root, _, names in os.walk(folder):
+    top = long_path(folder)
+    for root, _, names in os.walk(top):
         for name in names:
             path = Path(root, name)
             if not os.path.islink(path) and os.path.isfile(path):  # noqa: PTH113, PTH114
-                yield path.relative_to(folder).as_posix(), path
+                relative = path.relative_to(top)
+                is_long = len(str(path)) > LONGEST_PLAIN_PATH
+                yield relative.as_posix(), path if is_long else folder / relative
 
 
 @contextmanager

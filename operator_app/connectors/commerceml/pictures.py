@@ -14,7 +14,7 @@ from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.spool import BATCH_ROWS
 from operator_app.connectors.commerceml.storefront import Storefront
 from operator_app.core import codec
-from operator_app.host.machine import sync_folder
+from operator_app.host.machine import replace_file, sync_folder
 
 # Nothing that a web server would run or a browser would trust keeps its suffix.
 _KEPT_SUFFIXES = names.PICTURE_SUFFIXES | {".pdf", ".txt", ".doc", ".docx", ".xls", ".xlsx"}
@@ -59,5 +59,5 @@ def _store(name: str, path: Path, folder: Path) -> str:
             file.seek(0)
             unfinished = target.with_suffix(".part")
             files.write_durably(file, unfinished)
-            unfinished.replace(target)
+            replace_file(unfinished, target)
     return stored

@@ -58,6 +58,18 @@ HOME_BUSY = Cause(
     "Another engine (process {pid}) already runs in this home",
     "Stop that one first.",
 )
+NO_BOOT_JOB = Cause(
+    "no_boot_job",
+    Kind.REFUSAL,
+    "The system refused to change the start at boot: {reason}",
+    "Show this to the computer's administrator.",
+)
+TASK_REFUSED = Cause(
+    "task_refused",
+    Kind.REFUSAL,
+    "Windows did not change the scheduled task",
+    "It takes an administrator's consent and, to switch it on, this account's password, not a PIN.",
+)
 NO_ENGINE = Cause("no_engine", Kind.REFUSAL, "The exchange is not running", "Start it first.")
 NEWER_HOME = Cause(
     "newer_home",

@@ -200,3 +200,15 @@ def test_a_natural_key_finds_what_the_service_has_already(rest, crm):
     node = rest(crm, ITEM | FIND, types={"Item": {"natural_key": ["inn"]}})
     node.apply(partner())
     assert writes(crm) == [("PATCH", "partners/102", {"name": "Ромашка"})]
+
+
+def test_what_refers_to_an_object_whose_create_was_lost_waits_for_its_link(rest, crm):
+    deal = {"webhook": "/deals", "references": {"partner": "Item"}}
+    node = rest(crm, resources={"Item": HEARD | FIND, "Deal": deal})
+    crm.mishap(CREATE, lose="reply")
+    node.apply(partner())
+    node.hear({"id": 7, "partner": 101}, "/deals")
+    assert node.sent() == []
+    node.let_time_pass()
+    [(_, sent)] = node.sent()
+    assert sent["partner"]["$aliases"] == [["erp", "Item", "p1"]]

@@ -18,11 +18,12 @@ from operator_app.connectors.rest.settings import UpdateSettings
 from operator_app.core import codec
 from operator_app.core.causes import http
 from operator_app.core.problems import Trouble
-from operator_app.core.references import Ref
+from operator_app.core.references import Ref, find_references, may_have_references
 from operator_app.core.settings.types import TypeSettings
 from operator_app.core.values import equivalent, is_blank
 from operator_app.exchange.attempts import Attempt, Attempts
 from operator_app.store import Store
+from operator_app.store.objects import KnownObject
 
 KEY_SECONDS = 23 * 3600  # services commonly remember an idempotency key for a day
 SECONDS_BETWEEN_SEARCHES = 2.0
@@ -92,30 +93,40 @@ class Creator:
         self._attempts.forget(attempt.ref)
         return None
 
-    def may_have_made(self, contents: Mapping[Ref, bytes | None]) -> set[Ref]:
-        """Those of the objects that must not yet pass for new ones of the service's."""
+    def held_back(self, contents: Mapping[Ref, bytes]) -> dict[Ref, Ref]:
+        """The objects that are, or refer to, one that an unfinished attempt may have made.
+
+        Sent now, that one would pass for a new object of the service's. It is given for each.
+        """
         attempts = self._attempts.unfinished()
+        if not attempts:
+            return {}
         types = {attempt.type for attempt in attempts}
-        refs = [ref for ref in contents if ref[0] in types]
-        if not refs:
-            return set()
-        known = self._store.objects.find(refs)
-        new = [known[ref] for ref in refs if ref in known and not known[ref].source]
-        heard = self._store.changes.unsent(new)
+        pairs = [
+            (ref, other)
+            for ref, content in contents.items()
+            for other in (ref, *_references_in(content))
+            if other[0] in types
+        ]
+        known = self._store.objects.find(other for _, other in pairs)
+        pairs = [(ref, it) for ref, it in pairs if not (it in known and known[it].source)]
+        heard = self._store.changes.unsent([KnownObject(*ref) for ref, _ in pairs])
+        copies = self._mirror.read([other for _, other in pairs])
         in_doubt = {attempt.ref for attempt in self._attempts.in_doubt().values()}
 
-        def is_suspect(ref: Ref, attempt: Attempt) -> bool:
+        def may_have_made(attempt: Attempt, other: Ref, heard_at: int) -> bool:
             if attempt.created:
-                return attempt.created == ref[1]
-            if heard.get(ref, -1) + 1 < attempt.began * 1000:
+                return attempt.created == other[1]
+            if heard_at + 1 < attempt.began * 1000:
                 return False
             # A doubt may last for days, so it holds back only what looks like its object.
-            return attempt.ref not in in_doubt or _is_alike(attempt.marks, contents[ref])
+            return attempt.ref not in in_doubt or _is_alike(attempt.marks, copies.get(other))
 
         return {
-            each.ref
-            for each in new
-            if any(is_suspect(each.ref, it) for it in attempts if it.type == each.type)
+            ref: other
+            for ref, other in pairs
+            for attempt in attempts
+            if attempt.type == other[0] and may_have_made(attempt, other, heard.get(ref, -2))
         }
 
     def _post(self, resource: Resource, attempt: Attempt, is_first: bool) -> Attempt:
@@ -173,6 +184,11 @@ def _has_done_nothing(trouble: Trouble) -> bool:
     if trouble.status == HTTPStatus.SERVICE_UNAVAILABLE:
         return trouble.problem.retry_after is not None
     return trouble.status < 500 and trouble.status not in (302, 303, HTTPStatus.REQUEST_TIMEOUT)
+
+
+def _references_in(content: bytes) -> list[Ref]:
+    found = find_references(codec.decode(content)) if may_have_references(content) else []
+    return [(reference["$type"], reference["$id"]) for reference in found]
 
 
 def _is_alike(sent: Data, content: bytes | None) -> bool:

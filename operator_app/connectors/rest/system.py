@@ -36,6 +36,7 @@ class RestSystem(System):
         assert isinstance(settings.system, RestSettings)
         self.service = Service(settings.system, store.home, secrets)
         self._settings = settings.system
+        self._readable = {type for type, it in self._settings.resources.items() if it.read.path}
         self._store = store
         self._secrets = secrets
         self._mirror = Mirror(store)
@@ -66,18 +67,15 @@ class RestSystem(System):
             # The operator has linked it, and nothing has been heard of it: any field may differ.
             known = self._store.objects.find(unknown)
             copies |= {ref: b"{}" for ref in unknown if ref in known and known[ref].present}
-        held = self._creator.may_have_made(copies)
-        readable = {type for type, it in self._settings.resources.items() if it.read.path}
-        found: dict[Ref, bytes | Problem | None] = {}
+        found: dict[Ref, bytes | Problem] = {}
         for ref in refs:
-            if ref in held:
-                type, id = ref
-                found[ref] = causes.MAY_BE_OURS.problem(type=type, id=id, retry_after=HOLD_SECONDS)
-            elif ref[0] in readable and (ref in copies or self._may_exist(ref)):
-                found[ref] = self._fetch(ref)
-            else:
-                found[ref] = copies.get(ref)
-        return {ref: content for ref, content in found.items() if content}
+            is_fetched = ref[0] in self._readable and (ref in copies or self._may_exist(ref))
+            if content := self._fetch(ref) if is_fetched else copies.get(ref):
+                found[ref] = content
+        contents = {ref: content for ref, content in found.items() if isinstance(content, bytes)}
+        for ref, (type, id) in self._creator.held_back(contents).items():
+            found[ref] = causes.MAY_BE_OURS.problem(type=type, id=id, retry_after=HOLD_SECONDS)
+        return found
 
     def existing(self, refs: Collection[Ref]) -> set[Ref]:
         copies = self._mirror.read(refs)

@@ -154,6 +154,11 @@ def test_an_object_that_the_service_does_not_find_fails_alone_and_deletes_nothin
     assert [it.problem.code for it in node.failures()] == ["rest_object_gone"]
     assert (names(crm), node.sent()) == ({"102": "Ромашка"}, [])
 
+    node.store.objects.unlink(("erp", "Item", "p1"))  # as the cause advises
+    node.store.moves.retry([node.failures()[0].id])
+    node.work()
+    assert names(crm) == {"102": "Ромашка", "103": "Лютик"}
+
 
 @pytest.mark.parametrize("key", [[], ["inn"]])
 def test_the_echo_of_a_lost_create_is_no_new_object_and_holds_up_no_other(rest, crm, key):

@@ -61,7 +61,6 @@ class Creator:
         """`id` is the reserved one. The result has the service's, as `created`."""
         if not resource.settings.create.path:
             raise causes.NO_CALL(type=resource.type, call="create")
-        self._attempts.tidy()
         has_header = bool(self._service.settings.idempotency_header)
         key = idempotency_key(job_key, resource.type, id, data) if has_header else ""
         attempt = Attempt(resource.type, id, data, began=self._store.clock.now(), key=key)

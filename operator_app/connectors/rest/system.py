@@ -20,6 +20,7 @@ from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref, is_uuid
 from operator_app.core.settings.root import Settings
 from operator_app.core.system import Session, System
+from operator_app.exchange.attempts import Attempts
 from operator_app.host.secrets import Secrets
 from operator_app.store import Store
 
@@ -92,6 +93,7 @@ class RestSystem(System):
         return self._mirror.ids(type)
 
     def session(self) -> AbstractContextManager[Session]:
+        Attempts(self._store).tidy()  # before an id can be reserved for a second time
         return nullcontext(self._writer)
 
     def reread(self, type: str, body: bytes, meta: bytes) -> None:

@@ -157,7 +157,11 @@ def dlts_poll(count):
     """By `merge`, with which a second run doubles nothing."""
     with sales_service(count) as service, scratch() as folder:
         command = [sys.executable, "-m", "tests.benchmarks.web_peers", service.url, folder, "merge"]
-        quiet = {"RUNTIME__DLTHUB_TELEMETRY": "false", "DLT_DATA_DIR": str(folder)}
+        quiet = {
+            "RUNTIME__DLTHUB_TELEMETRY": "false",
+            "PYTHONWARNINGS": "ignore",
+            "DLT_DATA_DIR": str(folder),
+        }
         return watch(subprocess.Popen(command, env=os.environ | quiet), folder / "shop.db", count)
 
 

@@ -74,7 +74,7 @@ def test_every_page_is_taken_and_a_second_poll_changes_nothing(rest, service, ki
     service.route("(?:GET|POST) /v1/items", answer)
     node = rest(service, polled(**poll))
     assert node.poll() is None
-    assert [data for _, data in node.sent()] == ITEMS
+    assert [id for id, _ in node.sent()] == [*"12345"]
     assert len(service.calls) <= 4
     assert node.poll() is None
     assert len(node.messages(Queue.CHANGES)) == len(ITEMS)
@@ -168,7 +168,7 @@ def test_a_200_that_has_no_list_is_not_taken_for_an_empty_one(rest, service, rep
 def test_one_object_without_an_id_fails_once_and_alone(rest, service):
     service.route(LIST, lambda _: {"data": [{"id": 1}, {"no": 2}]})
     node = rest(service, polled())
-    assert [node.poll(), node.poll(), node.sent()] == [None, None, [("1", {"id": 1})]]
+    assert [node.poll(), node.poll(), node.sent()] == [None, None, [("1", {})]]
     assert [it.problem.code for it in node.failures(Queue.CHANGES)] == ["rest_no_id"]
 
 
@@ -181,7 +181,7 @@ def test_a_page_that_was_on_its_way_does_not_undo_a_webhook(rest, service):
     service.mishap(LIST, after=meanwhile)
     node = rest(service, polled() | {"webhook": "/items"})
     node.poll()
-    assert node.sent() == [("1", {"id": 1, "n": "new", "more": 1})]
+    assert node.sent() == [("1", {"n": "new", "more": 1})]
 
 
 def test_calls_keep_to_the_rate_and_to_retry_after(rest, service):

@@ -44,7 +44,7 @@ DIGEST = hmac.digest(WEBHOOK_SECRET.encode(), BODY, "sha256")
 def test_json_and_forms_give_the_same_object(rest, items, body, headers):
     node = rest(item=HOOK | {"webhook_items": items})
     assert node.hear(body, headers=headers) == 200
-    assert node.sent() == [("1", {"id": "1", "name": "Чай"})]
+    assert node.sent() == [("1", {"name": "Чай"})]
 
 
 def test_only_what_differs_from_the_last_word_is_sent_and_money_keeps_its_digits(rest):
@@ -103,7 +103,7 @@ def test_a_body_that_cannot_be_read_is_kept_once_as_failed(rest, body, code):
 def test_a_retry_reads_with_the_corrected_settings_and_undoes_nothing_newer(rest):
     node = rest(item=HOOK)
     node.hear([{"no": 1, "n": "old"}, {"no": 2, "n": "old"}, {"id": 3}])
-    assert node.sent() == [("3", {"id": 3})]
+    assert node.sent() == [("3", {})]
     node.change_item(id=["no"])
     node.clock.advance(60)
     node.hear({"no": 1, "n": "new"})
@@ -133,7 +133,7 @@ def test_a_caller_has_to_prove_itself(rest, auth, path, header, right):
     assert node.store.database.value("SELECT count FROM journal WHERE problem LIKE '%caller%'") == 3
 
     assert call_webhook(node.port, f"/items{path}", BODY, {header: right}) == 200
-    assert node.sent() == [("1", {"id": 1})]
+    assert node.sent() == [("1", {})]
 
 
 def test_a_standard_signature_covers_the_id_the_time_and_the_body(rest):
@@ -170,7 +170,7 @@ def test_a_call_that_cannot_be_stored_gets_503_and_its_repeat_is_no_repeat(rest)
     database.run("DROP TRIGGER full")
     assert node.sent() == []
     assert node.hear(BODY) == 200
-    assert node.sent() == [("1", {"id": 1})]
+    assert node.sent() == [("1", {})]
 
 
 def test_the_limits_of_size_and_rate(rest):

@@ -94,8 +94,13 @@ class Resource:
         return data
 
     def exchanged_part(self, data: Data) -> Data:
-        fields = self.settings.fields
-        return {name: data[name] for name in fields if name in data} if fields else data
+        """By default all but a plain `id`, which other systems have no field for."""
+        if fields := self.settings.fields:
+            return {name: data[name] for name in fields if name in data}
+        if self.settings.id == ("id",) and "id" in data:
+            data = data.copy()
+            del data["id"]
+        return data
 
     def path_for(self, template: str, id: str, data: Mapping[str, Any]) -> str:
         """Fills the placeholders in, so that no value can lead the call elsewhere."""

@@ -126,7 +126,8 @@ class Goal(Struct, frozen=True):
     icon: str
     about: str
     systems: tuple[str, ...] = ()  # the kinds that it connects: the left one, then the right
-    steps: tuple[str, ...] = ()  # its own subclasses of Step, which come before the trial
+    first_steps: tuple[str, ...] = ()  # its own subclasses of Step, before the systems connect
+    last_steps: tuple[str, ...] = ()  # between the trial and the first load
 
 
 class Connector(Struct, frozen=True, kw_only=True):

@@ -48,6 +48,7 @@ class Option(Struct, frozen=True):
     title: str
     about: str
     choices: list[Choice]
+    is_for_storage: bool = False  # it is asked only where a database stands on the right
 
 
 class FieldInfo(Struct, frozen=True):

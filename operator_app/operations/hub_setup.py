@@ -46,6 +46,12 @@ def url_of(server: HubServerSettings) -> str:
     return f"https://{server.address or certificates.computer_name()}:{server.port}"
 
 
+def own_url(server: HubServerSettings) -> str:
+    """By which a node on the hub's own computer reaches it."""
+    host = "localhost" if server.host in ("0.0.0.0", "::", "127.0.0.1") else server.host
+    return f"https://[{host}]:{server.port}" if ":" in host else f"https://{host}:{server.port}"
+
+
 def switch_on(node: Node, in_memory: bool = False, **changes: object) -> str:
     """Has the engine serve the hub, and joins this node to it if it has a name. Gives its address.
 
@@ -54,10 +60,8 @@ def switch_on(node: Node, in_memory: bool = False, **changes: object) -> str:
     saved = settings.update(node, {"hub": {**changes, "enabled": True}})
     server, own = saved.section(HubServerSettings), node.settings
     if own.node:
-        host = "localhost" if server.host in ("0.0.0.0", "::", "127.0.0.1") else server.host
-        url = f"https://[{host}]" if ":" in host else f"https://{host}"
         is_known = any(each.name == own.node and each.added for each in hub.clients(node.home.path))
-        _join(node, _invitation(node, own.node, f"{url}:{server.port}", is_known), in_memory)
+        _join(node, _invitation(node, own.node, own_url(server), is_known), in_memory)
     return url_of(server)
 
 

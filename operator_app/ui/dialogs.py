@@ -102,7 +102,16 @@ def ask_text(
 
 def show_to_copy(parent: QWidget, title: str, text: str, values: dict[str, str]) -> Dialog:
     """Shows values, by their titles, that the operator is to paste somewhere else."""
-    dialog, grid = Dialog(parent, title, text, width=640), QGridLayout()
+    dialog = Dialog(parent, title, text, width=640)
+    dialog.body.addLayout(copy_lines(values))
+    dialog.add_close()
+    dialog.open()
+    return dialog
+
+
+def copy_lines(values: dict[str, str]) -> QGridLayout:
+    """Each value under its title, with a button that copies it."""
+    grid = QGridLayout()
 
     def add(place: int, name: str, value: str) -> None:
         def copy() -> None:
@@ -117,10 +126,7 @@ def show_to_copy(parent: QWidget, title: str, text: str, values: dict[str, str])
 
     for place, (name, value) in enumerate(values.items()):
         add(place, name, value)
-    dialog.body.addLayout(grid)
-    dialog.add_close()
-    dialog.open()
-    return dialog
+    return grid
 
 
 def show_problem(parent: QWidget | None, problem: Problem) -> Dialog:

@@ -9471,5 +9471,113 @@ Now: {now}</source>
         <source>Windows will ask for an administrator&apos;s consent, and then for this account&apos;s password. After changing the password, switch this off and on again.</source>
         <translation>Windows запросит разрешение администратора, а затем пароль этой учётной записи. После смены пароля выключите и снова включите этот режим.</translation>
     </message>
+    <message>
+        <source>1C and a site</source>
+        <translation>1С и сайт</translation>
+    </message>
+    <message>
+        <source>1C runs on this computer</source>
+        <translation>1С работает на этом же компьютере</translation>
+    </message>
+    <message>
+        <source>1C uploads its catalogue here, and the site reads it from a database. Leave the address empty to keep that in a file in the data folder.</source>
+        <translation>1С выгружает каталог сюда, а сайт читает его из базы данных. Если адрес не указывать, базой будет файл в папке данных.</translation>
+    </message>
+    <message>
+        <source>1C&apos;s own exchange with a site: the catalogue and orders, with no web server.</source>
+        <translation>Типовой обмен с сайтом: каталог и заказы. Публиковать базу 1С не нужно.</translation>
+    </message>
+    <message>
+        <source>A hub is opened to the network, with a certificate of its own. You get an invitation to send to the other office.</source>
+        <translation>На этом компьютере откроется хаб со своим сертификатом. Вы получите приглашение для другого офиса.</translation>
+    </message>
+    <message>
+        <source>Also hand the site&apos;s orders to 1C</source>
+        <translation>Передавать заказы сайта в 1С</translation>
+    </message>
+    <message>
+        <source>An export needs your attention</source>
+        <translation>Выгрузка требует вашего внимания</translation>
+    </message>
+    <message>
+        <source>Another office</source>
+        <translation>Другой офис</translation>
+    </message>
+    <message>
+        <source>Are here already</source>
+        <translation>Уже есть</translation>
+    </message>
+    <message>
+        <source>I have an invitation from the main office</source>
+        <translation>У меня есть приглашение из главного офиса</translation>
+    </message>
+    <message>
+        <source>In 1C, open the node of the exchange with a site, choose “Upload to the site”, enter these, and run the exchange.</source>
+        <translation>В 1С откройте узел обмена с сайтом, выберите «Выгружать на сайт», введите эти значения и выполните обмен.</translation>
+    </message>
+    <message>
+        <source>It holds a password, so send it by a safe way. The other office pastes it into this wizard once you have finished here. The Hub page can make it anew.</source>
+        <translation>В нём есть пароль, поэтому передайте его надёжным способом. Когда вы закончите настройку здесь, в другом офисе его вставят в этот же помощник. Новое приглашение можно выдать в разделе «Хаб».</translation>
+    </message>
+    <message>
+        <source>Need your word</source>
+        <translation>Нужно ваше решение</translation>
+    </message>
+    <message>
+        <source>Paste the invitation here</source>
+        <translation>Вставьте приглашение сюда</translation>
+    </message>
+    <message>
+        <source>Products in the database: {count}</source>
+        <translation>Товаров в базе: {count}</translation>
+    </message>
+    <message>
+        <source>Start at the main office. Its computer keeps the messages for all the others.</source>
+        <translation>Начните с главного офиса: его компьютер хранит сообщения для всех остальных.</translation>
+    </message>
+    <message>
+        <source>Switch the upload on</source>
+        <translation>Включить приём выгрузок</translation>
+    </message>
+    <message>
+        <source>The database gets tables for products, prices, stock and orders. Its other tables are not touched. The upload is opened with a password and, for the network, a certificate.</source>
+        <translation>В базе появятся таблицы товаров, цен, остатков и заказов, остальные таблицы не изменятся. Приём выгрузок будет защищён паролем, а по сети — ещё и сертификатом.</translation>
+    </message>
+    <message>
+        <source>The invitation for the other office</source>
+        <translation>Приглашение для другого офиса</translation>
+    </message>
+    <message>
+        <source>They refer to {types}, which you have not chosen. Unless the other base has the same objects, it will ask you to link them.</source>
+        <translation>Есть ссылки на объекты вне обмена: {types}. Если в другой базе нет тех же объектов, их потребуется сопоставить.</translation>
+    </message>
+    <message>
+        <source>This has come from the other office. Nothing has been written to 1C yet.</source>
+        <translation>Вот что пришло из другого офиса. В 1С пока ничего не записано.</translation>
+    </message>
+    <message>
+        <source>This is the main office</source>
+        <translation>Это главный офис</translation>
+    </message>
+    <message>
+        <source>Two 1C bases in different places, joined by one invitation.</source>
+        <translation>Две базы 1С в разных местах, связанные одним приглашением.</translation>
+    </message>
+    <message>
+        <source>Waiting for 1C</source>
+        <translation>Ожидание 1С</translation>
+    </message>
+    <message>
+        <source>Will be created</source>
+        <translation>Будут созданы</translation>
+    </message>
+    <message>
+        <source>Write to 1C</source>
+        <translation>Записать в 1С</translation>
+    </message>
+    <message>
+        <source>You need not wait: the export is taken whenever it comes.</source>
+        <translation>Ждать не обязательно: выгрузка будет принята, когда придёт.</translation>
+    </message>
 </context>
 </TS>

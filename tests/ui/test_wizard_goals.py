@@ -1,7 +1,31 @@
 """The wizard's other goals, played on the real window with a real engine."""
 
+import re
+import socket
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from operator_app.operations import settings
+from operator_app.operations.node import Node
+from tests.support.commerceml import catalog_file, product
+from tests.support.commerceml_sender import Sender
+from tests.support.counted_user import CountedUser
+from tests.support.onec import PASSWORD, USER, StandIn, onec  # noqa: F401
+from tests.support.onec_base import EMPTY_ID
+from tests.support.onec_driver import PARTNER, PARTNERS, PRODUCTS
+from tests.support.onec_trade import METADATA
+from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.web_service import TOKEN, WebService
-from tests.ui.test_wizard import MOST_CLICKS, SQL, file, home, user  # noqa: F401
+from tests.ui.test_hub import free_port
+from tests.ui.test_wizard import MOST_CLICKS, ONEC, SQL, file, home, shop, trade, user, writes  # noqa: F401
+
+ORDERS_GUIDE = Path(__file__).parents[2] / "docs" / "orders.md"
+
+
+def listens(url):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
 
 
 def test_a_web_service_is_collected_into_a_database(user, file, tmp_path):  # noqa: F811
@@ -34,3 +58,73 @@ def test_a_web_service_is_collected_into_a_database(user, file, tmp_path):  # no
     assert (user.clicks <= MOST_CLICKS, len(user.typed)) == (True, 3)
     query = "SELECT receipt_id, quantity FROM receipts JOIN receipts_lines ON parent_id = id"
     assert sorted(file.execute(query)) == [(f"R-{n}", str(n)) for n in range(1, 6)]
+
+
+def test_1c_uploads_to_a_site_and_takes_its_order(user, shop, postgres_url):  # noqa: F811
+    settings.update(user.node, {"exports": {"upload": {"port": free_port()}, "quiet_period": 0}})
+    user.menu("Set up an exchange…")
+    user.click("1C and a site")
+    user.type(f"{SQL}: Address", postgres_url)
+    user.click("1C runs on this computer")
+    user.click("Switch the upload on")
+    user.keep_in_memory()
+    user.sees("Waiting for 1C")
+    address, *login = (user.field(it).text() for it in ("Site address", "User", "Password"))
+    catalog, sale = Sender(""), Sender("", "sale")
+    catalog.url = sale.url = address
+    catalog.log_in = partial(catalog.log_in, *login)
+    user.until(lambda: listens(address))
+    catalog.packet({"import.xml": catalog_file([product("p1", "Чайник", sku="K-1")])})
+    user.sees("Products in the database: 1")
+    user.click("Finish")
+    assert (user.clicks <= MOST_CLICKS, len(user.typed)) == (True, 1)
+
+    shop.execute(re.search("```sql\n(.*?)```", ORDERS_GUIDE.read_text("utf-8"), re.DOTALL)[1])
+    assert sale.log_in(*login)[0] == "success"
+    user.until(lambda: b">1001<" in sale.request("query").content)
+
+
+def test_two_offices_are_joined_by_one_invitation(user, trade, window, tmp_path):  # noqa: F811
+    def connect(user, base):
+        user.type(f"{ONEC}: Address", base.url)
+        user.type(f"{ONEC}: User", USER)
+        user.type(f"{ONEC}: Password", PASSWORD)
+        user.click("Next")
+        user.keep_in_memory()
+        user.click("Document.ЗаказКлиента")
+        user.choose("Add a kind of objects…", "Catalog.СтавкиНДС")
+        user.click("Next")
+        user.sees("Send to the other office")
+        user.click("Start the exchange")
+
+    for partner in trade.all(PARTNERS):  # partners are not published
+        trade.edit(PARTNERS, partner["Ref_Key"], Партнер_Key=EMPTY_ID)
+    hub = {"address": "localhost", "host": "127.0.0.1", "port": free_port()}
+    settings.update(user.node, {"hub": hub})
+    user.click("Another office")
+    user.click("Next")
+    user.keep_in_memory()
+    invitation = user.until(lambda: user.dialog and user.field("Invitation").text())
+    user.click("Close")
+    connect(user, trade)
+    user.click("Finish")
+
+    with StandIn(METADATA) as base, Node.open(tmp_path / "branch") as node:
+        base.edit(PARTNERS, Description="Ромашка", ИНН="7701234567", КПП="770101001")
+        branch = CountedUser(window(node))
+        branch.click("Another office")
+        branch.type("Invitation", invitation)
+        branch.click("Next")
+        branch.keep_in_memory()
+        connect(branch, base)
+        branch.until(lambda: branch.field(f"{PARTNER}: Are here already").text() == "1")
+        assert not writes(base)
+        branch.click("Write to 1C")
+        branch.button("Finish")
+        assert len(base.all(PARTNERS)) == 2
+        assert sorted(it["Артикул"] or "" for it in base.all(PRODUCTS)) == ["", "B-2", "K-1"]
+        branch.click("Finish")
+        branch.settle()
+        branch.keeper.close()
+    assert max(user.clicks, branch.clicks) <= MOST_CLICKS
+    assert (len(user.typed), len(branch.typed)) == (3, 4)

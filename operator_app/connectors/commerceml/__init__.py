@@ -11,6 +11,7 @@ from operator_app.core.connector import (
     ChannelKind,
     Component,
     Connector,
+    Goal,
     HomeSection,
     OwnQueue,
     Panel,
@@ -78,6 +79,18 @@ CONNECTOR = Connector(
         "exports": "connectors.commerceml.commands",
         "storefront": "connectors.commerceml.commands",
     },
+    goals=(
+        Goal(
+            "site",
+            later("1C and a site"),
+            _STOREFRONT[1],
+            later("1C's own exchange with a site: the catalogue and orders, with no web server."),
+            first_steps=(
+                "connectors.commerceml.ui.wizard:DatabaseStep",
+                "connectors.commerceml.ui.wizard:UploadStep",
+            ),
+        ),
+    ),
     pages=(
         Place("exports", *_EXPORTS, "connectors.commerceml.ui.page:ExportsPage"),
         Place("storefront", *_STOREFRONT, "connectors.commerceml.ui.browser:BrowserPage"),

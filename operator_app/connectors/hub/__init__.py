@@ -5,6 +5,7 @@ from operator_app.core.connector import (
     ChannelKind,
     Component,
     Connector,
+    Goal,
     HomeSection,
     MenuItem,
     Panel,
@@ -30,15 +31,28 @@ CONNECTOR = Connector(
     ),
     home_threads="connectors.hub.cycles:plan",
     components=(Component(HUB_SERVER, later("Hub"), "hub"),),
-    pages=(Place("hub", *_HUB, "connectors.hub.ui:HubPage"),),
-    panels=(Panel("hub", "connectors.hub.ui:panel"),),
+    goals=(
+        Goal(
+            "office",
+            later("Another office"),
+            "office-building-outline",
+            later("Two 1C bases in different places, joined by one invitation."),
+            systems=("1c",),
+            first_steps=("connectors.hub.ui.wizard:OfficeStep",),
+            last_steps=("connectors.hub.ui.wizard:IncomingStep",),
+        ),
+    ),
+    pages=(Place("hub", *_HUB, "connectors.hub.ui.page:HubPage"),),
+    panels=(Panel("hub", "connectors.hub.ui.page:panel"),),
     menu_items=(
-        MenuItem("exchange", later("Invite an office…"), "hub-outline", "connectors.hub.ui:show"),
+        MenuItem(
+            "exchange", later("Invite an office…"), "hub-outline", "connectors.hub.ui.page:show"
+        ),
         MenuItem(
             "exchange",
             later("Join by an invitation…"),
             "email-open-outline",
-            "connectors.hub.ui:ask_to_join",
+            "connectors.hub.ui.page:ask_to_join",
         ),
     ),
     secrets=(Secret(HubSettings, later("Secret")),),

@@ -122,7 +122,11 @@ class OneCSetup(SystemSetup):
             )
         return [
             Option(
-                "preset", later("Ready mapping"), about, [*ready, Choice("", later("Not used"))]
+                "preset",
+                later("Ready mapping"),
+                about,
+                [*ready, Choice("", later("Not used"))],
+                is_for_storage=True,
             ),
             Option(
                 "node",

@@ -28,6 +28,7 @@ class Draft(Struct):
     step: int = 0
     links: list[Link] = field(default_factory=list)
     more: Tables = field(default_factory=dict)  # further sections for the first node
+    is_invited: bool = False  # to an exchange that runs, whose objects wait until they are seen
     expected: int = 0  # objects in the first load
     stage: Literal["draft", "left", "right", "loaded"] = "draft"  # whose objects are on their way
 

@@ -11,6 +11,7 @@ from operator_app.core.conflicts import DELETION_MARK
 from operator_app.core.mapping.paths import Data
 from operator_app.core.naming import value_as_text
 from operator_app.core.problems import Problem
+from operator_app.core.references import find_references
 from operator_app.core.setup import Link
 from operator_app.core.values import equivalent, is_empty
 from operator_app.operations.setup.links import Join
@@ -40,6 +41,7 @@ class Forecast(Struct):
     only_right: Objects = field(default_factory=Objects)
     matched: Objects = field(default_factory=Objects)
     differing: int = 0  # of the matched
+    targets: set[str] = field(default_factory=set)  # the types that the objects refer to
     failures: dict[str, tuple[Problem, Objects]] = field(default_factory=dict)
 
     def fail(self, name: str, problem: Problem) -> None:
@@ -62,6 +64,7 @@ def count(side: Side, link: Link, progress: Progress) -> Forecast:
             found.fail(name, data)
         else:
             found.only_left.add(name)
+            found.targets.update(it["$type"] for it in find_references(data))
     return found
 
 

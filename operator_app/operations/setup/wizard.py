@@ -17,7 +17,7 @@ from operator_app.core.setup import SECRET, Answers, Direction, Link, Option, Ta
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change
 from operator_app.exchange.opening import open_system
-from operator_app.operations import objects, status
+from operator_app.operations import messages, objects, status
 from operator_app.operations import settings as node_settings
 from operator_app.operations.node import Node
 from operator_app.operations.setup import forecast, links
@@ -69,6 +69,7 @@ class Wizard:
         self.home, self.draft = home, draft
         self.sides: dict[int, Side] = {}
         self.options: list[Option] = []
+        self.shown_once: object = None  # what a step hands to the next, and no draft may keep
 
     @property
     def join(self) -> Join:
@@ -100,7 +101,8 @@ class Wizard:
             self.draft.links, drafted.options = [], {}
         drafted.connection, self.sides[place] = connection, side
         if place == 0:
-            self.options = side.setup.options(side.settings) if drafted.is_new else []
+            offered = side.setup.options(side.settings) if drafted.is_new else []
+            self.options = [it for it in offered if self.has_two_sides or not it.is_for_storage]
             self.choose_options(drafted.options)
 
     def resume(self) -> None:
@@ -134,7 +136,7 @@ class Wizard:
         directions: Mapping[str, Direction] = {"both": "both", "receive": "to_left"}
         link = Link(type, direction=directions.get(rules.direction if rules else "", "to_right"))
         if not self.has_two_sides:
-            link.direction = "both"
+            link.direction, link.loads_left = "both", not self.draft.is_invited
             return link
         free = [it for it in self.sides[1].collections if it not in taken]
         link.right = pairing.propose_collection(type, free)
@@ -180,6 +182,8 @@ class Wizard:
             node_settings.check_system(join.right.node, right)
         types = [it.left for it in draft.links if it.loads_left and it.direction != "to_left"]
         nodes = {side.node: own for side, own in zip(draft.sides, tables, strict=True)}
+        for link in draft.links if draft.is_invited else ():
+            messages.pause_type(left.node, link.left)
         links.save_nodes(self.home, nodes)
         if draft.sides[0].is_new:
             left.setup.start_load(types)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter
 from operator_app.operations.setup.sides import Side
 from operator_app.ui.text import tr, translate
 from operator_app.ui.widgets import plain_caption
+from operator_app.ui.words import field_title
 
 LONG_LIST = 15  # a longer one can be searched by typing
 
@@ -72,9 +73,6 @@ def directions(left: str, right: str) -> dict[str, str]:
     }
 
 
-def type_words(type: str) -> str:
-    return type
-
-
 def field_words(path: str) -> str:
-    return path.rpartition(".")[2]
+    """Without the list that it is a column of."""
+    return field_title(path.rpartition(".")[2])

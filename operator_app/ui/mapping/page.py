@@ -8,11 +8,11 @@ from operator_app.core.setup import Link
 from operator_app.operations.setup import links
 from operator_app.operations.setup.links import Join
 from operator_app.ui.dialogs import confirm
-from operator_app.ui.mapping.choosers import type_words
 from operator_app.ui.mapping.editor import MappingEditor
 from operator_app.ui.page import Page
 from operator_app.ui.text import tr
 from operator_app.ui.widgets import Banner, EmptyState, button, clear, column
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -37,7 +37,7 @@ class MappingPage(Page):
             join.mistakes(link)  # which reads both sides' fields
             return join, link
 
-        self.title.setText(type_words(argument))
+        self.title.setText(type_title(argument))
         self._save_button.setEnabled(False)
         self._banner.hide()
         clear(self._place)

@@ -94,7 +94,8 @@ class ConnectStep(Step):
 
     def __init__(self, shell: Shell, wizard: Wizard) -> None:
         super().__init__(shell, wizard)
-        self._cards = [SideCard(shell.settings, side) for side in self.draft.sides]
+        offered = Settings() if self.draft.more else shell.settings  # a channel has the node's name
+        self._cards = [SideCard(offered, side) for side in self.draft.sides]
         self._outcomes: list[bool] = []
         cards = row(spacing=12)
         for card in self._cards:

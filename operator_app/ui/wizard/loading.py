@@ -11,13 +11,13 @@ from operator_app.operations.engine import Phase
 from operator_app.operations.setup.wizard import LoadState, Wizard
 from operator_app.ui.compare import wording
 from operator_app.ui.formats import number
-from operator_app.ui.mapping.choosers import type_words
 from operator_app.ui.shell import Shell
 from operator_app.ui.tasks import Progress
 from operator_app.ui.text import later, plural, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Banner, Card, ElidedLabel, Glyph, Label, button, row
 from operator_app.ui.wizard.step import Step
+from operator_app.ui.words import type_title
 
 
 class LoadStep(Step):
@@ -89,7 +89,7 @@ class LoadStep(Step):
             self._headline.say(tr("The exchange works"), text, "information-outline", Tone.ACCENT)
         self._results.setVisible(bool(results))
         for result in results:
-            name = Label(type_words(result.type), "strong")
+            name = Label(type_title(result.type), "strong")
             name.setMinimumWidth(240)
             sides = Label(f"{wording.side(result, 0)} · {wording.side(result, 1)}", tone=Tone.MUTED)
             sides.setMinimumWidth(180)

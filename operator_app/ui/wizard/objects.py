@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget
 from operator_app.core.problems import Trouble
 from operator_app.core.setup import Link
 from operator_app.operations.setup.wizard import Wizard
-from operator_app.ui.mapping.choosers import Chooser, directions, side_name, tick_box, type_words
+from operator_app.ui.mapping.choosers import Chooser, directions, side_name, tick_box
 from operator_app.ui.mapping.editor import MappingEditor
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import later, tr, translate
 from operator_app.ui.theme import Tone, icon
 from operator_app.ui.widgets import STRETCH, Card, Label, clear, column, plain_caption, scrolled
 from operator_app.ui.wizard.step import Step
+from operator_app.ui.words import type_title
 
 
 class ObjectsStep(Step):
@@ -82,7 +83,7 @@ class ObjectsStep(Step):
         for place, title in enumerate(titles):
             self._grid.addWidget(Label(title, "small", Tone.MUTED), 0, place)
         for line, link in enumerate(self._links, 1):
-            name = type_words(link.left)
+            name = type_title(link.left)
             tick = tick_box(name, link.left not in self._unticked)
             tick.toggled.connect(partial(self._tick, link))
             ways = directions(side_name(left), right)
@@ -93,7 +94,7 @@ class ObjectsStep(Step):
             for place, widget in enumerate(widgets):
                 self._grid.addWidget(widget, line, place)
         listed, name = {link.left for link in self._links}, tr("Add a kind of objects…")
-        if others := {it: type_words(it) for it in left.collections if it not in listed}:
+        if others := {it: type_title(it) for it in left.collections if it not in listed}:
             adding = Chooser(name, {"": name} | others, "", self._add)
             self._grid.addWidget(adding, len(self._links) + 1, 0)
 
@@ -105,7 +106,7 @@ class ObjectsStep(Step):
 
         places = {new: tr("Create the table {table}", table=new)}
         places |= {it: it for it in self.wizard.sides[1].collections}
-        return Chooser(tr("Table: {type}", type=type_words(link.left)), places, link.right, choose)
+        return Chooser(tr("Table: {type}", type=type_title(link.left)), places, link.right, choose)
 
     def _tick(self, link: Link, _: bool) -> None:
         self._unticked ^= {link.left}
@@ -132,7 +133,7 @@ class FieldsStep(Step):
             editor = MappingEditor(shell.tasks, wizard.join, link)
             editor.changed.connect(self._mark)
             editor.changed.connect(self.edited)
-            self._tabs.addTab(editor, plain_caption(f"{type_words(link.left)} · {link.right}"))
+            self._tabs.addTab(editor, plain_caption(f"{type_title(link.left)} · {link.right}"))
         self.body.addWidget(self._tabs)
         self._mark()
 

@@ -30,12 +30,14 @@ if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
 
-def steps_of(goal: Goal) -> list[type[Step]]:
-    own = load_all(goal.steps)
+def steps_of(wizard: Wizard) -> list[type[Step]]:
+    goal = GOALS[wizard.draft.goal]
+    first, last = load_all(goal.first_steps), load_all(goal.last_steps)
     if not goal.systems:
-        return own
+        return first
     fields = [FieldsStep] if len(goal.systems) == 2 else []
-    return [ConnectStep, ObjectsStep, *fields, *own, TrialStep, LoadStep]
+    steps = [*first, ConnectStep, ObjectsStep, *fields, TrialStep, *last, LoadStep]
+    return [step for step in steps if step.is_needed(wizard)]
 
 
 class WizardPage(Page):
@@ -92,7 +94,6 @@ class WizardPage(Page):
 
     def _take(self, draft: Draft | None) -> None:
         self._wizard = Wizard(self.node, draft) if draft else None
-        self._steps = steps_of(GOALS[draft.goal]) if draft else []
         self._show_step()
 
     def _show_step(self) -> None:
@@ -106,9 +107,9 @@ class WizardPage(Page):
             self.title.setText(tr("What do you want to join?"))
             self._place.addLayout(column(goal_tiles(self._begin), STRETCH))
             return
-        draft = wizard.draft
-        if draft.stage != "draft":
-            draft.step = len(self._steps) - 1
+        draft, self._steps = wizard.draft, steps_of(wizard)
+        if draft.stage != "draft" and self._steps[draft.step] is TrialStep:  # closed as it started
+            draft.step += 1
         kind = self._steps[draft.step]
         self.title.setText(translate(GOALS[draft.goal].title))
         for place, each in enumerate(self._steps):
@@ -132,7 +133,7 @@ class WizardPage(Page):
 
     def _reconnect(self, wizard: Wizard) -> None:
         def ask_again(problem: Problem) -> None:
-            wizard.draft.step = 0
+            wizard.draft.step = self._steps.index(ConnectStep)
             self._show_step()
             self._tell(problem)
 

@@ -38,6 +38,10 @@ class Step(QWidget):
             self.body.addWidget(Label(translate(self.about), tone=Tone.MUTED, wrap=True))
         self.setLayout(self.body)
 
+    @classmethod
+    def is_needed(cls, wizard: Wizard) -> bool:
+        return True
+
     def begin(self) -> None:
         """Called once it is shown, and its signals are heard."""
 

@@ -26,7 +26,9 @@ def panel(shell: "Shell", _: str) -> QWidget:
     if exports.upload.enabled:
         text = tr("Site address: {address}", address=upload.address_of(exports))
     if exports.upload.certificate == upload.OWN_CERTIFICATE:
-        buttons.insertWidget(1, button(tr("Save the certificate…"), partial(_ask_file, shell)))
+        buttons.insertWidget(
+            1, button(tr("Save the certificate…"), partial(ask_for_certificate_file, shell))
+        )
     card.body.addWidget(Label(text, wrap=True, selectable=True))
     card.body.addLayout(buttons)
     return card
@@ -64,7 +66,7 @@ def _show_login(shell: "Shell", login: UploadLogin) -> None:
     show_to_copy(shell, tr("What to enter in 1C"), text, values | {tr("Password"): login.password})
 
 
-def _ask_file(shell: "Shell") -> None:
+def ask_for_certificate_file(shell: "Shell") -> None:
     def save(path: Path) -> None:
         shell.tasks.run(
             shell,

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -23,3 +24,38 @@ def samples():
     if not folder:
         pytest.skip("EXCHANGE_OPERATOR_SAMPLES is not set")
     return Path(folder)
+
+
+SKIPPED = "exchange-operator/skipped"  # in pytest's cache
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--what-servers-add",
+        action="store_true",
+        help="Run only what the last run skipped, and what it ran on a stand-in for a server.",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--what-servers-add"):
+        skipped = set(config.cache.get(SKIPPED, []))
+        assert skipped, "run the tests without the servers first"
+        items[:] = [
+            item
+            for item in items
+            if _without_group(item.nodeid) in skipped
+            or "broker" in item.fixturenames
+            or item.get_closest_marker("xdist_group")
+            or item.path.parent.name in ("business", "faults")
+        ]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if hasattr(config, "cache") and not config.getoption("--what-servers-add"):
+        skipped = terminalreporter.stats.get("skipped", [])
+        config.cache.set(SKIPPED, [_without_group(report.nodeid) for report in skipped])
+
+
+def _without_group(node_id):
+    return re.sub(r"@\w+$", "", node_id)

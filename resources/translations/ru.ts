@@ -65,7 +65,7 @@
     </message>
     <message>
         <source>1C refused: {reason}</source>
-        <translation>1С отказала: {reason}</translation>
+        <translation>1С отклонила запрос: {reason}</translation>
     </message>
     <message>
         <source>1C registers no changes for it. Create a node for this exchange in 1C, and choose that.</source>
@@ -73,7 +73,7 @@
     </message>
     <message>
         <source>1C reports only what changes. A full load sends what is already there.</source>
-        <translation>1С сообщает только об изменениях. Полная загрузка отправляет то, что уже есть в базе.</translation>
+        <translation>1С сообщает только об изменениях. Начальная выгрузка отправляет то, что уже есть в базе.</translation>
     </message>
     <message>
         <source>1C reports: {reason}</source>
@@ -145,7 +145,7 @@
     </message>
     <message>
         <source>A database cannot be kept safely there. Move the folder to a local disk.</source>
-        <translation>Хранить там базу данных небезопасно. Перенесите каталог на локальный диск.</translation>
+        <translation>Хранить там базу данных небезопасно. Перенесите папку данных на локальный диск.</translation>
     </message>
     <message>
         <source>A deletion came without an envelope, so nothing says which object it is for</source>
@@ -165,7 +165,7 @@
     </message>
     <message>
         <source>A full load of {types} was asked for</source>
-        <translation>Запрошена полная загрузка: {types}</translation>
+        <translation>Запрошена начальная выгрузка: {types}</translation>
     </message>
     <message>
         <source>A handler may hang. The Workers page shows the message, and can abort the work.</source>
@@ -181,11 +181,11 @@
     </message>
     <message>
         <source>A link says which object of another node is which object here. Links are made as objects come. If both sides have them already, import the pairs first.</source>
-        <translation>Связь указывает, какому здешнему объекту соответствует объект другого узла. Связи создаются по мере прихода объектов. Если объекты уже есть у обеих сторон, сначала импортируйте пары.</translation>
+        <translation>Связь указывает, какому объекту этой базы соответствует объект другого узла. Связи создаются в ходе обмена. Если объекты уже есть у обеих сторон, сначала сопоставьте их или импортируйте пары.</translation>
     </message>
     <message>
         <source>A load that was stopped goes on from there. Nothing unchanged is sent twice.</source>
-        <translation>Остановленная загрузка продолжится с того же места. Неизменённое дважды не отправляется.</translation>
+        <translation>Остановленная выгрузка продолжится с того же места. Неизменённое дважды не отправляется.</translation>
     </message>
     <message>
         <source>A message of type {type} came again under the same id, with other data</source>
@@ -241,7 +241,7 @@
     </message>
     <message>
         <source>A relative name is in the data folder</source>
-        <translation>Относительный путь отсчитывается от каталога данных</translation>
+        <translation>Относительный путь отсчитывается от папки данных</translation>
     </message>
     <message>
         <source>A repeat of a message taken earlier</source>
@@ -249,7 +249,7 @@
     </message>
     <message>
         <source>A restore needs room for three copies of the database. The home is as it was.</source>
-        <translation>Для восстановления нужно место под три копии базы данных. Каталог данных не изменён.</translation>
+        <translation>Для восстановления нужно место под три копии базы данных. Папка данных не изменена.</translation>
     </message>
     <message>
         <source>A run of “{channel}” was skipped: the last one is still going</source>
@@ -285,7 +285,7 @@
     </message>
     <message>
         <source>Accept uploads from 1C</source>
-        <translation>Принимать выгрузки из 1С по HTTP</translation>
+        <translation>Принимать выгрузки из 1С</translation>
     </message>
     <message>
         <source>Acknowledge path</source>
@@ -465,19 +465,19 @@
     </message>
     <message>
         <source>Another engine (process {pid}) already runs in this home</source>
-        <translation>В этом каталоге данных уже идёт обмен (процесс {pid})</translation>
+        <translation>В этой папке данных уже идёт обмен (процесс {pid})</translation>
     </message>
     <message>
         <source>Another folder…</source>
-        <translation>Другой каталог…</translation>
+        <translation>Другая папка…</translation>
     </message>
     <message>
         <source>Another hub already runs in this home</source>
-        <translation>В этом каталоге данных уже работает другой хаб</translation>
+        <translation>В этой папке данных уже работает другой хаб</translation>
     </message>
     <message>
         <source>Another program holds what is needed. Work goes on by itself when it lets go.</source>
-        <translation>Нужные данные заняты другой программой. Работа продолжится сама, когда они освободятся.</translation>
+        <translation>Нужные данные заняты другой программой. Обмен продолжится автоматически, когда они освободятся.</translation>
     </message>
     <message>
         <source>Another program may be using it. Choose another port.</source>
@@ -637,7 +637,7 @@
     </message>
     <message>
         <source>Best on another disk. A relative name is in the data folder</source>
-        <translation>Лучше на другом диске. Относительный путь отсчитывается от каталога данных</translation>
+        <translation>Лучше на другом диске. Относительный путь отсчитывается от папки данных</translation>
     </message>
     <message>
         <source>Blocked by #{id} ({state})</source>
@@ -737,19 +737,19 @@
     </message>
     <message>
         <source>Check that it exists and that files in it can be read and removed. Work goes on by itself afterwards.</source>
-        <translation>Проверьте, что она существует, а файлы в ней можно читать и удалять. После этого работа продолжится сама.</translation>
+        <translation>Проверьте, что она существует, а файлы в ней можно читать и удалять. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check that it runs, and its address and password in the settings. Work goes on by itself afterwards.</source>
-        <translation>Проверьте, что она работает, а также её адрес и пароль в настройках. После этого работа продолжится сама.</translation>
+        <translation>Проверьте, что она работает, а также её адрес и пароль в настройках. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check that the disk has room and that no other program holds the database. Work goes on by itself afterwards.</source>
-        <translation>Проверьте, что на диске есть место и база данных не занята другой программой. После этого работа продолжится сама.</translation>
+        <translation>Проверьте, что на диске есть место и база данных не занята другой программой. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check that the disk has room. Work goes on by itself afterwards.</source>
-        <translation>Проверьте, что на диске есть место. После этого работа продолжится сама.</translation>
+        <translation>Проверьте, что на диске есть место. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check that the exchange with the site still runs in 1C.</source>
@@ -765,7 +765,7 @@
     </message>
     <message>
         <source>Check that the server runs, and its address in the settings. Work goes on by itself afterwards.</source>
-        <translation>Проверьте, что сервер работает, и его адрес в настройках. После этого работа продолжится сама.</translation>
+        <translation>Проверьте, что сервер работает, и его адрес в настройках. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check that the server takes https:// on this port.</source>
@@ -777,7 +777,7 @@
     </message>
     <message>
         <source>Check the address and the network, and whether this port asks for TLS or SASL. Work goes on by itself once it answers.</source>
-        <translation>Проверьте адрес и сеть, а также не требует ли этот порт TLS или SASL. Работа продолжится сама, как только придёт ответ.</translation>
+        <translation>Проверьте адрес и сеть, а также не требует ли этот порт TLS или SASL. Обмен продолжится автоматически, как только придёт ответ.</translation>
     </message>
     <message>
         <source>Check the address and the paths in the settings. A proxy&apos;s login page can also cause this.</source>
@@ -785,15 +785,15 @@
     </message>
     <message>
         <source>Check the address in the settings, and this computer&apos;s connection. Work goes on by itself afterwards.</source>
-        <translation>Проверьте адрес в настройках и подключение этого компьютера к сети. После этого работа продолжится сама.</translation>
+        <translation>Проверьте адрес в настройках и подключение этого компьютера к сети. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check the address in the settings, that the base is published with its standard OData interface, and that 1C has a free licence. Work goes on by itself afterwards.</source>
-        <translation>Проверьте адрес в настройках, публикацию базы со стандартным интерфейсом OData и наличие свободной лицензии 1С. После этого работа продолжится сама.</translation>
+        <translation>Проверьте адрес в настройках, публикацию базы со стандартным интерфейсом OData и наличие свободной лицензии 1С. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check the address in the settings. Work goes on by itself afterwards.</source>
-        <translation>Проверьте адрес в настройках. После этого работа продолжится сама.</translation>
+        <translation>Проверьте адрес в настройках. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check the address, and enter the secret again, without line breaks.</source>
@@ -805,7 +805,7 @@
     </message>
     <message>
         <source>Check the rights of the exchange&apos;s user, and 1C&apos;s event log. The changes stay registered there, and work goes on by itself afterwards.</source>
-        <translation>Проверьте права пользователя обмена и журнал регистрации 1С. Изменения остаются зарегистрированными, и затем работа продолжится сама.</translation>
+        <translation>Проверьте права пользователя обмена и журнал регистрации 1С. Изменения остаются зарегистрированными, и затем обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check the type and the id.</source>
@@ -821,7 +821,7 @@
     </message>
     <message>
         <source>Check this computer&apos;s proxy settings. Work goes on by itself afterwards.</source>
-        <translation>Проверьте настройки прокси на этом компьютере. После этого работа продолжится сама.</translation>
+        <translation>Проверьте настройки прокси на этом компьютере. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Check-up</source>
@@ -841,7 +841,7 @@
     </message>
     <message>
         <source>Choose a data folder, or an empty folder for a new node</source>
-        <translation>Выберите каталог данных или пустую папку для нового узла</translation>
+        <translation>Выберите папку данных или пустую для нового узла</translation>
     </message>
     <message>
         <source>Choose a folder that belongs to this user and may be written to.</source>
@@ -1033,7 +1033,7 @@
     </message>
     <message>
         <source>Data folder: {path}</source>
-        <translation>Каталог данных: {path}</translation>
+        <translation>Папка данных: {path}</translation>
     </message>
     <message>
         <source>Database</source>
@@ -1185,7 +1185,7 @@
     </message>
     <message>
         <source>Each goes as it is now. A node that has it already is left as it is.</source>
-        <translation>Каждый уйдёт в нынешнем виде. На узле, где он уже есть, ничего не изменится.</translation>
+        <translation>Каждый уйдёт в текущем виде. На узле, где он уже есть, ничего не изменится.</translation>
     </message>
     <message>
         <source>Edit and retry #{id}</source>
@@ -1217,7 +1217,7 @@
     </message>
     <message>
         <source>Enter them again in the settings. Work goes on by itself afterwards.</source>
-        <translation>Введите их заново в настройках. После этого работа продолжится сама.</translation>
+        <translation>Введите их заново в настройках. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Entered the queue</source>
@@ -1317,7 +1317,7 @@
     </message>
     <message>
         <source>Export the ID map</source>
-        <translation>Экспорт таблицы идентификаторов</translation>
+        <translation>Экспорт таблицы соответствий</translation>
     </message>
     <message>
         <source>Export {id}</source>
@@ -1465,7 +1465,7 @@
     </message>
     <message>
         <source>Finished work is kept for {days} d, failed and waiting work until it is dealt with. The home is in {folder}</source>
-        <translation>Завершённое хранится {days} дн., ошибочное и ожидающее — пока с ним не разберутся. Каталог данных: {folder}</translation>
+        <translation>Завершённое хранится {days} дн., ошибочное и ожидающее — пока с ним не разберутся. Папка данных: {folder}</translation>
     </message>
     <message>
         <source>First</source>
@@ -1517,15 +1517,15 @@
     </message>
     <message>
         <source>Found through the ID map or the same GUID</source>
-        <translation>По таблице идентификаторов или тому же GUID</translation>
+        <translation>По таблице соответствий или тому же GUID</translation>
     </message>
     <message>
         <source>Found through the ID map or the same GUID; kept; a fixed id; or empty</source>
-        <translation>Ищутся по таблице идентификаторов или тому же GUID, сохраняются, заменяются постоянным идентификатором или очищаются</translation>
+        <translation>Ищутся по таблице соответствий или тому же GUID, сохраняются, заменяются постоянным идентификатором или очищаются</translation>
     </message>
     <message>
         <source>Free space on the disk of the data folder</source>
-        <translation>Свободное место на диске с каталогом данных</translation>
+        <translation>Свободное место на диске с папкой данных</translation>
     </message>
     <message>
         <source>From</source>
@@ -1533,11 +1533,11 @@
     </message>
     <message>
         <source>From now on, the other node&apos;s object is this local one.</source>
-        <translation>Отныне объекту другого узла соответствует этот локальный объект.</translation>
+        <translation>Теперь объекту другого узла будет соответствовать этот локальный объект.</translation>
     </message>
     <message>
         <source>From {node}</source>
-        <translation>От {node}</translation>
+        <translation>Из «{node}»</translation>
     </message>
     <message>
         <source>From … to …</source>
@@ -1545,11 +1545,11 @@
     </message>
     <message>
         <source>Full load</source>
-        <translation>Полная загрузка</translation>
+        <translation>Начальная выгрузка</translation>
     </message>
     <message>
         <source>Full load…</source>
-        <translation>Полная загрузка…</translation>
+        <translation>Начальная выгрузка…</translation>
     </message>
     <message>
         <source>Full snapshot</source>
@@ -1661,7 +1661,7 @@
     </message>
     <message>
         <source>Home</source>
-        <translation>Каталог данных</translation>
+        <translation>Папка данных</translation>
     </message>
     <message>
         <source>Hooks file</source>
@@ -1681,7 +1681,7 @@
     </message>
     <message>
         <source>How the other nodes know this one, such as “shop”</source>
-        <translation>Под этим именем узел знают остальные, например «магазин»</translation>
+        <translation>Под этим именем узел известен остальным, например «магазин»</translation>
     </message>
     <message>
         <source>Hub</source>
@@ -1689,7 +1689,7 @@
     </message>
     <message>
         <source>ID map</source>
-        <translation>Таблица идентификаторов</translation>
+        <translation>Соответствия</translation>
     </message>
     <message>
         <source>Id</source>
@@ -1837,7 +1837,7 @@
     </message>
     <message>
         <source>Install the newer version, or restore a backup made by this one. The home was left untouched.</source>
-        <translation>Установите новую версию или восстановите копию, созданную этой версией. Каталог данных не тронут.</translation>
+        <translation>Установите новую версию или восстановите копию, созданную этой версией. Папка данных не тронута.</translation>
     </message>
     <message>
         <source>Interval, seconds</source>
@@ -1845,7 +1845,7 @@
     </message>
     <message>
         <source>It does not differ from the object as it is now.</source>
-        <translation>Отличий от нынешнего состояния объекта нет.</translation>
+        <translation>Отличий от текущего состояния объекта нет.</translation>
     </message>
     <message>
         <source>It goes off sale. Nothing is deleted, and a later export can bring it back.</source>
@@ -1905,7 +1905,7 @@
     </message>
     <message>
         <source>It will take messages from its channels and write to its local system. If another copy still runs with the same ones, each of the two will miss messages.</source>
-        <translation>Он начнёт забирать сообщения из своих каналов и писать в свою локальную систему. Если с ними же работает другая копия, каждая из двух недосчитается сообщений.</translation>
+        <translation>Программа начнёт забирать сообщения из своих каналов и писать в свою локальную систему. Если с ними же работает другая копия, каждая из двух недосчитается сообщений.</translation>
     </message>
     <message>
         <source>Its GUID or its code</source>
@@ -2049,7 +2049,7 @@
     </message>
     <message>
         <source>Let this home exchange?</source>
-        <translation>Разрешить обмен из этого каталога данных?</translation>
+        <translation>Разрешить обмен из этой папки данных?</translation>
     </message>
     <message>
         <source>Lets SASL PLAIN go to other computers without TLS</source>
@@ -2085,7 +2085,7 @@
     </message>
     <message>
         <source>Link it to the right one in the ID map. The message then goes on by itself.</source>
-        <translation>Свяжите его с нужным объектом в таблице идентификаторов. После этого сообщение обработается само.</translation>
+        <translation>Свяжите его с нужным объектом в таблице соответствий. После этого сообщение обработается само.</translation>
     </message>
     <message>
         <source>Link the matched…</source>
@@ -2093,7 +2093,7 @@
     </message>
     <message>
         <source>Link the sender&apos;s object to another one in the ID map, then retry.</source>
-        <translation>Свяжите объект отправителя с другим объектом в таблице идентификаторов и повторите.</translation>
+        <translation>Свяжите объект отправителя с другим объектом в таблице соответствий и повторите.</translation>
     </message>
     <message>
         <source>Link to an existing object</source>
@@ -2141,19 +2141,19 @@
     </message>
     <message>
         <source>Load</source>
-        <translation>Загрузить</translation>
+        <translation>Выгрузить</translation>
     </message>
     <message>
         <source>Load all objects of these types</source>
-        <translation>Загрузить все объекты этих типов</translation>
+        <translation>Выгрузить все объекты этих типов</translation>
     </message>
     <message>
         <source>Loaded</source>
-        <translation>Загружено</translation>
+        <translation>Выгружено</translation>
     </message>
     <message>
         <source>Load…</source>
-        <translation>Загрузить…</translation>
+        <translation>Выгрузить…</translation>
     </message>
     <message>
         <source>Local name = name in the exchange</source>
@@ -2205,7 +2205,7 @@
     </message>
     <message>
         <source>Lost to a later edit</source>
-        <translation>Проиграла</translation>
+        <translation>Уступила поздней</translation>
     </message>
     <message>
         <source>Make its id column an identity, a UUID or text; or link the object to a row. Then retry.</source>
@@ -2261,7 +2261,7 @@
     </message>
     <message>
         <source>Message {id} holds no version that lost or was overwritten</source>
-        <translation>В сообщении {id} нет проигравшей или перезаписанной версии</translation>
+        <translation>В сообщении {id} нет отклонённой или перезаписанной версии</translation>
     </message>
     <message>
         <source>Message {id} is not in doubt</source>
@@ -2433,7 +2433,7 @@
     </message>
     <message>
         <source>No full load has been started</source>
-        <translation>Полная загрузка не запускалась</translation>
+        <translation>Начальная выгрузка не запускалась</translation>
     </message>
     <message>
         <source>No links yet</source>
@@ -2501,7 +2501,7 @@
     </message>
     <message>
         <source>No types are chosen for the full load</source>
-        <translation>Для полной загрузки не выбраны типы</translation>
+        <translation>Для начальной выгрузки не выбраны типы</translation>
     </message>
     <message>
         <source>No.</source>
@@ -2669,11 +2669,11 @@
     </message>
     <message>
         <source>Objects go as they are now. A node that has one already, or a newer one, keeps it.</source>
-        <translation>Объекты уйдут в нынешнем виде. Узел, у которого уже есть такая же или более новая версия, оставит свою.</translation>
+        <translation>Объекты уйдут в текущем виде. Узел, у которого уже есть такая же или более новая версия, оставит свою.</translation>
     </message>
     <message>
         <source>Objects in a page of a full load</source>
-        <translation>Объектов на странице полной загрузки</translation>
+        <translation>Объектов на странице начальной выгрузки</translation>
     </message>
     <message>
         <source>Objects of this type are then copied as they are.</source>
@@ -2733,7 +2733,7 @@
     </message>
     <message>
         <source>One invisible control character in a changed object is enough for this: have the text retyped in 1C. The changes stay registered there, and work goes on by itself afterwards.</source>
-        <translation>Для этого достаточно одного невидимого управляющего символа в изменённом объекте: попросите перенабрать текст в 1С. Изменения остаются зарегистрированными, и затем работа продолжится сама.</translation>
+        <translation>Для этого достаточно одного невидимого управляющего символа в изменённом объекте: попросите перенабрать текст в 1С. Изменения остаются зарегистрированными, и затем обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>One notice when trouble starts and one when it ends, also with the window closed.</source>
@@ -2779,7 +2779,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Open the data folder</source>
-        <translation>Открыть каталог данных</translation>
+        <translation>Открыть папку данных</translation>
     </message>
     <message>
         <source>Open the folder of logs</source>
@@ -2995,7 +2995,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Quiet period, seconds</source>
-        <translation>Период тишины, секунд</translation>
+        <translation>Ожидание последнего файла, секунд</translation>
     </message>
     <message>
         <source>Quit</source>
@@ -3111,7 +3111,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Restore the home from {file}?</source>
-        <translation>Восстановить каталог данных из {file}?</translation>
+        <translation>Восстановить папку данных из {file}?</translation>
     </message>
     <message>
         <source>Restore…</source>
@@ -3263,7 +3263,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Secret</source>
-        <translation>Секрет</translation>
+        <translation>Секретный ключ</translation>
     </message>
     <message>
         <source>See how far each partition is read, skip ahead, or read messages again.</source>
@@ -3271,11 +3271,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>See that no other copy of it runs, and confirm, on the Upkeep page or with “exchange-operator confirm”. Add “--send-again” to make up for changes that were not sent in that time. For what came in, ask the other nodes to send again.</source>
-        <translation>Убедитесь, что другая его копия не запущена, и подтвердите на странице «Обслуживание» или командой «exchange-operator confirm». Добавьте «--send-again», чтобы восполнить изменения, не отправленные за это время. Входящие попросите другие узлы прислать снова.</translation>
+        <translation>Убедитесь, что другая её копия не запущена, и подтвердите на странице «Обслуживание» или командой «exchange-operator confirm». Добавьте «--send-again», чтобы восполнить изменения, не отправленные за это время. Входящие попросите другие узлы прислать снова.</translation>
     </message>
     <message>
         <source>See what these settings do</source>
-        <translation>Посмотреть эти настройки в деле</translation>
+        <translation>Проверить настройки на примере</translation>
     </message>
     <message>
         <source>Send a test notice</source>
@@ -3391,7 +3391,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Show the details to whoever runs the hub. Work goes on by itself afterwards.</source>
-        <translation>Покажите подробности администратору хаба. После этого работа продолжится сама.</translation>
+        <translation>Покажите подробности администратору хаба. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Show the details to whoever runs the server, then retry.</source>
@@ -3471,7 +3471,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Someone else is working with it. Work goes on by itself when they let go.</source>
-        <translation>С ними работает кто-то другой. Работа продолжится сама, когда они освободятся.</translation>
+        <translation>С ними работает кто-то другой. Обмен продолжится автоматически, когда они освободятся.</translation>
     </message>
     <message>
         <source>Something else has read this node&apos;s changes: 1C&apos;s counter rose from {was} to {now}</source>
@@ -3539,7 +3539,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Stop loading</source>
-        <translation>Остановить загрузку</translation>
+        <translation>Остановить выгрузку</translation>
     </message>
     <message>
         <source>Stop that one first.</source>
@@ -3583,7 +3583,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Switch data folder</source>
-        <translation>Сменить каталог данных</translation>
+        <translation>Сменить папку данных</translation>
     </message>
     <message>
         <source>TLS certificate</source>
@@ -3675,7 +3675,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The certificate of {address} is not trusted: {reason}</source>
-        <translation>Нет доверия к сертификату {address}: {reason}</translation>
+        <translation>Сертификат сервера {address} не прошёл проверку: {reason}</translation>
     </message>
     <message>
         <source>The certificate {file} or its key cannot be used: {reason}</source>
@@ -3867,7 +3867,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The exchange stops, and the queues, the ID map and the settings go back to the time of the backup. The present database is kept in the home&apos;s folder “backups”.</source>
-        <translation>Обмен остановится, а очереди, таблица идентификаторов и настройки вернутся ко времени создания копии. Нынешняя база данных сохранится в папке «backups» каталога данных.</translation>
+        <translation>Обмен остановится, а очереди, таблица соответствий и настройки вернутся ко времени создания копии. Текущая база данных сохранится в подпапке «backups».</translation>
     </message>
     <message>
         <source>The exchange with 1C is not waiting for a go-ahead</source>
@@ -3911,15 +3911,15 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The folder {folder} cannot be used as a home: {reason}</source>
-        <translation>Папку {folder} нельзя использовать как каталог данных: {reason}</translation>
+        <translation>Папку {folder} нельзя использовать как папку данных: {reason}</translation>
     </message>
     <message>
         <source>The full load of {type} is read: {count} objects</source>
-        <translation>Полная загрузка {type} прочитана, объектов: {count}</translation>
+        <translation>Начальная выгрузка {type} прочитана, объектов: {count}</translation>
     </message>
     <message>
         <source>The full load was stopped</source>
-        <translation>Полная загрузка остановлена</translation>
+        <translation>Начальная выгрузка остановлена</translation>
     </message>
     <message>
         <source>The handler does not accept this data. Have it corrected at its source, or edit and retry.</source>
@@ -3947,15 +3947,15 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The home was restored from {file}</source>
-        <translation>Каталог данных восстановлен из {file}</translation>
+        <translation>Папка данных восстановлена из {file}</translation>
     </message>
     <message>
         <source>The home {folder} is on a network drive</source>
-        <translation>Каталог данных {folder} находится на сетевом диске</translation>
+        <translation>Папка данных {folder} находится на сетевом диске</translation>
     </message>
     <message>
         <source>The home&apos;s database cannot be written: {reason}</source>
-        <translation>Не удаётся писать в базу каталога данных: {reason}</translation>
+        <translation>Не удаётся писать в базу папки данных: {reason}</translation>
     </message>
     <message>
         <source>The hook {hook} failed on “{topic}”, partition {partition}: {error}</source>
@@ -4003,7 +4003,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The load goes on while the exchange runs.</source>
-        <translation>Загрузка идёт, пока работает обмен.</translation>
+        <translation>Выгрузка идёт, пока работает обмен.</translation>
     </message>
     <message>
         <source>The local object stays. When {node} sends this object again, it is identified anew, and a second one may be created.</source>
@@ -4063,7 +4063,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The name in {address} is not known on this network</source>
-        <translation>Имя в адресе {address} неизвестно в этой сети</translation>
+        <translation>Не удаётся найти сервер {address} в этой сети</translation>
     </message>
     <message>
         <source>The next offset to read</source>
@@ -4155,7 +4155,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The record store is restored with the home, so there is nothing to apply again.</source>
-        <translation>Встроенное хранилище восстанавливается вместе с каталогом данных, поэтому применять снова нечего.</translation>
+        <translation>Встроенное хранилище восстанавливается вместе с папкой данных, поэтому применять снова нечего.</translation>
     </message>
     <message>
         <source>The reply from {address} is larger than {limit} MB</source>
@@ -4291,7 +4291,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The ways to other nodes. A message goes to every channel that takes its type.</source>
-        <translation>Пути к другим узлам. Сообщение уходит в каждый канал, который принимает его тип.</translation>
+        <translation>Каналы связывают этот узел с другими. Сообщение уходит в каждый канал, который принимает его тип.</translation>
     </message>
     <message>
         <source>The work may have just ended. A job ends when the exchange is stopped.</source>
@@ -4359,7 +4359,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>This cannot be done to export {id} in its present state</source>
-        <translation>В нынешнем состоянии выгрузки {id} это невозможно</translation>
+        <translation>В текущем состоянии выгрузки {id} это невозможно</translation>
     </message>
     <message>
         <source>This computer has no keyring to keep secrets in, or it is locked</source>
@@ -4371,23 +4371,23 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>This home was confirmed, and may exchange</source>
-        <translation>Каталог данных подтверждён и может участвовать в обмене</translation>
+        <translation>Папка данных подтверждена и может участвовать в обмене</translation>
     </message>
     <message>
         <source>This home was copied or moved: it last exchanged in {folder} on {computer}</source>
-        <translation>Каталог данных скопирован или перенесён: последний обмен шёл из {folder} на {computer}</translation>
+        <translation>Папка данных скопирована или перенесена: последний обмен шёл из {folder} на {computer}</translation>
     </message>
     <message>
         <source>This home was restored, and knows nothing of what was exchanged from {since} to {until}</source>
-        <translation>Каталог данных восстановлен из копии и ничего не знает об обмене с {since} по {until}</translation>
+        <translation>Папка данных восстановлена из копии и не содержит сведений об обмене с {since} по {until}</translation>
     </message>
     <message>
         <source>This home was written by a newer version of Exchange Operator</source>
-        <translation>Каталог данных записан более новой версией «Оператора обмена»</translation>
+        <translation>Папка данных записана более новой версией «Оператора обмена»</translation>
     </message>
     <message>
         <source>This installation&apos;s name</source>
-        <translation>Имя этой установки в обмене</translation>
+        <translation>Имя этого узла в обмене</translation>
     </message>
     <message>
         <source>This is usually one of the configuration&apos;s own checks; 1C&apos;s event log says more. Retry once the data or the base is corrected.</source>
@@ -4439,7 +4439,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Those changes never came here. Give each reader a node of its own, then run a full load.</source>
-        <translation>Эти изменения сюда не попали. Выделите каждому читателю свой узел и выполните полную загрузку.</translation>
+        <translation>Эти изменения сюда не попали. Выделите каждому читателю свой узел и выполните начальную выгрузку.</translation>
     </message>
     <message>
         <source>Those sent since</source>
@@ -4475,7 +4475,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>To {channel}</source>
-        <translation>В {channel}</translation>
+        <translation>В канал «{channel}»</translation>
     </message>
     <message>
         <source>Token path</source>
@@ -4547,7 +4547,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Two homes with one name would take each other&apos;s messages. If this one takes the original&apos;s place, stop the original for good. If it is a test copy, give it channels and a local system of its own. Then confirm, on the Upkeep page or with “exchange-operator confirm”.</source>
-        <translation>Два каталога данных с одним именем забирали бы сообщения друг у друга. Если этот заменяет оригинал, остановите оригинал насовсем. Если это тестовая копия, настройте ей собственные каналы и локальную систему. Затем подтвердите на странице «Обслуживание» или командой «exchange-operator confirm».</translation>
+        <translation>Две папки данных с одним именем забирали бы сообщения друг у друга. Если эта заменяет оригинал, остановите оригинал насовсем. Если это тестовая копия, настройте ей собственные каналы и локальную систему. Затем подтвердите на странице «Обслуживание» или командой «exchange-operator confirm».</translation>
     </message>
     <message>
         <source>Two nodes may share one name: rename one. Retry to apply the message all the same.</source>
@@ -4627,7 +4627,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Upload from 1C</source>
-        <translation>Приём из 1С</translation>
+        <translation>Приём выгрузок из 1С</translation>
     </message>
     <message>
         <source>Use an https:// address. On a network that you trust, you can instead enter {host} under “Allow plain HTTP to” (plain_http_host) in the settings.</source>
@@ -4679,7 +4679,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Waits for {type} {id}</source>
-        <translation>Ждёт {type} {id}</translation>
+        <translation>Ожидается объект {type} {id}</translation>
     </message>
     <message>
         <source>Waits its turn behind an earlier message</source>
@@ -4767,7 +4767,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>With a note it is a known problem: it stays in this list, but no longer colours the overview. An empty note undoes that.</source>
-        <translation>С заметкой проблема считается известной: она остаётся в этом списке, но больше не окрашивает обзор. Пустая заметка это отменяет.</translation>
+        <translation>С заметкой проблема считается известной: она остаётся в этом списке, но на странице «Обзор» не считается сбоем. Чтобы отменить это, очистите заметку.</translation>
     </message>
     <message>
         <source>With none ticked, every published type is sent.</source>
@@ -4783,19 +4783,19 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Work goes on by itself after the pause.</source>
-        <translation>После паузы работа продолжится сама.</translation>
+        <translation>После паузы обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Work goes on by itself once that is over. If it lasts, show this to whoever runs Kafka.</source>
-        <translation>Работа продолжится сама, когда это пройдёт. Если затянется, покажите это администратору Kafka.</translation>
+        <translation>Обмен продолжится автоматически, когда это пройдёт. Если затянется, покажите это администратору Kafka.</translation>
     </message>
     <message>
         <source>Work goes on by itself when it is back.</source>
-        <translation>Работа продолжится сама, когда он снова заработает.</translation>
+        <translation>Обмен продолжится автоматически, когда он снова заработает.</translation>
     </message>
     <message>
         <source>Work goes on by itself. If this keeps happening, have the network and the server checked.</source>
-        <translation>Работа продолжится сама. Если это повторяется, попросите проверить сеть и сервер.</translation>
+        <translation>Обмен продолжится автоматически. Если это повторяется, попросите проверить сеть и сервер.</translation>
     </message>
     <message>
         <source>Work on a message takes too long</source>
@@ -4971,27 +4971,27 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{address} did not answer within {seconds} seconds</source>
-        <translation>{address} не ответил за {seconds} с</translation>
+        <translation>Сервер {address} не ответил за {seconds} с</translation>
     </message>
     <message>
         <source>{address} does not accept the name or the secret</source>
-        <translation>{address} не принимает имя или секрет</translation>
+        <translation>Сервер {address} не принимает имя пользователя или пароль</translation>
     </message>
     <message>
         <source>{address} does not allow this: {reason}</source>
-        <translation>{address} этого не разрешает: {reason}</translation>
+        <translation>Сервер {address} отказывает в доступе: {reason}</translation>
     </message>
     <message>
         <source>{address} failed (HTTP {status}): {reason}</source>
-        <translation>Ошибка {address} (HTTP {status}): {reason}</translation>
+        <translation>Ошибка сервера {address} (HTTP {status}): {reason}</translation>
     </message>
     <message>
         <source>{address} has nothing at {path} (HTTP {status})</source>
-        <translation>У {address} ничего нет по пути {path} (HTTP {status})</translation>
+        <translation>На сервере {address} нет пути {path} (HTTP {status})</translation>
     </message>
     <message>
         <source>{address} is out of service (HTTP {status})</source>
-        <translation>{address} не работает (HTTP {status})</translation>
+        <translation>Сервер {address} не работает (HTTP {status})</translation>
     </message>
     <message>
         <source>{address} redirects to {target}</source>
@@ -4999,7 +4999,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{address} refused it (HTTP {status}): {reason}</source>
-        <translation>{address} отказал (HTTP {status}): {reason}</translation>
+        <translation>Сервер {address} отклонил запрос (HTTP {status}): {reason}</translation>
     </message>
     <message>
         <source>{column} is empty</source>
@@ -5011,7 +5011,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{column} is {value}: the spreadsheet has rounded this id</source>
-        <translation>{column} равно {value}: табличный редактор округлил этот идентификатор</translation>
+        <translation>В столбце {column} стоит {value}: табличный редактор округлил этот идентификатор</translation>
     </message>
     <message>
         <source>{count} already there</source>
@@ -5031,11 +5031,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{field} is {value}, which the column “{column}” ({declared}) of “{table}” cannot hold</source>
-        <translation>{field} равно {value}, а столбец «{column}» ({declared}) таблицы «{table}» не может это хранить</translation>
+        <translation>Значение {value} поля {field} нельзя записать в столбец «{column}» ({declared}) таблицы «{table}»</translation>
     </message>
     <message>
         <source>{field} is {value}, which the column “{column}” ({declared}) of “{table}” would round or cut</source>
-        <translation>{field} равно {value}, а столбец «{column}» ({declared}) таблицы «{table}» округлил бы или обрезал это</translation>
+        <translation>Значение {value} поля {field} было бы округлено или обрезано в столбце «{column}» ({declared}) таблицы «{table}»</translation>
     </message>
     <message>
         <source>{field} refers to {target}, but the column “{column}” of “{table}” is not set for that type</source>
@@ -5083,7 +5083,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{file} is not a backup of a home, or is damaged</source>
-        <translation>{file} — не резервная копия каталога данных, или файл повреждён</translation>
+        <translation>{file} — не резервная копия папки данных, или файл повреждён</translation>
     </message>
     <message>
         <source>{file} is past the limit of {limit} MB for files that come together</source>
@@ -5435,7 +5435,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>{type} {id} of {node} is not in the ID map</source>
-        <translation>Объекта {type} {id} узла {node} нет в таблице идентификаторов</translation>
+        <translation>Объекта {type} {id} узла {node} нет в таблице соответствий</translation>
     </message>
     <message>
         <source>{type} {id} of {node} was linked to {local}</source>
@@ -5483,7 +5483,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>“{name}” works again</source>
-        <translation>«{name}» снова работает</translation>
+        <translation>Работа восстановлена: {name}</translation>
     </message>
     <message>
         <source>“{node}” is this node&apos;s own name; a link needs the other node&apos;s</source>
@@ -5551,7 +5551,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Choose a lost or overwritten version to compare it or take it.</source>
-        <translation>Выберите проигравшую или перезаписанную версию, чтобы сравнить или принять её.</translation>
+        <translation>Выберите отклонённую или перезаписанную версию, чтобы сравнить или принять её.</translation>
     </message>
     <message>
         <source>Contents</source>
@@ -5643,7 +5643,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>If the home was restored, its backup may have lacked this file. Have 1C send it again.</source>
-        <translation>Если каталог данных восстанавливали, в резервной копии могло не быть этого файла. Повторите выгрузку из 1С.</translation>
+        <translation>Если папку данных восстанавливали, в резервной копии могло не быть этого файла. Повторите выгрузку из 1С.</translation>
     </message>
     <message>
         <source>Started outside this window</source>
@@ -5671,11 +5671,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>This home has several nodes: {nodes}</source>
-        <translation>В этом каталоге данных несколько узлов: {nodes}</translation>
+        <translation>В этой папке данных несколько узлов: {nodes}</translation>
     </message>
     <message>
         <source>two {0} have one name</source>
-        <translation>у двух {0} одно имя</translation>
+        <translation>в разделе {0} два одинаковых имени</translation>
     </message>
     <message>
         <source>{0} cannot be a node&apos;s name</source>
@@ -5735,7 +5735,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The storefront was written by a newer version of Exchange Operator</source>
-        <translation>Витрина записана более новой версией Exchange Operator</translation>
+        <translation>Витрина записана более новой версией «Оператора обмена»</translation>
     </message>
     <message>
         <source>The storefront&apos;s pictures are not in {folder}</source>
@@ -5771,7 +5771,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Show the details to whoever runs the server. Work goes on by itself afterwards.</source>
-        <translation>Покажите подробности администратору сервера. После исправления работа продолжится сама.</translation>
+        <translation>Покажите подробности администратору сервера. После исправления обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>The hub {address} will not take messages from the node “{node}” under the client “{client}”</source>
@@ -5915,7 +5915,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Reading goes on from offset {offset}. Ask the sender to send again what is missing, and have the topic keep its messages for longer. Then discard this entry in Errors.</source>
-        <translation>Чтение продолжается со смещения {offset}. Попросите отправителя повторно выгрузить недостающее и увеличьте срок хранения сообщений в топике. Затем отбросьте эту запись в разделе «Ошибки».</translation>
+        <translation>Чтение продолжается со смещения {offset}. Попросите отправителя повторно выгрузить недостающее и увеличьте срок хранения сообщений в топике. Затем отбросьте эту запись на странице «Ошибки».</translation>
     </message>
     <message>
         <source>The message is Avro or Protobuf (Schema Registry, schema {schema}), not JSON</source>
@@ -6107,7 +6107,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Have idle sessions closed, or the licence server checked. Work goes on by itself afterwards.</source>
-        <translation>Завершите неиспользуемые сеансы или проверьте сервер лицензирования. После этого работа продолжится сама.</translation>
+        <translation>Завершите неиспользуемые сеансы или проверьте сервер лицензирования. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Its key is too long, or holds a slash. Have UrlSegmentMaxLength raised in IIS, or “AllowEncodedSlashes NoDecode” set in Apache, then retry.</source>
@@ -6159,15 +6159,15 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>This is usual during an update or a backup. Work goes on by itself afterwards.</source>
-        <translation>Так бывает во время обновления или резервного копирования. После этого работа продолжится сама.</translation>
+        <translation>Так бывает во время обновления или резервного копирования. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Work goes on by itself. If this keeps happening, have the 1C server checked.</source>
-        <translation>Работа продолжится сама. Если это повторяется, проверьте сервер 1С.</translation>
+        <translation>Обмен продолжится автоматически. Если это повторяется, проверьте сервер 1С.</translation>
     </message>
     <message>
         <source>Work goes on by itself. If this keeps happening, have the pool of sessions enlarged in the base&apos;s publication, or use fewer threads.</source>
-        <translation>Работа продолжится сама. Если это повторяется, увеличьте пул сеансов в публикации базы или уменьшите число потоков.</translation>
+        <translation>Обмен продолжится автоматически. Если это повторяется, увеличьте пул сеансов в публикации базы или уменьшите число потоков.</translation>
     </message>
     <message>
         <source>Save it as UTF-8. On the command line you can name its encoding instead: --encoding cp866.</source>
@@ -6291,7 +6291,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Put the node back under the same name, and they go on. Or discard them.</source>
-        <translation>Верните узел в настройки под тем же именем, и они пойдут дальше. Или отбросьте их.</translation>
+        <translation>Верните узел в настройки под тем же именем, и они будут обработаны. Или отбросьте их.</translation>
     </message>
     <message>
         <source>Choose one of: {sides}.</source>
@@ -6367,7 +6367,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>It is no longer read or written, and its settings are deleted. Its messages and its ID map are kept, and come back with a system of the same name.</source>
-        <translation>Обмен с ней прекратится, а её настройки будут удалены. Сообщения и таблица идентификаторов сохранятся и вернутся, если добавить систему с тем же именем.</translation>
+        <translation>Обмен с ней прекратится, а её настройки будут удалены. Сообщения и таблица соответствий сохранятся и вернутся, если добавить систему с тем же именем.</translation>
     </message>
     <message>
         <source>New system</source>
@@ -6407,7 +6407,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The systems of this home. They exchange with each other directly, with no hub.</source>
-        <translation>Системы этой установки. Между собой они обмениваются напрямую, без хаба.</translation>
+        <translation>Системы, подключённые к этой программе. Между собой они обмениваются напрямую, без хаба.</translation>
     </message>
     <message>
         <source>This system&apos;s handlers and threads.</source>
@@ -6419,11 +6419,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Deal with that message first. This one then goes on by itself.</source>
-        <translation>Сначала разберитесь с тем сообщением. После этого данное пойдёт само.</translation>
+        <translation>Сначала разберитесь с тем сообщением. Тогда это сообщение обработается автоматически.</translation>
     </message>
     <message>
         <source>Messages wait, and go on by themselves when it answers again.</source>
-        <translation>Сообщения ждут и пойдут сами, когда он снова ответит.</translation>
+        <translation>Сообщения ждут и обработаются автоматически, когда он снова ответит.</translation>
     </message>
     <message>
         <source>Needs {type} {id}, whose own message {message} has failed: {reason}</source>
@@ -6791,7 +6791,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Restoring it replaces this home&apos;s settings, queues and ID map with those of the other.</source>
-        <translation>Восстановление заменит настройки, очереди и таблицу идентификаторов данными другого узла.</translation>
+        <translation>Восстановление заменит настройки, очереди и таблицу соответствий данными другого узла.</translation>
     </message>
     <message>
         <source>Run the script of “exchange-operator system sql” again, as the database&apos;s owner.</source>
@@ -6831,11 +6831,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The operator asked to put back what the local system has lost</source>
-        <translation>Оператор велел вернуть в локальную систему потерянные данные</translation>
+        <translation>Оператор решил вернуть в локальную систему потерянные данные</translation>
     </message>
     <message>
         <source>The operator asked to take the local system as it is now</source>
-        <translation>Оператор велел принять локальную систему как есть</translation>
+        <translation>Оператор решил принять локальную систему как есть</translation>
     </message>
     <message>
         <source>The operator said that the local system is another one: its links start afresh</source>
@@ -7007,7 +7007,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>For events without a schema. Column = decimal(2), date, timestamp_us…</source>
-        <translation>Только для событий без схемы. Колонка = decimal(2), date, timestamp_us…</translation>
+        <translation>Только для событий без схемы. Столбец = decimal(2), date, timestamp_us…</translation>
     </message>
     <message>
         <source>Give that table a primary key, or name its key in Debezium&apos;s message.key.columns.</source>
@@ -7015,11 +7015,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>It is kept exactly as it came. Check the channel&apos;s topic and types of columns and retry, or discard the message.</source>
-        <translation>Оно сохранено в том виде, в каком пришло. Проверьте топик и типы колонок в настройках канала и повторите или отмените сообщение.</translation>
+        <translation>Оно сохранено в том виде, в каком пришло. Проверьте топик и типы столбцов в настройках канала и повторите или отбросьте сообщение.</translation>
     </message>
     <message>
         <source>Nothing was deleted here. Empty the table here too if that is right, then discard this message, and the later ones go on.</source>
-        <translation>Здесь ничего не удалено. Если нужно, очистите таблицу и здесь, затем отмените это сообщение, и следующие пойдут дальше.</translation>
+        <translation>Здесь ничего не удалено. Если нужно, очистите таблицу и здесь, затем отбросьте это сообщение, и следующие пойдут дальше.</translation>
     </message>
     <message>
         <source>Nothing would change</source>
@@ -7035,7 +7035,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Types of columns</source>
-        <translation>Типы колонок</translation>
+        <translation>Типы столбцов</translation>
     </message>
     <message>
         <source>What would change</source>
@@ -7805,7 +7805,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>It was {was}, and is {now} now. This node is paused, because its ID map could lead to the wrong objects. Answer on the Upkeep page, or run “exchange-operator system go-ahead” with “--same” if the database has only moved, or with “--other” if it is another one.</source>
-        <translation>Было: {was}, стало: {now}. Узел приостановлен: его таблица идентификаторов может указывать не на те объекты. Ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead» с ключом «--same», если база только переехала, или «--other», если она другая.</translation>
+        <translation>Было: {was}, стало: {now}. Узел приостановлен: его таблица соответствий может указывать не на те объекты. Ответьте на странице «Обслуживание» или выполните «exchange-operator system go-ahead» с ключом «--same», если база только переехала, или «--other», если она другая.</translation>
     </message>
     <message>
         <source>The local system has been changed in the settings. Is it the same database?</source>

@@ -12,7 +12,7 @@ from tests.business.process import BUGS
 from tests.business.run import run
 from tests.support.postgres import SERVER_VARIABLE
 
-DETAILS = 30
+DETAILS = 30  # findings that are listed
 
 
 @click.command(context_settings={"show_default": True})
@@ -30,11 +30,8 @@ def main(seed, edits, kills, restores, damage, bug, keep):
         click.echo(f"{SERVER_VARIABLE} is not set, so the shop runs on SQLite.", err=True)
 
     def progress(result):
-        seconds = time.monotonic() - started
-        click.echo(
-            f"{len(result.edits)} edits, {len(result.findings)} findings", err=True, nl=False
-        )
-        click.echo(f", {seconds:.0f} s", err=True)
+        edits, findings, seconds = result.edits, result.findings, time.monotonic() - started
+        click.echo(f"{len(edits):,} edits, {len(findings)} findings, {seconds:.0f} s", err=True)
 
     with tempfile.TemporaryDirectory(prefix="business-run-") as folder:
         options = {"postgres": postgres, "bug": bug, "damages": damage, "progress": progress}

@@ -81,6 +81,13 @@ class TradeBase(StandIn):
             raise Refusal(500, "-1", "Начало сеанса с информационной базой запрещено")
         return super().answer(method, path, query, body)
 
+    def _page(self, table, rows, query):
+        """As with an index on the key: a long run would spend its time searching."""
+        if query.get("$filter", "").startswith("Ref_Key eq") and " and " not in query["$filter"]:
+            keys = frozenset(query["$filter"].split("'"))
+            rows = [row for row in rows if row["Ref_Key"] in keys]
+        return super()._page(table, rows, query)
+
     def create(self, set, fields):
         self.writes["created"] += 1
         values = super().create(set, fields)

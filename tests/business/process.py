@@ -20,7 +20,7 @@ def whole_objects_win():
 def lines_replaced_whole():
     from operator_app.exchange.merge import lines
 
-    lines.match_rows = lambda stored, given, key: [None] * len(given)
+    lines.merge_rows = lambda stored, given, places: given
 
 
 def conflicts_hidden():

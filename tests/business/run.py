@@ -174,9 +174,10 @@ class Run:
             kind = checker.FAILED if before == stage.messages() else checker.RESTLESS
             result.findings.append(Finding(kind, "", f"messages: {dict(+before)}"))
             return
-        for home in stage.homes:
-            self._conflicts += stage.take_conflicts(home)
-        objects = stage.objects()
+        with ThreadPoolExecutor() as pool:
+            taken = pool.map(stage.take_conflicts, stage.homes)
+            objects = stage.objects()
+            self._conflicts += [conflict for conflicts in taken for conflict in conflicts]
         shown = [side for conflict in self._conflicts for side in stage.shown(conflict)]
         self.checker.check(objects, edits, shown, self._faults)
         result.conflicts += self._conflicts
@@ -195,8 +196,8 @@ def run(
     postgres=None,
     bug=None,
     damages=False,
-    round_size=1000,
-    rate=200,
+    round_size=2000,
+    rate=250,
     patience=PATIENCE,
     progress=lambda result: None,
 ):

@@ -95,7 +95,12 @@ class Merge:
         if is_known and not (takes or self._incoming.puts_back):
             state.versions[name] = columns.with_versions(version, versions, stored)
             return
-        places = state.match_rows(name, stored, given)
+        if takes or ours.rank != theirs.rank:
+            places = state.match_rows(name, stored, given)
+        elif len(stored) == len(given):  # one version has the same rows everywhere
+            places = [*range(len(stored))]
+        else:
+            return
         pairs = [(stored[at], row) for row, at in zip(given, places, strict=True) if at is not None]
         winners = self._weigh_columns(name, ours, theirs, takes, versions, offered, given, pairs)
         is_complete = takes and state.is_schemaless and theirs.complete

@@ -1,0 +1,40 @@
+import os
+import shutil
+import sys
+
+import pytest
+
+if sys.platform != "linux":
+    pytest.skip("the kills need Linux", allow_module_level=True)
+
+from tests.business import checker
+from tests.business.run import run
+from tests.support.postgres import SERVER_VARIABLE
+
+pytestmark = pytest.mark.timeout(400)
+
+
+def test_the_systems_agree_and_lose_nothing_through_kills_and_restores(tmp_path):
+    postgres = shutil.which("pg_dump") and os.environ.get(SERVER_VARIABLE)
+    result = run(tmp_path, 1, edits=1500, kills=6, restores=5, postgres=postgres, round_size=300)
+    assert result.findings == []
+    assert len(result.edits) == 1500
+    assert result.counts["conflicts shown: both_edited"] and result.counts["in 1C: posted"]
+
+
+@pytest.mark.parametrize(
+    ("bug", "finding"),
+    [
+        ("no-replies", checker.DIFFERENT),
+        ("whole-objects-win", checker.LOST),
+        ("conflicts-hidden", checker.NOT_SHOWN),
+        ("lines-replaced-whole", checker.LOST),
+        ("aliases-ignored", checker.TWICE),
+        ("always-writes", checker.POSTED_AGAIN),
+        ("echoes", checker.RESTLESS),
+    ],
+)
+def test_the_checker_finds_a_planted_bug(tmp_path, bug, finding):
+    patience = 3.0 if bug == "echoes" else 60.0
+    result = run(tmp_path, 1, edits=400, kills=0, bug=bug, patience=patience)
+    assert result.tally()[finding]

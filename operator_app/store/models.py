@@ -73,7 +73,8 @@ class MessageTable(Table):
     whole = BooleanField()  # it carries its object's whole state
     deleted = BooleanField()
     unchecked = BooleanField()  # it was unreadable when it came, so it may be a repeat
-    resend = BooleanField(constraints=_ZERO)  # a change whose object goes even if it is unchanged
+    # A change whose object goes even if it is unchanged; in the inbox, a return to earlier data.
+    resend = BooleanField(constraints=_ZERO)
     version = TextField(null=True)
     object = IntegerField(null=True)
     copy_of = IntegerField(null=True)

@@ -176,6 +176,16 @@ class Objects:
         )
         return rows[0] if rows else None
 
+    def last_exchanged(self, known: KnownObject) -> bytes | None:
+        """The envelope that gave the object its version, if that is still kept."""
+        body: bytes | None = self._database.value(
+            """SELECT content FROM message JOIN body ON body.message = id
+            WHERE object = ? AND +queue != 'changes' AND version = ?
+            AND (+queue = 'outbox' OR +state = 'done') ORDER BY id DESC LIMIT 1""",
+            (known.row, known.version),
+        )
+        return body
+
     def is_being_applied(self, row: int) -> bool:
         return bool(
             self._database.value(

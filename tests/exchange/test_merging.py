@@ -255,3 +255,21 @@ def test_three_nodes_agree_and_lose_no_edit_unseen(tmp_path, seed):
                 shown |= marks(value if field == "$exists" else {field: value})
         if final := a.records().get(PARTNER):
             assert written - overwritten - shown - marks(final) == set()
+
+
+@pytest.mark.parametrize("first", [1, 1_700_000_000], ids=["a counter", "seconds"])
+def test_a_sender_that_counts_its_versions_is_heard_after_a_local_edit(shop, first):
+    def hear(step, data, **more):
+        shop.apply(envelope("1", data, version=str(first + step), **more))
+        shop.take_outbox()
+        return shop.records().get(PARTNER)
+
+    hear(0, {"phone": "111", "limit": 100})
+    edit(shop, phone="222")
+    shop.take_outbox()
+    assert hear(1, {"phone": "111", "limit": 0}) == {"phone": "222", "limit": 0}
+    assert hear(3, {"phone": "333", "limit": 0}) == {"phone": "333", "limit": 0}
+    assert hear(2, {"phone": "late", "limit": 0}) == {"phone": "333", "limit": 0}
+    assert hear(4, {"phone": "444", "limit": 0}) == {"phone": "444", "limit": 0}
+    assert hear(5, None, deleted=True) is None
+    assert conflicts(shop) == []

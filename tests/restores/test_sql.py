@@ -307,3 +307,14 @@ def test_a_home_is_restored_to_before_its_database_was_put_right(homes, shop, we
     homes.exchange()
     assert sales(shop, office) == {"lost": "lost", "new": "new"}
     homes.assert_all_is_well()
+
+
+def test_a_restored_home_finds_a_row_whose_id_another_type_has_too(homes, shop, web, office):
+    office.save("Buyer", "7", {"name": "Boris"})
+    homes.exchange()
+    restore = homes.back_up(web)
+    office.save("Sale", "7", {"title": "once", "note": ""})
+    homes.exchange()
+    restore()
+    homes.exchange()
+    assert sales(shop, office) == {"once": ""}

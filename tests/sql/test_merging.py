@@ -12,6 +12,8 @@ from operator_app.core import codec
 from operator_app.core.system import Done, Job, Write
 from operator_app.exchange.outbound.pulling import PullWorker
 from operator_app.exchange.workers.group import Group
+from operator_app.store import binding
+from operator_app.store.repairs import Repair
 from tests.support.shop import TABLES, new_id, only_postgres, pull, read, ref, save, write
 from tests.support.stepped import SteppedNode, envelope
 from tests.support.waiting import until
@@ -239,3 +241,58 @@ def test_any_edit_of_a_list_keeps_the_unmapped_columns_of_its_lines(shop, keys, 
         shop.run("UPDATE parts SET mine = code WHERE mine IS NULL")
         before = shop.rows(stored)
     assert read(system, "Thing", "other") == {"Parts": [{"n": 0, "code": "other"}]}
+
+
+def test_a_return_to_earlier_data_under_one_envelope_id_is_written(things):
+    for price in (5, 0, 5, 0, 5):
+        things.receiver.apply(envelope("9", {"price": price}, type="Thing", id="reused"))
+        assert things.target.column("SELECT price FROM things WHERE id = '9'") == [price]
+
+
+@pytest.mark.parametrize("is_purged", [False, True], ids=["edited before", "edited after"])
+def test_the_first_edit_after_an_upgrade_changes_only_what_was_edited(things, is_purged):
+    sender, receiver = nodes = things.sender, things.receiver
+    for node in nodes:  # format 1 had none of these
+        node.store.database.run("DELETE FROM base")
+        node.store.database.run("UPDATE object SET field_versions = NULL")
+        binding.update(node.store, address=None)
+        node.restart()
+        if is_purged:
+            node.store.database.run("DELETE FROM body")
+            assert sent(node) == []
+    things.source.run("UPDATE things SET price = 110 WHERE id = '1'")
+    things.target.run("UPDATE things SET note = 'new' WHERE id = '1'")
+    there, back = sent(sender), sent(receiver)
+    receiver.apply(*there)
+    sender.apply(*back)
+    for shop in (things.source, things.target):
+        assert shop.rows("SELECT price, note FROM things WHERE id = '1'") == [(110, "new")]
+    assert sender.store.conflicts.open() == receiver.store.conflicts.open() == []
+
+
+def test_an_object_leaves_its_filter_though_a_message_meets_that_edit(things):
+    sender, receiver = things.sender, things.receiver
+    sender.configure(types={"Thing": {"send_if": "price > 0", "drop": ["price"]}})
+    things.target.run("UPDATE things SET note = 'new' WHERE id = '1'")
+    things.source.run("UPDATE things SET price = 0 WHERE id = '1'")
+    sender.apply(*sent(receiver))
+    things.exchange()
+    assert things.target.column("SELECT id FROM things") == ["2"]
+
+
+def test_a_repair_does_not_come_back_through_a_table_of_values(things):
+    sender, receiver = things.sender, things.receiver
+    receiver.configure(types={"Thing": {"values": {"note": {"open": ["paid", "shipped"]}}}})
+    things.source.run("UPDATE things SET note = 'shipped' WHERE id = '1'")
+    things.exchange()
+    receiver.clock.advance(100)  # so that the damage, once noticed, is later than the repair
+    things.target.run("UPDATE things SET note = '' WHERE id = '1'; DELETE FROM exchange_changes")
+    sender.clock.advance(1)
+    sender.store.repairs.add(
+        {sender.store.objects.find([("Thing", "1")])["Thing", "1"].row: Repair(["note"])}
+    )
+    sender.send_again("Thing", "1")
+    things.exchange()
+    sender.apply(*sent(receiver))
+    assert things.target.column("SELECT note FROM things WHERE id = '1'") == ["open"]
+    assert things.source.column("SELECT note FROM things WHERE id = '1'") == ["shipped"]

@@ -358,5 +358,7 @@ def _origin_of(planner: WritePlanner) -> Origin | None:
 
 
 def job_key(decoded: DecodedMessage) -> str:
-    """A repeat with other data, which the operator lets through, is another job."""
-    return f"{decoded.key}/{idempotency.digest_of(decoded.envelope).hex()[:16]}"
+    """A repeat with other data is another job, and so is a return to earlier data under one id."""
+    message = decoded.message
+    key = f"{decoded.key}/{idempotency.digest_of(decoded.envelope).hex()[:16]}"
+    return f"{key}/{message.id}" if message.resend else key

@@ -75,6 +75,7 @@ class Repeats:
             if self._repeats_id(arrival, id):
                 return False
             _ask_unless_whole(arrival)
+            arrival.new.resend = self._ever_came(id)
         elif object and (object[0] in stored or object[0] in in_batch):
             if self._repeats_object(arrival, object):
                 if not (place or id):

@@ -16,6 +16,7 @@ from operator_app.core.settings.types import TypeSettings
 Edit = tuple[int, str]  # a version's number, and the node that gave it
 
 CLOCK_TOLERANCE = 600_000  # milliseconds by which another node's clock may be ahead
+EARLIEST = 10**12  # the year 2001; a lower number is a count, and says nothing of the time
 HIGHEST = 10**38  # above it, a number could not grow and still fit into an envelope
 
 

@@ -56,7 +56,8 @@ def leave_out_echoes(state: ObjectState, given: Data, versions: FieldVersions) -
     """Takes out of a message what has only been computed from this node's own edits."""
 
     def is_echo(version: FieldVersion) -> bool:
-        return version.derived and version.by == state.node
+        editor = version.by if version.replies else version.user_edit[1]
+        return version.derived and state.node in (version.by, editor)
 
     for name, version in list(versions.items()):
         if is_echo(version):

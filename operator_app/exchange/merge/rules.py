@@ -13,7 +13,12 @@ from msgspec.structs import replace
 from operator_app.core.conflicts import DELETION_MARK, EXISTS, ConflictKind
 from operator_app.core.values import columns_of, is_blank, is_empty, is_lines, same
 from operator_app.exchange.merge import columns, lines
-from operator_app.exchange.merge.field_versions import NEVER_SET, FieldVersion, FieldVersions
+from operator_app.exchange.merge.field_versions import (
+    EARLIEST,
+    NEVER_SET,
+    FieldVersion,
+    FieldVersions,
+)
 from operator_app.exchange.merge.state import MOST_REPLIES, Data, ObjectState, short_digest
 
 
@@ -272,6 +277,8 @@ class Merge:
             is_unheard = ours.by == state.node and (self._unsent or ours.replies > 0)
             if (is_unheard or not is_later) and ours.replaced == short_digest(their_value):
                 return self._settle(name, ours, theirs, is_taken=False)  # the sender left it alone
+            # A count cannot be weighed against a time, so the edit is as late as its message.
+            is_later |= ours.by != theirs.by and theirs.number < EARLIEST <= ours.number
             if (is_later and not (is_unheard and self._unsent)) or ours.inferred:
                 winner, loser = (theirs, ours) if is_later else (ours, theirs)
                 return self._settle(name, winner, loser, is_later)

@@ -143,6 +143,7 @@ class ObjectState:
             owned=self.owns(name) or (version.owned and replies is None),
             complete=self.is_schemaless,
             replaced=version.replaced,
+            derived=version.derived and replies is None,
             settles=self._has_unsent_settlement(name) and replies is not None,
         )
         self.unsent = True

@@ -194,9 +194,13 @@ class Publisher:
         deleted &= held is content
         digest = digest_of(content)
         is_edited = digest != known.digest or (held is None and not deleted)
-        if not (is_edited or known.unsent or message.resend) and known.sent_digest is None:
+        is_filtered = bool(self._setup.types.rules(message.type).send_if)
+        is_seen = not (is_edited or known.unsent or message.resend) and known.sent_digest is None
+        # A message may have taken in the edit by which the object has left its filter.
+        may_have_left = is_filtered and not deleted
+        if is_seen and not (may_have_left and held and not self._filter.passes(known.ref, held)):
             return NOTHING_NEW.problem()
-        if self._setup.types.rules(message.type).send_if:
+        if is_filtered:
             if deleted and not known.source:
                 return NOT_SENT_BY_FILTER.problem()
             if content and not deleted and not self._filter.passes(known.ref, content):

@@ -75,7 +75,8 @@ class CatchUp:
         with store.write():
             self._follow_moves(own)
             # A link that the backup has may be the operator's correction, unless it is our own.
-            links = {a: ref for a, ref in links.items() if a in own or not objects.linked([a])}
+            linked = objects.linked(links)
+            links = {a: ref for a, ref in links.items() if a in own or a not in linked}
             rows = objects.mark_present({*links.values(), *self._active})
             objects.link({alias: rows[ref] for alias, ref in links.items()}, replace=True)
             store.changes.register(Change(*ref) for ref in created)

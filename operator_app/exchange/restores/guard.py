@@ -7,6 +7,7 @@ from operator_app.core.identity import LOOK_AGAIN, Answer, Doubt, address_of
 from operator_app.core.problems import Trouble
 from operator_app.core.settings.root import Settings
 from operator_app.exchange.restores.catch_up import CatchUp
+from operator_app.exchange.restores.first_bases import recover_bases
 from operator_app.exchange.restores.put_back import PutBack
 from operator_app.exchange.workers.runtime import Runtime, Setup
 from operator_app.store import Store, binding
@@ -80,6 +81,8 @@ def _shown(address: str) -> str:
 
 def _settle(runtime: Runtime, setup: Setup) -> None:
     store = runtime.store
+    if binding.read(store.notes).address is None:
+        recover_bases(store, setup)
     if decision := binding.read(store.notes).decision:
         _carry_out(runtime, setup, decision)
     examine(store, setup)

@@ -22,4 +22,5 @@ SECRETS = [secret for each in CONNECTORS for secret in each.secrets]
 COMPONENTS = {component.name: component for each in CONNECTORS for component in each.components}
 QUEUES = [each.queue for each in CONNECTORS if each.queue]
 REMEDIES = {remedy.cause.code: remedy for each in CONNECTORS for remedy in each.remedies}
-GOALS = {goal.key: goal for each in CONNECTORS for goal in each.goals}
+_GOALS = [goal for each in CONNECTORS for goal in each.goals]
+GOALS = {goal.key: goal for goal in sorted(_GOALS, key=lambda it: it.title)}

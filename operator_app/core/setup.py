@@ -89,6 +89,7 @@ class SystemSetup(ABC):
 
     questions: ClassVar[Sequence[Question]]
     advice: ClassVar[str]  # on how to prepare the system
+    short_name: ClassVar[str]  # in lists and sentences
     node_name: ClassVar[str]  # for a new node
     can_skip_load: ClassVar[bool] = True  # False where all objects are sent in any case
     can_be_written: ClassVar[bool] = True  # with no more than `connect` has set
@@ -103,8 +104,10 @@ class SystemSetup(ABC):
     def with_options(self, settings: Settings, tables: Tables, chosen: Answers) -> Tables:
         return tables
 
-    def with_types(self, settings: Settings, tables: Tables, types: Sequence[str]) -> Tables:
-        """The node's settings, made to exchange just these of its collections."""
+    def with_types(
+        self, settings: Settings, tables: Tables, types: Sequence[str], is_new: bool
+    ) -> Tables:
+        """The node's settings, made to exchange these collections: a new node, only these."""
         return tables
 
     @abstractmethod

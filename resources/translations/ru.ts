@@ -9300,10 +9300,6 @@ Now: {now}</source>
         <translation>Идёт начальная выгрузка</translation>
     </message>
     <message>
-        <source>The one for Trade Management 11 needs a posted order, and the published products, counterparties, VAT rates, prices and stock.</source>
-        <translation>Правилам для УТ 11 нужен проведённый заказ клиента, а в составе OData — номенклатура, контрагенты, ставки НДС, цены и товары на складах.</translation>
-    </message>
-    <message>
         <source>The reply holds no list of objects</source>
         <translation>В ответе нет списка объектов</translation>
     </message>
@@ -9578,6 +9574,22 @@ Now: {now}</source>
     <message>
         <source>You need not wait: the export is taken whenever it comes.</source>
         <translation>Ждать не обязательно: выгрузка будет принята, когда придёт.</translation>
+    </message>
+    <message>
+        <source>1C</source>
+        <translation>1С</translation>
+    </message>
+    <message>
+        <source>Service</source>
+        <translation>Сервис</translation>
+    </message>
+    <message>
+        <source>The one for Trade Management 11 needs a posted order with a kind of price, and the published products, counterparties, VAT rates, prices and stock.</source>
+        <translation>Правилам для УТ 11 нужен проведённый заказ с видом цены, а в составе OData — номенклатура, контрагенты, ставки НДС, цены и товары на складах.</translation>
+    </message>
+    <message>
+        <source>Wrong user or password</source>
+        <translation>Неверный пользователь или пароль</translation>
     </message>
 </context>
 </TS>

@@ -84,6 +84,18 @@ def load(user):
     user.sees("The exchange works, and the systems agree")
 
 
+def join_again(user, database):
+    user.click("Finish")
+    user.menu("Set up an exchange…")
+    user.click("1C and a database")
+    user.type(f"{SQL}: Address", str(database))
+    user.click("Next")
+    user.sees("What to exchange")
+    go_to_fields(user)
+    user.click("Next")
+    load(user)
+
+
 def writes(trade):
     return [call for call in trade.calls if not call.startswith("GET")]
 
@@ -105,7 +117,7 @@ def test_a_shop_with_data_is_joined_without_duplicates(user, trade, shop, postgr
     assert {"33.33", "1719.5", "1719.50"} & {*user.texts()}
     user.click("Next")
     user.sees("Link, as both sides have them")
-    assert {f"Create in “{ONEC}”: 1", "ИП Лютик", "Хлеб"} <= {*user.texts()}
+    assert {"Create in “1C”: 1", "ИП Лютик", "Хлеб"} <= {*user.texts()}
     assert (writes(trade), rows(tables), user.node.settings.nodes) == ([], [(4,)], {})
 
     load(user)
@@ -173,6 +185,12 @@ def test_the_trial_names_what_would_fail_or_be_doubled(user, trade, shop, postgr
     assert not any("doubled" in text for text in user.texts())
 
 
+def test_an_order_that_cannot_be_a_model_is_not_offered(user, trade, file, tmp_path):
+    trade.edit(ORDERS, Number="ТД00-000005", Date="2026-02-01T10:00:00", Posted=True)
+    connect(user, trade, tmp_path / "shop.db")
+    assert user.field("Ready mapping").currentText().endswith("ТД00-000004")
+
+
 def test_each_side_says_what_is_wrong_with_its_connection(user, trade):
     user.click("1C and a database")
     user.type(f"{ONEC}: Address", trade.url)
@@ -180,7 +198,7 @@ def test_each_side_says_what_is_wrong_with_its_connection(user, trade):
     user.type(f"{ONEC}: Password", "not this")
     user.click("Next")
     user.sees("Enter the address")
-    user.sees("does not accept the name or the secret")
+    user.sees("Wrong user or password")
     user.settle()
     assert "What to exchange" not in user.texts()
     assert not user.node.secrets.in_memory
@@ -202,17 +220,21 @@ def test_a_second_database_is_loaded_too(user, trade, file, shop, postgres_url, 
     go_to_fields(user)
     user.click("Next")
     load(user)
-    user.click("Finish")
-    user.menu("Set up an exchange…")
-    user.click("1C and a database")
-    user.type(f"{SQL}: Address", str(tmp_path / "shop.db"))
-    user.click("Next")
-    user.sees("What to exchange")
-    go_to_fields(user)
-    user.click("Next")
-    load(user)
+    join_again(user, tmp_path / "shop.db")
     assert sorted(file.execute("SELECT name FROM products")) == [("Хлеб",), ("Чайник",)]
     assert list(user.node.settings.nodes) == ["erp", "shop", "shop2"]
+
+
+def test_a_database_that_is_named_again_keeps_its_node_and_mapping(user, trade, file, tmp_path):
+    connect(user, trade, tmp_path / "shop.db")
+    go_to_fields(user)
+    user.choose("Add a field…", "ВНаличии")
+    user.click("Next")
+    load(user)
+    before = user.node.settings
+    join_again(user, tmp_path / "shop.db")
+    assert user.node.settings == before
+    assert file.execute("SELECT count(*) FROM products").fetchone() == (2,)
 
 
 def test_a_saved_mapping_is_edited_and_one_way_fields_stay_one_way(user, trade, file, tmp_path):
@@ -233,11 +255,11 @@ def test_a_saved_mapping_is_edited_and_one_way_fields_stay_one_way(user, trade, 
     assert user.node.settings == before
 
     user.shell.go("mapping", PARTNER, "erp")
-    user.choose("Who may change name", f"Only {ONEC}")
+    user.choose("Who may change name", "Only 1C")
     user.click("Save")
     user.settle()
     user.shell.go("mapping", PARTNER, "shop")
-    assert user.field("Who may change name").currentText() == f"Only {ONEC}"
+    assert user.field("Who may change name").currentText() == "Only 1C"
     file.execute("UPDATE customers SET name = 'Своё', kpp = '1' WHERE inn = '7701234567'")
     user.until(lambda: romashka()["КПП"] == "1")
     assert romashka()["Description"] == "ООО «Ромашка»"

@@ -52,7 +52,7 @@ def test_a_web_service_is_collected_into_a_database(user, file, tmp_path):  # no
         user.click("Next")
         user.sees("Sample 1 of 5")
         user.click("Next")
-        user.sees(f"Create in “{SQL}”: 5")
+        user.sees("Create in “Database”: 5")
         user.click("Start the exchange")
         user.click("Finish")
     assert (user.clicks <= MOST_CLICKS, len(user.typed)) == (True, 3)

@@ -43,6 +43,7 @@ from operator_app.store import Store
 from operator_app.store.notes import SYSTEM, positions_of
 
 SAMPLE_PAGE = 30
+MODELS_TRIED = 10
 
 _KINDS: dict[FieldKind, ValueKind] = {
     FieldKind.INTEGER: "number",
@@ -66,6 +67,7 @@ def _plain_host(answers: Answers) -> str:
 
 
 class OneCSetup(SystemSetup):
+    short_name = later("1C")
     node_name = "erp"
     advice = later(
         "The base must be published on a web server with the standard OData interface, and that "
@@ -86,7 +88,7 @@ class OneCSetup(SystemSetup):
     def __init__(self, store: Store, secrets: Secrets) -> None:
         self._store, self._secrets = store, secrets
         self._base: Service | None = None  # keeps the schema, and makes no calls itself
-        self._models: dict[str, tuple[str, Model]] = {}
+        self._presets: dict[str, Tables] = {}  # by their choices' values
 
     def connect(self, answers: Answers) -> Tables:
         # As copied from the web client, an address ends in a language and a link.
@@ -108,17 +110,16 @@ class OneCSetup(SystemSetup):
                         params = {"plan": name, "node": f"{node.name} ({node.code})"}
                         nodes += [Choice(f"{name}/{node.id}", words, params)] * (not node.is_own)
             for name, title in TITLES.items():
-                with suppress(Trouble):  # it is for another configuration
-                    for model in Preset(service, name).models():
-                        self._models[f"{name}/{model.id}"] = name, model
-                        words = later("{preset}; orders like No. {number}")
-                        params = {"preset": title, "number": model.number}
-                        ready.append(Choice(f"{name}/{model.id}", words, params))
+                for model, tables in _fitted(Preset(service, name)):
+                    self._presets[f"{name}/{model.id}"] = tables
+                    words = later("{preset}; orders like No. {number}")
+                    params = {"preset": title, "number": model.number}
+                    ready.append(Choice(f"{name}/{model.id}", words, params))
         about = later("New orders get that order's organisation, warehouse and kind of price.")
         if not ready:
             about = later(
-                "The one for Trade Management 11 needs a posted order, and the published products, "
-                "counterparties, VAT rates, prices and stock."
+                "The one for Trade Management 11 needs a posted order with a kind of price, "
+                "and the published products, counterparties, VAT rates, prices and stock."
             )
         return [
             Option(
@@ -139,13 +140,15 @@ class OneCSetup(SystemSetup):
     def with_options(self, settings: Settings, tables: Tables, chosen: Answers) -> Tables:
         name, _, node = chosen.get("node", "").partition("/")
         tables = merged(tables, {"system": {"exchange_plan": name, "exchange_node": node}})
-        if preset := self._models.get(chosen.get("preset", "")):
-            with self._service(settings) as service:
-                return merged(tables, Preset(service, preset[0]).settings(preset[1]))
-        return tables
+        return merged(tables, self._presets.get(chosen.get("preset", ""), {}))
 
-    def with_types(self, settings: Settings, tables: Tables, types: Sequence[str]) -> Tables:
+    def with_types(
+        self, settings: Settings, tables: Tables, types: Sequence[str], is_new: bool
+    ) -> Tables:
         own = _own(settings)
+        if not is_new:  # with no list, it sends every type already
+            listed = [*own.types, *(it for it in types if not own.sends(it))]
+            return merged(tables, {"system": {"types": listed}})
         with self._service(settings) as service:
             registers = {
                 name: tables["system"]["registers"][name]
@@ -205,6 +208,14 @@ class OneCSetup(SystemSetup):
                 Tracker(service, scratch, *entry).begin()
             service.attached = partial(attached_fields, scratch, service.settings)
             yield
+
+
+def _fitted(preset: Preset) -> Iterator[tuple[Model, Tables]]:
+    """The latest orders that can serve as its model. None, in another configuration."""
+    with suppress(Trouble):
+        for model in preset.models()[:MODELS_TRIED]:
+            with suppress(Trouble):
+                yield model, preset.settings(model)
 
 
 def _own(settings: Settings) -> OneCSettings:

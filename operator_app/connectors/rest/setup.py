@@ -38,6 +38,7 @@ _DEPTH = 3  # to which a reply is searched for its list and its next page
 
 
 class RestSetup(SystemSetup):
+    short_name = later("Service")
     node_name = "service"
     advice = later(
         "The address that answers with a list of objects in JSON. With no user, the secret goes "

@@ -61,6 +61,7 @@ def _needs_login(answers: Answers) -> bool:
 
 
 class SqlSetup(StorageSetup):
+    short_name = later("Database")
     node_name = "shop"
     advice = later(
         "PostgreSQL or SQLite. The database may be empty. The user needs the right to create "
@@ -123,6 +124,7 @@ class SqlSetup(StorageSetup):
         designed, taken = [], {_ID, _PARENT, _POSITION}
         for field in fields:
             column = pairing.usual_field(field) or field.name.lower()
+            column = "external_id" if column == _ID else column
             column += "_id" * (field.kind == "reference" and not column.endswith("_id"))
             column = _free(f"{name}_{column}" if field.kind == "lines" else column, taken)
             columns = (*self.design(column, field.columns),)
@@ -172,7 +174,7 @@ class SqlSetup(StorageSetup):
         mark = entry["columns"].get(DELETION_MARK)
         if mark and mark not in saved.get("columns", {}).values():
             entry["deleted"] = entry["columns"].pop(DELETION_MARK)
-        elif entry.get("deleted") in entry["columns"].values():
+        elif not mark or entry.get("deleted") in entry["columns"].values():
             entry["deleted"] = ""
         return system | {"tables": system.get("tables", {}) | {link.left: entry}}
 

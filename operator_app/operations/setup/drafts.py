@@ -20,6 +20,7 @@ class SideDraft(Struct):
     answers: Answers = field(default_factory=dict)  # never the secret
     connection: Tables = field(default_factory=dict)  # the node's settings before any option
     options: Answers = field(default_factory=dict)
+    tables: Tables = field(default_factory=dict)  # and with the options
 
 
 class Draft(Struct):

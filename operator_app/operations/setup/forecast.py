@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from operator_app.core.causes.setup import KEY_REPEATS
 from operator_app.core.conflicts import DELETION_MARK
 from operator_app.core.mapping.paths import Data
-from operator_app.core.naming import value_as_text
+from operator_app.core.naming import name_in, value_as_text
 from operator_app.core.problems import Problem
 from operator_app.core.references import find_references
 from operator_app.core.setup import Link
@@ -127,7 +127,7 @@ def _key(values: Iterable[Any]) -> Key:
 
 def _name_of(link: Link, row: Data) -> str:
     values = (row.get(pair.right) for pair in link.pairs.values())
-    return next((it for it in values if it and isinstance(it, str)), "")
+    return name_in(row) or next((it for it in values if it and isinstance(it, str)), "")
 
 
 def _differ(own: Data, row: Data) -> bool:

@@ -116,7 +116,8 @@ class Join:
                     "field": source.name,
                 }
                 found[path] = causes.TARGET_NOT_EXCHANGED.problem(**params)
-        if not any("." not in path and path != DELETION_MARK for path in link.pairs):
+        plain = [path for path, it in right.items() if "." not in path and it.kind != "lines"]
+        if all(sources.get(path, DELETION_MARK) == DELETION_MARK for path in plain):
             found[""] = causes.NO_PAIRS.problem(table=link.right)
         return found
 
@@ -177,7 +178,9 @@ class Join:
             _write_field(rules, name, pairs.get(name, Pair("")))
         own = self.left.settings.of_type(link.left).mapping
         for path, pair in link.pairs.items():
-            _include(left, "owns", own.local_path(path_of(path))[-1], pair.flow == "left_owns")
+            _include(
+                left, "owns", ".".join(own.local_path(path_of(path))), pair.flow == "left_owns"
+            )
         allow(left, _AT_LEFT[link.direction])
         own_names = {it.name for it in self.left.fields(link.left)}
         if link.direction != "to_right" and own_names >= {*link.key}:
@@ -201,7 +204,7 @@ class Join:
 
 def allow(rules: Tables, direction: str) -> None:
     """Widens a type's direction, which other systems may need as it is."""
-    now = rules.get("direction", direction)
+    now = rules.get("direction", "both")
     rules["direction"] = direction if now in (direction, "none") else "both"
 
 
@@ -276,14 +279,15 @@ def open_saved(node: Node, type: str) -> tuple[Join, Link]:
                     sides[is_right] = side
     if len(sides) == 2:
         join = Join(sides[False], sides[True], [])
-        join.links += filter(None, (_read_link(join, it) for it in join.left.collections))
+        join.links += filter(None, (read_link(join, it) for it in join.left.collections))
         for link in join.links:
             if (join.left.settings.of_type(link.left).remote_name or link.left) == remote:
                 return join, link
     raise causes.NO_EDITOR(type=type)
 
 
-def _read_link(join: Join, left_type: str) -> Link | None:
+def read_link(join: Join, left_type: str) -> Link | None:
+    """The link that the saved settings have for a type, if any."""
     type = local_type(join.left.settings, join.right.settings, left_type)
     if not (bound := join.storage.bound(join.right.settings, type)):
         return None

@@ -40,8 +40,7 @@ class Side:
     """Remembers what it has read, so that the editor need not wait for the system again."""
 
     def __init__(self, node: Node, kind: str, secret: str = "") -> None:
-        self.node, self.kind = node, kind
-        self.title = BY_KIND[kind].title
+        self.node = node
         self.secrets = with_secret(node, "system", secret)
         system = BY_KIND[kind].system
         assert system
@@ -52,10 +51,6 @@ class Side:
         self._fields: dict[str, list[FieldInfo]] = {}
         self._samples: dict[str, list[Data]] = {}
         self._objects: dict[Ref, Data | None] = {}
-
-    @property
-    def name(self) -> str:
-        return self.node.settings.node
 
     def use(self, tables: Tables) -> None:
         """Raises Trouble if the settings are wrong or, the first time, the system is away."""

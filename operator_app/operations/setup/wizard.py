@@ -96,6 +96,10 @@ class Wizard:
         else:
             drafted.answers = {key: it for key, it in answers.items() if key != SECRET}
             connection = {"system": {"kind": drafted.kind, **side.setup.connect(answers)}}
+            if (twin := self._node_at(connection)) is not None and side.setup.can_be_written:
+                drafted.node, drafted.is_new = twin, False  # two would take each other's changes
+                self.connect(place, answers)
+                return
         side.use(connection)
         if answers is not None and connection != drafted.connection:
             self.draft.links, drafted.options = [], {}
@@ -103,7 +107,18 @@ class Wizard:
         if place == 0:
             offered = side.setup.options(side.settings) if drafted.is_new else []
             self.options = [it for it in offered if self.has_two_sides or not it.is_for_storage]
-            self.choose_options(drafted.options)
+            if drafted.is_new and drafted.options:  # what is offered may have changed since
+                side.use(drafted.tables)
+            else:
+                self.choose_options({})
+
+    def _node_at(self, connection: Tables) -> str | None:
+        """The node that the home has already for this very system."""
+        system = connection["system"]
+        for name in nodes_of_kind(self.home.settings, system["kind"]):
+            if saved_tables(self.home.of_node(name))["system"]["url"] == system["url"]:
+                return name
+        return None
 
     def resume(self) -> None:
         """Connects the sides again, and reads what the editor will show."""
@@ -121,6 +136,7 @@ class Wizard:
         if drafted.is_new:
             tables = side.setup.with_options(settings_of(tables), tables, drafted.options)
         side.use(tables)
+        drafted.tables = tables
         return side.settings.types != before
 
     def suggested_types(self) -> list[str]:
@@ -138,6 +154,8 @@ class Wizard:
         if not self.has_two_sides:
             link.direction, link.loads_left = "both", not self.draft.is_invited
             return link
+        if saved := links.read_link(self.join, type):
+            return saved
         free = [it for it in self.sides[1].collections if it not in taken]
         link.right = pairing.propose_collection(type, free)
         if not link.right:
@@ -201,16 +219,14 @@ class Wizard:
         if draft.sides[0].is_new:
             left["types"] = {type: rules.get(type, {}) for type in types}
             for each in left["types"].values():
-                each.pop("direction", None)
-        else:
-            types += [*rules, *side.settings.system.known_types]
+                each["direction"] = "none"
         for link in draft.links:
             own = left["types"].setdefault(link.left, {})
             links.allow(own, links.left_direction(link))
             if not self.has_two_sides:
                 own["natural_key"] = own.get("natural_key") or link.key
         found = self.join.tables(draft.links, left) if self.has_two_sides else (left,)
-        left = side.setup.with_types(side.settings, found[0], [*dict.fromkeys(types)])
+        left = side.setup.with_types(side.settings, found[0], types, draft.sides[0].is_new)
         return [merged(left, draft.more), *found[1:]]
 
     def advance(self) -> LoadState:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter
 
 from operator_app.operations.setup.sides import Side
@@ -41,6 +41,12 @@ class Chooser(QComboBox):
     def value(self) -> str:
         return self._values[self.currentIndex()]
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        line = self.lineEdit()
+        if line and event.reason() != Qt.FocusReason.PopupFocusReason:
+            QTimer.singleShot(0, line, line.selectAll)  # after the click, so that typing searches
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -62,7 +68,7 @@ def tick_box(text: str, is_ticked: bool) -> QCheckBox:
 
 
 def side_name(side: Side) -> str:
-    return translate(side.title)
+    return translate(side.setup.short_name)
 
 
 def directions(left: str, right: str) -> dict[str, str]:

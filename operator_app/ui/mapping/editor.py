@@ -27,6 +27,7 @@ from operator_app.ui.widgets import (
     clear,
     column,
     row,
+    rule,
     scrolled,
 )
 
@@ -55,7 +56,7 @@ class MappingEditor(QWidget):
         self._trouble = Banner()
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(10)
-        self._grid.setVerticalSpacing(4)
+        self._grid.setVerticalSpacing(6)
         for place, share in _SHARES.items():
             self._grid.setColumnStretch(place, share)
         card = Card()
@@ -67,6 +68,8 @@ class MappingEditor(QWidget):
     def _make_head(self) -> QHBoxLayout:
         def direct(direction: Any) -> None:
             self._link.direction = direction
+            for pair in self._link.pairs.values():
+                pair.flow = "both" if pair.flow in ("to_right", "to_left") else pair.flow
             self._edited()
 
         def turn(step: int) -> None:
@@ -101,13 +104,18 @@ class MappingEditor(QWidget):
         clear(self._grid)
         self._cells, self._focusable = {}, {}
         left, right = self._sides
-        titles = (left, tr("Sample"), tr("Who may change it"), right, tr("Will hold"), tr("Key"))
+        flow = tr("Who may change it") if self._link.direction == "both" else ""
+        self._grid.setColumnStretch(_FLOW, _SHARES[_FLOW] if flow else 1)
+        titles = (left, tr("Sample"), flow, right, tr("Will hold"), tr("Key"))
         for place, title in enumerate(titles):
             self._grid.addWidget(Label(title, "small", Tone.MUTED), 0, place)
         sources, line = self._sources, 0
         for path, field in self._right.items():
             child = path.rpartition(".")[0]
             if path in sources or not (self._link.is_new or (child and child not in sources)):
+                if field.kind == "lines":
+                    line += 1
+                    self._grid.addWidget(rule(), line, 0, 1, _VALUES + 1)
                 line += 1
                 self._add_row(line, path, field, sources)
         if self._link.is_new:
@@ -132,19 +140,21 @@ class MappingEditor(QWidget):
         offered = self._offered(field, sources.get(child, ""), source)
         chooser = Chooser(path, offered, source, partial(self._pair, path))
         indented = row(chooser)
-        indented.setContentsMargins(_INDENT * bool(child), 12 * is_lines, 0, 0)
+        indented.setContentsMargins(_INDENT * bool(child), 0, 0, 0)
         self._grid.addLayout(indented, line, _SOURCE)
         self._focusable[path, _SOURCE] = chooser
         name = ElidedLabel(field.name + " *" * field.is_required, "strong")
-        name.setContentsMargins(_INDENT * bool(child), 12 * is_lines, 0, 0)
+        name.setContentsMargins(_INDENT * bool(child), 0, 0, 0)
         self._grid.addWidget(name, line, _PLACE)
         self._cells[path] = ElidedLabel(tone=Tone.MUTED), ElidedLabel()
         for label, place in zip(self._cells[path], (_SAMPLE, _RESULT), strict=True):
             policy = label.sizePolicy()
             policy.setHorizontalPolicy(policy.Policy.Ignored)  # a long value must not move columns
             label.setSizePolicy(policy)
-            label.setContentsMargins(0, 12 * is_lines, 0, 0)
             self._grid.addWidget(label, line, place)
+        if pair and self._link.direction != "both":
+            arrow = Label("→" if self._link.direction == "to_right" else "←", tone=Tone.MUTED)
+            self._grid.addWidget(arrow, line, _FLOW, Qt.AlignmentFlag.AlignCenter)
         if not pair or is_lines or source == DELETION_MARK:
             return
         if not child:
@@ -155,12 +165,14 @@ class MappingEditor(QWidget):
             key.toggled.connect(partial(self._set_key, source))
             self._put(key, line, _KEY, path)
         if field.kind == "text":
-            role, tip = (
-                "link" if pair.values else "flat",
-                tr("Pair the values of {field}", field=path),
+            tip = tr("Pair the values of {field}", field=path)
+            ask = button(
+                "", partial(self._ask_values, source, field), "swap-horizontal", "flat", tip
             )
-            ask = partial(self._ask_values, source, field)
-            self._put(button("", ask, "swap-horizontal", role, tip), line, _VALUES, path)
+            ask.setCheckable(bool(pair.values))
+            ask.setChecked(bool(pair.values))
+            ask.clicked.connect(lambda: ask.setChecked(True))
+            self._put(ask, line, _VALUES, path)
 
     def _offered(self, field: FieldInfo, lines: str, source: str) -> dict[str, str]:
         """The fields on the left that may fill one on the right."""
@@ -181,8 +193,6 @@ class MappingEditor(QWidget):
 
         left, right = self._sides
         if self._link.direction != "both":
-            arrow = Label("→" if self._link.direction == "to_right" else "←", tone=Tone.MUTED)
-            self._grid.addWidget(arrow, line, _FLOW, Qt.AlignmentFlag.AlignCenter)
             return
         flows = {
             "both": tr("Both"),

@@ -54,7 +54,9 @@ class SideCard(Card):
                     editor.setEchoMode(QLineEdit.EchoMode.Password)
                 editor.textChanged.connect(self._show_questions)
             editor.setAccessibleName(f"{self.heading}: {title}")
-            self._form.addRow("" if question.is_switch else title, editor)
+            label = Label("" if question.is_switch else title)
+            label.setMinimumHeight(editor.sizeHint().height())
+            self._form.addRow(label, editor)
             self.editors[question.key] = editor
         self.body.addLayout(self._form)
         self.body.addWidget(Label(translate(setup.advice), "small", Tone.MUTED, wrap=True))
@@ -121,11 +123,10 @@ class ConnectStep(Step):
 
     def _end(self, card: SideCard, problem: Problem | None) -> None:
         card.banner.say(tr("The connection works"), "", "check-circle", Tone.GOOD)
-        if problem:
+        if problem and problem.code == WRONG_CREDENTIALS.code:  # its advice leads to the settings
+            card.banner.say(tr("Wrong user or password"), "", "key-alert", Tone.BAD)
+        elif problem:
             card.banner.tell(problem)
-            card.banner.text.setHidden(
-                problem.code == WRONG_CREDENTIALS.code
-            )  # it leads to the settings
         self._outcomes.append(not problem)
         if len(self._outcomes) == len(self._cards):
             self.edited.emit()

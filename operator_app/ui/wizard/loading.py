@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from operator_app.core.comparing import Result, are_equal
@@ -18,6 +19,8 @@ from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Banner, Card, ElidedLabel, Glyph, Label, button, row
 from operator_app.ui.wizard.step import Step
 from operator_app.ui.words import type_title
+
+LOOK_EVERY_MS = 500
 
 
 class LoadStep(Step):
@@ -46,8 +49,11 @@ class LoadStep(Step):
         self.busy.emit(True)
         self.shell.start_engine()
         self._show_load(LoadState(False, 0, 0, 0, None))
+        timer = QTimer(self, interval=LOOK_EVERY_MS)  # also while another page is shown
+        timer.timeout.connect(self._look)
+        timer.start()
 
-    def refresh(self) -> None:
+    def _look(self) -> None:
         if not self._is_over and self.shell.engine.phase is Phase.RUNNING:
             tasks = self.shell.tasks
             tasks.latest(self, "load", self.wizard.advance, self._show_load, self._hold.tell)

@@ -47,7 +47,10 @@ class ObjectsStep(Step):
                 )
                 for it in option.choices
             }
-            title, current = translate(option.title), self.draft.sides[0].options[option.key]
+            title, current = (
+                translate(option.title),
+                self.draft.sides[0].options.get(option.key, ""),
+            )
             chooser = Chooser(title, choices, current, partial(self._choose_option, option.key))
             self.busy.connect(chooser.setDisabled)
             grid.addWidget(Label(title, "strong"), 0, place)

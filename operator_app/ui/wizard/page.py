@@ -115,8 +115,10 @@ class WizardPage(Page):
         for place, each in enumerate(self._steps):
             tone = Tone.GOOD if place < draft.step else Tone.MUTED
             tone = Tone.ACCENT if place == draft.step else tone
-            self._trail.addWidget(Label(f"{place + 1}. {translate(each.title)}", "pill", tone))
-        self._back.setVisible(draft.stage == "draft")
+            pill = Label(f"{place + 1}. {translate(each.title)}", "pill", tone)
+            pill.setMinimumHeight(24)
+            self._trail.addWidget(pill)
+        self._back.setVisible(draft.stage == "draft" and draft.step > 0)
         self._next.setText(translate(kind.verb))
         self._next.setAccessibleName(self._next.text())
         if kind.needs_systems and len(wizard.sides) < len(draft.sides):
@@ -150,14 +152,13 @@ class WizardPage(Page):
     def _move(self, by: int) -> None:
         assert self._wizard
         draft = self._wizard.draft
-        if 0 <= draft.step + by < len(self._steps):
+        if draft.step + by < len(self._steps):
             draft.step += by
             self._keep()
             self._show_step()
             return
         self._start_over()
-        if by > 0:
-            self.shell.go("overview")
+        self.shell.go("overview")
 
     def _ask_to_start_over(self) -> None:
         text = tr("The answers so far are forgotten. An exchange that has been started goes on.")

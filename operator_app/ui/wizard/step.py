@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from operator_app.operations.setup.wizard import Wizard
@@ -37,6 +37,7 @@ class Step(QWidget):
         if self.about:
             self.body.addWidget(Label(translate(self.about), tone=Tone.MUTED, wrap=True))
         self.setLayout(self.body)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @classmethod
     def is_needed(cls, wizard: Wizard) -> bool:

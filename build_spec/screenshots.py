@@ -53,7 +53,7 @@ def settle(shell):
 
 def shoot(node, folder, suffix, wanted):
     shell = MainWindow(node, EngineKeeper(node))
-    shell.resize(1280, 720)
+    shell.resize(1366, 700)
     shell.show()
     for name, page, argument in scenes(node):
         if wanted and not {name, page} & wanted:

@@ -9,11 +9,14 @@ from typing import Any
 
 import msgspec
 
-from operator_app.core import envelope
+from operator_app.core import codec, envelope
 from operator_app.core.causes.console import EDITED, NOT_EDITABLE
+from operator_app.core.fields import content_in
+from operator_app.core.references import find_references, is_uuid
 from operator_app.operations import messages
 from operator_app.operations.node import Node
 from operator_app.operations.reading import without_handlers
+from operator_app.store.listings import Listings
 
 CONTEXT = 3  # unchanged lines around a change
 MOST_MATCHED = 5000  # differing lines; past that the search for equal ones takes too long
@@ -37,6 +40,32 @@ def edit_and_retry(node: Node, id: int, body: bytes) -> int:
         raise NOT_EDITABLE(id=id)
     node.did(EDITED.problem(id=id, copy=copy))
     return copy
+
+
+def decoded(body: bytes | str) -> Any:
+    """The whole body, if its content is an object that can be shown as fields; else None."""
+    try:
+        whole = codec.decode(
+            body.removeprefix(codecs.BOM_UTF8) if isinstance(body, bytes) else body
+        )
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+    content = content_in(whole)
+    return whole if content and isinstance(content, dict) else None
+
+
+def names_in(node: Node, id: int, content: Any) -> dict[tuple[str, str], str]:
+    """The names of the known objects that a message refers to, by its own type and id for each."""
+    row = messages.row(node, id)
+    objects = node.store.of_node(row.local_node).objects
+    refs = {(str(each["$type"]), str(each["$id"])) for each in find_references(content)}
+    linked = objects.linked((row.sender, *ref) for ref in refs) if row.sender else {}
+    # A sender's id that is no GUID means nothing here until it is linked.
+    same = {ref: ref for ref in refs if not row.sender or is_uuid(ref[1])}
+    local = same | {alias[1:]: ref for alias, ref in linked.items()}
+    rows = {ref: known.row or 0 for ref, known in objects.find(local.values()).items()}
+    names = Listings(node.store.database).names(set(rows.values()))
+    return {ref: names.get(rows.get(own, 0), "") for ref, own in local.items()}
 
 
 def as_text(body: bytes) -> str:

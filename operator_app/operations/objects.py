@@ -1,7 +1,9 @@
 """One object's story, "Send again", and putting a losing version in force."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from itertools import islice
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -18,6 +20,7 @@ from operator_app.core.causes.exchange import LOST_CONFLICT
 from operator_app.core.envelope import Alias
 from operator_app.core.filters import ObjectName
 from operator_app.core.listed import Listed
+from operator_app.core.naming import name_in
 from operator_app.core.references import is_uuid
 from operator_app.core.states import Queue, State
 from operator_app.core.system import Change, content_of
@@ -72,6 +75,29 @@ def listing(
     return Listings(node.store.database, local_node).objects(
         type, messages.check_words(words), limit
     )
+
+
+def search_system(
+    node: Node, type: str, words: str, limit: int, is_wanted: Callable[[], bool] = lambda: True
+) -> list[Listed]:
+    """Reads a type's objects from the system until enough mention the words."""
+    words, found = messages.check_words(words).casefold(), []
+    with without_handlers(node) as runtime:
+        system = runtime.system()
+        for page in system.scan(type) if system.can_list(type) else ():
+            found += [
+                Listed(type, id, False, name_in(data), node.local_node, False)
+                for id, data in page.items()
+                if any(words in str(value).casefold() for value in (id, *_own_values(data)))
+            ]
+            if len(found) >= limit or not is_wanted():
+                break
+    return found[:limit]
+
+
+def _own_values(data: Any) -> list[Any]:
+    values = data.values() if isinstance(data, dict) else ()
+    return [value for value in values if isinstance(value, str | int)]
 
 
 def story(node: Node, name: ObjectName) -> Story:

@@ -12,7 +12,6 @@ from operator_app.core.causes.home import (
     EMPTY_SECRET,
     NO_SUCH_SECRET,
     SECRET_CHANGED,
-    SETTINGS_CHANGED,
 )
 from operator_app.core.connector import load
 from operator_app.core.registry import SECRETS, SYSTEMS
@@ -31,7 +30,7 @@ from operator_app.exchange.opening import open_channel, open_system
 from operator_app.host.control import Order
 from operator_app.host.secrets import Secrets
 from operator_app.host.toml_files import read_toml
-from operator_app.operations import renames
+from operator_app.operations import renames, settings_changes
 from operator_app.operations.node import Node
 from operator_app.store.notes import PAUSED_CHANNELS, SYSTEM
 
@@ -55,8 +54,8 @@ def change(node: Node, edit: Callable[[Tables], Tables]) -> Settings:
             node.store.of_node(name).notes.put(PAUSED_CHANNELS, dict.fromkeys(removed))
     for old, new in renamed:
         renames.bring_secrets(node.of_node(old), node.of_node(new))
-    if settings != before:
-        node.of_node(TOP).did(SETTINGS_CHANGED.problem())
+    for event in settings_changes.events(before, settings):
+        node.of_node(TOP).did(event)
     return settings
 
 

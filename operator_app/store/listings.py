@@ -22,7 +22,15 @@ from operator_app.store.models import (
     ObjectTable,
     RecordTable,
 )
-from operator_app.store.text_search import Sql, among, contains, joined, tells_of, unindexed
+from operator_app.store.text_search import (
+    Sql,
+    among,
+    contains,
+    joined,
+    or_of_type,
+    tells_of,
+    unindexed,
+)
 
 _LINK = (
     *(LinkTable.node, LinkTable.remote_type, LinkTable.remote_id),
@@ -69,7 +77,10 @@ class Listings:
         query = _with_content(of_node(query, table, self._local_node))
         if type:
             query = query.where(table.type == type)
-        query, text = query.order_by(table.id.desc()).limit(limit), joined(table.local_id, CONTENT)
+        query, text = (
+            query.order_by(table.id.desc()).limit(limit),
+            joined(table.local_id, table.type, CONTENT),
+        )
         return [
             Listed(type, id, bool(deleted), name_in_body(body), node, bool(disputed))
             for type, id, deleted, node, disputed, body in self._matching(
@@ -116,7 +127,8 @@ class Listings:
         if not words:
             return self._database.select(query)
         named = self._database.select(query.where(object.in_(objects_with_id(words))))
-        return named or self._database.select(query.where(contains(text, words)))
+        mentions = or_of_type(contains(text, words), ObjectTable.type, words)
+        return named or self._database.select(query.where(mentions))
 
 
 def _with_content(query: Sql) -> Sql:

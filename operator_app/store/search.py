@@ -18,6 +18,7 @@ from operator_app.store.text_search import (
     contains,
     contains_number,
     joined,
+    or_of_type,
     spellings,
     tells_of,
 )
@@ -76,7 +77,7 @@ class Search:
             | contains(joined(table.subject, table.key, table.type), words)
             | tells_of(table.problem, words, self._filter.translate)
         )
-        return [*stages, self._scan(anywhere)]
+        return [*stages, self._scan(or_of_type(anywhere, table.type, words))]
 
     def _among(self, ids: list[int], *mentions: Sql) -> Iterator[Found]:
         """Those of these messages that match."""

@@ -16,6 +16,7 @@ from peewee import SQL, Case, Cast, Expression, NodeList, fn
 
 from operator_app.core.causes.index import CAUSES
 from operator_app.core.problems import Translate
+from operator_app.core.words import stored_types
 
 Sql = Any  # an expression of peewee's
 
@@ -43,6 +44,11 @@ def contains(text: Sql, words: str) -> Sql:
     if '"' in words or "\\" in words:
         patterns |= {*_patterns(words)}
     return any_of(Expression(text, "GLOB", f"*{pattern}*") for pattern in sorted(patterns))
+
+
+def or_of_type(condition: Sql, type: Sql, words: str) -> Sql:
+    """Also where the words name the type as 1C does: «Справочник» finds every Catalog."""
+    return any_of([condition, *(contains(type, stored) for stored in stored_types(words))])
 
 
 def contains_number(text: Sql, digits: str) -> Sql:

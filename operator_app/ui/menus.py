@@ -108,6 +108,8 @@ class Menus(QObject):
         self._choice(_submenu(menu, tr("Language")), "language", languages, shell.change_language)
 
     def _fill_help(self, menu: QMenu) -> None:
+        guide = partial(self._call, "ui.help:show_guide")
+        add(menu, tr("Operator's guide"), guide, "help-circle-outline", "F1")
         logs = self._shell.node.home.path / "logs"
         add(menu, tr("Open the folder of logs"), partial(_reveal, logs), "folder-text-outline")
         self._extend(menu, "help")

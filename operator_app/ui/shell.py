@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QWidget
 
 from operator_app.core.causes.conflicts import CONFLICTS_OPEN
 from operator_app.core.connector import load
@@ -19,12 +19,12 @@ from operator_app.ui.leaving import Leaving
 from operator_app.ui.pages import BY_KEY
 from operator_app.ui.preferences import Preferences
 from operator_app.ui.pulse import Pulse
-from operator_app.ui.sidebar import LISTED, Sidebar
+from operator_app.ui.sidebar import LISTED, Sidebar, used_pages
 from operator_app.ui.tasks import Tasks
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.toast import Toast
-from operator_app.ui.widgets import STRETCH, ElidedLabel, SearchBox, boxed, button, row
+from operator_app.ui.widgets import STRETCH, ElidedLabel, SearchBox, boxed, button, first_table, row
 
 _LONGEST_TRAIL = 50
 
@@ -39,6 +39,11 @@ class BasePage(QWidget):
         self.title = ElidedLabel(role="title")
         self.title.setMinimumHeight(32)
         self.head = row(self.title, STRETCH)
+
+    @property
+    def help_topic(self) -> str:
+        """The part of the page that is in hand, if the guide tells its parts apart."""
+        return ""
 
     def enter(self) -> None:
         """Called each time that the page is about to be shown, before `open`."""
@@ -88,6 +93,10 @@ class Shell(QMainWindow):
         """The page that the sidebar marks."""
         listed = {place.key for place in LISTED}
         return next((key for key, _ in reversed(self._trail) if key in listed), LISTED[0].key)
+
+    @property
+    def page_key(self) -> str:
+        return self._trail[-1][0]
 
     @property
     def engine(self) -> EngineState:
@@ -195,6 +204,9 @@ class Shell(QMainWindow):
                 page.head.insertWidget(0, button("", self.back, "arrow-left", "flat", tr("Back")))
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(self.page)
+        focused = self.focusWidget()
+        if isinstance(focused, QPushButton) and self.page.isAncestorOf(focused):
+            (first_table(self.page) or self.page).setFocus()  # or Space would press “Retry all”
         self._toast.raise_()
         self.sidebar.mark(self.place)
         self.page.enter()
@@ -219,5 +231,6 @@ class Shell(QMainWindow):
                     counts["errors"] += int(problem.params["count"])
                 elif remedy := REMEDIES.get(problem.code):
                     counts[remedy.page] += int(problem.params.get("count", 0))
+            self.sidebar.show_only(used_pages(status) | {*+counts})
             for place in LISTED:
                 self.sidebar.count(place.key, counts[place.key])

@@ -1,11 +1,13 @@
 """The window's left edge: which node this is, and the pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
+from operator_app.core.registry import CONNECTORS
+from operator_app.operations.status import Status
 from operator_app.ui.formats import number
 from operator_app.ui.pages import PLACES
 from operator_app.ui.text import tr, translate
@@ -14,6 +16,30 @@ from operator_app.ui.widgets import STRETCH, ElidedLabel, Label, button, column,
 
 LISTED = [place for place in PLACES if place.in_sidebar]
 _BOLD = 1.1  # how much wider the title of the chosen page is
+_ALWAYS = {"overview", "errors", "journal", "upkeep", "settings"}
+
+
+def exchanges_messages(status: Status) -> bool:
+    settings = status.settings
+    has_messages = any(any(states.values()) for states in status.counts.values())
+    return bool(has_messages or status.channels or settings.nodes or not settings.system.in_home)
+
+
+def used_pages(status: Status) -> set[str]:
+    """The pages that this home has a use for. The View menu has them all."""
+    settings, used = status.settings, set(_ALWAYS)
+    if exchanges_messages(status):
+        used |= {"messages", "objects", "ids", "workers"}
+    if status.channels or len(status.nodes) > 1:
+        used.add("compare")
+    kinds = {settings.of_node(name).system.kind for name in settings.local_nodes}
+    for connector in CONNECTORS:
+        queued = status.own_queues.get(connector.queue.name, {}) if connector.queue else {}
+        sections = (each.settings for each in connector.sections)
+        is_set_up = any(settings.section(each) != each() for each in sections)
+        if is_set_up or any(queued.values()) or kinds.intersection(connector.kinds):
+            used |= {place.key for place in connector.pages}
+    return used
 
 
 class Sidebar(QFrame):
@@ -28,6 +54,7 @@ class Sidebar(QFrame):
         brand.setStretch(1, 1)
         brand.setContentsMargins(6, 4, 0, 14)
         self._buttons: dict[str, QPushButton] = {}
+        self._used: Collection[str] = _ALWAYS
         self._badges: dict[str, Label] = {}
         for place in LISTED:
             made = button(translate(place.title), partial(go, place.key), place.icon, "place")
@@ -40,11 +67,18 @@ class Sidebar(QFrame):
         widest = max(self.fontMetrics().horizontalAdvance(b.text()) for b in self._buttons.values())
         self.setFixedWidth(max(200, round(widest * _BOLD) + 68))
 
+    def show_only(self, keys: Collection[str]) -> None:
+        """The page in hand stays, whatever led to it."""
+        self._used = keys
+        for key, each in self._buttons.items():
+            each.setVisible(key in keys or each.isChecked())
+
     def mark(self, key: str) -> None:
         for place in LISTED:
             tone = Tone.ACCENT if place.key == key else Tone.MUTED
             self._buttons[place.key].setChecked(place.key == key)
             self._buttons[place.key].setIcon(icon(place.icon, tone))
+        self.show_only(self._used)
 
     def count(self, key: str, count: int) -> None:
         """Shows beside a page how many things there need the operator."""

@@ -1,14 +1,19 @@
 """Words in the operator's language. Every text of the window passes through here."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from operator_app.core.languages import CONTEXT, first_spoken, translations
 from operator_app.core.languages import later as later
 from operator_app.core.problems import Problem
+from operator_app.ui.words import field_title, type_title
 
 ASSETS = Path(__file__).parent / "assets"
+_ISO_TIME = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?) ?(Z|[+-]\d\d:?\d\d)?)?")
 
 
 def translate(text: str) -> str:
@@ -30,11 +35,34 @@ def plural(one: str, many: str, count: int, /, **parameters: object) -> str:
 
 
 def title_of(problem: Problem) -> str:
-    return problem.title(translate)
+    return _as_read(problem).title(translate)
 
 
 def advice_of(problem: Problem) -> str:
-    return problem.advice(translate)
+    return _as_read(problem).advice(translate)
+
+
+def readable_time(text: str) -> str:
+    """An ISO date or time in the language's own form. Any other text stays as it is."""
+    found = _ISO_TIME.fullmatch(text)
+    if not found or QLocale().language() != QLocale.Language.Russian:
+        return text
+    year, month, day, time, zone = found.groups("")
+    return f"{day}.{month}.{year} {time} {zone.replace('Z', 'UTC')}".strip()
+
+
+def _as_read(problem: Problem) -> Problem:
+    """With 1C's own words, and times as the language writes them."""
+    params = {name: _READERS.get(name, str)(text) for name, text in problem.params.items()}
+    return replace(problem, params=params)
+
+
+_READERS: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("since", "until", "time", "date"), readable_time),
+    **dict.fromkeys(("type", "target", "expected"), type_title),
+    "types": lambda text: ", ".join(map(type_title, text.split(", "))),
+    "field": field_title,
+}
 
 
 def set_language(language: str) -> None:

@@ -1,10 +1,11 @@
 """The small parts that pages are made of. All of them show their text as plain text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QTableView,
     QVBoxLayout,
     QWidget,
 )
@@ -207,7 +209,45 @@ class Tile(QPushButton):
 
 
 class SearchBox(QLineEdit):
-    """Where Ctrl+F leads."""
+    """Where Ctrl+F leads. Down and Enter lead on to the results."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        is_down = event.key() == Qt.Key.Key_Down
+        if not (is_down or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            return
+        event.accept()  # or Enter would press a dialog's button
+        around = self.parentWidget()
+        while around and not (table := first_table(around)):
+            around = around.parentWidget()
+        if around and table:
+            table.setFocus()
+            if (
+                is_down and not table.selectionModel().hasSelection()
+            ):  # Enter's rows are yet to come
+                table.selectRow(0)
+
+
+def first_table(parent: QWidget) -> QTableView | None:
+    return next((each for each in parent.findChildren(QTableView) if each.isVisible()), None)
+
+
+def order_tabs(root: QWidget) -> None:
+    """Makes Tab follow the layout. Qt follows the order in which the widgets were made."""
+    for first, second in pairwise(_tab_stops(root)):
+        QWidget.setTabOrder(first, second)
+
+
+def _tab_stops(part: Part) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _tab_stops(item.widget() or item.layout())
+    elif isinstance(part, QScrollArea):
+        yield from _tab_stops(part.widget())
+    elif part and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    elif part:
+        yield from _tab_stops(part.layout())
 
 
 def search_box(placeholder: str) -> QLineEdit:

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from PySide6.QtWidgets import QTabWidget
 
 from operator_app.api import Exchange
 from operator_app.core.filters import ObjectName
@@ -34,6 +35,7 @@ def test_a_failure_is_followed_from_its_system_on_the_overview_to_its_cure(home,
     assert cells(user.page.table)[0][4] == "From office"
     user.page.table.selectRow(0)
     user.click("Edit and retry…")
+    user.until(lambda: user.dialog).findChild(QTabWidget).setCurrentIndex(1)
     user.fill("Body", user.field("Body").toPlainText().replace(": -1", ": 1"))
     user.click("Retry the copy")
     user.sees("Edited and retried")

@@ -97,6 +97,7 @@ CONNECTOR = Connector(
     ),
     panels=(
         Panel("errors", "connectors.commerceml.ui.failures:FailedExports"),
+        Panel("overview", "connectors.commerceml.ui.summary:LatestExports"),
         Panel("exports", "connectors.commerceml.ui.upload:panel"),
     ),
     remedies=(

@@ -33,7 +33,7 @@ CONNECTOR = Connector(
             systems=("1c", "sql"),
         ),
     ),
-    pages=(Place("onec", _TITLE, _ICON, "connectors.onec.ui.page:OneCPage", in_sidebar=False),),
+    pages=(Place("onec", _TITLE, _ICON, "connectors.onec.ui.page:OneCPage"),),
     panels=(Panel("system", "connectors.onec.ui.panel:make"),),
     remedies=(
         Remedy(causes.ONEC_IN_DOUBT, "onec", later("Say whether it is in 1C"), "database-search"),

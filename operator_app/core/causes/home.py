@@ -119,4 +119,7 @@ ENGINE_RECOVERED = Cause(
 )
 SECRET_CHANGED = Cause("secret_changed", Kind.NOTICE, "The secret of “{name}” was changed")
 RECORDS_IMPORTED = Cause("records_imported", Kind.NOTICE, "Records imported from {file}: {count}")
+SETTING_CHANGED = Cause("setting_changed", Kind.NOTICE, "{setting}: “{old}” → “{new}”")
+SETTING_ADDED = Cause("setting_added", Kind.NOTICE, "Added to the settings: {setting}")
+SETTING_REMOVED = Cause("setting_removed", Kind.NOTICE, "Removed from the settings: {setting}")
 SETTINGS_CHANGED = Cause("settings_changed", Kind.NOTICE, "The settings were changed")

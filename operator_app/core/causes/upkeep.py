@@ -74,8 +74,8 @@ HOME_RESTORED = Cause(
     Kind.REFUSAL,
     "This home was restored, and knows nothing of what was exchanged from {since} to {until}",
     "See that no other copy of it runs, and confirm, on the Upkeep page or with "
-    "“exchange-operator confirm”. Add “--send-again” to make up for changes that were not sent "
-    "in that time. For what came in, ask the other nodes to send again.",
+    "“exchange-operator confirm”. Have its objects sent again, to make up for changes that were "
+    "not sent in that time. For what came in, ask the other nodes to send again.",
 )
 ORIGINAL_RUNS = Cause(
     "original_runs",

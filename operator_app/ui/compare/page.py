@@ -19,6 +19,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Banner, EmptyState, Label, boxed, button, column, row
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -136,7 +137,7 @@ def _key_of(result: Result) -> Hashable:
 
 def _type_columns() -> list[Column[Result]]:
     return [
-        Column(tr("Type"), lambda result: result.type or tr("All types"), 28),
+        Column(tr("Type"), lambda result: type_title(result.type) or tr("All types"), 28),
         Column(tr("One side"), lambda result: wording.side(result, 0), 17),
         Column(tr("The other side"), lambda result: wording.side(result, 1), 17),
         Column(tr("Result"), wording.verdict, look=wording.look_of),
@@ -157,7 +158,7 @@ def _difference_columns() -> list[Column[ListedDifference]]:
         return Tone.MUTED if listed.is_repaired else Tone.TEXT
 
     return [
-        Column(tr("Type"), lambda listed: listed.result.type, 28, tone=tone),
+        Column(tr("Type"), lambda listed: type_title(listed.result.type), 28, tone=tone),
         Column(tr("Object"), name, 30, tone=tone),
         Column(tr("What differs"), finding, tone=tone),
     ]

@@ -5,6 +5,7 @@ from operator_app.operations.compare import State
 from operator_app.ui.formats import Look, moment, number
 from operator_app.ui.text import plural, title_of, tr
 from operator_app.ui.theme import Tone
+from operator_app.ui.words import type_title
 
 EQUAL = Look("check-circle", Tone.GOOD)
 DIFFERENT = Look("alert-circle", Tone.BAD)
@@ -25,7 +26,7 @@ def headline(state: State) -> tuple[str, str, Look]:
     results = state.results
     if activity := state.activity:
         read = tr("Objects read: {count}", count=number(activity.objects))
-        return tr("Comparing…"), " · ".join(filter(None, (activity.type, read))), BUSY
+        return tr("Comparing…"), " · ".join(filter(None, (type_title(activity.type), read))), BUSY
     if count := sum(result.differences - result.repaired for result in results):
         title = plural("{n} difference", "{n} differences", count)
         return title, tr("Decide which side is right, and repair from it."), DIFFERENT

@@ -1,12 +1,17 @@
-"""A message's body. Of a large one, only as much as the operator asks for."""
+"""A message's body, as fields or as JSON. Of a large one, only as much as is asked for."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from operator_app.core.fields import content_in
 from operator_app.operations import editing, messages
 from operator_app.operations.messages import Row
 from operator_app.ui.console.code import CodeView
+from operator_app.ui.console.fields import FieldsView, Names
 from operator_app.ui.dialogs import ask_new_file
 from operator_app.ui.formats import size
 from operator_app.ui.page import Page
@@ -34,8 +39,15 @@ class BodyView(QWidget):
         self._more = button(tr("Show more"), self._show_more, role="link")
         self._cut = Label(role="small", tone=Tone.MUTED)
         self._save = button("", self._ask_file, "content-save-outline", "flat", tr("Save the body"))
-        foot = row(self._exact, STRETCH, self._cut, self._more, self._save)
-        self.setLayout(column(self._view, foot, spacing=4))
+        self._fields = FieldsView()
+        self._json = QCheckBox("JSON")
+        self._json.toggled.connect(self._read)
+        foot = row(self._json, self._exact, STRETCH, self._cut, self._more, self._save)
+        layout = column(self._fields, self._view, foot, spacing=4)
+        for place in (0, 1):
+            layout.setStretch(place, 1)
+        self.setLayout(layout)
+        self._fields.hide()
 
     def open(self, message: Row) -> None:
         self._id, self._size, self._limit = message.id, message.size or 0, FIRST_SHOWN
@@ -55,16 +67,32 @@ class BodyView(QWidget):
     def _read(self) -> None:
         node, id, limit = self._page.node, self._id, self._limit
         exact = self._exact.isChecked() or self._size > INDENTED_UP_TO
+        as_fields = not self._json.isChecked() and self._size <= INDENTED_UP_TO
 
-        def read() -> tuple[str, bool]:
+        def read() -> Callable[[], None]:
+            if as_fields and (whole := editing.decoded(messages.body(node, id) or b"")):
+                content = content_in(whole)
+                return partial(self._show_fields, content, editing.names_in(node, id, content))
             body = messages.body(node, id, 4 * limit + 1 if exact else INDENTED_UP_TO) or b""
             text = editing.as_text(body) if exact else editing.readable(body)
-            return _in_pieces(text[:limit]), len(text) > limit
+            return partial(self._show_text, _in_pieces(text[:limit]), len(text) > limit)
 
-        self._page.read(read, self._show, "body")
+        self._page.read(read, lambda show: show(), "body")
 
-    def _show(self, shown: tuple[str, bool]) -> None:
-        text, is_cut = shown
+    def _show_fields(self, content: dict[str, Any], names: Names) -> None:
+        for widget in (self._view, self._exact, self._more, self._cut):
+            widget.hide()
+        for shown in (self._fields, self._json):
+            shown.show()
+        self._fields.put(content, names)
+        if self.words:
+            self._fields.show_words(self.words)
+
+    def _show_text(self, text: str, is_cut: bool) -> None:
+        self._fields.hide()
+        self._json.setVisible(self._json.isChecked())  # or there are no fields to go back to
+        for widget in (self._view, self._exact, self._cut):
+            widget.show()
         bar = self._view.verticalScrollBar()
         place = bar.value()
         self._view.put(text)

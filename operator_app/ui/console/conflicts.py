@@ -33,6 +33,7 @@ from operator_app.ui.widgets import (
     plain_caption,
     row,
 )
+from operator_app.ui.words import field_title, type_title
 
 CONFLICT = Look("source-branch", Tone.WARNING)
 _IN_FORCE = Look("check-circle-outline", Tone.GOOD)
@@ -56,7 +57,7 @@ _EXPLANATIONS = {
 
 
 def field_name(field: str) -> str:
-    return tr("Deleted or edited") if field == EXISTS else field
+    return tr("Deleted or edited") if field == EXISTS else field_title(field)
 
 
 class ConflictsView(QWidget):
@@ -102,7 +103,7 @@ class ConflictsView(QWidget):
         if [group.key] != [each.key for each in self.groups.selected()]:
             return
         self._group = group
-        self._title.setText(dotted(group.type, field_name(group.field)))
+        self._title.setText(dotted(type_title(group.type), field_name(group.field)))
         self.table.put(found)
         if found and not self.table.selected():
             self.table.selectRow(0)

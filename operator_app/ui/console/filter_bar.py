@@ -19,6 +19,7 @@ from operator_app.ui.nodes import (
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import later, tr, translate
 from operator_app.ui.widgets import row
+from operator_app.ui.words import type_title
 
 _HOUR = 3600
 _RECENT = {
@@ -55,7 +56,7 @@ class FilterBar(QWidget):
 
     def offer(self, choices: Choices) -> None:
         self._channel.offer((name, name) for name in choices.channels)
-        self._type.offer((name, name) for name in choices.types)
+        self._type.offer((name, type_title(name)) for name in choices.types)
 
     def put(self, filter: Filter) -> None:
         self._filter = replace(filter, translate=translate)
@@ -65,7 +66,7 @@ class FilterBar(QWidget):
         names = ", ".join(state_name(state) for state in State if state in filter.states)
         self._state.choose(_key_of(filter.states), names)
         self._channel.choose(filter.channel)
-        self._type.choose(filter.type)
+        self._type.choose(filter.type, type_title(filter.type))
         self._show_times()
         self._changed(self._filter)
 
@@ -108,7 +109,9 @@ class FilterBar(QWidget):
         now = time.time()
         times = (self._filter.since or now - 24 * _HOUR, self._filter.until or now)
         edits = [QDateTimeEdit(QDateTime.fromSecsSinceEpoch(int(at) // 60 * 60)) for at in times]
-        for title, edit in zip((tr("From"), tr("To")), edits, strict=True):
+        for title, edit in zip(
+            (tr("Start of the period"), tr("End of the period")), edits, strict=True
+        ):
             edit.setCalendarPopup(True)
             edit.setAccessibleName(title)
             form.addRow(title, edit)

@@ -26,9 +26,11 @@ from operator_app.ui.nodes import (
 )
 from operator_app.ui.page import Page
 from operator_app.ui.tables import Column, Table
+from operator_app.ui.tasks import Progress
 from operator_app.ui.text import plural, title_of, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, EmptyState, Label, button, row
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -39,6 +41,8 @@ class IdMapPage(Page):
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
+        match = button(tr("Match objects…"), lambda: shell.go("match"), "set-center")
+        self.head.addWidget(match)
         self.head.addWidget(button(tr("Import…"), self._ask_import, "import"))
         self.head.addWidget(button(tr("Export…"), self._ask_export, "export"))
         add = button(tr("Add a link…"), self._ask_link, "plus", "primary", "Ins")
@@ -46,7 +50,10 @@ class IdMapPage(Page):
 
         self._empty = EmptyState("link-variant", "")
         self.table: Table[NamedLink] = Table(
-            _columns(shell), lambda row: (row.local_node, row.link.alias), self._empty
+            _columns(shell),
+            lambda row: (row.local_node, row.link.alias),
+            self._empty,
+            multiple=True,
         )
         show_node_column(shell, self.table, 2)
         self.table.chosen.connect(self._show_chosen)
@@ -58,12 +65,14 @@ class IdMapPage(Page):
         self._system = NodeFilter(shell, self._depth.start_over)
         self._count = Label(tone=Tone.MUTED)
         story = button(tr("The object's story"), self._open_story, "cube-outline")
-        unlink = button(tr("Unlink…"), self._ask_unlink, "link-variant-off", tip="Del")
-        self._for_one = (story, button(tr("Correct…"), self._correct, "pencil-outline"), unlink)
+        unlink = self._unlink = button(
+            tr("Unlink…"), self._ask_unlink, "link-variant-off", tip="Del"
+        )
+        self._for_one = (story, button(tr("Correct…"), self._correct, "pencil-outline"))
         self.body.addLayout(row(self._search, self._system))
         self._system.follow_pulse()
         self.body.addWidget(self.table, 1)
-        self.body.addLayout(row(self._count, STRETCH, *self._for_one))
+        self.body.addLayout(row(self._count, STRETCH, *self._for_one, unlink))
         shortcut(self, "Ins", add.click)
         shortcut(self, "Del", unlink.click)
         self._show_chosen()
@@ -90,7 +99,8 @@ class IdMapPage(Page):
 
     def _show_chosen(self) -> None:
         for each in self._for_one:
-            each.setEnabled(bool(self.table.selected()))
+            each.setEnabled(len(self.table.selected()) == 1)
+        self._unlink.setEnabled(bool(self.table.selected()))
 
     def _open_story(self) -> None:
         link, _, local_node = self.table.selected()[0]
@@ -107,27 +117,34 @@ class IdMapPage(Page):
         self._for_node(tr("Link to an existing object"), lambda node: LinkDialog(self, node).open())
 
     def _correct(self) -> None:
-        for link, _, local_node in self.table.selected():
+        for link, _, local_node in self.table.selected()[:1]:
             LinkDialog(self, self.node.of_node(local_node), link).open()
 
     def _ask_unlink(self) -> None:
-        link, _, local_node = self.table.selected()[0]
-        node = self.node.of_node(local_node)
+        chosen = self.table.selected()
         again = QCheckBox(tr("Apply its last message again, to undo a wrong merge"))
 
-        def unlink() -> None:
-            self.act(partial(ids.unlink, node, link.alias, again.isChecked()))
+        def unlink(apply_again: bool, progress: Progress) -> None:
+            for done, (link, _, local_node) in enumerate(chosen):
+                if progress(done, len(chosen)):
+                    ids.unlink(self.node.of_node(local_node), link.alias, apply_again)
 
+        link, name, _ = chosen[0]
+        title = tr(
+            "Unlink {type} {id}?", type=type_title(link.remote_type), id=name or link.remote_id
+        )
+        if len(chosen) > 1:
+            title = plural("Remove {n} link?", "Remove {n} links?", len(chosen))
         dialog = confirm(
             self,
-            tr("Unlink {type} {id}?", type=link.remote_type, id=link.remote_id),
+            title,
             tr(
                 "The local object stays. When {node} sends this object again, it is identified "
                 "anew, and a second one may be created.",
-                node=link.node,
+                node=", ".join(sorted({each.link.node for each in chosen})),
             ),
             tr("Unlink"),
-            unlink,
+            lambda: self.act_long(tr("Unlinking"), partial(unlink, again.isChecked())),
             danger=True,
         )
         dialog.body.addWidget(again)
@@ -209,13 +226,15 @@ class IdMapPage(Page):
 
 def _columns(shell: "Shell") -> list[Column[NamedLink]]:
     def types(row: NamedLink) -> str:
-        return " ← ".join(dict.fromkeys((row.link.local_type, row.link.remote_type)))
+        return " ← ".join(
+            map(type_title, dict.fromkeys((row.link.local_type, row.link.remote_type)))
+        )
 
     return [
         Column(tr("Object"), lambda row: row.name or NOTHING),
         Column(tr("Type"), types, tone=lambda _: Tone.MUTED),
         node_column(shell, lambda row: [row.local_node]),
-        Column(tr("Id here"), lambda row: row.link.local_id, 36),
+        Column(tr("Id here"), lambda row: row.link.local_id, 16),
         Column(tr("Node"), lambda row: row.link.node, 8),
-        Column(tr("Id there"), lambda row: row.link.remote_id, 36),
+        Column(tr("Id there"), lambda row: row.link.remote_id, 16),
     ]

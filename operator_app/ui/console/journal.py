@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from operator_app.core.causes.console import WORK_ABORTED
 from operator_app.core.listed import Event
 from operator_app.core.states import Actor
@@ -18,6 +20,7 @@ from operator_app.ui.nodes import (
     show_node_column,
 )
 from operator_app.ui.page import Page
+from operator_app.ui.settings.titles import in_words
 from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import title_of, tr, translate
 from operator_app.ui.theme import Tone
@@ -78,7 +81,9 @@ def _columns(shell: "Shell") -> list[Column[Event]]:
         problem = event.problem
         if problem.code == WORK_ABORTED.code:
             problem = WORK_ABORTED.problem(thread=worker_name(problem.params["thread"]))
-        return title_of(problem)
+        elif event.about and problem.params.get("name") == event.about:
+            problem = replace(problem, params=problem.params | {"name": part_name(event.about)})
+        return title_of(in_words(problem) if "setting" in problem.params else problem)
 
     def repeats(event: Event) -> str:
         if event.count == 1:

@@ -2,18 +2,16 @@
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
-from operator_app.core.listed import Link, Listed
+from operator_app.core.listed import Link
 from operator_app.core.problems import Problem
-from operator_app.operations import ids, objects
+from operator_app.operations import ids
 from operator_app.operations.node import Node
-from operator_app.ui.console.parts import FIRST_ROWS, typed_search
+from operator_app.ui.console.finder import ObjectFinder
 from operator_app.ui.dialogs import Dialog
-from operator_app.ui.formats import NOTHING
 from operator_app.ui.page import Page
-from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import Banner, EmptyState, Label
+from operator_app.ui.widgets import Banner, Label
 
 BLANK = Link("", "", "", "", "")
 
@@ -42,47 +40,23 @@ class LinkDialog(Dialog):
         for place, share in enumerate((2, 4, 6)):
             grid.setColumnStretch(place, share)
         *_, self._type, self._id = self._fields
-        self._type.textEdited.connect(self._find)
-
-        self._search = typed_search(tr("Find the local object by name or id"), self._find)
-        self._found: Table[Listed] = Table(
-            [
-                Column(tr("Name"), lambda each: each.name or NOTHING),
-                Column(tr("Type"), lambda each: each.type, 20),
-                Column(tr("Id"), lambda each: each.id, 34),
-            ],
-            key=lambda each: (each.type, each.id),
-            empty=EmptyState(
-                "magnify",
-                tr("No such object has been exchanged"),
-                tr("If the local system has it, enter its id above."),
-            ),
-        )
-        self._found.chosen.connect(self._take_chosen)
+        self._finder = ObjectFinder(page.shell, node, lambda: self._type.text().strip())
+        self._type.editingFinished.connect(self._finder.find_known)
+        self._finder.table.chosen.connect(self._take_chosen)
         self._problem = Banner()
         self.body.addLayout(grid)
-        for widget in (self._search, self._found, self._problem):
-            self.body.addWidget(widget)
+        self.body.addWidget(self._finder, 1)
+        self.body.addWidget(self._problem)
         self.add_cancel()
         self._link = self.add_button(tr("Link"), self._save, "primary")
         self._link.setDefault(False)  # Enter is for the search box
         self.resize(780, 560)
-        (self._search if self._replaces else self._fields[0]).setFocus()
+        (self._finder.search if self._replaces else self._fields[0]).setFocus()
         self._check()
-        self._find()
-
-    def _find(self) -> None:
-        node, type, words = self._node, self._type.text().strip(), self._search.text()
-        self._page.shell.tasks.latest(
-            self,
-            "",
-            lambda: objects.listing(node, FIRST_ROWS, type, words, node.local_node),
-            lambda found: self._found.put([each for each in found if not each.deleted]),
-            self._problem.tell,
-        )
+        self._finder.find_known()
 
     def _take_chosen(self) -> None:
-        for chosen in self._found.selected():
+        for chosen in self._finder.table.selected():
             self._type.setText(chosen.type)
             self._id.setText(chosen.id)
 

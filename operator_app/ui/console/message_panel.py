@@ -46,6 +46,7 @@ from operator_app.ui.widgets import (
     row,
     scrolled,
 )
+from operator_app.ui.words import type_title
 
 LATEST_STEPS = 100
 TITLE_LINES = 4  # of a problem; the history has all of it
@@ -138,7 +139,9 @@ class MessagePanel(Card):
         self.detail = detail
         self._title.setText(label_of(own))
         self._state.put(state_of(own), state_look(own).tone)
-        self._about.setText(dotted(f"#{own.id}", self._system_of(own), own.type, route_of(own)))
+        self._about.setText(
+            dotted(f"#{own.id}", self._system_of(own), type_title(own.type), route_of(own))
+        )
         self._story.setVisible(messages.object_of(own) is not None)
         problem = present_problem(own)
         if problem and own.state not in OPEN:
@@ -226,7 +229,7 @@ class MessagePanel(Card):
             tr("Queue"): queue_name(own.queue),
             tr("Channel"): own.channel,
             tr("Sender"): own.sender,
-            tr("Type"): own.type,
+            tr("Type"): type_title(own.type),
             tr("Object id"): own.subject,
             tr("Ordering key"): own.key,
             tr("Version"): own.version,

@@ -35,6 +35,7 @@ from operator_app.ui.tables import Column
 from operator_app.ui.text import plural, tr, translate
 from operator_app.ui.theme import Tone, icon
 from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, EmptyState, Label, button, row
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -205,7 +206,7 @@ class MessagesPage(Page):
         self._choices = choices
         self._bar.offer(choices)
         self._show_by_state()
-        paused = ", ".join(sorted(choices.paused_types))
+        paused = ", ".join(map(type_title, sorted(choices.paused_types)))
         self._paused.setText(tr("Paused: {types}", types=paused) if paused else "")
 
     def _fill_pause_menu(self) -> None:
@@ -213,12 +214,15 @@ class MessagesPage(Page):
         menu.clear()
         for type in sorted(paused):
             add_item(
-                menu, tr("Resume {type}", type=type), "play", partial(self._pause, type, False)
+                menu,
+                tr("Resume {type}", type=type_title(type)),
+                "play",
+                partial(self._pause, type, False),
             )
         menu.addSeparator()
         for type in self._choices.types:
             if type not in paused:
-                add_item(menu, type, "pause", partial(self._pause, type, True))
+                add_item(menu, type_title(type), "pause", partial(self._pause, type, True))
         if not self._choices.types:
             menu.addAction(tr("No messages yet")).setEnabled(False)
 
@@ -232,8 +236,8 @@ def _columns(shell: "Shell") -> list[Column[Row]]:
         Column(tr("State"), state_of, state_width(), state_look),
         node_column(shell, lambda row: [row.local_node]),
         Column(tr("Object"), label_of),
-        Column(tr("Type"), lambda row: row.type, 21, tone=lambda _: Tone.MUTED),
-        Column(tr("Route"), route_of, 14, queue_look),
+        Column(tr("Type"), lambda row: type_title(row.type), 24, tone=lambda _: Tone.MUTED),
+        Column(tr("Route"), route_of, 17, queue_look),
         Column(tr("Remark"), remark_on),
         Column(
             tr("Time"), lambda row: moment(row.updated), time_width(), tone=lambda _: Tone.MUTED

@@ -23,6 +23,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import EmptyState, boxed, button, column, row
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -58,7 +59,7 @@ class ObjectsPage(Page):
         self.story.refresh()
         self.read(
             lambda: messages.choices(self.node).types,
-            lambda types: self._type.offer((type, type) for type in types),
+            lambda types: self._type.offer((type, type_title(type)) for type in types),
             "types",
         )
         if not self._search.text().strip():  # a search through contents is too dear to repeat
@@ -93,7 +94,7 @@ class ObjectsPage(Page):
 
         confirm(
             self,
-            tr("Send every {type} again?", type=type),
+            tr("Send every {type} again?", type=type_title(type)),
             tr("Each goes as it is now. A node that has it already is left as it is."),
             tr("Send again"),
             lambda: self.act_long(
@@ -113,6 +114,6 @@ def _columns(shell: "Shell") -> list[Column[Listed]]:
             look=lambda each: CONFLICT if each.in_conflict else None,
             tone=lambda each: Tone.MUTED if each.deleted else Tone.TEXT,
         ),
-        Column(tr("Type"), lambda each: each.type, tone=lambda _: Tone.MUTED),
+        Column(tr("Type"), lambda each: type_title(each.type), tone=lambda _: Tone.MUTED),
         node_column(shell, lambda each: [each.local_node]),
     ]

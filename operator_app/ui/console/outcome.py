@@ -14,6 +14,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Banner, code_view, column
+from operator_app.ui.words import type_title
 
 SHOWN = 200_000  # characters of JSON; more would keep the window waiting
 _LOOKS = {
@@ -48,7 +49,9 @@ class OutcomeView(QWidget):
         self.fields: Table[_Line] = Table(
             [
                 Column(
-                    tr("Object"), lambda line: f"{line.effect.type} {line.effect.id}", tone=tone
+                    tr("Object"),
+                    lambda line: f"{type_title(line.effect.type)} {line.effect.id}",
+                    tone=tone,
                 ),
                 Column(tr("Field"), lambda line: line.field, look=look, tone=tone),
                 Column(tr("Now"), lambda line: line.before, tone=tone),
@@ -116,9 +119,9 @@ def _title(trial: Trial) -> str:
             "{n} object would be written", "{n} objects would be written", len(trial.effects)
         )
     [effect] = trial.effects
-    name = f"{effect.type} {effect.id}"
+    name = f"{type_title(effect.type)} {effect.id}"
     return {
-        "create": tr("A new {type} would be created", type=effect.type),
+        "create": tr("A new {type} would be created", type=type_title(effect.type)),
         "update": tr("{object} would be updated", object=name),
         "delete": tr("{object} would be deleted", object=name),
     }[effect.action]

@@ -41,6 +41,7 @@ from operator_app.ui.widgets import (
     column,
     row,
 )
+from operator_app.ui.words import type_title
 
 _FATES = {
     Fate.IN_FORCE: (later("In force"), Look("star", Tone.ACCENT)),
@@ -126,7 +127,9 @@ class StoryCard(Card):
             "{n} earlier message is left out", "{n} earlier messages are left out", story.earlier
         )
         self._about.setText(
-            dotted(story.type, tr("Deleted") * story.deleted, earlier * bool(story.earlier))
+            dotted(
+                type_title(story.type), tr("Deleted") * story.deleted, earlier * bool(story.earlier)
+            )
         )
         self._send.setEnabled(story.id is not None)
         while self._ids.rowCount():

@@ -19,6 +19,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Banner, EmptyState, button
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -114,7 +115,7 @@ def _columns(shell: "Shell") -> list[Column[Work]]:
 
     def in_hand(work: Work) -> str:
         row = work.current
-        return dotted(f"#{row.id}", row.type, label_of(row)) if row else ""
+        return dotted(f"#{row.id}", type_title(row.type), label_of(row)) if row else ""
 
     return [
         Column(tr("Worker"), lambda work: worker_name(work.thread), 16, look),

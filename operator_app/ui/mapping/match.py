@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTabBar
 
+from operator_app.core.listed import Link, Listed
 from operator_app.core.references import comparable
 from operator_app.operations import messages, types
 from operator_app.operations.types import Candidate, Finding, Match, Readiness
+from operator_app.ui.console.finder import ObjectFinder
+from operator_app.ui.console.link_dialog import LinkDialog
 from operator_app.ui.console.parts import Choice
 from operator_app.ui.dialogs import Dialog, confirm
 from operator_app.ui.formats import NOTHING, Look, number
@@ -20,6 +23,7 @@ from operator_app.ui.tasks import Progress
 from operator_app.ui.text import later, plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Banner, EmptyState, button, row
+from operator_app.ui.words import field_title, type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -74,7 +78,7 @@ class MatchPage(NodePage):
         self._put(None)
 
     def open(self, argument: str) -> None:
-        self._type.choose(argument)
+        self._type.choose(argument, type_title(argument))
         self._put(None)
 
     def node_changed(self) -> None:
@@ -89,7 +93,7 @@ class MatchPage(NodePage):
         self.refresh()
 
     def _show_readiness(self, found: Readiness) -> None:
-        self._type.offer((type, type) for type in found.types)
+        self._type.offer((type, type_title(type)) for type in found.types)
         if found.type != self._type.value:
             return
         self._paused = found.paused
@@ -163,8 +167,8 @@ class MatchPage(NodePage):
         shown = self.table.rows[0].finding if self.table.rows else None
         self._link.setVisible(shown is Finding.MATCHED)
         self._link.setEnabled(self._paused)
-        self._choose.setVisible(shown is Finding.AMBIGUOUS)
-        has_choice = shown is Finding.AMBIGUOUS and any(m.candidates for m in self.table.selected())
+        self._choose.setVisible(shown is not None)
+        has_choice = any(match.aliases for match in self.table.selected())
         self._choose.setEnabled(self._paused and has_choice)
 
     def _ask_link(self) -> None:
@@ -183,23 +187,28 @@ class MatchPage(NodePage):
 
     def _ask_choice(self) -> None:
         [match] = self.table.selected()
+        node, type = self.node, self._type.value
+        if match.finding is Finding.LINKED:
+            LinkDialog(self, node, Link(*match.aliases[0], type, match.candidates[0].id)).open()
+            return
         title = tr("Which local object is {name}?", name=_label(match))
-        dialog = Dialog(self, title, tr("It is linked, and stays as it is."), width=620)
-        candidates: Table[Candidate] = Table(
-            [
-                Column(tr("Name"), lambda each: each.name or NOTHING),
-                Column(tr("Id"), lambda each: each.id, 34),
-            ],
-            key=lambda each: each.id,
-        )
-        candidates.put(match.candidates)
-        dialog.body.addWidget(candidates, 1)
+        dialog = Dialog(self, title, tr("It is linked, and stays as it is."), width=780)
+        offered = [
+            Listed(type, each.id, False, each.name, node.local_node, False)
+            for each in match.candidates
+        ]
+        finder = ObjectFinder(self.shell, node, lambda: type, offered)
+        found = finder.table
+        dialog.body.addWidget(finder, 1)
         dialog.add_cancel()
         link = dialog.add_button(tr("Link"), dialog.accept, "primary")
         link.setEnabled(False)
-        candidates.chosen.connect(lambda: link.setEnabled(bool(candidates.selected())))
-        dialog.accepted.connect(lambda: self._make_links([(match, candidates.selected()[0].id)]))
+        found.chosen.connect(lambda: link.setEnabled(bool(found.selected())))
+        dialog.accepted.connect(lambda: self._make_links([(match, found.selected()[0].id)]))
+        dialog.resize(800, 520)
         dialog.open()
+        finder.search.setFocus()
+        finder.find_known()
 
     def _make_links(self, chosen: Sequence[tuple[Match, str]]) -> None:
         type = self._type.value
@@ -222,14 +231,17 @@ def _label(named: Match | Candidate) -> str:
 
 def _key_of(match: Match) -> str:
     values = ((name, comparable(value)) for name, value in match.key.items())
-    return ", ".join(f"{name} {value}" for name, value in values if value is not None) or NOTHING
+    return (
+        ", ".join(f"{field_title(name)} {value}" for name, value in values if value is not None)
+        or NOTHING
+    )
 
 
 def _local_side(match: Match) -> str:
     if match.problem:
         return title_of(match.problem)
     names = "; ".join(map(_label, match.candidates))
-    if fields := ", ".join(match.conflicts):
+    if fields := ", ".join(map(field_title, match.conflicts)):
         return tr("{name} (in conflict: {fields})", name=names, fields=fields)
     if match.finding is not Finding.AMBIGUOUS or len(match.candidates) > 1:
         return names or NOTHING

@@ -18,6 +18,7 @@ from operator_app.ui.shell import Shell
 from operator_app.ui.text import advice_of, later, plural, title_of, tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import STRETCH, Card, ElidedLabel, Glyph, Label, button, clear, row
+from operator_app.ui.words import type_title
 
 MOST_ROWS = 12
 _LONGEST_NAME = 30
@@ -156,7 +157,7 @@ class PassedOverTypes(Card):
         for key, (node, group) in shown.items():
             count = plural("{n} message", "{n} messages", group.messages)
             own = status.settings.label_of(node.local_node)
-            self._labels[key].setText(dotted(own, group.type, count))
+            self._labels[key].setText(dotted(own, type_title(group.type), count))
 
     def _add_line(self, status: NodeStatus, group: PassedOver) -> ElidedLabel:
         page, node, label = self._page, self._page.node.of_node(status.local_node), ElidedLabel()

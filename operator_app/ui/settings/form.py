@@ -24,6 +24,7 @@ from operator_app.ui.widgets import (
     button,
     clear,
     column,
+    order_tabs,
     restyle,
     row,
     rule,
@@ -75,6 +76,7 @@ class Form(Editor):
         self._kinds = {kind.tag: kind for kind in kinds_of(type)}
         self._extra = extra
         self._without = without
+        self._outer: Form | None = None  # the form that this one is a part of
         self._fields: list[Field] = []
         self._editors: dict[str, Editor] = {}
         self._lines: dict[str, Line] = {}
@@ -123,8 +125,11 @@ class Form(Editor):
 
     def _mark(self, name: str, text: str) -> str:
         if line := self._lines.get(name):
-            if self._folded.isAncestorOf(line) and self._folded.isHidden():
-                self._toggle()
+            top = self
+            while top._outer:
+                top = top._outer
+            if top._folded.isAncestorOf(line) and top._folded.isHidden():
+                top._toggle()
             line.show()
             line.complain(text)
         return text
@@ -146,12 +151,25 @@ class Form(Editor):
             if isinstance(editor, Form):
                 for part in (rule(), Label(title, "heading"), editor):
                     layout.addWidget(part)
+                self._adopt(editor, "" if field.advanced else title)
             else:
                 self._lines[field.name] = Line(title, editor, translate(field.description))
                 layout.addWidget(self._lines[field.name])
             if line := following.get(field.name):
                 layout.addWidget(line)
-        self._fold.setVisible(any(field.advanced for field in self._fields))
+        self._fold.setVisible(self._outer is None and self._has_rare(section))
+
+    def _adopt(self, inner: "Form", title: str) -> None:
+        """A form has one fold. With a title, the inner form's rare fields move into it."""
+        inner._outer = self
+        if title and any(map(self._has_rare, inner._kinds.values())):
+            self._rare.addWidget(boxed(column(Label(title, "strong"), inner._folded)))
+        inner._folded.show()
+
+    def _has_rare(self, section: inspect.StructType) -> bool:
+        fields = [each for each in fields_of(section) if each.name not in self._without]
+        inner = (kind for field in fields for kind in kinds_of(field.type))
+        return any(field.advanced for field in fields) or any(map(self._has_rare, inner))
 
     def _editor_for(self, field: Field) -> Editor:
         type, title = field.type, translate(field.title)
@@ -211,6 +229,12 @@ def _browser(kind: str, title: str) -> editors.Browse | None:
     return browse if kind else None
 
 
+class _EntryDialog(Dialog):
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(next)
+
+
 class _Entries(Editor):
     """Named sections within a section, such as a database's tables. Each opens in a dialog."""
 
@@ -248,7 +272,7 @@ class _Entries(Editor):
                 self.put(kept | {new: form.value()})
                 dialog.accept()
 
-        dialog, form = Dialog(self, self._title, width=700), Form(self._type)
+        dialog, form = _EntryDialog(self, self._title, width=700), Form(self._type)
         name = Line(tr("Name in messages"), editors.TextEditor(), tr("Of the type, or the field"))
         name.editor.put(old)
         form.put(self._entries.get(old, {}))

@@ -52,6 +52,10 @@ class SettingsPage(Page):
         layout.setStretch(1, 1000)
         self.body.addLayout(layout, 1)
 
+    @property
+    def help_topic(self) -> str:
+        return "".join(split_path(self._view.path if self._view else ())[1][:1])
+
     def enter(self) -> None:
         """Another page may have chosen another node, while a form's panels rely on the choice."""
         local_node, own = split_path(self._view.path if self._view else ())
@@ -77,7 +81,10 @@ class SettingsPage(Page):
 
         self._mark(view.path)
         title, text = tr("Leave without saving?"), tr("What you changed in this form is not saved.")
-        confirm(self, title, text, tr("Leave without saving"), drop, danger=True)
+        dialog = confirm(self, title, text, tr("Leave without saving"), drop, danger=True)
+        dialog.add_button(tr("Save"), dialog.reject, "primary").clicked.connect(
+            lambda: view.save(leave)
+        )
         return False
 
     def _go(self, path: Path) -> None:

@@ -11,14 +11,16 @@ from operator_app.core.connector import Secret
 from operator_app.core.problems import Problem
 from operator_app.core.registry import HOME_SECTIONS, SECRETS
 from operator_app.core.settings.alerts import AlertSettings
-from operator_app.operations import desktop, settings
+from operator_app.operations import alerts, desktop, settings
 from operator_app.operations.node import Node
 from operator_app.ui.dialogs import Dialog, show_problem
 from operator_app.ui.formats import Look
+from operator_app.ui.settings import notices
 from operator_app.ui.settings.editors import TextEditor
 from operator_app.ui.settings.form import Line
 from operator_app.ui.text import advice_of, later, title_of, tr, translate
 from operator_app.ui.theme import Tone, icon
+from operator_app.ui.widgets import button
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -46,10 +48,8 @@ class SecretLine(Line):
         editor, about = TextEditor(), tr("Kept in this computer's keyring, not in the settings")
         if secret.settings is AlertSettings:
             about = tr(
-                "One or several, with spaces between them. They are kept in the keyring.\n"
-                "E-mail: mailtos://user:password@example.com\n"
-                "Telegram: tgram://bot-token/chat-id\n"
-                "Webhook: jsons://example.com/path"
+                "They are kept in the keyring. For another service, type its address, such as "
+                "jsons://example.com/path for a webhook."
             )
         super().__init__(translate(secret.title), editor, about)
         self.name = name
@@ -60,12 +60,32 @@ class SecretLine(Line):
         eye = self._line.addAction(icon("eye-outline"), QLineEdit.ActionPosition.TrailingPosition)
         eye.setToolTip(tr("Show what is typed"))
         eye.triggered.connect(self._toggle)
+        self._kept = ""  # saved addresses that those made by a form are added to
+        self._line.textChanged.connect(self._forget_kept)
+        if node and secret.settings is AlertSettings:
+            self._offer_forms(shell, node)
         if node and name:  # one that is being added has none yet
             shell.tasks.run(self, lambda: desktop.place_of_secret(node, name), self._say)
 
     @property
     def typed(self) -> str:
-        return self._line.text()
+        return f"{self._kept} {self._line.text()}" if self._kept else self._line.text()
+
+    def _offer_forms(self, shell: "Shell", node: Node) -> None:
+        def add(address: str, keeps_saved: bool) -> None:
+            def put(saved: str) -> None:
+                self._line.setText(f"{self._line.text()} {address}".strip())
+                self._kept = saved * keeps_saved
+
+            shell.tasks.run(self, partial(alerts.saved_addresses, node), put)
+
+        layout = self.editor.layout()
+        assert layout
+        layout.addWidget(button(tr("E-mail…"), partial(notices.ask_for_email, self, add)))
+        layout.addWidget(button("Telegram…", partial(notices.ask_for_telegram, self, add)))
+
+    def _forget_kept(self, text: str) -> None:
+        self._kept *= bool(text)
 
     def mistake(self, form: object) -> str:
         """Says and marks that the secret is missing, if these values of the form need one."""

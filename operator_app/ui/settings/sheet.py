@@ -108,7 +108,7 @@ class Sheet(View):
         self._test = button(caption, self._try_out, "connection")
         self._revert = button(tr("Revert"), partial(self._reload, self.path))
         caption = tr("Save and start") if self._is_first else tr("Save")
-        self._save = button(caption, self._begin_saving, role="primary")
+        self._save = button(caption, self.save, role="primary")
         return row(self._test, STRETCH, self._revert, self._save)
 
     def _name_lines(self, tables: Tables) -> dict[str, Line]:
@@ -245,7 +245,7 @@ class Sheet(View):
             end,
         )
 
-    def _begin_saving(self) -> None:
+    def save(self, then: Callable[[], object] | None = None) -> None:
         if not (checked := self._checked()):
             return
         (path, value), secrets, shell = checked, self._typed_secrets(), self._shell
@@ -265,6 +265,9 @@ class Sheet(View):
                 shell.tasks.run(shell, partial(settings.check_rules, node))
             if not has_secret:
                 shell.toast(tr("The settings were saved without the secret"), Tone.WARNING)
+            elif then:
+                shell.toast(tr("Settings saved"))
+                then()
             elif self._is_first:
                 shell.start_engine()
                 shell.go("overview")

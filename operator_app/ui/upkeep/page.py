@@ -1,5 +1,6 @@
 """The home's own health, and the ways back."""
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QLayout, QPushButton
 
 from operator_app.operations import upkeep
@@ -89,7 +90,7 @@ class UpkeepPage(Page):
         self._schedule.setText(
             tr(
                 "Every {hours} h while the exchange runs. The last {count} are kept in {folder}",
-                hours=f"{settings.backup_hours:g}",
+                hours=QLocale().toString(float(settings.backup_hours)),
                 count=number(settings.backups_kept),
                 folder=home.backup_folder,
             )
@@ -102,7 +103,7 @@ class UpkeepPage(Page):
             tr(
                 "Finished work is kept for {days} d, failed and waiting work until it is dealt "
                 "with. The home is in {folder}",
-                days=f"{settings.keep_days:g}",
+                days=QLocale().toString(float(settings.keep_days)),
                 folder=home.folder,
             )
         )

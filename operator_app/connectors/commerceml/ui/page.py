@@ -52,22 +52,7 @@ class ExportsPage(Page):
         self._hint = Banner()
         self._empty = EmptyState("package-variant-closed", "")
         self.table: Table[Listed] = Table(
-            [
-                Column(tr("No."), lambda each: str(each.export.id), 5, right=True),
-                Column(
-                    tr("State"),
-                    lambda each: words.state_of(each.export),
-                    22,
-                    look=lambda each: words.look_of(each.export),
-                ),
-                Column(tr("Received"), lambda each: moment(each.export.created), 15),
-                Column(tr("From"), lambda each: words.source_of(each.export), 18),
-                Column(
-                    tr("Details"),
-                    lambda each: title_of(each.problem) if each.problem else each.export.file_names,
-                    tone=lambda each: Tone.TEXT if each.problem else Tone.MUTED,
-                ),
-            ],
+            export_columns(),
             key=lambda each: each.export.id,
             empty=self._empty,
         )
@@ -175,3 +160,22 @@ class ExportsPage(Page):
 
 def _paths_in(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def export_columns() -> list[Column[Listed]]:
+    return [
+        Column(tr("No."), lambda each: str(each.export.id), 5, right=True),
+        Column(
+            tr("State"),
+            lambda each: words.state_of(each.export),
+            22,
+            look=lambda each: words.look_of(each.export),
+        ),
+        Column(tr("Received"), lambda each: moment(each.export.created), 15),
+        Column(tr("From"), lambda each: words.source_of(each.export), 18),
+        Column(
+            tr("Details"),
+            lambda each: title_of(each.problem) if each.problem else each.export.file_names,
+            tone=lambda each: Tone.TEXT if each.problem else Tone.MUTED,
+        ),
+    ]

@@ -1744,10 +1744,6 @@
         <translation>Если отличается от читаемого</translation>
     </message>
     <message>
-        <source>If the local system has it, enter its id above.</source>
-        <translation>Если он есть в локальной системе, введите выше его идентификатор.</translation>
-    </message>
-    <message>
         <source>If your company issued it, name the company&apos;s CA certificate in the settings. Otherwise tell whoever runs the server.</source>
         <translation>Если его выдала ваша компания, укажите в настройках её корневой сертификат. Иначе сообщите администратору сервера.</translation>
     </message>
@@ -2484,10 +2480,6 @@
         <translation>Таких выгрузок нет</translation>
     </message>
     <message>
-        <source>No such object has been exchanged</source>
-        <translation>Такой объект в обмене не участвовал</translation>
-    </message>
-    <message>
         <source>No table is set for {type}</source>
         <translation>Для {type} не задана таблица</translation>
     </message>
@@ -2738,16 +2730,6 @@
     <message>
         <source>One notice when trouble starts and one when it ends, also with the window closed.</source>
         <translation>Одно уведомление, когда сбой начался, и одно, когда закончился, даже при закрытом окне.</translation>
-    </message>
-    <message>
-        <source>One or several, with spaces between them. They are kept in the keyring.
-E-mail: mailtos://user:password@example.com
-Telegram: tgram://bot-token/chat-id
-Webhook: jsons://example.com/path</source>
-        <translation>Один или несколько, через пробел. Хранятся в хранилище паролей.
-Почта: mailtos://user:password@example.com
-Telegram: tgram://bot-token/chat-id
-Вебхук: jsons://example.com/path</translation>
     </message>
     <message>
         <source>Only an inbox or outbox message that waits, failed or was discarded can be. To change what is sent, correct the object in the local system.</source>
@@ -3268,10 +3250,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>See how far each partition is read, skip ahead, or read messages again.</source>
         <translation>Посмотрите, докуда прочитан каждый раздел, пропустите или перечитайте сообщения.</translation>
-    </message>
-    <message>
-        <source>See that no other copy of it runs, and confirm, on the Upkeep page or with “exchange-operator confirm”. Add “--send-again” to make up for changes that were not sent in that time. For what came in, ask the other nodes to send again.</source>
-        <translation>Убедитесь, что другая её копия не запущена, и подтвердите на странице «Обслуживание» или командой «exchange-operator confirm». Добавьте «--send-again», чтобы восполнить изменения, не отправленные за это время. Входящие попросите другие узлы прислать снова.</translation>
     </message>
     <message>
         <source>See what these settings do</source>
@@ -4460,10 +4438,6 @@ Telegram: tgram://bot-token/chat-id
     <message>
         <source>Time zone of the base</source>
         <translation>Часовой пояс базы</translation>
-    </message>
-    <message>
-        <source>To</source>
-        <translation>Куда</translation>
     </message>
     <message>
         <source>To be tried again</source>
@@ -5939,7 +5913,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Delete those first, or set a column that marks a deletion in the table&apos;s settings. Then retry.</source>
-        <translation>Сначала удалите их или укажите в настройках таблицы колонку пометки удаления. Затем повторите.</translation>
+        <translation>Сначала удалите их или укажите в настройках таблицы столбец пометки удаления. Затем повторите.</translation>
     </message>
     <message>
         <source>Have that object sent, or add its row to the database. Then retry.</source>
@@ -5951,11 +5925,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Have the database&apos;s owner run the SQL that is shown under the system&apos;s settings, or that “exchange-operator system sql” prints. Work goes on by itself afterwards.</source>
-        <translation>Попросите владельца базы выполнить SQL, который показан в настройках системы или выводится командой «exchange-operator system sql». После этого работа продолжится сама.</translation>
+        <translation>Попросите владельца базы выполнить SQL, который показан в настройках системы или выводится командой «exchange-operator system sql». После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Have the field filled in at its source, or give the column a default or a constant and retry.</source>
-        <translation>Заполните поле в источнике либо задайте для колонки значение по умолчанию или константу и повторите.</translation>
+        <translation>Заполните поле в источнике либо задайте для столбца значение по умолчанию или константу и повторите.</translation>
     </message>
     <message>
         <source>Have the value corrected at its source, or change the rule in the database and retry.</source>
@@ -5983,15 +5957,15 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Its server hangs or is overloaded, or the network is broken. Work goes on by itself afterwards.</source>
-        <translation>Сервер завис или перегружен, либо нарушена связь. После этого работа продолжится сама.</translation>
+        <translation>Сервер завис или перегружен, либо нарушена связь. После этого обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>No message has brought the field “{field}”, so new rows of “{table}” lack “{column}”</source>
-        <translation>Поле «{field}» не пришло ни в одном сообщении, поэтому в новых строках «{table}» не заполнена колонка «{column}»</translation>
+        <translation>Поле «{field}» не пришло ни в одном сообщении, поэтому в новых строках «{table}» не заполнен столбец «{column}»</translation>
     </message>
     <message>
         <source>None of the fields has a column in “{table}”: {fields}</source>
-        <translation>Ни для одного поля нет колонки в «{table}»: {fields}</translation>
+        <translation>Ни для одного поля нет столбца в «{table}»: {fields}</translation>
     </message>
     <message>
         <source>Nothing was changed. Only a table&apos;s owner may give it triggers: have that user run the SQL that is shown under the system&apos;s settings, or that “exchange-operator system sql” prints.</source>
@@ -6055,11 +6029,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>“{columns}” in “{table}” must not be empty</source>
-        <translation>Не заполнена обязательная колонка «{columns}» в «{table}»</translation>
+        <translation>Не заполнен обязательный столбец «{columns}» в «{table}»</translation>
     </message>
     <message>
         <source>“{columns}” in “{table}” would refer to a row that does not exist</source>
-        <translation>Колонка «{columns}» в «{table}» ссылалась бы на несуществующую строку</translation>
+        <translation>Столбец «{columns}» в «{table}» ссылался бы на несуществующую строку</translation>
     </message>
     <message>
         <source>“{columns}” must be unique in “{table}”, and another row has the same value</source>
@@ -6255,11 +6229,11 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The backup is made. Converting the messages and the ID map.</source>
-        <translation>Резервная копия создана. Преобразуются сообщения и таблица идентификаторов.</translation>
+        <translation>Резервная копия создана. Преобразуются сообщения и таблица соответствий.</translation>
     </message>
     <message>
         <source>This home already has messages or objects of a node “{node}”</source>
-        <translation>В этом каталоге данных уже есть сообщения или объекты узла «{node}»</translation>
+        <translation>В этой папке данных уже есть сообщения или объекты узла «{node}»</translation>
     </message>
     <message>
         <source>Upgrading the data for the new version</source>
@@ -6271,7 +6245,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>The engine ended abruptly {count} times while working on this {type} alone</source>
-        <translation>Обмен аварийно завершался при обработке только этого сообщения типа {type} (раз: {count})</translation>
+        <translation>Сообщение типа {type} вызывает аварийное завершение обмена. Число сбоев: {count}</translation>
     </message>
     <message>
         <source>Another program is holding the row of “{table}” in an open transaction</source>
@@ -7323,7 +7297,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Apply them</source>
-        <translation>Загрузить</translation>
+        <translation>Применить</translation>
     </message>
     <message>
         <source>Backups are made only while the exchange runs, and if the settings call for them.</source>
@@ -7639,7 +7613,7 @@ Telegram: tgram://bot-token/chat-id
     </message>
     <message>
         <source>Superseded or discarded</source>
-        <translation>Заменено или отменено</translation>
+        <translation>Заменено или отброшено</translation>
     </message>
     <message>
         <source>The figures are incomplete: finished messages were deleted up to</source>
@@ -7933,7 +7907,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Fetch a sample in the system&apos;s settings to see what the service answers. Work goes on by itself afterwards.</source>
-        <translation>Получите образец в настройках системы и посмотрите, что отвечает сервис. После исправления работа продолжится сама.</translation>
+        <translation>Получите образец в настройках системы и посмотрите, что отвечает сервис. После исправления обмен продолжится автоматически.</translation>
     </message>
     <message>
         <source>Fetch a sample in the system&apos;s settings, and pick the id. Then retry.</source>
@@ -9590,6 +9564,150 @@ Now: {now}</source>
     <message>
         <source>Wrong user or password</source>
         <translation>Неверный пользователь или пароль</translation>
+    </message>
+    <message>
+        <source>@BotFather gives it when you create a bot</source>
+        <translation>Его выдаёт @BotFather при создании бота</translation>
+    </message>
+    <message>
+        <source>Added to the settings: {setting}</source>
+        <translation>Добавлено в настройки: {setting}</translation>
+    </message>
+    <message>
+        <source>Attributes</source>
+        <translation>Реквизиты</translation>
+    </message>
+    <message>
+        <source>Bot&apos;s token</source>
+        <translation>Токен бота</translation>
+    </message>
+    <message>
+        <source>Chat</source>
+        <translation>Чат</translation>
+    </message>
+    <message>
+        <source>Check “{field}”</source>
+        <translation>Проверьте поле «{field}»</translation>
+    </message>
+    <message>
+        <source>Double-click a value to correct it.</source>
+        <translation>Чтобы исправить значение, дважды щёлкните по нему.</translation>
+    </message>
+    <message>
+        <source>E-mail…</source>
+        <translation>Почта…</translation>
+    </message>
+    <message>
+        <source>Exports from 1C</source>
+        <translation>Выгрузки из 1С</translation>
+    </message>
+    <message>
+        <source>If it is not the sender&apos;s address</source>
+        <translation>Если отличается от адреса отправителя</translation>
+    </message>
+    <message>
+        <source>Its number, or a channel&apos;s @name. Add the bot to it first</source>
+        <translation>Номер чата или @имя канала. Сначала добавьте туда бота</translation>
+    </message>
+    <message>
+        <source>Keep the saved addresses too</source>
+        <translation>Оставить и сохранённые ранее адреса</translation>
+    </message>
+    <message>
+        <source>Mail server</source>
+        <translation>Сервер исходящей почты</translation>
+    </message>
+    <message>
+        <source>Many services need a separate password for applications</source>
+        <translation>Многие почтовые службы требуют отдельный пароль для приложений</translation>
+    </message>
+    <message>
+        <source>Notices by e-mail</source>
+        <translation>Уведомления по почте</translation>
+    </message>
+    <message>
+        <source>Notices in Telegram</source>
+        <translation>Уведомления в Telegram</translation>
+    </message>
+    <message>
+        <source>One or several e-mail addresses, with commas between them</source>
+        <translation>Один или несколько адресов через запятую</translation>
+    </message>
+    <message>
+        <source>Operator&apos;s guide</source>
+        <translation>Руководство оператора</translation>
+    </message>
+    <message>
+        <source>Remove the line</source>
+        <translation>Удалить строку</translation>
+    </message>
+    <message numerus="yes">
+        <source>Remove {n} links?</source>
+        <translation>
+            <numerusform>Удалить {n} связь?</numerusform>
+            <numerusform>Удалить {n} связи?</numerusform>
+            <numerusform>Удалить {n} связей?</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Removed from the settings: {setting}</source>
+        <translation>Удалено из настроек: {setting}</translation>
+    </message>
+    <message>
+        <source>Search the system</source>
+        <translation>Искать в базе</translation>
+    </message>
+    <message>
+        <source>Searching the system…</source>
+        <translation>Идёт поиск в базе…</translation>
+    </message>
+    <message>
+        <source>See that no other copy of it runs, and confirm, on the Upkeep page or with “exchange-operator confirm”. Have its objects sent again, to make up for changes that were not sent in that time. For what came in, ask the other nodes to send again.</source>
+        <translation>Убедитесь, что другая её копия не запущена, и подтвердите на странице «Обслуживание» или командой «exchange-operator confirm». Отправьте объекты повторно, чтобы восполнить изменения за это время. Входящие попросите другие узлы прислать снова.</translation>
+    </message>
+    <message>
+        <source>Send to</source>
+        <translation>Кому</translation>
+    </message>
+    <message>
+        <source>Sender&apos;s address</source>
+        <translation>Адрес отправителя</translation>
+    </message>
+    <message>
+        <source>Start the exchange with the site in 1C, and its export appears here.</source>
+        <translation>Выполните в 1С обмен с сайтом, и выгрузка появится здесь.</translation>
+    </message>
+    <message>
+        <source>Such as smtp.yandex.ru:465. The connection is encrypted</source>
+        <translation>Например, smtp.yandex.ru:465. Соединение шифруется</translation>
+    </message>
+    <message>
+        <source>The last one came {when}</source>
+        <translation>Последняя получена {when}</translation>
+    </message>
+    <message>
+        <source>The mailbox that sends the notices</source>
+        <translation>Почтовый ящик, с которого уходят уведомления</translation>
+    </message>
+    <message>
+        <source>The system cannot be searched</source>
+        <translation>Поиск в базе не удался</translation>
+    </message>
+    <message>
+        <source>They are kept in the keyring. For another service, type its address, such as jsons://example.com/path for a webhook.</source>
+        <translation>Хранятся в хранилище паролей. Для другого сервиса введите его адрес, например jsons://example.com/path для вебхука.</translation>
+    </message>
+    <message>
+        <source>Unlinking</source>
+        <translation>Удаление связей</translation>
+    </message>
+    <message>
+        <source>{setting}: “{old}” → “{new}”</source>
+        <translation>{setting}: «{old}» → «{new}»</translation>
+    </message>
+    <message>
+        <source>“{text}” is not a number, so the old value stays</source>
+        <translation>«{text}» — не число, оставлено прежнее значение</translation>
     </message>
 </context>
 </TS>

@@ -198,7 +198,10 @@ def test_a_number_on_another_page_opens_its_filter_and_time_narrows_it(shop, use
     page = user.go("messages", Filter(queue=Queue.INBOX, states=frozenset({State.FAILED})))
     assert [user.field(name).currentText() for name in ("Queue", "State")] == ["Inbox", "Failed"]
     user.fill("Time", "From … to …")
-    for name, at in (("From", shop.clock.now() - 600), ("To", shop.clock.now())):
+    for name, at in (
+        ("Start of the period", shop.clock.now() - 600),
+        ("End of the period", shop.clock.now()),
+    ):
         user.field(name).setDateTime(QDateTime.fromSecsSinceEpoch(int(at)))
     user.click("Show")
     user.settle()

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import apsw
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QTabBar, QTableView
 
 from operator_app.core.filters import Filter
@@ -172,6 +173,24 @@ def test_match_leads_from_pausing_to_linking_to_resuming(user, stepped):
     assert stepped.store.objects.linked([("erp", "Partner", "y")]) == {
         ("erp", "Partner", "y"): ("Partner", "c")
     }
+
+
+def test_an_object_that_matches_nothing_is_linked_by_hand(user, stepped):
+    page = user.go("match", "Partner")
+    user.click("Pause the type")
+    user.sees("Paused: 3 messages wait")
+    user.click("Match")
+    user.until(lambda: user.visible(QTabBar))[0].setCurrentIndex(2)
+    page.table.selectRow(0)
+    user.click("Choose the local object…")
+    search = user.field("Find the local object by name or id")
+    user.fill("Find the local object by name or id", "склад")
+    [found] = user.visible(QTableView)
+    user.until(lambda: [row[0] for row in cells(found)] == ["Бета (склад)"])
+    user.qtbot.keyClick(search, Qt.Key.Key_Down)
+    user.click("Link")
+    user.sees("1 object linked")
+    assert [*stepped.store.objects.linked([("erp", "Partner", "z")]).values()] == [("Partner", "c")]
 
 
 def test_match_says_when_a_type_has_no_natural_key(user):

@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtWidgets import QWidget
+
 from operator_app.core.connector import load
 from operator_app.core.registry import GOALS, HOME_SECTIONS
 from operator_app.operations import compare, overview
 from operator_app.operations.setup.drafts import Draft, saved_draft
 from operator_app.operations.status import Status
+from operator_app.ui.extensions import panels_of
 from operator_app.ui.overview.activity import Activity
 from operator_app.ui.overview.agreement import Agreement
 from operator_app.ui.overview.channels import Channels
@@ -18,6 +21,7 @@ from operator_app.ui.overview.peers import OtherNodes, PassedOverTypes
 from operator_app.ui.overview.systems import Systems
 from operator_app.ui.overview.welcome import make_welcome
 from operator_app.ui.page import Page
+from operator_app.ui.sidebar import exchanges_messages
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Banner, button, column, scrolled
@@ -50,6 +54,8 @@ class OverviewPage(Page):
         self._agreement = Agreement(shell)
         board.insertWidget(1, self._agreement)
         board.setStretchFactor(self._activity, 1)
+        self._cards = board
+        self._own_cards: list[QWidget] = []  # the connectors', for a home with no messages
         self._board = scrolled(board)
         self._welcome = make_welcome(shell)
         self.head.addWidget(self._flow.oldest)
@@ -92,16 +98,29 @@ class OverviewPage(Page):
         is_new = _is_new(pulse.status)
         self._welcome.setVisible(is_new)
         self._board.setVisible(not is_new)
-        self._report.setVisible(not is_new)
+        has_messages = exchanges_messages(pulse.status)
+        self._report.setVisible(has_messages)
         self._headline.put(pulse.engine, pulse.status)
         self._flow.put(pulse.status)
         has_several = len(pulse.status.nodes) > 1
-        self._flow.setVisible(not has_several)
+        self._flow.setVisible(has_messages and not has_several)
         self._systems.setVisible(has_several)
         if has_several:
             self._systems.put(pulse.status)
         for card in (self._channels, self._others, self._passed_over):
             card.put(pulse.status)
+        self._activity.setVisible(has_messages)
+        self._show_own_cards(not (is_new or has_messages))
+
+    def _show_own_cards(self, is_shown: bool) -> None:
+        if is_shown and not self._own_cards:
+            for panel in panels_of("overview", None):
+                self._own_cards.append(load(panel.make)(self.shell, ""))
+                self._cards.addWidget(self._own_cards[-1], 1)
+        for card in self._own_cards:
+            card.setVisible(is_shown)
+        if is_shown:
+            self._channels.hide()
 
 
 def _is_new(status: Status) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from tests.business import services
 from tests.business.process import BUGS
 from tests.business.run import run
 from tests.support.postgres import SERVER_VARIABLE
@@ -21,9 +22,10 @@ DETAILS = 30  # findings that are listed
 @click.option("--kills", default=300, type=click.IntRange(0))
 @click.option("--restores", default=20, type=click.IntRange(0))
 @click.option("--damage/--no-damage", default=True, help="At the end: damage, compare, repair.")
+@click.option("--web-services/--no-web-services", default=True, help="Then their three recipes.")
 @click.option("--bug", type=click.Choice(BUGS), help="Plant a bug, to see the checker find it.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder to keep the homes in.")
-def main(seed, edits, kills, restores, damage, bug, keep):
+def main(seed, edits, kills, restores, damage, web_services, bug, keep):
     """Lets users edit in three systems, through kills and restores, and checks the outcome."""
     started, postgres = time.monotonic(), os.environ.get(SERVER_VARIABLE)
     if not postgres:
@@ -35,7 +37,12 @@ def main(seed, edits, kills, restores, damage, bug, keep):
 
     with tempfile.TemporaryDirectory(prefix="business-run-") as folder:
         options = {"postgres": postgres, "bug": bug, "damages": damage, "progress": progress}
-        result = run((keep or Path(folder)).resolve(), seed, edits, kills, restores, **options)
+        place = (keep or Path(folder)).resolve()
+        result = run(place, seed, edits, kills, restores, **options)
+        if web_services and not bug:
+            findings, counts = services.run_both(place / "web", seed, edits // 10, kills // 5)
+            result.findings += findings
+            result.counts.update(counts)
     if keep:
         (keep / "result.pickle").write_bytes(pickle.dumps(result))
     click.echo(f"{len(result.edits):,} edits, {time.monotonic() - started:.0f} s")

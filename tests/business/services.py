@@ -17,16 +17,12 @@ from pathlib import Path
 import click
 
 from operator_app.core import codec
-from tests.business.checker import Finding
+from tests.business.checker import DIFFERENT, FAILED, POSTED_AGAIN, Finding
 from tests.faults.stage import listens
 from tests.support.recipes import DEAL, PARTNER, RECEIPT, REPORT, firm, open_messages
 from tests.support.waiting import until
 from tests.support.web_service import TOKEN, Crm, Tills, call_webhook, standard_headers
 
-WRONG = "web services: objects lost, doubled or wrong"
-WRITTEN_AGAIN = "web services: receipts written again with no fault to excuse it"
-STUCK = "web services: messages that did not finish"
-FINDINGS = (WRONG, WRITTEN_AGAIN, STUCK)
 EVENTS_A_SECOND = 60
 CALLERS = 4
 
@@ -103,7 +99,7 @@ class Trade:
             ),
         }
         return [
-            Finding(WRONG, name, f"{side} {row}")
+            Finding(DIFFERENT, name, f"{side} {row}")
             for name, (found, wanted) in pairs.items()
             for side, one, other in (("has", found, wanted), ("lacks", wanted, found))
             for row in Counter(one) - Counter(other)
@@ -183,12 +179,10 @@ def run(folder, seed, events, kills, kind, patience=120.0):
             time.sleep(0.3)
         findings = trade.differences()
         if stuck := open_messages(home):
-            findings.append(Finding(STUCK, "", f"{stuck} {home.call('errors', 'list').stdout}"))
-        # 1C cannot say whether a posting whose reply never came took place, so that is repeated.
+            findings.append(Finding(FAILED, "", f"{stuck} {home.call('errors', 'list').stdout}"))
         again = sum(erp.times_written(row) > 1 for row in erp.rows(RECEIPT))
-        threads = home.node.settings.nodes["erp"].threads.inbox
-        if again > (kills * threads + trade.lost_replies["POST Document"] if kind == "1c" else 0):
-            findings.append(Finding(WRITTEN_AGAIN, "", f"{again} receipts"))
+        if again:
+            findings.append(Finding(POSTED_AGAIN, "", f"{again} receipts"))
         echoes = home.store.database.value(
             "SELECT count(*) FROM message WHERE (local_node, queue, type) = ('erp', 'inbox', ?)",
             (PARTNER,),
@@ -198,7 +192,6 @@ def run(folder, seed, events, kills, kind, patience=120.0):
             "kills": kills,
             "lost calls and replies": trade.lost_replies.total(),
             "receipts": len(trade.receipts),
-            "receipts posted again after a fault": again,
             "partners sent back after a fault": echoes,
         }
         return findings, Counter({f"web services, {kind}: {name}": n for name, n in counts.items()})

@@ -8,6 +8,8 @@ from operator_app.core.problems import Kind
 from operator_app.store.objects import KnownObject
 from tests.support.onec_base import EMPTY_ID
 from tests.support.onec_driver import ORDER, ORDERS, PARTNER, new_id, trouble
+from tests.support.onec_node import OneCNode
+from tests.support.stepped import envelope
 
 TIMEOUT = 300
 CREATE = f"POST {ORDERS}$"
@@ -153,3 +155,13 @@ def test_a_feed_made_while_1c_chooses_the_id_does_not_show_the_object(onec, driv
     onec.mishap("/Post", before=lambda: meanwhile.extend(driver.changes()))
     driver.write(ORDER, new_id(), CONTENT)
     assert (meanwhile, onec.count("Notify")) == ([], 1)
+
+
+@pytest.mark.parametrize("lose", ["request", "reply"])
+@pytest.mark.parametrize("date", ["2026-03-01T10:00:00", "2026-03-01"])
+def test_a_new_document_is_posted_once_whatever_becomes_of_that_call(onec, tmp_path, lose, date):
+    with OneCNode(tmp_path / "base", system=onec.settings()) as node:
+        onec.mishap("/Post", lose=lose)
+        node.receive(envelope("1", CONTENT | {"Date": date, "СуммаДокумента": 5}, type=ORDER))
+        node.exchange()
+        assert (node.states(), [posted for _, posted in onec.postings]) == (["done"], [True])

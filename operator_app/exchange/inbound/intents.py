@@ -87,6 +87,9 @@ def resume(id_map: IdMapCache, known: KnownObject) -> ObjectState | None:
     if is_traceless:
         return None
     state.exists, state.is_resumed = True, True
+    # Posting is the last step of a write, so a document that has become posted lacks nothing.
+    has_posted = "Posted" in written and not old_values["Posted"] and current.get("Posted") is True
+    state.is_write_finished = has_posted and not undone
     state.unsent |= intent.unsent
     state.current = current | {name: values[name] for name in undone}
     # What the system may have made of the write is dated with it, so that later edits win.

@@ -235,7 +235,8 @@ def _merge(
     merge.run()
 
     changes = merge.changes
-    if known.attempted:  # the last try may have written these, and yet not have finished
+    is_unfinished = known.attempted and not state.is_write_finished
+    if is_unfinished:  # the last try may have written these, and yet not have finished
         changes = {
             name: state.values.get(name, value) for name, value in merge.taken.items()
         } | changes
@@ -263,7 +264,13 @@ def _merge(
     elif before is None and not state.exists:
         state.values = values
         update.write = _write(known, None, decoded) if known.attempted else None
-    elif changes or merge.removed or state.exists != existed or before is None or resumed:
+    elif (
+        changes
+        or merge.removed
+        or state.exists != existed
+        or before is None
+        or (resumed and is_unfinished)
+    ):
         stored, update.content = update.content, codec.encode(values)
         is_partial = stored is not None and not state.is_schemaless
         update.write = write = _write(

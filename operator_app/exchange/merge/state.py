@@ -75,6 +75,7 @@ class ObjectState:
         self.has_changed = known.digest != digest_of(current)
         self._has_base = base is not None or not self.has_changed
         self.is_resumed = False  # from the note of a write that did not report back
+        self.is_write_finished = False  # and that write is known to have done all of its work
         self.is_hidden = base is not None and is_hidden(known)
         if self.is_hidden and base and current is None:
             self.current = codec.decode(base)

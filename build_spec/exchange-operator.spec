@@ -25,6 +25,7 @@ analysis = Analysis(
     pathex=[str(root)],
     hiddenimports=[*collect_submodules("operator_app"), *collect_submodules("apprise"), *standard],
     datas=[*collect_data_files("operator_app"), *collect_data_files("apprise")],
+    module_collection_mode={"apprise": "pyz+py"},  # it finds its services by listing their files
     excludes=["tkinter", "django", "hypothesis", "mypy", "pytest", "setuptools"],
 )
 archive = PYZ(analysis.pure)

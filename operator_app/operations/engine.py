@@ -52,6 +52,10 @@ def run(node: Node, until_idle: bool, with_parent: bool, exit_now: Callable[[], 
     run_engine(node.store, node.secrets, until_idle, with_parent, exit_now)
 
 
+def is_running(node: Node) -> bool:
+    return node.engine.report() is not None
+
+
 def stop(node: Node, force: bool = False, patience: float = FORCE_AFTER) -> bool:
     """Whether no engine runs by the end of the wait."""
     if force:
@@ -59,7 +63,7 @@ def stop(node: Node, force: bool = False, patience: float = FORCE_AFTER) -> bool
     else:
         node.engine.order(Order("stop"))
     deadline = time.monotonic() + patience
-    while node.engine.report():
+    while is_running(node):
         if time.monotonic() > deadline:
             return False
         time.sleep(0.02)
@@ -71,7 +75,7 @@ def keep_alive(node: Node, is_told_to_end: Callable[[], bool]) -> Problem | None
 
     If another engine has the home, this one takes over when that one ends.
     """
-    while node.engine.report() and not is_told_to_end():
+    while is_running(node) and not is_told_to_end():
         time.sleep(LOOK_EVERY)
     with closing(EngineKeeper(node, uses_boot_job=False)) as keeper:
         state = keeper.start()

@@ -34,8 +34,9 @@ def test_the_job_starts_the_engine_again_after_a_crash_and_ends_with_stop(shop):
 def test_the_job_takes_over_when_another_engine_ends(shop):
     other = shop.start()
     first = engine_of(shop)
-    shop.engine = shop.spawn("run", "--keep-alive")
-    until(lambda: len(psutil.Process(shop.engine.pid).open_files()) > 1)
+    shop.engine = shop.spawn("run", "--keep-alive", stderr=subprocess.PIPE)
+    with shop.engine.stderr as said:
+        assert b"Waiting for it to end" in said.readline()
     psutil.Process(first).kill()
     other.wait()
     until(lambda: engine_of(shop) != first)

@@ -16,7 +16,7 @@ from operator_app.connectors.commerceml.named_files import NamedFiles
 from operator_app.connectors.commerceml.runs import RunSorter
 from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.core.problems import Kind, Problem, Trouble
-from operator_app.host.machine import sync_folder
+from operator_app.host.machine import replace_file, sync_folder
 from operator_app.store import Store
 
 SILENCE_TIMEOUT = 300.0  # seconds of silence after which a file that breaks off counts as broken
@@ -170,7 +170,7 @@ class Incoming:
             chunks.add(chunk, target, self._settings.upload.chunk_bytes)
         else:
             self._files.save_names()
-            chunk.replace(target)
+            replace_file(chunk, target)
             sync_folder(self._folder)
             sync_folder(self._folder.parent)
         size = target.stat().st_size

@@ -108,7 +108,10 @@ class Story:
                 if self._is_systems_doing(edit, cell):
                     continue
                 detail = f"{cell} = {value} at {edit.place}, now {self._now.get(cell)}"
-                if not self._is_contested(edit, cell):
+                seen = self._faults.at_backup.get((edit.place, self._tag), ())
+                if any(cells.get(cell) == value for cells in seen):
+                    self._faults.unseen.append(detail)
+                elif not self._is_contested(edit, cell):
                     yield LOST, detail
                 elif not (self._is_shown(cell, value) or self._undoes(edit, cell)):
                     yield NOT_SHOWN, detail
@@ -128,6 +131,8 @@ class Story:
                 continue
             if any(cell in edit.after and edit.after[cell] == new for edit in self._edits):
                 continue
+            if self._faults.rolled_back and self._is_shown(cell, old):
+                continue  # it lost to an edit that a user made on the backup's values
             is_given = (cell in NUMBERED and not old) or (cell == "Posted" and not self._before)
             is_gone = is_in_line(cell) and not new and self._removals(cell, of_object=False)
             if not (is_given or is_gone or self._has_side_effect(cell)):

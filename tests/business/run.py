@@ -11,7 +11,7 @@ from functools import partial
 from tests.business import checker
 from tests.business.checker import Checker, Finding
 from tests.business.damage import damage_and_repair
-from tests.business.model import Faults
+from tests.business.model import TAG, Faults
 from tests.business.stage import POLL_SECONDS, Stage
 from tests.business.users import Users
 
@@ -43,6 +43,7 @@ class Run:
         self.patience = PATIENCE
         self._conflicts = []  # of this round
         self._faults = Faults()
+        self._at_backup = {}  # by a home's backup: what its systems held
         self._cut_short = {}  # by a home's backup: the writes to 1C that it has as unfinished
 
     def play(self, edits, seconds, faults):
@@ -83,15 +84,25 @@ class Run:
 
     def _back_up_home(self, home, file):
         began, base = time.monotonic(), self.stage.base
-        before = base.under_way(began)
+        before, held = base.under_way(began), self._held_by(home)
         home.call("backup", file)
+        self._at_backup[file] = [*held, *self._held_by(home)]
         self._cut_short[file] = before | base.under_way(began)
+
+    def _held_by(self, home):
+        held = []
+        for place in (it for it in self.stage.places if self.stage.home_of[it.name] is home):
+            with place.in_use:
+                held += [(place.name, *it[1:]) for type in TAG for it in place.objects(type)]
+        return held
 
     def _restore_home(self, home, file):
         """The manual's steps, after the engine has died and the operator has read the conflicts."""
         stage = self.stage
         self._kill(stage.engines[home])
         self._faults.is_home_restored = True
+        for place, tag, cells in self._at_backup.pop(file):
+            self._faults.at_backup.setdefault((place, tag), []).append(cells)
         if home is stage.office:
             stage.base.note_cut_short(self._cut_short[file])
         self._conflicts += stage.take_conflicts(home)
@@ -180,6 +191,9 @@ class Run:
             self._conflicts += [conflict for conflicts in taken for conflict in conflicts]
         shown = [side for conflict in self._conflicts for side in stage.shown(conflict)]
         self.checker.check(objects, edits, shown, self._faults)
+        result.counts["edits back to a restored home's last value, lost"] += len(
+            self._faults.unseen
+        )
         result.conflicts += self._conflicts
         result.counts.update(f"conflicts shown: {each['kind']}" for each in self._conflicts)
         self._conflicts, self._faults = [], Faults()

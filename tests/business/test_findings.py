@@ -296,3 +296,30 @@ def test_a_restored_home_takes_a_value_changed_back_for_an_edit(ordered):
     firm.settle()
     assert firm.conflicts() == {"Курьер"}
     assert firm.value("Курьер") in (None, "Пётр")
+
+
+def test_an_edit_of_a_row_made_just_before_a_crash_is_not_taken_for_a_reply(firm, monkeypatch):
+    firm.place_order()
+    firm.receive("shop", "depot")
+    firm.die_before_the_commit("depot", monkeypatch)
+    firm.edit("depot", {"Адрес": "Клин"}, is_sent=False)
+    firm.edit("shop", {"Адрес": "Псков"})
+    firm.settle()
+    assert firm.conflicts() == {"Адрес"}
+
+
+def test_a_partner_that_a_restored_home_has_forgotten_is_not_doubled_at_a_third_node(firm):
+    erp, file = firm.nodes["erp"], firm.folder / "backup"
+    backup.make(erp.node, file)
+    firm.places["shop"].edit(PARTNER, "7", lambda _: {EXISTS: True, "ИНН": "7"}, lambda: None)
+    firm.send("shop")
+    firm.carry("shop", "depot")
+    firm.receive("shop", "erp")
+    erp.work()
+    backup.restore(erp.store.home.path, file)
+    erp.runtime.close()
+    erp.restart()
+    recovery.confirm(erp.node)
+    recovery.send_again(erp.node)
+    firm.settle()
+    assert [tag for _, tag, _ in firm.places["depot"].objects(PARTNER)] == ["1", "7"]

@@ -66,6 +66,7 @@ class IdMapCache:
         self._links: dict[Alias, Ref | None] = {}
         self._objects: dict[Ref, KnownObject | None] = {}
         self._asked: set[Ref] = set()
+        self._senders: dict[str, list[str]] = {}
         self._contents: dict[Ref, bytes | Problem | None] = {}
         self._new_links: dict[Ref, list[Alias]] = {}
         self._parted: Collection[str] | None = None
@@ -108,6 +109,13 @@ class IdMapCache:
             elif self.setup.system.derives_ids and alias[0] != self.node:
                 refs.append((remote.type, derived_id(alias)))
         return refs
+
+    def senders_of(self, type: str) -> list[str]:
+        """The other nodes whose ids of this type are linked here."""
+        if type not in self._senders:
+            relinking = Relinking(self._store, self.node, self.setup.types.remote_name)
+            self._senders[type] = sorted(relinking.senders_of(type))
+        return self._senders[type]
 
     def is_lost_id(self, type: str, alias: Alias) -> bool:
         """Whether an unlinked id of this node's is from a span that home and system both lost."""

@@ -6,6 +6,7 @@ from operator_app.core.causes.exchange import NEVER_SENT, SEVERAL_MATCHES, TWIN_
 from operator_app.core.envelope import Alias
 from operator_app.core.identity import LOCAL
 from operator_app.core.problems import Trouble
+from operator_app.core.references import is_uuid
 from operator_app.exchange.inbound import resolving
 from operator_app.exchange.inbound.decode import NODE, DecodedMessage
 from operator_app.exchange.inbound.id_map import IdMapCache, Remote
@@ -41,12 +42,22 @@ class Identifier:
         """Looks by ids alone."""
         remote = self._decoded.remote
         if self.own is None and remote is not self._not_found:
-            if found := self._id_map.locate(remote):
+            if found := self._id_map.locate(remote) or self._locate_forgotten():
                 self._refuse_takeover(found)
                 self._refuse_unlinked_twin(found)
                 self.adopt(self._id_map.hold(found.ref) or found)
             self._not_found = remote
         return self.own
+
+    def _locate_forgotten(self) -> KnownObject | None:
+        """A restored sender has forgotten whose object it took, but it has kept that one's UUID."""
+        id_map, remote = self._id_map, self._decoded.remote
+        if not (
+            '"recovered"' in (self._decoded.envelope.fieldversions or "") and is_uuid(remote.id)
+        ):
+            return None
+        aliases = tuple((node, *remote.aliases[0][1:]) for node in id_map.senders_of(remote.type))
+        return id_map.locate(Remote(remote.type, aliases)) if aliases else None
 
     def find(self) -> KnownObject | None:
         """Looks by ids, then by the message's natural keys; None if it would be created."""

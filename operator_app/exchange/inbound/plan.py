@@ -159,6 +159,8 @@ class WritePlanner:
         """What a user has made of the row since is left to be noticed as an edit."""
         id_map = self.id_map
         content, edited = id_map.content(ref), id_map.edited_at(ref)
+        if update.write and update.write.new:
+            edited = id_map.setup.system.edit_times([ref]).get(ref)
         is_undone = digest_of(content) == update.found.digest and content != update.content
         if not (update.state and update.state.is_sent and (edited or is_undone)):
             self.note_written([Written(ref[1], content)])

@@ -2201,7 +2201,7 @@
     </message>
     <message>
         <source>Lost to a later edit</source>
-        <translation>Уступила поздней</translation>
+        <translation>Уступила новой</translation>
     </message>
     <message>
         <source>Make its id column an identity, a UUID or text; or link the object to a row. Then retry.</source>
@@ -4601,7 +4601,7 @@
     </message>
     <message>
         <source>Upload from 1C</source>
-        <translation>Приём выгрузок из 1С</translation>
+        <translation>Приём из 1С</translation>
     </message>
     <message>
         <source>Use an https:// address. On a network that you trust, you can instead enter {host} under “Allow plain HTTP to” (plain_http_host) in the settings.</source>
@@ -8995,7 +8995,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Choose a field for at least one of them.</source>
-        <translation>Выберите реквизит хотя бы для одной колонки.</translation>
+        <translation>Выберите реквизит хотя бы для одного столбца.</translation>
     </message>
     <message>
         <source>Compare versions every 5 minutes</source>
@@ -9007,7 +9007,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Create in “{side}”</source>
-        <translation>Создать в системе «{side}»</translation>
+        <translation>Создать на стороне «{side}»</translation>
     </message>
     <message>
         <source>Create the table {table}</source>
@@ -9079,7 +9079,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Leave as they are, only in “{side}”</source>
-        <translation>Останутся только в системе «{side}»</translation>
+        <translation>Останутся только на стороне «{side}»</translation>
     </message>
     <message>
         <source>Leave without saving the mapping?</source>
@@ -9119,11 +9119,11 @@ Now: {now}</source>
     </message>
     <message>
         <source>Nothing fills any column of {table}</source>
-        <translation>Ни одна колонка таблицы {table} не заполняется</translation>
+        <translation>Ни один столбец таблицы {table} не заполняется</translation>
     </message>
     <message>
         <source>Nothing fills the required column {column} of {table}</source>
-        <translation>Не заполняется обязательная колонка {column} таблицы {table}</translation>
+        <translation>Не заполняется обязательный столбец {column} таблицы {table}</translation>
     </message>
     <message>
         <source>Nothing is written to any system until you have seen the trial. You can leave at any step, and go on later.</source>
@@ -9139,7 +9139,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Of those, with other values, which “{side}” will replace</source>
-        <translation>Из них с расхождениями, останутся значения системы «{side}»</translation>
+        <translation>Из них с расхождениями, победят значения стороны «{side}»</translation>
     </message>
     <message>
         <source>Once any value is paired, an object with an unpaired one fails.</source>
@@ -9199,7 +9199,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Required, and nothing fills it</source>
-        <translation>Обязательна, но не заполняется</translation>
+        <translation>Обязателен, но не заполняется</translation>
     </message>
     <message>
         <source>Sample</source>
@@ -9251,7 +9251,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>The column {column} refers to the table {target}, which {field} does not lead to</source>
-        <translation>Колонка {column} ссылается на таблицу {target}, а объекты из реквизита {field} в неё не выгружаются</translation>
+        <translation>Столбец {column} ссылается на таблицу {target}, а объекты из реквизита {field} в неё не выгружаются</translation>
     </message>
     <message>
         <source>The database also gets the exchange&apos;s own tables and triggers.</source>
@@ -9259,7 +9259,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>The database would refuse every new row. Choose a field for it, or give it a default there.</source>
-        <translation>База данных не примет ни одной новой строки. Выберите для колонки реквизит или задайте ей в базе значение по умолчанию.</translation>
+        <translation>База данных не примет ни одной новой строки. Выберите для столбца реквизит или задайте ему в базе значение по умолчанию.</translation>
     </message>
     <message>
         <source>The exchange works</source>
@@ -9287,7 +9287,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>The value for the required column {column} is empty</source>
-        <translation>Нет значения для обязательной колонки {column}</translation>
+        <translation>Нет значения для обязательного столбца {column}</translation>
     </message>
     <message>
         <source>The wizard has not been finished</source>

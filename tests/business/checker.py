@@ -113,7 +113,7 @@ class Story:
                     self._faults.unseen.append(detail)
                 elif not self._is_contested(edit, cell):
                     yield LOST, detail
-                elif not (self._is_shown(cell, value) or self._undoes(edit, cell)):
+                elif not (self._is_shown(cell, value, edit) or self._undoes(edit, cell)):
                     yield NOT_SHOWN, detail
 
     def _stray_values(self):
@@ -215,12 +215,20 @@ class Story:
             value = earlier.get(value)
         return seen
 
-    def _is_shown(self, cell, value):
+    def _is_shown(self, cell, value, edit=None):
         fields = (EXISTS, LINES if is_in_line(cell) else cell)
+        # A conflict lists only what both of its sides hold. That does not excuse the loss of what
+        # a line has had from the start, which every side's list was built on.
+        is_original = edit and "Метка" in edit.after and is_in_line(cell)
+        may_be_unlisted = name_of(cell) != EXISTS and not (is_original and not self._removals(cell))
         return any(
             conflict.lost.get(cell) == value
-            # A conflict lists only what both of its sides hold.
-            or (conflict.tag and conflict.lost and name_of(cell) not in {EXISTS, *conflict.names})
+            or (
+                may_be_unlisted
+                and conflict.tag
+                and conflict.lost
+                and name_of(cell) not in conflict.names
+            )
             for conflict in self._shown
             if conflict.field in fields
         )

@@ -18,9 +18,13 @@ def whole_objects_win():
 
 
 def lines_replaced_whole():
+    """The columns that the sender does not hold are cleared."""
     from operator_app.exchange.merge import lines
 
-    lines.merge_rows = lambda stored, given, places: given
+    lines.merge_rows = lambda stored, given, places: [
+        dict.fromkeys(name for old in stored for name in old if name != "LineNumber") | row
+        for row in given
+    ]
 
 
 def conflicts_hidden():

@@ -28,7 +28,7 @@ def test_the_systems_agree_and_lose_nothing_through_kills_and_restores(tmp_path)
         ("no-replies", checker.DIFFERENT),
         ("whole-objects-win", checker.LOST),
         ("conflicts-hidden", checker.NOT_SHOWN),
-        ("lines-replaced-whole", checker.LOST),
+        ("lines-replaced-whole", checker.NOT_SHOWN),
         ("aliases-ignored", checker.TWICE),
         ("always-writes", checker.POSTED_AGAIN),
         ("echoes", checker.RESTLESS),
@@ -36,5 +36,5 @@ def test_the_systems_agree_and_lose_nothing_through_kills_and_restores(tmp_path)
 )
 def test_the_checker_finds_a_planted_bug(tmp_path, bug, finding):
     patience = 3.0 if bug == "echoes" else 60.0
-    result = run(tmp_path, 1, edits=400, kills=0, bug=bug, patience=patience)
+    result = run(tmp_path, 1, edits=600, kills=0, bug=bug, patience=patience)
     assert result.tally()[finding]

@@ -9050,10 +9050,6 @@ Now: {now}</source>
         <translation>Начальная выгрузка</translation>
     </message>
     <message>
-        <source>From now on, changes pass by themselves while the program runs.</source>
-        <translation>Дальше изменения передаются сами, пока программа запущена.</translation>
-    </message>
-    <message>
         <source>Give the address of a list, such as that of orders, with at least one object in it.</source>
         <translation>Укажите адрес списка, например заказов, в котором есть хотя бы один объект.</translation>
     </message>
@@ -9708,6 +9704,22 @@ Now: {now}</source>
     <message>
         <source>“{text}” is not a number, so the old value stays</source>
         <translation>«{text}» — не число, оставлено прежнее значение</translation>
+    </message>
+    <message>
+        <source>Create the file if there is none</source>
+        <translation>Создать файл, если его нет</translation>
+    </message>
+    <message>
+        <source>Done: {done}. From now on, changes pass by themselves while the program runs.</source>
+        <translation>Обработано: {done}. Дальше изменения передаются сами, пока программа запущена.</translation>
+    </message>
+    <message>
+        <source>The other office has not joined yet</source>
+        <translation>Другой офис ещё не подключился</translation>
+    </message>
+    <message>
+        <source>What was sent waits for it at the hub. The comparison is made at its end.</source>
+        <translation>Выгруженное ждёт его на хабе. Сверка будет выполнена на его стороне.</translation>
     </message>
 </context>
 </TS>

@@ -2,11 +2,15 @@
 
 import re
 import socket
+import sqlite3
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from operator_app.operations import settings
+import pytest
+
+from operator_app.operations import settings, status
 from operator_app.operations.node import Node
 from tests.support.commerceml import catalog_file, product
 from tests.support.commerceml_sender import Sender
@@ -18,7 +22,7 @@ from tests.support.onec_trade import METADATA
 from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.web_service import TOKEN, WebService
 from tests.ui.test_hub import free_port
-from tests.ui.test_wizard import MOST_CLICKS, ONEC, SQL, file, home, shop, trade, user, writes  # noqa: F401
+from tests.ui.test_wizard import MOST_CLICKS, ONEC, SQL, home, shop, trade, user, writes  # noqa: F401
 
 ORDERS_GUIDE = Path(__file__).parents[2] / "docs" / "orders.md"
 
@@ -28,7 +32,7 @@ def listens(url):
         return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
 
 
-def test_a_web_service_is_collected_into_a_database(user, file, tmp_path):  # noqa: F811
+def test_a_web_service_is_collected_into_a_database(user, tmp_path):  # noqa: F811
     def page(call):
         if call.headers["Authorization"] != f"Bearer {TOKEN}":
             return 401, {}
@@ -46,6 +50,7 @@ def test_a_web_service_is_collected_into_a_database(user, file, tmp_path):  # no
         user.type("Web service: Address", f"{service.url}receipts")
         user.type("Web service: Token or password", TOKEN)
         user.type(f"{SQL}: Address", str(tmp_path / "shop.db"))
+        user.click(f"{SQL}: Create the file if there is none")
         user.click("Next")
         user.keep_in_memory()
         assert user.field("Field of the id").currentText() == "receipt_id"
@@ -57,7 +62,42 @@ def test_a_web_service_is_collected_into_a_database(user, file, tmp_path):  # no
         user.click("Finish")
     assert (user.clicks <= MOST_CLICKS, len(user.typed)) == (True, 3)
     query = "SELECT receipt_id, quantity FROM receipts JOIN receipts_lines ON parent_id = id"
-    assert sorted(file.execute(query)) == [(f"R-{n}", str(n)) for n in range(1, 6)]
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as file:
+        assert sorted(file.execute(query)) == [(f"R-{n}", str(n)) for n in range(1, 6)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_services_objects_do_not_go_to_1c_in_the_same_home(user, trade, tmp_path, order):  # noqa: F811
+    def join(goal, answers):
+        user.menu("Set up an exchange…")
+        user.click(goal)
+        for name, text in answers.items():
+            user.type(name, text)
+        user.type(f"{SQL}: Address", str(tmp_path / "shop.db"))
+        user.click(f"{SQL}: Create the file if there is none")
+        user.click("Next")
+        if f"{ONEC}: Password" in answers:
+            user.keep_in_memory()
+        for words in ("What to exchange", "Sample 1 of"):
+            user.sees(words)
+            user.click("Next")
+        user.click("Start the exchange")
+        user.click("Finish")
+
+    login = {f"{ONEC}: Address": trade.url, f"{ONEC}: User": USER, f"{ONEC}: Password": PASSWORD}
+    with WebService() as service:
+        service.route("GET /v1/tills", lambda _: [{"id": 1, "name": "Касса"}])
+        goals = (
+            ("1C and a database", login),
+            ("A web service", {"Web service: Address": f"{service.url}tills"}),
+        )
+        for goal in goals[::order]:
+            join(*goal)
+    assert status.read(user.node).failed == 0
+    assert set(user.node.settings.nodes) == {"erp", "service", "shop"}
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as file:
+        query = "SELECT name FROM tills UNION SELECT name FROM products"
+        assert file.execute(query).fetchall() == [("Касса",), ("Хлеб",), ("Чайник",)]
 
 
 def test_1c_uploads_to_a_site_and_takes_its_order(user, shop, postgres_url):  # noqa: F811

@@ -57,7 +57,7 @@ def _is_file(address: str) -> bool:
 
 
 def _needs_login(answers: Answers) -> bool:
-    return not _is_file(answers.get("address", ""))
+    return not _is_file(answers.get("address", "").strip('"'))
 
 
 class SqlSetup(StorageSetup):
@@ -69,6 +69,12 @@ class SqlSetup(StorageSetup):
     )
     questions = (
         Question("address", later("Address"), later("server/database, or a SQLite file's path")),
+        Question(
+            "create",
+            later("Create the file if there is none"),
+            is_switch=True,
+            is_shown=lambda answers: not _needs_login(answers),
+        ),
         Question("user", later("User"), is_shown=_needs_login),
         Question(SECRET, later("Password"), is_shown=_needs_login),
     )
@@ -79,9 +85,13 @@ class SqlSetup(StorageSetup):
         self._choices: dict[str, tuple[str, ...]] = {}  # of each enumeration
 
     def connect(self, answers: Answers) -> Tables:
-        address, user = answers["address"], answers.get("user", "")
+        address, user = answers["address"].strip('"'), answers.get("user", "")
         if _is_file(address):
-            return {"url": address if address.startswith("sqlite:") else f"sqlite:///{address}"}
+            url = address if address.startswith("sqlite:") else f"sqlite:///{address}"
+            if answers.get("create"):
+                with self._dialect(url, create=True) as dialect:
+                    dialect.table_names()
+            return {"url": url}
         scheme, _, rest = address.rpartition("://")
         login = f"{quote(user, safe='')}@" if user and "@" not in rest else ""
         return {"url": f"{scheme or 'postgresql'}://{login}{rest}"}
@@ -92,7 +102,7 @@ class SqlSetup(StorageSetup):
             for table in _own(settings).tables.values()
             for each in (table, *table.lines.values())
         }
-        with self._dialect(settings) as dialect, dialect.reading():
+        with self._dialect(_own(settings).url) as dialect, dialect.reading():
             names = [it for it in dialect.table_names() if not it.startswith("exchange_")]
             places = dict.fromkeys(names, "") | places
             described = (dialect.describe(schema, name) for name, schema in places.items())
@@ -195,7 +205,7 @@ class SqlSetup(StorageSetup):
         return Link(type, table.table, pairs={path: Pair(it) for path, it in places.items()})
 
     def prepare(self, settings: Settings, new: Mapping[str, Sequence[FieldInfo]]) -> None:
-        with self._dialect(settings) as dialect:
+        with self._dialect(_own(settings).url) as dialect:
             statements = [it for name in new for it in _definitions(dialect, name, new[name])]
             try:
                 dialect.run_script(";\n".join(["BEGIN", *statements, "COMMIT"]))
@@ -206,8 +216,8 @@ class SqlSetup(StorageSetup):
             system.install()
 
     @contextmanager
-    def _dialect(self, settings: Settings) -> Iterator[Dialect]:
-        dialect = open_dialect(_own(settings).url, self._home, self._secrets, SYSTEM)
+    def _dialect(self, url: str, create: bool = False) -> Iterator[Dialect]:
+        dialect = open_dialect(url, self._home, self._secrets, SYSTEM, create=create)
         try:
             with dialect.outages():
                 yield dialect

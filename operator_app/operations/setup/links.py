@@ -1,6 +1,6 @@
 """The mapping of one type between two systems: proposing, previewing, reading and saving it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -331,6 +331,24 @@ def _reported(tables: Tables) -> tuple[object, list[str]]:
     settings = settings_of(tables)
     types = settings.system.known_types
     return settings.system, [it for it in types if settings.of_type(it).direction != "receive"]
+
+
+def closed_to(home: Node, kind: str, types: Sequence[str]) -> dict[str, Tables]:
+    """The settings with which the home's systems of other kinds pass these new types over.
+
+    The nodes of a home all hear each other. A database passes over what it has no table for.
+    """
+    nodes = {}
+    for node in home.all_nodes():
+        own = node.settings.system.kind
+        if own != kind and (setup := setup_class(own)) and not issubclass(setup, StorageSetup):
+            rules = saved_tables(node)["types"]
+            nodes[node.local_node] = {"types": passing_over(types) | rules}
+    return nodes
+
+
+def passing_over(types: Iterable[str]) -> Tables:
+    return {type: {"direction": "none"} for type in types}
 
 
 def save_nodes(home: Node, nodes: Mapping[str, Tables]) -> None:

@@ -142,7 +142,10 @@ class Wizard:
     def suggested_types(self) -> list[str]:
         """Those that the settings or a ready mapping name, or else the usual ones."""
         side = self.sides[0]
-        named = [*side.settings.types, *side.settings.system.known_types]
+        named = [
+            *(type for type, it in side.settings.types.items() if it.direction != "none"),
+            *side.settings.system.known_types,
+        ]
         usual = [it for it in side.collections if pairing.usual_type(it)]
         return [*dict.fromkeys(it for it in named if it in side.collections)] or usual
 
@@ -202,7 +205,8 @@ class Wizard:
         nodes = {side.node: own for side, own in zip(draft.sides, tables, strict=True)}
         for link in draft.links if draft.is_invited else ():
             messages.pause_type(left.node, link.left)
-        links.save_nodes(self.home, nodes)
+        others = links.closed_to(self.home, draft.sides[0].kind, [it.left for it in draft.links])
+        links.save_nodes(self.home, others | nodes)
         if draft.sides[0].is_new:
             left.setup.start_load(types)
         else:
@@ -220,6 +224,8 @@ class Wizard:
             left["types"] = {type: rules.get(type, {}) for type in types}
             for each in left["types"].values():
                 each["direction"] = "none"
+            known = {it for node in self.home.all_nodes() for it in node.settings.types}
+            left["types"] |= links.passing_over(sorted(known - {*side.collections}))
         for link in draft.links:
             own = left["types"].setdefault(link.left, {})
             links.allow(own, links.left_direction(link))

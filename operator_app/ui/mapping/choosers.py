@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter
 
+from operator_app.core.setup import Link
 from operator_app.operations.setup.sides import Side
 from operator_app.ui.text import tr, translate
 from operator_app.ui.widgets import plain_caption
-from operator_app.ui.words import field_title
+from operator_app.ui.words import field_title, type_title
 
 LONG_LIST = 15  # a longer one can be searched by typing
 
@@ -71,7 +72,15 @@ def side_name(side: Side) -> str:
     return translate(side.setup.short_name)
 
 
-def directions(left: str, right: str) -> dict[str, str]:
+def link_title(link: Link) -> str:
+    return " · ".join(dict.fromkeys(filter(None, (type_title(link.left), link.right))))
+
+
+def directions(side: Side, right: str, link: Link) -> dict[str, str]:
+    """Those that a link from this left side can have."""
+    left = side_name(side)
+    if not side.setup.can_be_written and link.direction == "to_right":
+        return {"to_right": f"{left} → {right}"}
     return {
         "both": tr("Both ways"),
         "to_right": f"{left} → {right}",

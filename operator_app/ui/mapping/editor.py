@@ -76,7 +76,8 @@ class MappingEditor(QWidget):
             self._shown = (self._shown + step) % (len(self._samples) or 1)
             self._show_preview()
 
-        direction = Chooser(tr("Direction"), directions(*self._sides), self._link.direction, direct)
+        ways = directions(self._join.left, self._sides[1], self._link)
+        direction = Chooser(tr("Direction"), ways, self._link.direction, direct)
         direction.setMinimumContentsLength(26)
         return row(
             Label(tr("Direction")),

@@ -23,10 +23,12 @@ class MappingPage(Page):
         super().__init__(shell)
         self._opened: tuple[Join, Link] | None = None
         self._save_button = button(tr("Save"), self._save, role="primary")
+        self._save_button.setEnabled(False)
         self._banner, self._place = Banner(), column()
         self.head.addWidget(self._save_button)
         self.body.addWidget(self._banner)
         self.body.addLayout(self._place, 1)
+        self._place.addStretch()
 
     def open(self, argument: Any) -> None:
         """Takes a type of the chosen node."""

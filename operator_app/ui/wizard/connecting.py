@@ -8,7 +8,7 @@ from operator_app.core.causes.http import WRONG_CREDENTIALS
 from operator_app.core.problems import Problem
 from operator_app.core.registry import BY_KIND
 from operator_app.core.settings.root import Settings
-from operator_app.core.setup import SECRET, Answers
+from operator_app.core.setup import SECRET, Answers, StorageSetup
 from operator_app.operations.setup import wizard as operations
 from operator_app.operations.setup.drafts import SideDraft
 from operator_app.operations.setup.sides import setup_class
@@ -40,7 +40,9 @@ class SideCard(Card):
         self.editors: dict[str, QLineEdit | QCheckBox] = {}
         if known := operations.nodes_of_kind(settings, drafted.kind):
             choices = {it: settings.name_of(it) or self.heading for it in known}
-            choices[_NEW] = tr("Another one…")
+            # Two bases of one home would exchange with each other too, which no trial has shown.
+            if issubclass(setup, StorageSetup) or not setup.can_be_written:
+                choices[_NEW] = tr("Another one…")
             current = _NEW if drafted.is_new else drafted.node
             self._form.addRow(tr("System"), Chooser(self.heading, choices, current, self._choose))
         for question in self._questions:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
+from operator_app.core.causes.compare import NOTHING_TO_COMPARE
 from operator_app.core.comparing import Result, are_equal
 from operator_app.core.problems import Problem
 from operator_app.operations import compare
@@ -38,7 +39,7 @@ class LoadStep(Step):
             button(tr("Details"), partial(shell.go, "compare"), "", "link")
         )
         self._results.hide()
-        self._is_over = False
+        self._is_over, self._written = False, 0
         self._comparing = comparing = Progress()
         for widget in (self._headline, self._bar, self._hold, self._failures, self._results):
             self.body.addWidget(widget)
@@ -73,7 +74,7 @@ class LoadStep(Step):
             text = tr("None is lost. Errors tells the cause of each, and retries it.")
             self._failures.say(title, text, "alert-circle", Tone.BAD)
         if state.is_over:
-            self._is_over = True
+            self._is_over, self._written = True, state.written
             self._bar.setRange(0, 0)
             self._headline.say(tr("Comparing…"), "", "progress-clock", Tone.ACCENT)
             work = partial(compare.compare, self.shell.node, (), self._comparing)
@@ -81,12 +82,21 @@ class LoadStep(Step):
 
     def _show_no_results(self, problem: Problem) -> None:
         self._show_results([])
-        self._hold.tell(problem)
+        if problem.code == NOTHING_TO_COMPARE.code:
+            text = tr("What was sent waits for it at the hub. The comparison is made at its end.")
+            self._hold.say(
+                tr("The other office has not joined yet"), text, "timer-sand", Tone.MUTED
+            )
+        else:
+            self._hold.tell(problem)
 
     def _show_results(self, results: list[Result]) -> None:
         self.busy.emit(False)
         self._bar.hide()
-        text = tr("From now on, changes pass by themselves while the program runs.")
+        text = tr(
+            "Done: {done}. From now on, changes pass by themselves while the program runs.",
+            done=number(self._written),
+        )
         if are_equal(results):
             self._headline.say(
                 tr("The exchange works, and the systems agree"), text, *wording.EQUAL

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget
 from operator_app.core.problems import Trouble
 from operator_app.core.setup import Link
 from operator_app.operations.setup.wizard import Wizard
-from operator_app.ui.mapping.choosers import Chooser, directions, side_name, tick_box
+from operator_app.ui.mapping.choosers import Chooser, directions, link_title, side_name, tick_box
 from operator_app.ui.mapping.editor import MappingEditor
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import later, tr, translate
@@ -89,8 +89,7 @@ class ObjectsStep(Step):
             name = type_title(link.left)
             tick = tick_box(name, link.left not in self._unticked)
             tick.toggled.connect(partial(self._tick, link))
-            ways = directions(side_name(left), right)
-            ways = ways if left.setup.can_be_written else {"to_right": ways["to_right"]}
+            ways = directions(left, right, link)
             caption, direct = tr("Direction: {type}", type=name), partial(self._direct, link)
             widgets = [tick, Chooser(caption, ways, link.direction, direct)]
             widgets += [self._make_place(link)] if wizard.has_two_sides else []
@@ -136,7 +135,7 @@ class FieldsStep(Step):
             editor = MappingEditor(shell.tasks, wizard.join, link)
             editor.changed.connect(self._mark)
             editor.changed.connect(self.edited)
-            self._tabs.addTab(editor, plain_caption(f"{type_title(link.left)} · {link.right}"))
+            self._tabs.addTab(editor, plain_caption(link_title(link)))
         self.body.addWidget(self._tabs)
         self._mark()
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from operator_app.operations.setup.forecast import Forecast, Objects
 from operator_app.operations.setup.wizard import Wizard
 from operator_app.ui.formats import number
-from operator_app.ui.mapping.choosers import field_words, side_name, tick_box
+from operator_app.ui.mapping.choosers import field_words, link_title, side_name, tick_box
 from operator_app.ui.shell import Shell
 from operator_app.ui.tasks import Progress
 from operator_app.ui.text import later, title_of, tr
@@ -23,9 +23,9 @@ from operator_app.ui.widgets import (
     scrolled,
 )
 from operator_app.ui.wizard.step import Step
-from operator_app.ui.words import type_title
 
 FAILURES_SHOWN = 3
+TYPES_SHOWN = 4
 
 
 class TrialStep(Step):
@@ -71,7 +71,7 @@ class TrialStep(Step):
             found.link,
             [*map(side_name, (it for _, it in sorted(self.wizard.sides.items())))],
         )
-        card = Card(" · ".join(filter(None, (type_title(link.left), link.right))))
+        card = Card(link_title(link))
         card.body.setSpacing(6)
         add = card.body.addLayout
         if link.is_new:
@@ -102,10 +102,11 @@ class TrialStep(Step):
             words = tr("With no key, what both sides have would be doubled. Tick one under Fields.")
             add(_line(Label(words, tone=Tone.WARNING), Objects(), "alert", Tone.WARNING))
         if outside := sorted(found.targets - {it.left for it in self.draft.links}):
+            names = [name for it in outside if (name := it.rpartition(".")[2]).isidentifier()]
             words = tr(
                 "They refer to {types}, which you have not chosen. Unless the other base has the "
                 "same objects, it will ask you to link them.",
-                types=", ".join(map(type_title, outside)),
+                types=", ".join(names[:TYPES_SHOWN]) + "…" * (len(outside) > TYPES_SHOWN),
             )
             card.body.addWidget(Label(words, tone=Tone.WARNING, wrap=True))
         failures = sorted(found.failures.values(), key=lambda it: -it[1].count)

@@ -14,7 +14,7 @@ from operator_app.core.settings.root import from_tables
 from operator_app.core.setup import SECRET, Answers, StorageSetup, Tables
 from operator_app.operations import settings
 from operator_app.operations.node import Node
-from operator_app.operations.setup.links import save_nodes
+from operator_app.operations.setup.links import closed_to, save_nodes
 from operator_app.operations.setup.sides import Side, settings_of
 from operator_app.operations.setup.wizard import free_name
 
@@ -72,7 +72,8 @@ def _orders_node(home: Node, url: str, password: str, in_memory: bool) -> dict[s
     setup = Side(node, DATABASE).setup
     assert isinstance(setup, StorageSetup)
     setup.prepare(settings_of(tables), {})
-    return {node.local_node: tables | {"channels": {"onec": {"kind": "commerceml"}}}}
+    own = tables | {"channels": {"onec": {"kind": "commerceml"}}}
+    return closed_to(home, DATABASE, [*_TYPES]) | {node.local_node: own}
 
 
 def arrivals(home: Node) -> Arrivals:

@@ -19,7 +19,7 @@ from operator_app.ui.settings.secret import keeping_secret
 from operator_app.ui.shell import Shell
 from operator_app.ui.text import later, tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.widgets import STRETCH, Banner, Card, Label, button, row
+from operator_app.ui.widgets import STRETCH, Banner, Card, Label, button, column, row, scrolled
 from operator_app.ui.wizard.connecting import SideCard
 from operator_app.ui.wizard.step import Step
 
@@ -49,8 +49,7 @@ class DatabaseStep(Step):
         cards = row(spacing=12)
         for each in (self._database, card):
             cards.addWidget(each, 1)
-        self.body.addLayout(cards)
-        self.body.addStretch()
+        self.body.addWidget(scrolled(column(cards, STRETCH)))
 
     def commit(self) -> None:
         home, answers = self.shell.node, self._database.answers()

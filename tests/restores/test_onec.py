@@ -138,3 +138,29 @@ def test_a_deletion_mark_comes_back_to_a_restored_shop(homes, onec, shop):
     assert dict(shop.rows("SELECT title, gone FROM sales")) == expected
     assert {it[NOTE]: it["DeletionMark"] for it in onec.all(ORDERS)} == expected
     homes.assert_all_is_well()
+
+
+def test_an_order_cancelled_in_the_lost_span_is_no_conflict(homes, onec, shop, monkeypatch):
+    password = os.environ["EXCHANGE_OPERATOR_SECRET_SYSTEM"]
+    monkeypatch.setenv("EXCHANGE_OPERATOR_SECRET_ERP_SYSTEM", password)
+    table = {"table": "sales", "columns": {NOTE: "title"}, "skip_other_fields": True}
+    types = {ORDER: {"constants": {"Posted": True}}}
+    erp = {"system": onec.settings(types=[ORDER]), "types": types}
+    home = homes.add_shop(shop, {ORDER: table}, nodes={"erp": erp})
+    shop.run("ALTER TABLE sales ADD gone boolean NOT NULL DEFAULT false")
+    home.configure(system={"tables": {ORDER: {"deleted": "gone"}}})
+
+    def after(statement):
+        shop.run(statement)
+        homes.exchange()
+        return [(it["DeletionMark"], it["Posted"]) for it in onec.all(ORDERS)]
+
+    assert after("INSERT INTO sales (title) VALUES ('one')") == [(False, True)]
+    assert after("UPDATE sales SET gone = true") == [(True, False)]
+    assert after("UPDATE sales SET gone = false") == [(False, True)]
+    restore = homes.back_up(home)
+    assert after("UPDATE sales SET gone = true") == [(True, False)]
+    restore()
+    assert after("SELECT 1") == [(True, False)]
+    homes.assert_all_is_well()
+    assert after("UPDATE sales SET gone = false")[0][0] is False

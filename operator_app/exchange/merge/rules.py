@@ -364,4 +364,6 @@ class Merge:
         our_value = state.values.get(name)
         if name == EXISTS:
             our_value, their_value = state.values if state.exists else None, incoming.data
+            if (our_value or their_value or {}).get(DELETION_MARK) is True:
+                return  # both sides have deleted it, each in its own way
         state.record(kind, name, incoming.sender, our_value, their_value, theirs, is_kept)

@@ -173,6 +173,12 @@ def test_rows_are_matched_by_their_key_or_else_by_equality_and_place():
     assert match_rows(stored, given, []) == [None, 1, 0]
 
 
+def test_an_edited_row_is_known_by_its_code_though_a_row_before_it_has_gone():
+    stored = [{"sku": sku, "n": 1, "discount": 5} for sku in "xyz"]
+    assert match_rows(stored, [{"sku": "y", "n": 1}, {"sku": "z", "n": 9}], []) == [1, 2]
+    assert match_rows(stored, [{"sku": "z", "n": 9}], []) == [2]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "is_same", "is_equivalent"),
     [

@@ -14,6 +14,7 @@ Places = list[int | None]  # for each new row, the place of the stored row that 
 def match_rows(stored: list[Row], given: list[Row], key: Sequence[str]) -> Places:
     """Pairs rows by `key`. Without one: equal rows first, then by their references, then by place.
 
+    Texts that tell the stored rows apart, such as a product's code, count as references do.
     Rows that refer to different objects are never one row: a kettle must not inherit the
     characteristic of the fridge whose place it took.
     """
@@ -37,6 +38,11 @@ def match_rows(stored: list[Row], given: list[Row], key: Sequence[str]) -> Place
         pair(lambda _, row: _values(row, key))
         return places
     pair(lambda _, row: _values(row, shared))
+    if free and None in places:
+        texts = [name for name in shared if any(isinstance(row.get(name), str) for row in stored)]
+        naming = [*referring, *texts]
+        if texts and len({_values(row, naming) for row in stored}) == len(stored):
+            pair(lambda _, row: _values(row, naming))
     if referring:
         pair(lambda _, row: _values(row, referring))
     # What is left may have had a reference filled in or cleared.

@@ -279,3 +279,18 @@ def test_a_sender_that_counts_its_versions_is_heard_after_a_local_edit(shop, fir
     assert hear(4, {"phone": "444", "limit": 0}) == {"phone": "444", "limit": 0}
     assert hear(5, None, deleted=True) is None
     assert conflicts(shop) == []
+
+
+def test_a_deletion_after_two_edits_have_merged_is_no_conflict(pair):
+    a, b = pair
+    edit(a, limit=0)
+    b.clock.advance(10)
+    edit(b, phone="222")
+    a.receive(*b.take_outbox())
+    a.inbox_worker.step()  # before its own edit has gone out
+    exchange(a, b)
+    b.clock.advance(10)
+    b.save(*PARTNER, None)
+    exchange(a, b)
+    assert a.records() == b.records() == {}
+    assert conflicts(a) == conflicts(b) == []

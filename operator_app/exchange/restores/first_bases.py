@@ -23,14 +23,9 @@ def recover_bases(store: Store, setup: Setup) -> None:
     if system.in_home:  # a record is its own base
         return
     relinking = Relinking(store, setup.settings.node, types.remote_name)
-    is_wanted: dict[str, bool] = {}
     for page in relinking.pages():
-        for type in {known.type for known in page} - is_wanted.keys():
-            # 1C takes long to read, so there it is only done for types that have also come in.
-            is_wanted[type] = types.is_sent(type) and bool(
-                system.is_transactional or relinking.senders_of(type)
-            )
-        page = [it for it in page if is_wanted[it.type] and it.source and not it.deleted]
+        page = [it for it in page if types.is_sent(it.type) and setup.takes(it.type)]
+        page = [known for known in page if known.source and not known.deleted]
         done = store.bases.read([known.row or 0 for known in page])
         page = [known for known in page if known.present and known.row not in done]
         contents = system.read([known.ref for known in page]) if page else {}

@@ -9,6 +9,7 @@ _PANELS = (Panel("types", "ui.mapping.panel:make"),)
 
 _MENU_ITEMS = (
     MenuItem("exchange", later("Set up an exchange…"), "auto-fix", "ui.wizard.goals:open_page"),
+    MenuItem("exchange", later("Map the fields…"), "table-edit", "ui.mapping.page:open_page"),
     MenuItem("exchange", later("Match objects…"), "set-center", "ui.mapping.match:open_page"),
     MenuItem("file", later("Back up…"), "content-save-outline", "ui.upkeep.backup:ask_to_back_up"),
     MenuItem("file", later("Restore…"), "backup-restore", "ui.upkeep.backup:ask_to_restore"),

@@ -10,7 +10,7 @@ import pytest
 from operator_app.operations.node import Node
 from tests.support.counted_user import CountedUser
 from tests.support.onec import PASSWORD, USER, onec  # noqa: F401
-from tests.support.onec_driver import ORDERS, PARTNER, PARTNERS, PRODUCT, PRODUCTS
+from tests.support.onec_driver import ORDERS, PARTNER, PARTNERS, PRODUCTS
 from tests.support.onec_guide import blocks
 from tests.support.onec_trade import METADATA, RATES, add_model_order, move, set_prices
 from tests.support.postgres import postgres_url  # noqa: F401
@@ -247,7 +247,7 @@ def test_a_saved_mapping_is_edited_and_one_way_fields_stay_one_way(user, trade, 
     user.click("Next")
     load(user)
     before = user.node.settings
-    user.shell.go("mapping", PRODUCT, "shop")
+    user.menu("Map the fields…")
     user.choose("code", "— not exchanged —")
     user.choose("code", "Code")
     user.click("Save")
@@ -258,7 +258,8 @@ def test_a_saved_mapping_is_edited_and_one_way_fields_stay_one_way(user, trade, 
     user.choose("Who may change name", "Only 1C")
     user.click("Save")
     user.settle()
-    user.shell.go("mapping", PARTNER, "shop")
+    user.menu("Map the fields…")
+    user.choose("Type", PARTNER)
     assert user.field("Who may change name").currentText() == "Only 1C"
     file.execute("UPDATE customers SET name = 'Своё', kpp = '1' WHERE inn = '7701234567'")
     user.until(lambda: romashka()["КПП"] == "1")

@@ -26,7 +26,8 @@ README_PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
 
 def scenes(node):
     for place in PLACES:
-        yield place.key, place.key, None
+        if place.key != "mapping":  # it needs a type
+            yield place.key, place.key, None
     yield "errors-conflicts", "errors", "conflicts"
     disputed = objects.listing(node, 1000, words="Самовывоз")[-1]
     yield (

@@ -94,10 +94,11 @@ class Place(Struct, frozen=True):
 
 
 class Panel(Struct, frozen=True):
-    """A widget under a saved form of the settings, or at the top of the Errors page."""
+    """A widget beside a saved form of the settings, on the Errors page or on the Overview."""
 
-    section: str  # "channels", "system", "types"…, or "errors"
+    section: str  # "channels", "system", "types"…, "errors" or "overview"
     make: str  # (shell, the entry's name) -> QWidget
+    first_step: tuple[str, str] | None = None  # until it is saved: a caption, and (shell) to call
 
 
 class MenuItem(Struct, frozen=True):

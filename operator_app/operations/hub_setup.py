@@ -57,11 +57,12 @@ def switch_on(node: Node, in_memory: bool = False, **changes: object) -> str:
 
     `changes` are keys of `[hub]`. `in_memory` is for the node's secret, as in `set_secret`.
     """
-    saved = settings.update(node, {"hub": {**changes, "enabled": True}})
+    saved = settings.update(node, {"hub": changes})
     server, own = saved.section(HubServerSettings), node.settings
     if own.node:
         is_known = any(each.name == own.node and each.added for each in hub.clients(node.home.path))
         _join(node, _invitation(node, own.node, own_url(server), is_known), in_memory)
+    settings.update(node, {"hub": {"enabled": True}})
     return url_of(server)
 
 

@@ -45,6 +45,8 @@ def _changes(path: tuple[str, ...], old: Any, new: Any) -> Iterator[Problem]:
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = ", ".join(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = value if isinstance(value, str) else "" if value is None else codec.encode_text(value)

@@ -94,7 +94,8 @@ class Menus(QObject):
 
     def _fill_view(self, menu: QMenu) -> None:
         shell = self._shell
-        for digit, place in enumerate(LISTED, 1):
+        elsewhere = {item.title for item in MENU_ITEMS}  # offered only where they are used
+        for digit, place in enumerate((it for it in LISTED if it.title not in elsewhere), 1):
             keys = "Ctrl+," if place.key == "settings" else f"Ctrl+{digit}" * (digit < 10)
             add(menu, translate(place.title), partial(shell.go, place.key), place.icon, keys)
         menu.addSeparator()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from operator_app.core.registry import CONNECTORS
@@ -12,7 +12,7 @@ from operator_app.ui.formats import number
 from operator_app.ui.pages import PLACES
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone, app_icon, icon
-from operator_app.ui.widgets import STRETCH, ElidedLabel, Label, button, column, row
+from operator_app.ui.widgets import STRETCH, ElidedLabel, Label, button, column, row, scrolled
 
 LISTED = [place for place in PLACES if place.in_sidebar]
 _BOLD = 1.1  # how much wider the title of the chosen page is
@@ -61,7 +61,9 @@ class Sidebar(QFrame):
             made.setCheckable(True)
             made.setIconSize(QSize(26, 18))
             self._buttons[place.key] = made
-        layout = column(brand, *self._buttons.values(), STRETCH, foot, spacing=2)
+        places = scrolled(column(*self._buttons.values(), STRETCH, spacing=2))
+        places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout = column(brand, places, foot, spacing=2)
         layout.setContentsMargins(10, 14, 10, 12)
         self.setLayout(layout)
         widest = max(self.fontMetrics().horizontalAdvance(b.text()) for b in self._buttons.values())

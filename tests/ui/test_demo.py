@@ -14,10 +14,10 @@ def shop():
 def test_the_demo_shows_a_worker_and_a_conflict_that_can_be_undone(shop, window):
     user = window(shop)
     workers = user.go("workers").table
-    user.until(lambda: "Register.Stock" in str(cells(workers)))
+    user.until(lambda: "InformationRegister.Остатки" in str(cells(workers)))
     found = user.go("objects").table
     user.fill("Find by name, number or id", "Самовывоз")
-    user.until(lambda: {row[1] for row in cells(found)} == {"Document.Order"})
+    user.until(lambda: {row[1] for row in cells(found)} == {"ЗаказКлиента"})
     found.selectRow(len(found.rows) - 1)
     user.until(lambda: user.page.story.table.rows)
     [loser] = [each for each in user.page.story.table.rows if each.fate is Fate.LOST]

@@ -1,6 +1,8 @@
 """The engine's own hub and the upload, set up in the window with no terminal."""
 
 import socket
+import subprocess
+import sys
 import textwrap
 from contextlib import closing
 
@@ -11,8 +13,10 @@ from operator_app.connectors.commerceml.operations import upload
 from operator_app.connectors.commerceml.settings import ExportSettings
 from operator_app.connectors.commerceml.upload import UploadServer
 from operator_app.connectors.hub import cycles
+from operator_app.connectors.records import operations as records
 from operator_app.core.problems import Trouble
 from operator_app.exchange.workers.runtime import Runtime
+from operator_app.host.secrets import Secrets
 from operator_app.operations import hub_setup, settings
 from operator_app.operations.node import Node
 from tests.support.windows import cells
@@ -122,3 +126,43 @@ def test_1c_logs_in_with_what_switching_the_upload_on_gives(branch, tmp_path, mo
         )
     assert login.address.startswith("https://")
     assert reply.text.startswith("success")
+
+
+def test_the_page_says_who_lags_and_that_the_port_is_taken(main, window, monkeypatch):
+    monkeypatch.setattr("operator_app.connectors.hub.ui.page.LAG_SECONDS", 0)
+    hub_setup.switch_on(main, in_memory=True)
+    hub_setup.invite(main, "branch")
+    user = window(main)
+    page = user.go("hub")
+    with socket.create_server(("127.0.0.1", main.settings.hub.port)):
+        user.shell.start_engine()
+        user.sees(f"{main.settings.hub.port} on 127.0.0.1")
+    user.sees("The hub runs at")
+    (file := main.home.path / "tea.jsonl").write_text('{"type":"Tea","id":"1","data":{"a":1}}')
+    records.import_file(main, file)
+    user.until(lambda: cells(page.table)[0][1].startswith("Lags by"))
+    assert cells(page.table)[0][2] == "1"
+
+
+def test_commands_switch_the_hub_on_and_invite(tmp_path):
+    def run(*words, **options):
+        command = [sys.executable, "-m", "operator_app", "--home", tmp_path / "hub", "hub", *words]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+    assert "not switched on" in run("invite", "depot").stderr
+    assert run("enable", "--address", "localhost").stdout == "https://localhost:8765\n"
+    assert hub_setup.read_invitation(run("invite", "depot").stdout).name == "depot"
+    assert "not a whole invitation" in run("join", input="hello").stderr
+
+
+def test_the_window_gives_what_to_enter_in_1c(branch, window, monkeypatch):
+    monkeypatch.setattr(Secrets, "save", Secrets.keep_in_memory)
+    settings.update(branch, {"exports": {"upload": {"enabled": True, "port": free_port()}}})
+    user = window(branch)
+    user.go("settings", ("exports",))
+    user.screenshot("upload-panel")
+    user.click("Connect 1C…")
+    user.click("Make a new password")
+    assert user.field("Site address").text().startswith("http://127.0.0.1:")
+    assert user.field("Password").text() == branch.secrets.get("upload")
+    user.screenshot("upload-login")

@@ -206,3 +206,15 @@ def test_a_misspelt_field_is_named_when_its_type_is_saved_and_by_the_test(steppe
     user.go("settings", ("system",))
     user.click("Test connection")
     user.sees("The nearest is “Комментарий”")
+
+
+def test_the_lists_are_offered_before_the_form_is_saved(stepped, user):
+    saved = stepped.node.settings.system
+    stepped.configure(system={"kind": "records"})
+    user.go("settings", ("system",))
+    user.fill("Kind", "1C:Enterprise")
+    user.fill("Address", saved.url)
+    user.fill("User", saved.user)
+    user.screenshot("onec-unsaved")
+    user.click("Choose from 1C…")
+    user.sees("What to read from 1C")

@@ -34,7 +34,13 @@ CONNECTOR = Connector(
         ),
     ),
     pages=(Place("onec", _TITLE, _ICON, "connectors.onec.ui.page:OneCPage"),),
-    panels=(Panel("system", "connectors.onec.ui.panel:make"),),
+    panels=(
+        Panel(
+            "system",
+            "connectors.onec.ui.panel:make",
+            (later("Choose from 1C…"), "connectors.onec.ui.panel:choose"),
+        ),
+    ),
     remedies=(
         Remedy(causes.ONEC_IN_DOUBT, "onec", later("Say whether it is in 1C"), "database-search"),
         Remedy(causes.ONEC_RESTORED, "onec", later("Show")),

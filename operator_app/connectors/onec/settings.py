@@ -64,7 +64,7 @@ class OneCSettings(OutsideSystemSettings, frozen=True, kw_only=True, tag="1c"):
         str,
         Meta(
             title="Exchange plan",
-            description="Save, then use “Choose from 1C…” below. It may stay empty",
+            description="“Choose from 1C…” lists them. It may stay empty",
         ),
     ] = ""
     exchange_node: Annotated[

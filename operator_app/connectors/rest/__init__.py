@@ -54,6 +54,7 @@ CONNECTOR = Connector(
             "path": later("A key in the address, at {secret}"),
             "oauth": later("OAuth client credentials"),
         },
+        "method": {each: each for each in ("GET", "POST", "PUT", "PATCH", "DELETE")},
         "webhook_auth": {
             **_LOGINS,
             "path": later("The secret at the end of the path"),

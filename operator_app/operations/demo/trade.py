@@ -7,12 +7,12 @@ from typing import Any
 
 Record = tuple[str, str, dict[str, Any] | None]
 
-PRODUCTS = "Catalog.Products"
-RECEIPTS = "Document.Receipt"
-ORDERS = "Document.Order"
-STOCK = "Register.Stock"
+PRODUCTS = "Catalog.Номенклатура"
+RECEIPTS = "Document.ЧекККМ"
+ORDERS = "Document.ЗаказКлиента"
+STOCK = "InformationRegister.Остатки"
 WAREHOUSE = STOCK, "warehouse"
-GROUPS = "Catalog.Groups"
+GROUPS = "Catalog.ВидыНоменклатуры"
 OUTAGE_FILE = "loyalty-service-is-down"
 
 HANDLERS = f'''\

@@ -5,7 +5,7 @@ from operator_app.operations.compare import State
 from operator_app.ui.formats import Look, moment, number
 from operator_app.ui.text import plural, title_of, tr
 from operator_app.ui.theme import Tone
-from operator_app.ui.words import type_title
+from operator_app.ui.words import field_title, type_title
 
 EQUAL = Look("check-circle", Tone.GOOD)
 DIFFERENT = Look("alert-circle", Tone.BAD)
@@ -74,7 +74,7 @@ def finding(listed: ListedDifference) -> str:
             return tr("Never reached “{node}”", node=node)
         return tr("Gone at “{node}”", node=node)
     return "; ".join(
-        f"{field}: {first or '—'} ({nodes[0]}) ≠ {second or '—'} ({nodes[1]})"
+        f"{field_title(field)}: {first or '—'} ({nodes[0]}) ≠ {second or '—'} ({nodes[1]})"
         for field, (first, second) in difference.values.items()
     )
 

@@ -28,7 +28,7 @@ Names = Mapping[tuple[str, str], str]  # of the objects that are referred to, by
 _Role = Qt.ItemDataRole
 _LONGEST_CELL = 300
 _LONGEST_EDITED = 32_767  # characters that Qt's line editor holds
-_WIDEST_COLUMN = 260  # pixels
+_NARROWEST, _WIDEST = 90, 260  # pixels of a column
 
 
 class _Model(QAbstractTableModel):
@@ -189,7 +189,7 @@ class FieldsView(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.table.resizeColumnsToContents()
         for each in range(header.count()):
-            header.resizeSection(each, min(header.sectionSize(each), _WIDEST_COLUMN))
+            header.resizeSection(each, max(_NARROWEST, min(header.sectionSize(each), _WIDEST)))
         header.setStretchLastSection(True)
         if self._is_editable:
             self._remove.setVisible(place > 0)

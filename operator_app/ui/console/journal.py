@@ -30,6 +30,8 @@ from operator_app.ui.widgets import EmptyState, row
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
+_REPEATS = 4  # the column
+
 
 class JournalPage(Page):
     refresh_every = 2.0
@@ -61,8 +63,12 @@ class JournalPage(Page):
         actor = Actor(self._actor.value) if self._actor.value else None
         at = self._system.local_node
         self.read(
-            lambda: workers.journal(self.node, limit, words, actor, translate, at), self.table.put
+            lambda: workers.journal(self.node, limit, words, actor, translate, at), self._show
         )
+
+    def _show(self, events: list[Event]) -> None:
+        self.table.put(events)
+        self.table.setColumnHidden(_REPEATS, all(event.count == 1 for event in events))
 
 
 def _columns(shell: "Shell") -> list[Column[Event]]:

@@ -114,6 +114,6 @@ def _columns(shell: "Shell") -> list[Column[Listed]]:
             look=lambda each: CONFLICT if each.in_conflict else None,
             tone=lambda each: Tone.MUTED if each.deleted else Tone.TEXT,
         ),
-        Column(tr("Type"), lambda each: type_title(each.type), tone=lambda _: Tone.MUTED),
+        Column(tr("Type"), lambda each: each.type.rpartition(".")[2], tone=lambda _: Tone.MUTED),
         node_column(shell, lambda each: [each.local_node]),
     ]

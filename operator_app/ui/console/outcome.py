@@ -14,7 +14,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import plural, tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import Banner, code_view, column
-from operator_app.ui.words import type_title
+from operator_app.ui.words import field_title, type_title
 
 SHOWN = 200_000  # characters of JSON; more would keep the window waiting
 _LOOKS = {
@@ -53,7 +53,7 @@ class OutcomeView(QWidget):
                     lambda line: f"{type_title(line.effect.type)} {line.effect.id}",
                     tone=tone,
                 ),
-                Column(tr("Field"), lambda line: line.field, look=look, tone=tone),
+                Column(tr("Field"), lambda line: field_title(line.field), look=look, tone=tone),
                 Column(tr("Now"), lambda line: line.before, tone=tone),
                 Column(tr("Afterwards"), lambda line: line.after, tone=tone),
             ],
@@ -129,7 +129,7 @@ def _title(trial: Trial) -> str:
 
 def _remarks(trial: Trial) -> str:
     remarks = [tr("The handler “{name}” ran.", name=trial.handler)] if trial.handler else []
-    if fields := ", ".join(each.field for each in trial.conflicts):
+    if fields := ", ".join(field_title(each.field) for each in trial.conflicts):
         remarks.append(tr("A conflict would be raised over: {fields}.", fields=fields))
     if trial.rehearsed:
         remarks.append(tr("The database accepted the write, which was then undone."))

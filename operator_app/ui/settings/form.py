@@ -139,6 +139,7 @@ class Form(Editor):
         clear(self._main)
         clear(self._rare)
         self._fields = [each for each in fields_of(section) if each.name not in self._without]
+        self._fields.sort(key=lambda each: bool(kinds_of(each.type)))  # headed parts come last
         self._editors, self._lines = {}, {}
         names = [field.name for field in self._fields if field.name in _BEFORE_EXTRA]
         extra = self._extra(section.cls) if self._extra and names else {}

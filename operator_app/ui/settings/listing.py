@@ -13,6 +13,7 @@ from operator_app.ui.tables import Column, Table
 from operator_app.ui.text import tr, translate
 from operator_app.ui.theme import Tone
 from operator_app.ui.widgets import EmptyState, Label, button, column, row
+from operator_app.ui.words import field_title, type_title
 
 Entry = tuple[str, dict[str, Any]]
 
@@ -70,8 +71,11 @@ def _channel_columns() -> list[Column[Entry]]:
 
 def _type_columns() -> list[Column[Entry]]:
     return [
-        Column(tr("Type"), lambda entry: entry[0], tone=lambda _: Tone.ACCENT),
-        Column(tr("Natural key"), lambda entry: ", ".join(entry[1]["natural_key"]) or NOTHING),
+        Column(tr("Type"), lambda entry: type_title(entry[0]), tone=lambda _: Tone.ACCENT),
+        Column(
+            tr("Natural key"),
+            lambda entry: ", ".join(map(field_title, entry[1]["natural_key"])) or NOTHING,
+        ),
         _direction(),
     ]
 

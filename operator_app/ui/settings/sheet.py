@@ -65,7 +65,10 @@ class Sheet(View):
         card.body.setSpacing(12)
         for part in (*self._names.values(), self._form):
             card.body.addWidget(part)
-        self._area = scrolled(column(card, *self._panels(), STRETCH, spacing=12))
+        # A home section's panel is the short way to fill its form in, so it comes first.
+        is_of_node = self._section in OF_NODE
+        parts = [card, *self._panels()] if is_of_node else [*self._panels(), card]
+        self._area = scrolled(column(*parts, STRETCH, spacing=12))
         self.setLayout(column(self._head(), self._area, self._result, self._foot(), spacing=12))
         for editor in (self._form, *(line.editor for line in self._names.values())):
             editor.changed.connect(self._edited)
@@ -109,7 +112,26 @@ class Sheet(View):
         self._revert = button(tr("Revert"), partial(self._reload, self.path))
         caption = tr("Save and start") if self._is_first else tr("Save")
         self._save = button(caption, self.save, role="primary")
-        return row(self._test, STRETCH, self._revert, self._save)
+        self._step = button("", self._save_for_first_step)
+        return row(self._test, self._step, STRETCH, self._revert, self._save)
+
+    def _first_step(self) -> tuple[str, str] | None:
+        """What the panel of a kind that is not saved yet would offer first."""
+        kind = self._form.value().get("kind")
+        if kind is None or kind == (self._saved or {}).get("kind"):
+            return None
+        steps = (panel.first_step for panel in panels_of(self._section, kind))
+        return next(filter(None, steps), None)
+
+    def _save_for_first_step(self) -> None:
+        shell, step, checked = self._shell, self._first_step(), self._checked()
+
+        def take(path: Path, call: str) -> None:
+            shell.choose(split_path(path)[0])
+            load(call)(shell)
+
+        if step and checked:
+            self.save(partial(take, checked[0], step[1]))
 
     def _name_lines(self, tables: Tables) -> dict[str, Line]:
         lines: dict[str, Line] = {}
@@ -183,6 +205,10 @@ class Sheet(View):
         self._result.hide()
         self._revert.setEnabled(self.is_edited)
         self._save.setEnabled((self.is_edited or self._is_new) and not self._is_busy)
+        step = self._first_step()
+        self._step.setVisible(bool(step))
+        self._step.setText(translate(step[0]) if step else "")
+        self._step.setEnabled(not self._is_busy)
         testable = self._section in ("channels", "system", "alerts")
         self._test.setVisible(testable and value.get("kind") not in _IN_HOME)
 

@@ -4,6 +4,7 @@ import json
 import re
 
 from msgspec import inspect
+from PySide6.QtCore import QLocale
 
 from operator_app.core.problems import Problem
 from operator_app.ui.settings.fields import bare, choices_of, fields_of, kinds_of, whole
@@ -35,6 +36,8 @@ def in_words(change: Problem) -> Problem:
     def value(text: str) -> str:
         if isinstance(type, inspect.BoolType):
             return tr("Yes") if text == "true" else tr("No")
+        if isinstance(type, inspect.FloatType):
+            return text.replace(".", QLocale().decimalPoint())
         return choice_name(keys[-1], text) if keys[-1] == "kind" or choices_of(type) else text
 
     values: dict[str, str] = {

@@ -8,34 +8,38 @@ from PySide6.QtWidgets import QWidget
 
 from operator_app.connectors.commerceml.operations import upload
 from operator_app.connectors.commerceml.operations.upload import UploadLogin
-from operator_app.connectors.commerceml.settings import ExportSettings
+from operator_app.connectors.commerceml.settings import ExportSettings, UploadSettings
 from operator_app.ui.dialogs import ask_new_file, confirm, show_to_copy
 from operator_app.ui.settings.secret import keeping_secret
 from operator_app.ui.text import tr
-from operator_app.ui.widgets import STRETCH, Card, Label, button, row
+from operator_app.ui.widgets import Card, Label, button
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
 
 
 def panel(shell: "Shell", _: str) -> QWidget:
-    exports = shell.settings.section(ExportSettings)
-    card = Card(tr("What to enter in 1C"))
-    buttons = row(button(tr("Connect 1C…"), partial(connect, shell), "power-plug-outline"), STRETCH)
-    text = tr("One click opens the upload to the network, with a certificate and a password.")
-    if exports.upload.enabled:
-        text = tr("Site address: {address}", address=upload.address_of(exports))
-    if exports.upload.certificate == upload.OWN_CERTIFICATE:
-        buttons.insertWidget(
-            1, button(tr("Save the certificate…"), partial(ask_for_certificate_file, shell))
+    card, text = Card(tr("What to enter in 1C")), Label(wrap=True, selectable=True)
+    card.body.addWidget(text)
+
+    def fill(exports: ExportSettings) -> None:
+        text.setText(
+            tr("Site address: {address}", address=upload.address_of(exports))
+            if exports.upload.enabled
+            else tr("One click opens the upload to the network, with a certificate and a password.")
         )
-    card.body.addWidget(Label(text, wrap=True, selectable=True))
-    card.body.addLayout(buttons)
+        if exports.upload.certificate == upload.OWN_CERTIFICATE:
+            save = partial(ask_for_certificate_file, shell)
+            card.head.addWidget(button(tr("Save the certificate…"), save))
+        connect = partial(_connect, shell, exports.upload)
+        card.head.addWidget(button(tr("Connect 1C…"), connect, "power-plug-outline"))
+
+    shell.tasks.run(card, lambda: shell.node.settings.section(ExportSettings), fill)
     return card
 
 
-def connect(shell: "Shell") -> None:
-    saved, made = shell.settings.section(ExportSettings).upload, []
+def _connect(shell: "Shell", saved: UploadSettings) -> None:
+    made = []
 
     def work(in_memory: bool) -> None:
         host = saved.host if saved.enabled else "0.0.0.0"

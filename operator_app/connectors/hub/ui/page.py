@@ -10,8 +10,10 @@ from operator_app.core.settings.hub import HUB_SERVER, HubServerSettings
 from operator_app.operations import hub, hub_setup
 from operator_app.operations.engine import Phase
 from operator_app.operations.hub import Client
+from operator_app.operations.node import Node
 from operator_app.ui.dialogs import Dialog, ask_text, confirm, show_to_copy
 from operator_app.ui.formats import NOTHING, Look, number, span
+from operator_app.ui.nodes import ask_node
 from operator_app.ui.page import Page
 from operator_app.ui.settings.secret import keeping_secret
 from operator_app.ui.tables import Column, Table
@@ -63,7 +65,10 @@ class HubPage(Page):
             button(tr("Remove…"), self._ask_removal, "delete-outline"),
         )
         self._on = boxed(column(self._state, self.table, row(STRETCH, *self._for_one), spacing=12))
-        self.head.addWidget(self._add)
+        self._own = button(tr("Connect this node"), self._switch_on)
+        for each in (self._own, self._add):
+            self.head.addWidget(each)
+            each.hide()
         for part in (self._off, self._on):
             self.body.addWidget(part, 1)
             part.hide()
@@ -84,6 +89,8 @@ class HubPage(Page):
             part.setVisible(bool(url))
         self.table.put(clients)
         status = self.shell.pulse.status
+        own = {node.name for node in status.nodes if node.name} if status else set()
+        self._own.setVisible(bool(url and own - {each.name for each in clients if each.added}))
         troubles = [each for each in (status.alerts if status else ()) if each.about == HUB_SERVER]
         if self.shell.engine.phase is not Phase.RUNNING:
             text = tr("It runs while the exchange does. Offices keep their messages until then.")
@@ -100,11 +107,15 @@ class HubPage(Page):
             each.setEnabled(bool(chosen))
 
     def _switch_on(self) -> None:
-        def done(_: object) -> None:
-            self.shell.start_engine()
+        def done(is_on: bool) -> None:
+            if is_on:
+                self.shell.start_engine()
             self.shell.refresh()
 
-        keeping_secret(self.shell, self, partial(hub_setup.switch_on, self.shell.chosen), done)
+        def switch_on(node: Node) -> None:
+            keeping_secret(self.shell, self, partial(hub_setup.switch_on, node), done)
+
+        ask_node(self.shell, tr("Connect this node"), switch_on)
 
     def _ask_name(self) -> None:
         text = tr("Its node gets this name. If that node has a name already, enter it exactly.")

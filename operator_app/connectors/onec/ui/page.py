@@ -18,6 +18,7 @@ from operator_app.ui.text import tr
 from operator_app.ui.theme import Tone
 from operator_app.ui.upkeep import catching_up
 from operator_app.ui.widgets import Banner, Card, EmptyState, Label, button
+from operator_app.ui.words import type_title
 
 if TYPE_CHECKING:
     from operator_app.ui.shell import Shell
@@ -55,7 +56,7 @@ class OneCPage(NodePage):
         self.doubts = Table[Doubt](
             [
                 Column(tr("Message"), lambda doubt: str(doubt.message), 8, right=True),
-                Column(tr("Type"), lambda doubt: doubt.type, 28),
+                Column(tr("Type"), lambda doubt: type_title(doubt.type), 28),
                 Column(tr("Look for"), _fields_of),
             ],
             key=lambda doubt: doubt.message,
@@ -73,7 +74,7 @@ class OneCPage(NodePage):
         card = Card(tr("Full load"))
         self.loads = Table[LoadProgress](
             [
-                Column(tr("Type"), lambda load: load.type),
+                Column(tr("Type"), lambda load: type_title(load.type)),
                 Column(tr("Objects"), lambda load: number(load.objects), 12, right=True),
                 Column(tr("State"), _state_of, 16, look=_look_of),
             ],

@@ -31,17 +31,8 @@ def make(shell: "Shell", _name: str) -> QWidget:
     about = tr("Choose the exchange plan, its node and the types to send from 1C's own lists.")
     card.body.addWidget(Label(about, tone=Tone.MUTED, wrap=True))
 
-    def ask(question: Callable[..., Any], dialog: Callable[..., Dialog]) -> None:
-        shell.tasks.run_long(
-            card,
-            tr("Asking 1C what it publishes"),
-            lambda _: question(shell.chosen),
-            lambda offer: dialog(shell, offer).open(),
-            may_cancel=False,
-        )
-
-    choose = partial(ask, operations.offer, ChoiceDialog)
-    choosing = button(tr("Choose from 1C…"), choose, "format-list-checks")
+    ask = partial(_ask, shell)
+    choosing = button(tr("Choose from 1C…"), partial(choose, shell), "format-list-checks")
     pick = partial(ask, operations.offer_registers, RegisterDialog)
     picking = button(tr("Prices and stock…"), pick, "tag-outline")
     loading = button(tr("Full load…"), lambda: shell.go("onec"), "database-export-outline")
@@ -52,6 +43,20 @@ def make(shell: "Shell", _name: str) -> QWidget:
         caption = tr("Ready mapping: {title}…", title=translate(title))
         card.body.addLayout(row(button(caption, use, "storefront-outline"), STRETCH))
     return card
+
+
+def choose(shell: "Shell") -> None:
+    _ask(shell, operations.offer, ChoiceDialog)
+
+
+def _ask(shell: "Shell", question: Callable[..., Any], dialog: Callable[..., Dialog]) -> None:
+    shell.tasks.run_long(
+        shell,
+        tr("Asking 1C what it publishes"),
+        lambda _: question(shell.chosen),
+        lambda offer: dialog(shell, offer).open(),
+        may_cancel=False,
+    )
 
 
 class PresetDialog(Dialog):

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from operator_app.ui.text import tr
 from operator_app.ui.widgets import column, search_box
+from operator_app.ui.words import type_title
+
+_TYPE = Qt.ItemDataRole.UserRole
 
 
 class TypeList(QWidget):
@@ -20,7 +23,8 @@ class TypeList(QWidget):
         self._list.ensurePolished()  # or the rows are measured without their padding
         # A ticked type that is no longer published stays in view, so that it can be unticked.
         for type in sorted({*types, *ticked}, key=lambda type: (type not in ticked, type)):
-            item = QListWidgetItem(type, self._list)
+            item = QListWidgetItem(type_title(type), self._list)
+            item.setData(_TYPE, type)
             item.setCheckState(Qt.CheckState.Checked if type in ticked else Qt.CheckState.Unchecked)
         self._list.itemChanged.connect(lambda _: self.changed.emit())
         search = search_box(tr("Find a type"))
@@ -28,11 +32,13 @@ class TypeList(QWidget):
         self.setLayout(column(search, self._list))
 
     def ticked(self) -> list[str]:
-        return [it.text() for it in self._items() if it.checkState() == Qt.CheckState.Checked]
+        return [it.data(_TYPE) for it in self._items() if it.checkState() == Qt.CheckState.Checked]
 
     def _items(self) -> list[QListWidgetItem]:
         return [self._list.item(place) for place in range(self._list.count())]
 
     def _narrow(self, words: str) -> None:
         for item in self._items():
-            item.setHidden(words.strip().casefold() not in item.text().casefold())
+            item.setHidden(
+                words.strip().casefold() not in f"{item.text()} {item.data(_TYPE)}".casefold()
+            )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLineEdit, QPushButton, QWidget
 
@@ -174,5 +174,9 @@ def ask_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> N
 def _file_dialog(parent: QWidget, title: str, then: Callable[[Path], object]) -> QFileDialog:
     dialog = QFileDialog(parent.window(), title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if QLocale().language() == QLocale.Language.Russian:  # Qt's own dialog is only half translated
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
+        dialog.setViewMode(QFileDialog.ViewMode.List)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     return dialog

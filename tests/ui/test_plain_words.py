@@ -7,7 +7,7 @@ import apprise
 import apsw
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QPushButton, QTabBar, QTableView
+from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QTabBar, QTableView
 
 from operator_app.core import codec
 from operator_app.core.causes.upkeep import HOME_RESTORED
@@ -186,3 +186,17 @@ def test_the_guide_covers_every_page_and_opens_at_the_one_in_hand(stepped, windo
     user.menu("Руководство оператора")
     assert user.shell.findChild(Guide).text.toPlainText().startswith("Подготовка 1С")
     user.screenshot("guide")
+
+
+def test_the_first_form_fits_a_small_screen_in_russian(tmp_path, window):
+    with Node.open(tmp_path / "new") as node:
+        user = window(node, language="ru")
+        user.shell.resize(1366, 700)  # what 1366×768 leaves between the title and the task bar
+        page = user.go("settings", ("channels", ""))
+        user.until(lambda: page.findChild(QScrollArea).verticalScrollBar().maximum() == 0)
+
+
+def test_a_documents_number_is_found_before_the_message_with_that_number(stepped):
+    stepped.apply(envelope("a", {"Number": "ТД00-000002"}), envelope("b", {"Number": "x"}))
+    found = messages.find(stepped.node, Filter(search="2"))
+    assert [id for ids, _ in found for id in ids] == [1, 2]

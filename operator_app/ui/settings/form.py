@@ -85,11 +85,11 @@ class Form(Editor):
         self._kind = editors.ChoiceEditor("kind", [str(tag) for tag in self._kinds])
         self._kind.changed.connect(self._change_kind)
         kind_line = Line(tr("Kind"), self._kind)
-        self._main, self._rare = column(spacing=12), column(spacing=12)
+        self._main, self._rare = column(spacing=8), column(spacing=8)
         self._folded = boxed(self._rare)
         self._fold = button(tr("Advanced"), self._toggle, "chevron-right", "link")
         self.setLayout(
-            column(kind_line, self._main, row(self._fold, STRETCH), self._folded, spacing=12)
+            column(kind_line, self._main, row(self._fold, STRETCH), self._folded, spacing=8)
         )
         kind_line.setVisible(len(self._kinds) > 1)
         self._folded.hide()

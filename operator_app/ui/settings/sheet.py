@@ -62,7 +62,7 @@ class Sheet(View):
         self._names = self._name_lines(tables)
         self._result = Banner()
         card = Card()
-        card.body.setSpacing(12)
+        card.body.setSpacing(8)
         for part in (*self._names.values(), self._form):
             card.body.addWidget(part)
         # A home section's panel is the short way to fill its form in, so it comes first.

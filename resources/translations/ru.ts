@@ -7720,10 +7720,6 @@
         <translation>Регистр</translation>
     </message>
     <message>
-        <source>Save, then use “Choose from 1C…” below. It may stay empty</source>
-        <translation>Сохраните, затем нажмите ниже «Выбрать из 1С…». Можно не заполнять</translation>
-    </message>
-    <message>
         <source>The dimension {field} of {type} does not refer to a type that is sent</source>
         <translation>Измерение {field} регистра {type} не ссылается на выгружаемый тип</translation>
     </message>
@@ -9720,6 +9716,22 @@ Now: {now}</source>
     <message>
         <source>What was sent waits for it at the hub. The comparison is made at its end.</source>
         <translation>Выгруженное ждёт его на хабе. Сверка будет выполнена на его стороне.</translation>
+    </message>
+    <message>
+        <source>Connect this node</source>
+        <translation>Подключить этот узел</translation>
+    </message>
+    <message>
+        <source>Files of type:</source>
+        <translation>Тип файлов:</translation>
+    </message>
+    <message>
+        <source>Look in:</source>
+        <translation>Папка:</translation>
+    </message>
+    <message>
+        <source>“Choose from 1C…” lists them. It may stay empty</source>
+        <translation>Список открывает кнопка «Выбрать из 1С…». Можно не заполнять</translation>
     </message>
 </context>
 </TS>

@@ -118,4 +118,11 @@ def test_a_client_with_waiting_messages_is_removed_only_when_confirmed(hub, bund
     assert hub("remove-client", "typo", "--yes").exit_code == 0
     assert hub("remove-client", "b").exit_code == 2
     listed = json.loads(hub("list-clients", "--json").stdout)
-    assert listed == {"name": "a", "added": True, "waiting": 0, "sends": ["*"], "receives": ["*"]}
+    assert listed == {
+        "name": "a",
+        "added": True,
+        "waiting": 0,
+        "sends": ["*"],
+        "receives": ["*"],
+        "waiting_since": None,
+    }

@@ -31,11 +31,18 @@ def panel(shell: "Shell", _: str) -> QWidget:
         if exports.upload.certificate == upload.OWN_CERTIFICATE:
             save = partial(ask_for_certificate_file, shell)
             card.head.addWidget(button(tr("Save the certificate…"), save))
-        connect = partial(_connect, shell, exports.upload)
-        card.head.addWidget(button(tr("Connect 1C…"), connect, "power-plug-outline"))
+        card.head.addWidget(
+            button(tr("Connect 1C…"), partial(connect, shell), "power-plug-outline")
+        )
 
     shell.tasks.run(card, lambda: shell.node.settings.section(ExportSettings), fill)
     return card
+
+
+def connect(shell: "Shell") -> None:
+    shell.tasks.run(
+        shell, lambda: shell.node.settings.section(ExportSettings).upload, partial(_connect, shell)
+    )
 
 
 def _connect(shell: "Shell", saved: UploadSettings) -> None:

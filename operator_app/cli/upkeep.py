@@ -43,6 +43,7 @@ def restore_command(file: Path, yes: bool) -> None:
         _tell(other)
         click.confirm("Restore it all the same?", abort=True, err=True)
     _tell(*backup.restore(chosen_home(), file))
+    click.echo("To confirm and send again: exchange-operator confirm --send-again", err=True)
 
 
 @click.command("confirm")

@@ -97,7 +97,8 @@ def test_a_description_imports_only_core_and_its_own_settings_and_causes():
 
 def test_status_imports_no_client_library(tmp_path):
     call = f"from operator_app.cli import _root; _root(['--home', {str(tmp_path)!r}, 'status'])"
-    heavy = {"PySide6", "aiohttp", "confluent_kafka", "lxml", "psycopg", "requests"}
+    modules_after(call)  # the first call makes the home, from peewee's models
+    heavy = {"PySide6", "aiohttp", "confluent_kafka", "lxml", "peewee", "psycopg", "requests"}
     assert heavy.intersection(modules_after(call).stderr.split()) == set()
 
 
@@ -125,7 +126,7 @@ def test_the_example_needs_only_its_folder_and_its_line(tmp_path):
 
     call("settings", "import", "--replace", "settings.toml").check_returncode()
     (home / "archive").mkdir()
-    call("records", "import", "tea.jsonl").check_returncode()
+    call("--node", "office", "records", "import", "tea.jsonl").check_returncode()
     call("run", "--until-idle").check_returncode()
 
     [file] = (home / "archive").iterdir()

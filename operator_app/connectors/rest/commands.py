@@ -21,6 +21,9 @@ def poll_command(types: tuple[str, ...], from_start: bool) -> None:
 @click.argument("type")
 @click.option("--webhook", is_flag=True, help="The last webhook, also if TYPE is polled.")
 def sample_command(type: str, webhook: bool) -> None:
-    """Prints the first page of a web service's poll for TYPE, or its last webhook."""
+    """Prints a web service's real reply for TYPE.
+
+    That is the first page of its poll, or its last webhook.
+    """
     sample = operations.sample(current_node(), type, webhook)
     click.echo(msgspec.json.format(codec.encode_text(sample)))

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from msgspec.structs import replace
+
 from operator_app.core.causes.peers import NO_SUCH_PEER, NOTHING_PASSED_OVER, PEER_FORGOTTEN
 from operator_app.core.filters import Filter
 from operator_app.core.problems import Problem
@@ -9,6 +11,7 @@ from operator_app.core.states import State
 from operator_app.exchange.service.troubles import current_peers
 from operator_app.operations.node import Node
 from operator_app.store import passed_over
+from operator_app.store.listings import Listings
 from operator_app.store.messages import unpack
 from operator_app.store.passed_over import PassedOver
 from operator_app.store.peers import NO_SERVICE_BECAUSE, Peer
@@ -33,7 +36,25 @@ def listing(node: Node) -> list[Peer]:
     peers, obstacles = current_peers(node.store), node.store.notes.topic(NO_SERVICE_BECAUSE)
     for peer in peers:
         peer.answers = peer.answers and peer.channel not in obstacles
+        if peer.summary and peer.summary.causes:
+            named = (
+                replace(it, problem=_with_name(node, it.problem)) for it in peer.summary.causes
+            )
+            peer.summary = replace(peer.summary, causes=tuple(named))
     return peers
+
+
+def _with_name(node: Node, problem: Problem) -> Problem:
+    """The other node knows an object that it waits for only by our id; here it has a name."""
+    ref = problem.params.get("type", ""), problem.params.get("id", "")
+    known = node.store.objects.find([ref]).get(ref) if all(ref) else None
+    if (
+        known
+        and known.row
+        and (name := Listings(node.store.database).names([known.row])[known.row])
+    ):
+        return replace(problem, params=problem.params | {"id_name": name})
+    return problem
 
 
 def standing_of(peer: Peer, now: float) -> Standing:

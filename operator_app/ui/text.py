@@ -52,8 +52,10 @@ def readable_time(text: str) -> str:
 
 
 def _as_read(problem: Problem) -> Problem:
-    """With 1C's own words, and times as the language writes them."""
+    """With 1C's own words, an object's name where it is known, and readable times."""
     params = {name: _READERS.get(name, str)(text) for name, text in problem.params.items()}
+    if name := params.get("id_name"):
+        params["id"] = tr("“{text}”", text=name)
     return replace(problem, params=params)
 
 

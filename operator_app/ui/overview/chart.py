@@ -34,7 +34,7 @@ class Chart(QWidget):
         self._top = 2
         self._pointed: int | None = None
         self.setMouseTracking(True)
-        self.setMinimumHeight(84)
+        self.setMinimumHeight(64)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         font = self.font()

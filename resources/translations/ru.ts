@@ -9015,7 +9015,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>Done: {done}. Waiting: {waiting}. You can use other pages meanwhile.</source>
-        <translation>Обработано: {done}. В очереди: {waiting}. Тем временем можно открывать другие разделы.</translation>
+        <translation>Обработано: {done}. В очереди: {waiting}. Тем временем можно открывать другие страницы.</translation>
     </message>
     <message>
         <source>Each kind of objects needs a table of its own.</source>
@@ -9103,7 +9103,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>None is lost. Errors tells the cause of each, and retries it.</source>
-        <translation>Ничего не потеряно. Причины и повтор — в разделе «Ошибки».</translation>
+        <translation>Ничего не потеряно. Причины и повтор — на странице «Ошибки».</translation>
     </message>
     <message>
         <source>Not used</source>
@@ -9127,11 +9127,11 @@ Now: {now}</source>
     </message>
     <message>
         <source>Of those, with other values, for you to settle under Conflicts</source>
-        <translation>Из них с расхождениями, решение за вами на вкладке «Конфликты»</translation>
+        <translation>Из них с расхождениями, решение за вами на вкладке «Коллизии»</translation>
     </message>
     <message>
         <source>Of those, with other values, which “{side}” will replace</source>
-        <translation>Из них с расхождениями, победят значения стороны «{side}»</translation>
+        <translation>Из них с расхождениями, будут приняты значения стороны «{side}»</translation>
     </message>
     <message>
         <source>Once any value is paired, an object with an unpaired one fails.</source>
@@ -9291,7 +9291,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>They will wait under Errors until you say which is which.</source>
-        <translation>Они будут ждать в разделе «Ошибки», пока вы их не сопоставите.</translation>
+        <translation>Они будут ждать на странице «Ошибки», пока вы их не сопоставите.</translation>
     </message>
     <message>
         <source>This is what will happen. So far the systems have only been read.</source>
@@ -9479,7 +9479,7 @@ Now: {now}</source>
     </message>
     <message>
         <source>It holds a password, so send it by a safe way. The other office pastes it into this wizard once you have finished here. The Hub page can make it anew.</source>
-        <translation>В нём есть пароль, поэтому передайте его надёжным способом. Когда вы закончите настройку здесь, в другом офисе его вставят в этот же помощник. Новое приглашение можно выдать в разделе «Хаб».</translation>
+        <translation>В нём есть пароль, поэтому передайте его надёжным способом. Когда вы закончите настройку здесь, в другом офисе его вставят в этот же помощник. Новое приглашение можно выдать на странице «Хаб».</translation>
     </message>
     <message>
         <source>Need your word</source>

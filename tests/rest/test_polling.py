@@ -106,6 +106,19 @@ def test_the_cursor_moves_only_with_the_last_page_and_overlaps(rest, service):
     assert "since" not in service.calls[-1].query
 
 
+@pytest.mark.parametrize(
+    "spelling", ["%d.%m.%Y %H:%M:%S", "%d.%m.%Y %H:%M", "%a, %d %b %Y %H:%M:%S GMT"]
+)
+def test_a_cursor_is_the_latest_time_less_the_lag_in_the_services_spelling(rest, service, spelling):
+    times = datetime(2020, 1, 31, 12), datetime(2020, 2, 2, 0, 1)
+    items = [{"id": n, "at": f"{at:{spelling}}"} for n, at in enumerate(times)]
+    service.route(LIST, lambda _: {"data": items})
+    node = rest(service, polled(params={"since": "{cursor}"}, cursor_path="at"))
+    node.poll()
+    node.poll()
+    assert service.calls[-1].query["since"] == f"{datetime(2020, 2, 1, 23, 56):{spelling}}"
+
+
 def test_a_date_in_the_future_does_not_become_the_cursor(rest, service):
     service.route(LIST, lambda _: {"data": [{"id": 1, "at": "2999-01-01T00:00:00Z"}]})
     node = rest(service, polled(params={"since": "{cursor}"}, cursor_path="at", lag=0))

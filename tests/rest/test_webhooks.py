@@ -67,6 +67,21 @@ def test_with_a_version_a_late_repeat_neither_undoes_an_edit_nor_a_deletion(rest
     assert node.sent() == [("1", None)]
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("31.12.2026 23:00:00", "01.01.2027 09:00:00"),
+        ("2026-12-31 23:00:00", "2027-01-01 9:00:00"),
+        ("Thu, 31 Dec 2026 23:00:00 +0300", "Fri, 01 Jan 2027 09:00:00 +0300"),
+    ],
+)
+def test_versions_that_are_times_are_ordered_however_they_are_spelt(rest, earlier, later):
+    node = rest(item=HOOK | {"version": "v", "fields": ["n"]})
+    for version, n in ((earlier, "old"), (later, "new"), (earlier, "old")):
+        node.hear({"id": 1, "v": version, "n": n})
+    assert node.sent() == [("1", {"n": "new"})]
+
+
 def test_resources_share_a_path_by_their_conditions(rest):
     def of(entity):
         return HOOK | {"webhook_if": {"entity": entity}, "webhook_items": "data"}

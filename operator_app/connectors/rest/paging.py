@@ -6,12 +6,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from email.utils import format_datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from requests.utils import parse_header_links
 
-from operator_app.connectors.rest.paths import as_text, as_time, nested, rank_of, value_at
+from operator_app.connectors.rest.paths import (
+    DAY_FIRST,
+    as_text,
+    as_time,
+    in_iso_order,
+    nested,
+    rank_of,
+    value_at,
+)
 from operator_app.connectors.rest.resource import Resource
 from operator_app.connectors.rest.service import Answer, Failure, Service
 from operator_app.connectors.rest.settings import PLACEHOLDER, PollSettings
@@ -171,8 +180,15 @@ def _with_lag(cursor: str, lag: int) -> str:
 
 def _spelt_as(model: str, time: datetime) -> str:
     """Changes the digits down to the seconds, and keeps the service's own separator and zone."""
+    if model[3:4] == ",":
+        return format_datetime(time, usegmt=model.endswith("GMT"))
+    if DAY_FIRST.match(model):
+        return f"{time:%d.%m.%Y}{_spelt_as(in_iso_order(model), time)[_DATE_LENGTH:]}"
+    model = in_iso_order(model)
     if len(model) == _DATE_LENGTH:
         return time.date().isoformat()
+    if len(model) == len("2000-01-01 00:00"):
+        return time.isoformat(model[_DATE_LENGTH], "minutes")
     if model[16:17] != ":":
         return time.isoformat()
     return time.isoformat(model[_DATE_LENGTH], "seconds")[:19] + model[19:]

@@ -1,16 +1,21 @@
 """Finds and places values in JSON by paths such as `result.items.0.id`."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from operator_app.core import codec
 
 ABSENT: Any = object()
 
+DAY_FIRST = re.compile(r"^([0-9]{2})\.([0-9]{2})\.([0-9]{4})")
+
 _LONGEST_NUMBER = 40  # characters
+_ONE_DIGIT_HOUR = re.compile(r"(?<=[T ])(?=[0-9]:)")
 
 
 def value_at(data: Any, path: str, default: Any = None) -> Any:
@@ -59,9 +64,20 @@ def has_value(data: Any, path: str, value: Any) -> bool:
 
 
 def as_time(text: str) -> datetime | None:
-    with suppress(ValueError):
+    """Reads ISO 8601, `31.01.2026 9:30:00` and `Sat, 31 Jan 2026 09:30:00 +0300`."""
+    with suppress(ValueError, OverflowError):
+        if text[3:4] == ",":
+            return parsedate_to_datetime(text)
+        text = in_iso_order(text)
         return datetime.fromisoformat(text) if text[4:5] == "-" else None
     return None
+
+
+def in_iso_order(time: str) -> str:
+    """Puts the year first, and gives the hour two digits."""
+    if time[2:3] == ".":
+        time = DAY_FIRST.sub(r"\3-\2-\1", time)
+    return _ONE_DIGIT_HOUR.sub("0", time) if time[12:13] == ":" else time
 
 
 def rank_of(version: str) -> tuple[int, Any]:

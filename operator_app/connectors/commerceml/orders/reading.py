@@ -109,7 +109,7 @@ def _order(fields: Fields) -> PushedOrder:
     if buyers := list(fields.get("Контрагенты", ())):
         data |= _buyer(_fields(buyers[0]))
     if len(goods := fields.get("Товары", ())):
-        lines = [_line(_fields(each)) for each in goods]
+        lines = _lines([*map(_fields, goods)], data["total"])
         data["lines"] = [line for line in lines if not _is_delivery(line)]
         data["delivery_price"] = sum((it["sum"] for it in lines if _is_delivery(it)), Decimal(0))
     stated = {name: value for name, value in data.items() if value is not None and value != ""}
@@ -142,6 +142,24 @@ def _buyer(fields: Fields) -> Data:
         if name := "buyer_phone" if "телефон" in kind else "почта" in kind and "buyer_email":
             buyer.setdefault(name, _text(contact, "Значение"))
     return buyer
+
+
+def _lines(goods: list[Fields], total: Decimal | None) -> list[Data]:
+    """Prices and sums include VAT, also where 1C adds it on top: so they go back to 1C."""
+    lines = [*map(_line, goods)]
+    if total != sum(line["sum"] for line in lines):
+        for line, fields in zip(lines, goods, strict=True):
+            if line["sum"] and (tax := _tax_on_top(fields)):
+                with_tax = line["sum"] + tax  # the price grows in proportion, so a discount stays
+                line["price"] = orders.unit_price(line["sum"], line["price"] * with_tax)
+                line["sum"] = with_tax
+    return lines
+
+
+def _tax_on_top(line: Fields) -> Decimal:
+    taxes = map(_fields, line.get("Налоги", ()))
+    on_top = (tax for tax in taxes if values.flag(_text(tax, "УчтеноВСумме")) is False)
+    return sum((_amount(tax, "Сумма") or Decimal(0) for tax in on_top), Decimal(0))
 
 
 def _line(fields: Fields) -> Data:

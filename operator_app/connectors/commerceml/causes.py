@@ -201,7 +201,7 @@ MASS_DEACTIVATION = Cause(
 ORDERS_KEPT = Cause(
     "orders_kept",
     Kind.NOTICE,
-    "Orders are kept, but not applied",
+    "Orders are queued for their channel",
     "They are taken in as soon as a CommerceML channel receives.",
 )
 

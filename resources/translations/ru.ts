@@ -2800,10 +2800,6 @@
         <translation>Ключ порядка</translation>
     </message>
     <message>
-        <source>Orders are kept, but not applied</source>
-        <translation>Заказы сохраняются, но не применяются</translation>
-    </message>
-    <message>
         <source>Orders, kept but not applied</source>
         <translation>Заказы: сохранены, но не применены</translation>
     </message>
@@ -9732,6 +9728,10 @@ Now: {now}</source>
     <message>
         <source>“Choose from 1C…” lists them. It may stay empty</source>
         <translation>Список открывает кнопка «Выбрать из 1С…». Можно не заполнять</translation>
+    </message>
+    <message>
+        <source>Orders are queued for their channel</source>
+        <translation>Заказы поставлены в очередь своего канала</translation>
     </message>
 </context>
 </TS>

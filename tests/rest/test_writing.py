@@ -136,6 +136,18 @@ def test_a_refusal_fails_with_its_reason_and_a_retry_creates(rest, crm, reply):
     assert names(crm) == {"101": "Ромашка"}
 
 
+@pytest.mark.parametrize(
+    "body", ['{"error": "bad inn: Ошибка"}'.encode("cp1251"), b'[{"error": "bad inn"}]']
+)
+def test_an_update_that_is_refused_in_an_unnamed_encoding_or_a_list_fails(rest, crm, body):
+    node = rest(crm, ITEM, errors=["error", "0.error"])
+    node.apply(partner())
+    crm.mishap("", reply=(200, body))
+    node.apply(partner(name="Лютик"))
+    [failed] = node.failures()
+    assert "bad inn" in failed.problem.title()
+
+
 def test_messages_wait_out_an_outage(rest, crm):
     node = rest(crm, ITEM)
     node.apply(partner())

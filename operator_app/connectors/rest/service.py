@@ -183,7 +183,7 @@ class Service:
             document = bodies.decode(reply.body, reply.headers.get("Content-Type", ""))
         except (ValueError, Trouble):
             document = None
-        error = self._error_in(document)
+        error = self._error_in(_roughly(reply.body) if document is None else document)
         if reply.status >= 300:
             raise Failure(reply.trouble(error), reply.status)
         if error:
@@ -195,7 +195,7 @@ class Service:
         return Answer(reply, document)
 
     def _error_in(self, document: Any) -> str:
-        if not isinstance(document, dict):
+        if not isinstance(document, dict | list):
             return ""
         for path in self.settings.errors:
             if (error := value_at(document, path)) and error != "0":
@@ -222,6 +222,14 @@ class Service:
                 return logins.OAuthLogin(
                     settings.token_url, settings.user, secret, settings.scope, settings.timeout
                 )
+        return None
+
+
+def _roughly(body: bytes) -> Any:
+    """An error is still an error if its text is in an encoding that the reply does not name."""
+    try:
+        return bodies.decode_json(body.decode(errors="replace").encode())
+    except (ValueError, Trouble):
         return None
 
 

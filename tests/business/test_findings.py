@@ -323,3 +323,19 @@ def test_a_partner_that_a_restored_home_has_forgotten_is_not_doubled_at_a_third_
     recovery.send_again(erp.node)
     firm.settle()
     assert [tag for _, tag, _ in firm.places["depot"].objects(PARTNER)] == ["1", "7"]
+
+
+@pytest.mark.parametrize(("deleter", "editor"), [("shop", "depot"), ("depot", "shop")])
+def test_a_deletion_that_loses_does_not_lift_the_mark_of_a_user_of_1c(ordered, deleter, editor):
+    firm = ordered
+    firm.edit("erp", {EXISTS: None, "Posted": None})
+    firm.edit(deleter, {EXISTS: None})
+    firm.edit(editor, {"Адрес": "Клин"})
+    firm.carry(deleter, "erp")
+    firm.carry(editor, "erp")
+    firm.settle()
+    assert firm.value(EXISTS) is None
+
+    firm.edit("erp", {EXISTS: True})
+    firm.settle()
+    assert (firm.value(EXISTS), firm.value("Адрес")) == (True, "Клин")

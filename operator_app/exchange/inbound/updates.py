@@ -278,6 +278,7 @@ def _merge(
         )
         write.before, write.kept_rows = stored, merge.kept_rows
         write.revives = before is not None and state.exists and not existed
+        write.revives = write.revives and not _stays_marked(state, incoming)
         if made:
             write.content, write.before = (
                 codec.encode(_unfinished(values, codec.decode(made))),
@@ -295,6 +296,17 @@ def _merge(
     else:
         update.take_state()
     return update
+
+
+def _stays_marked(state: ObjectState, incoming: Incoming) -> bool:
+    """Whether a user's deletion mark outlasts the deletion that this message has undone."""
+    mark = state.versions.get(DELETION_MARK, NEVER_SET)
+    theirs = incoming.versions.get(EXISTS)
+    if not (state.is_sent and theirs and state.values.get(DELETION_MARK) is True):
+        return False
+    if incoming.is_binding or mark.inferred or theirs.inferred:
+        return False
+    return (incoming.data or {}).get(DELETION_MARK) is True or not theirs.knows(mark.user_edit)
 
 
 def _unfinished(wanted: Data, made: Data) -> Data:

@@ -339,3 +339,27 @@ def test_a_deletion_that_loses_does_not_lift_the_mark_of_a_user_of_1c(ordered, d
     firm.edit("erp", {EXISTS: True})
     firm.settle()
     assert (firm.value(EXISTS), firm.value("Адрес")) == (True, "Клин")
+
+
+@pytest.mark.parametrize("is_in_backup", [True, False])
+def test_an_order_deleted_before_a_restore_comes_back_with_its_last_values(firm, is_in_backup):
+    file = firm.folder / "backup"
+    if not is_in_backup:
+        firm.places["depot"].backup(file)
+    firm.place_order()
+    firm.settle()
+    if is_in_backup:
+        firm.places["depot"].backup(file)
+    firm.edit("depot", {"Курьер": "Иван"})
+    firm.edit("depot", {EXISTS: None})
+    firm.settle()
+    firm.places["depot"].restore(file)
+    recovery.go_ahead(firm.nodes["depot"].node)
+    firm.nodes["depot"].inbox_worker.admit(after_failure=True)
+    firm.nodes["depot"].work()
+    firm.settle()
+    assert not firm.places["depot"].objects(ORDER)
+
+    firm.edit("erp", {EXISTS: True})
+    firm.settle()
+    assert firm.value("Курьер") == "Иван"

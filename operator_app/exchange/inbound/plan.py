@@ -249,7 +249,7 @@ class WritePlanner:
                 raise resolving.not_yet([remote])
             resolving.point(reference, known.ref)
         if known := self.identifier.locate():
-            self._update_own(known, decoded.data)
+            self._update_own(known, None if decoded.envelope.is_deletion else decoded.data)
 
     def _copy_own(self, data: Data) -> None:
         """Waits only for the objects that the system is going to refer to."""

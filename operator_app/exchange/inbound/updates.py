@@ -233,6 +233,8 @@ def _merge(
             repairs.give_way(state, incoming, envelope.repair)
     merge = Merge(state, incoming)
     merge.run()
+    if decoded.puts_back and envelope.is_deletion and not state.exists:
+        state.values |= decoded.data or {}  # it comes back with these, and not with the backup's
 
     changes = merge.changes
     is_unfinished = known.attempted and not state.is_write_finished

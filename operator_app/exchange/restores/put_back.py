@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from operator_app.core import codec, envelope
+from operator_app.core import codec
 from operator_app.core.causes.restores import NOT_PUT_BACK, PUT_BACK
 from operator_app.core.conflicts import EXISTS, ConflictKind
 from operator_app.core.envelope import Alias, Envelope
@@ -77,7 +77,7 @@ class PutBack:
                 self._mend(stale)
             else:
                 self._take_as_is(stale)
-            store.bases.write({known.row or 0: None for known in lost})
+            self._drop_bases(lost)
             self._relinking.detach(lost, keep_ids)
             if span := binding.read(store.notes).lost:
                 spend_lost_ids(store, self._setup, span, self._survey)
@@ -189,7 +189,25 @@ class PutBack:
             after.field_versions = versions
             self._store.objects.save([after])
             self._store.bases.write({known.row or 0: content})
-        return [self._message(known, wanted, versions)]
+        data = self._last_values(state.values) if wanted is None else wanted
+        return [self._message(known, data, versions)]
+
+    def _last_values(self, base: Data) -> Data:
+        """What a deleted object may come back with. A lost object's id may be another's by then."""
+        return {
+            name: value
+            for name, value in base.items()
+            if self._lost.isdisjoint((it["$type"], it["$id"]) for it in find_references(value))
+        }
+
+    def _drop_bases(self, lost: list[KnownObject]) -> None:
+        bases = self._store.bases
+        kept = {
+            row: codec.encode(self._last_values(codec.decode(base)))
+            for row, base in bases.read([it.row or 0 for it in lost if it.deleted]).items()
+            if base
+        }
+        bases.write({known.row or 0: kept.get(known.row or 0) for known in lost})
 
     def _spare_edits(
         self, state: ObjectState, known: KnownObject, seen: Data, wanted: Data
@@ -219,7 +237,7 @@ class PutBack:
                 return True
         return False
 
-    def _message(self, known: KnownObject, data: Data | None, versions: str | None) -> NewMessage:
+    def _message(self, known: KnownObject, data: Data, versions: str | None) -> NewMessage:
         for reference in find_references(data):
             if (ref := (reference["$type"], reference["$id"])) in self._lost:
                 reference[NODE], reference["$type"], reference["$id"] = self._public[ref]
@@ -232,10 +250,10 @@ class PutBack:
             source=alias[0],
             type=alias[1],
             subject=alias[2],
-            deleted=data is None,
+            deleted=bool(known.deleted),
             fieldversions=versions,
             aliases=codec.encode_text(others) if others else None,
-            data=Raw(envelope.NO_DATA if data is None else codec.encode(data)),
+            data=Raw(codec.encode(data)),
         )
         return NewMessage(
             queue=Queue.INBOX,
@@ -243,7 +261,7 @@ class PutBack:
             type=known.type,
             subject=alias[2],
             whole=True,
-            deleted=data is None,
+            deleted=bool(known.deleted),
             object=known.row,
             body=codec.encode(body),
             meta=PUT_BACK_STATE,

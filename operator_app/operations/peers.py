@@ -11,7 +11,6 @@ from operator_app.core.states import State
 from operator_app.exchange.service.troubles import current_peers
 from operator_app.operations.node import Node
 from operator_app.store import passed_over
-from operator_app.store.listings import Listings
 from operator_app.store.messages import unpack
 from operator_app.store.passed_over import PassedOver
 from operator_app.store.peers import NO_SERVICE_BECAUSE, Peer
@@ -46,6 +45,8 @@ def listing(node: Node) -> list[Peer]:
 
 def _with_name(node: Node, problem: Problem) -> Problem:
     """The other node knows an object that it waits for only by our id; here it has a name."""
+    from operator_app.store.listings import Listings  # peewee is slow to load
+
     ref = problem.params.get("type", ""), problem.params.get("id", "")
     known = node.store.objects.find([ref]).get(ref) if all(ref) else None
     if (

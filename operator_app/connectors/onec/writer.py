@@ -102,6 +102,9 @@ class Writer(Session):
 
     def _save(self, write: Write, draft: Draft) -> tuple[Written, Problem | None]:
         entity = draft.entity
+        is_left_to_1c = draft.content and not draft.values and draft.posted is None
+        if is_left_to_1c and entity.is_object and write.before and not write.repeated:
+            return Written(write.id, write.before), None  # an emptied number is no change
         if not entity.is_object:
             values = save_record(self._service, entity, draft.values)
         else:

@@ -363,3 +363,32 @@ def test_an_order_deleted_before_a_restore_comes_back_with_its_last_values(firm,
     firm.edit("erp", {EXISTS: True})
     firm.settle()
     assert firm.value("Курьер") == "Иван"
+
+
+def test_an_emptied_number_which_1c_keeps_does_not_post_the_order_again(ordered):
+    firm, number = ordered, ordered.value("Number")
+    firm.edit("shop", {"Number": None})
+    firm.settle()
+    assert (firm.value("Number"), firm.base.posted_again) == (number, [])
+
+
+@pytest.mark.parametrize(
+    ("creator", "giver", "name"), [("depot", "erp", "Number"), ("erp", "depot", "НомерСборки")]
+)
+def test_a_restored_home_does_not_clear_a_number_that_it_has_yet_to_hear_of(
+    firm, creator, giver, name
+):
+    node, file = firm.nodes[creator], firm.folder / "backup"
+    backup.make(node.node, file)
+    firm.place_order(creator)
+    firm.carry(creator, giver)
+    [(_, _, given)] = firm.places[giver].objects(ORDER)
+    firm.edit(creator, {"Адрес": "Клин"}, is_sent=False)
+    backup.restore(node.store.home.path, file)
+    node.runtime.close()
+    node.restart()
+    recovery.confirm(node.node)
+    firm.carry(giver, creator)
+    [(_, _, taken)] = firm.places[creator].objects(ORDER)
+    firm.settle()
+    assert taken.get(name) == firm.value(name) == given[name]

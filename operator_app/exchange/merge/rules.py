@@ -287,6 +287,9 @@ class Merge:
         is_filled_in = ours.replies > 0 and ours.replaced == short_digest(None)
         if is_filled_in and is_empty(their_value) and not theirs.follows(ours):  # such as a number
             return self._settle(name, ours, theirs, is_taken=False)
+        # A restored home that has no base for it finds the field as it was before that reply.
+        if ours.recovered and not ours.replaced and theirs.replies and is_empty(our_value):
+            return self._settle(name, theirs, ours, is_taken=True)
         knows_ours, follows = theirs.knows(ours.user_edit), theirs.follows(ours)
         # Edits of different fields share this one version, and a deletion may have missed some.
         is_deletion = name == EXISTS and not their_value and not theirs.inferred

@@ -105,18 +105,18 @@ def test_a_healthy_exchange_under_load_shows_no_difference(nodes):
             number += 1
             nodes[number % 2].save(("Item", str(number % 230), {"price": number % 3}))
 
-    def has_met_moving_objects():
-        results.extend(compare.compare(shop.node, (), go_on))
-        return len(results) > 3 and sum(result.on_their_way for result in results)
-
-    results = []
     user = threading.Thread(target=edit)
     user.start()
     try:
-        until(has_met_moving_objects)
+        results = [each for _ in range(3) for each in compare.compare(shop.node, (), go_on)]
+        shop.call("types", "pause", "Item")  # so that some objects are surely on their way
+        office.save(("Item", "last", {"price": 1}))
+        until(lambda: shop.counts("inbox").get("pending", 0) > 20)
+        results += compare.compare(shop.node, (), go_on)
     finally:
         enough.set()
         user.join()
+    assert results[-1].on_their_way
     assert {(result.problem, result.differences) for result in results} == {(None, 0)}
 
 

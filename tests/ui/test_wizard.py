@@ -255,10 +255,12 @@ def test_a_saved_mapping_is_edited_and_one_way_fields_stay_one_way(user, trade, 
     assert user.node.settings == before
 
     user.shell.go("mapping", PARTNER, "erp")
+    user.settle()
     user.choose("Who may change name", "Only 1C")
     user.click("Save")
     user.settle()
     user.menu("Map the fields…")
+    user.settle()  # the page reads the systems anew
     user.choose("Type", PARTNER)
     assert user.field("Who may change name").currentText() == "Only 1C"
     file.execute("UPDATE customers SET name = 'Своё', kpp = '1' WHERE inn = '7701234567'")

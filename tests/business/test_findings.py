@@ -392,3 +392,14 @@ def test_a_restored_home_does_not_clear_a_number_that_it_has_yet_to_hear_of(
     [(_, _, taken)] = firm.places[creator].objects(ORDER)
     firm.settle()
     assert taken.get(name) == firm.value(name) == given[name]
+
+
+def test_sums_go_back_however_many_prices_follow_one_list_of_lines(ordered):
+    firm, price = ordered, (ordered.tea, "Цена")
+    for each in (110, 120, 130):
+        firm.edit("shop", {price: Decimal(each)})
+    firm.carry("shop", "depot")
+    firm.edit("depot", {(firm.tea, "Количество"): 3})
+    firm.carry("depot", "erp")
+    firm.settle()
+    assert (firm.value("СуммаДокумента"), firm.conflicts()) == (390, set())

@@ -104,7 +104,7 @@ class _Reply(Struct, gc=False):
 
     sender: str
     said: Data
-    written: list[str]
+    written: dict[str, int]  # with the number of replies that led to each write
     versions_before: FieldVersions
     is_wanted: bool  # False for what a handler made out of an event
 
@@ -292,7 +292,8 @@ def _merge(
         written = (values if before is None else changes) if state.exists else None
         update.intent = intents.intent_of(known, state, written, versions_before)
     after.digest = digest_of(update.content)
-    update.reply = _Reply(envelope.source, said, [*changes], versions_before, decoded.is_whole)
+    causes = {name: merge.replies_behind(name) for name in changes}
+    update.reply = _Reply(envelope.source, said, causes, versions_before, decoded.is_whole)
     if update.write and state.is_schemaless:
         update.read_back(Written(known.id, update.content), {}, True)
     else:

@@ -77,6 +77,11 @@ class Merge:
         if state.is_sent and (is_mixture or (has_come_back and self._holds_more())):
             state.unsent = True
 
+    def replies_behind(self, name: str) -> int:
+        """A list that keeps this node's reply may yet take a column that is no answer to it."""
+        replies = self._state.versions.get(name, NEVER_SET).replies
+        return min(replies, self._version_of(name).replies) if name in self.kept_rows else replies
+
     def _holds_more(self) -> bool:
         """Whether some field's version is news to the sender."""
         theirs = self._incoming.versions

@@ -1,6 +1,6 @@
 """What a node last saw of an object in its system, and the version of each field of that."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -149,12 +149,13 @@ class ObjectState:
         )
         self.unsent = True
 
-    def read_back(self, kept: Data, said: Data, written: Collection[str], sender: str) -> None:
+    def read_back(self, kept: Data, said: Data, written: Mapping[str, int], sender: str) -> None:
         """Takes what the system made of a write for a local edit, which goes back as a reply.
 
-        `said` has the sender's values of the fields that were taken, `written` their names.
+        `said` has the sender's values of the fields that were taken. `written` says of each
+        how many replies have led to its write.
         """
-        causes = [self.versions[name].replies for name in written if name in self.versions]
+        causes = [count for name, count in written.items() if name in self.versions]
         replies = min(causes, default=0) + 1
         for name, value in kept.items():
             if name not in self.versions:

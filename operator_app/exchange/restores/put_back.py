@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from operator_app.core import codec
 from operator_app.core.causes.restores import NOT_PUT_BACK, PUT_BACK
-from operator_app.core.conflicts import EXISTS, ConflictKind
+from operator_app.core.conflicts import DELETION_MARK, EXISTS, ConflictKind
 from operator_app.core.envelope import Alias, Envelope
 from operator_app.core.identity import PUT_BACK_STATE, Answer, is_above
 from operator_app.core.problems import Problem
@@ -22,7 +22,7 @@ from operator_app.core.system import Change
 from operator_app.core.values import same
 from operator_app.exchange.merge import field_versions
 from operator_app.exchange.merge.field_versions import NEVER_SET
-from operator_app.exchange.merge.state import Data, ObjectState, digest_of
+from operator_app.exchange.merge.state import Data, ObjectState, digest_of, is_hidden
 from operator_app.exchange.restores.catch_up import spend_lost_ids
 from operator_app.exchange.workers.runtime import Setup
 from operator_app.store import Store, binding
@@ -185,6 +185,8 @@ class PutBack:
             content = None if seen is None else codec.encode(seen)
             is_spared = wanted is not None and len(wanted) < len(state.values)
             digest = digest_of(content if is_spared else stale.content)
+            if wanted and is_hidden(known) and DELETION_MARK not in wanted:
+                digest = known.digest  # so that it shows that a user has brought it back
             after = replace(known, digest=digest, deleted=seen is None, merged=True)
             after.field_versions = versions
             self._store.objects.save([after])

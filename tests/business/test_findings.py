@@ -403,3 +403,31 @@ def test_sums_go_back_however_many_prices_follow_one_list_of_lines(ordered):
     firm.carry("depot", "erp")
     firm.settle()
     assert (firm.value("СуммаДокумента"), firm.conflicts()) == (390, set())
+
+
+def test_an_order_brought_back_in_a_restored_database_is_brought_back_everywhere(ordered):
+    firm, shop, file = ordered, ordered.nodes["shop"], ordered.folder / "backup"
+    firm.edit("erp", {EXISTS: None})
+    firm.settle()
+    firm.clock.advance(7200)
+    for number in ("77", "78"):
+        firm.places["erp"].edit(PARTNER, "1", lambda _, n=number: {"КПП": n}, None)
+        firm.settle()
+        if number == "77":
+            firm.places["shop"].backup(file)
+    firm.places["shop"].restore(file)
+    firm.edit("shop", {EXISTS: True}, is_sent=False)
+    recovery.go_ahead(shop.node)
+    shop.inbox_worker.admit(after_failure=True)
+    shop.work()
+    firm.settle()
+    assert firm.value(EXISTS) is True
+
+
+def test_a_field_cleared_in_an_order_made_just_before_a_crash_stays_so(firm, monkeypatch):
+    firm.place_order()
+    firm.receive("shop", "erp")
+    firm.die_before_the_commit("erp", monkeypatch)
+    firm.edit("erp", {"Адрес": None}, is_sent=False)
+    firm.settle()
+    assert (firm.value("Адрес"), firm.value("Posted")) == (None, True)

@@ -74,10 +74,13 @@ def resume(id_map: IdMapCache, known: KnownObject) -> ObjectState | None:
     written, undone = set(), set(_SET_BY_DELETION if intent.is_deletion else ()) & values.keys()
     old_values = codec.decode(bytes(intent.old_values))
     is_creation = not known.source and all(old is None for old in old_values.values())
+    # One request makes an object with all of its fields, and only posting comes after it.
+    made = values.keys() - {"Posted"} if is_creation and old_values.keys() == values.keys() else ()
     for name, old in old_values.items():
+        is_as_before = name not in made and state.equivalent(old, current.get(name))
         if _has_arrived(state, name, old, values[name], current.get(name)):
             written.add(name)
-        elif state.equivalent(old, current.get(name)) or is_cut(values[name], current.get(name)):
+        elif is_as_before or is_cut(values[name], current.get(name)):
             undone.add(name)
         elif is_creation:  # the system has worked it out, or a user who saw the new object
             written.add(name)

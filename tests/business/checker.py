@@ -168,6 +168,7 @@ class Story:
         if name_of(cell) == NOTE:  # it is in no message, so it goes with its row, or its database
             return bool(
                 SHOP in self._faults.rolled_back
+                or (not self._now and self._removals(EXISTS))
                 or (is_in_line(cell) and self._may_have_lost(cell[0]))
             )
         return False

@@ -186,7 +186,7 @@ class PutBack:
             is_spared = wanted is not None and len(wanted) < len(state.values)
             digest = digest_of(content if is_spared else stale.content)
             if wanted and is_hidden(known) and DELETION_MARK not in wanted:
-                digest = known.digest  # so that it shows that a user has brought it back
+                digest = digest_of(None)  # so that it shows that a user has brought it back
             after = replace(known, digest=digest, deleted=seen is None, merged=True)
             after.field_versions = versions
             self._store.objects.save([after])

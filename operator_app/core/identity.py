@@ -98,6 +98,11 @@ def derived_id(alias: Alias) -> str:
     return str(uuid.UUID(bytes=_check(_stamped(body)) + _stamped(body)))
 
 
+def is_derived_from_other(id: str, alias: Alias) -> bool:
+    """Whether an id shows that its object was made for another than the one with this alias."""
+    return is_derived(id) and id not in (derived_id(alias), alias[2].lower())
+
+
 def is_derived(id: str) -> bool:
     if len(id) != 36 or id[14] != "8" or not is_uuid(id):
         return False

@@ -431,3 +431,20 @@ def test_a_field_cleared_in_an_order_made_just_before_a_crash_stays_so(firm, mon
     firm.edit("erp", {"Адрес": None}, is_sent=False)
     firm.settle()
     assert (firm.value("Адрес"), firm.value("Posted")) == (None, True)
+
+
+def test_a_restored_home_does_not_mix_up_two_senders_orders_with_one_id(firm):
+    erp, file, shop = firm.nodes["erp"], firm.folder / "backup", firm.places["shop"]
+    backup.make(erp.node, file)
+    firm.place_order("depot")
+    firm.receive("depot", "erp")
+    erp.work()
+    backup.restore(erp.store.home.path, file)
+    erp.runtime.close()
+    erp.restart()
+    recovery.confirm(erp.node)
+    shop.edit(ORDER, "9", lambda _: {EXISTS: True, "Метка": "9", "Контрагент": "1"}, lambda: None)
+    firm.send("shop")
+    firm.carry("shop", "erp")
+    firm.settle()
+    assert sorted(tag for _, tag, _ in firm.places["erp"].objects(ORDER)) == [TAG, "9"]

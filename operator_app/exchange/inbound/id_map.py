@@ -8,7 +8,15 @@ from typing import Any, NamedTuple
 from operator_app.core import codec
 from operator_app.core.causes.exchange import SEVERAL_MATCHES
 from operator_app.core.envelope import Alias
-from operator_app.core.identity import LOCAL, RETIRED, derived_id, is_above, is_derived, is_tagged
+from operator_app.core.identity import (
+    LOCAL,
+    RETIRED,
+    derived_id,
+    is_above,
+    is_derived,
+    is_derived_from_other,
+    is_tagged,
+)
 from operator_app.core.problems import Problem
 from operator_app.core.references import Ref, find_references, is_uuid
 from operator_app.core.system import content_of
@@ -267,6 +275,8 @@ class IdMapCache:
     def made_for(self, remote: Remote) -> KnownObject | None:
         """The object that carries the sender's id, unless it has that from another sender."""
         for id in self.setup.system.find_made_for(remote.type, remote.id):
+            if all(is_derived_from_other(id, alias) for alias in remote.aliases):
+                continue
             known = self.hold((remote.type, id)) or KnownObject(remote.type, id, present=True)
             row, sender = known.row or 0, remote.aliases[0][0]
             stored = self._store.objects.aliases([row]).get(row, [])

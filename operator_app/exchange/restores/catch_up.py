@@ -12,7 +12,7 @@ from operator_app.core import codec
 from operator_app.core.batches import batched
 from operator_app.core.causes.restores import CAUGHT_UP
 from operator_app.core.envelope import Alias, is_older, parse_version
-from operator_app.core.identity import Origin, Survey, is_above, untagged
+from operator_app.core.identity import Origin, Survey, is_above, is_derived_from_other, untagged
 from operator_app.core.problems import Kind, Problem, Trouble
 from operator_app.core.references import Ref
 from operator_app.core.system import Change, content_of
@@ -231,7 +231,9 @@ class CatchUp:
             self._senders[known.type] = self._relinking.senders_of(known.type) or siblings
         senders = self._senders[known.type]
         type = self._setup.types.remote_name(known.type)
-        return (next(iter(senders)), type, id) if len(senders) == 1 else None
+        aliases = [(sender, type, id) for sender in senders]
+        aliases = [alias for alias in aliases if not is_derived_from_other(known.id, alias)]
+        return aliases[0] if len(aliases) == 1 else None
 
 
 def _is_same_name(ours: Alias, recalled: Alias, ref: Ref) -> bool:

@@ -9,10 +9,12 @@ import pytest
 
 from operator_app.connectors.sql.operations import install
 from operator_app.connectors.sql.session import SqlSession
+from operator_app.core.problems import Trouble
 from operator_app.exchange.inbound.worker import InboxWorker
 from operator_app.exchange.outbound.pulling import PullWorker
 from operator_app.exchange.workers.group import Group
 from operator_app.operations import backup, recovery
+from operator_app.store.replay import Replay
 from tests.business import onec
 from tests.business.model import EXISTS, LINES, NOTE, ORDER, PARTNER, SHOP, holders
 from tests.business.sql import Postgres, Sqlite
@@ -448,3 +450,24 @@ def test_a_restored_home_does_not_mix_up_two_senders_orders_with_one_id(firm):
     firm.carry("shop", "erp")
     firm.settle()
     assert sorted(tag for _, tag, _ in firm.places["erp"].objects(ORDER)) == [TAG, "9"]
+
+
+def test_a_lost_order_keeps_its_prices_if_a_message_overtakes_its_putting_back(firm, monkeypatch):
+    erp, file, add_ahead = firm.nodes["erp"], firm.folder / "backup", Replay.add_ahead
+    monkeypatch.setattr(onec, "CLOSED_SECONDS", 0)
+    monkeypatch.setattr(Replay, "add_ahead", lambda it, new, held: add_ahead(it, new, held=True))
+    firm.places["erp"].backup(file)
+    firm.place_order()
+    firm.settle()
+    firm.places["erp"].restore(file)
+    with suppress(Trouble):
+        erp.inbox_worker.admit(after_failure=True)
+    recovery.go_ahead(erp.node)
+    erp.inbox_worker.admit(after_failure=True)
+    firm.edit("depot", {"Адрес": "Клин"})
+    firm.carry("depot", "erp")
+    assert firm.places["erp"].objects(ORDER)
+    assert Replay(erp.store).release()
+    erp.work()
+    firm.settle()
+    assert (firm.value("СуммаДокумента"), firm.value("Адрес")) == (200, "Клин")

@@ -203,6 +203,7 @@ class IdMapCache:
             if content is None or known.digest != digest_of(content)
         ]
         based = [*changed, *(known for known in objects if known.deleted or is_hidden(known))]
+        based += [known for known in sent if known.source and not known.present]  # lost
         bases = self._store.bases.read([known.row for known in based if known.row])
         self._bases.update({known.ref: bases.get(known.row or 0) for known in based})
         registered = [known for known in sent if known.revision]

@@ -77,7 +77,7 @@ class PutBack:
                 self._mend(stale)
             else:
                 self._take_as_is(stale)
-            self._drop_bases(lost)
+            self._trim_bases(lost)
             self._relinking.detach(lost, keep_ids)
             if span := binding.read(store.notes).lost:
                 spend_lost_ids(store, self._setup, span, self._survey)
@@ -195,18 +195,20 @@ class PutBack:
         return [self._message(known, data, versions)]
 
     def _last_values(self, base: Data) -> Data:
-        """What a deleted object may come back with. A lost object's id may be another's by then."""
+        """What an object may come back with. A lost object's id may be another's by then."""
         return {
             name: value
             for name, value in base.items()
             if self._lost.isdisjoint((it["$type"], it["$id"]) for it in find_references(value))
         }
 
-    def _drop_bases(self, lost: list[KnownObject]) -> None:
-        bases = self._store.bases
+    def _trim_bases(self, lost: list[KnownObject]) -> None:
+        """Keeps the values of what may come back: any message may be the first to make it."""
+        bases, is_mended = self._store.bases, self._decision.answer is Answer.SAME
+        rows = [known.row or 0 for known in lost if known.deleted or is_mended]
         kept = {
             row: codec.encode(self._last_values(codec.decode(base)))
-            for row, base in bases.read([it.row or 0 for it in lost if it.deleted]).items()
+            for row, base in bases.read(rows).items()
             if base
         }
         bases.write({known.row or 0: kept.get(known.row or 0) for known in lost})

@@ -236,10 +236,24 @@ class Story:
 
     def _undoes(self, edit, cell):
         """A value that is changed and changed back between two polls was never changed."""
-        return any(
+        return self._undoes_restore(edit, cell) or any(
             other.place == edit.place and other.began < edit.began and cell in other.after
             for other in self._edits
             if other.before.get(cell) == edit.after[cell]
+        )
+
+    def _undoes_restore(self, edit, cell):
+        """Whether it is the cell's first edit since a restore, and gives the lost value."""
+        held = self._faults.before_restore.get((edit.place, self._tag))
+        since = self._faults.rolled_back.get(edit.place)
+        return (
+            held is not None
+            and held.get(cell) == edit.after[cell]
+            and not any(
+                other.place == edit.place and since < other.began < edit.began
+                for other in self._edits
+                if cell in other.after
+            )
         )
 
 

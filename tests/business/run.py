@@ -126,6 +126,8 @@ class Run:
     def _restore_system(self, place, file):
         """The engine runs on, and the users are back before the operator has answered."""
         with place.in_use:
+            held = (it for type in TAG for it in place.objects(type))
+            self._faults.before_restore |= {(place.name, tag): cells for _, tag, cells in held}
             place.restore(file)
             self._faults.rolled_back[place.name] = time.monotonic()
             self._note(f"restore of the {place.name}'s database")

@@ -192,7 +192,7 @@ class EngineKeeper:
         if self._stop_asked:
             return
         if status == 0:  # someone stopped it from the command line
-            self._wanted = False
+            self._wanted, self._problem = False, None
             return
         output = scrub(self._log.read_text("utf-8", "replace"))[-4000:].strip()
         reason = output.partition("\n")[0] if status in _REFUSALS else status

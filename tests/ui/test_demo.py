@@ -19,7 +19,7 @@ def test_the_demo_shows_a_worker_and_a_conflict_that_can_be_undone(shop, window)
     user.fill("Find by name, number or id", "Самовывоз")
     user.until(lambda: {row[1] for row in cells(found)} == {"ЗаказКлиента"})
     found.selectRow(len(found.rows) - 1)
-    user.until(lambda: user.page.story.table.rows)
+    user.until(lambda: any(each.fate is Fate.LOST for each in user.page.story.table.rows))
     [loser] = [each for each in user.page.story.table.rows if each.fate is Fate.LOST]
     user.page.story.table.choose(loser.row.id)
     user.click("Take this one")

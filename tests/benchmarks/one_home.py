@@ -105,7 +105,10 @@ def exchange(set_up, base, feed, orders):
         until(lambda: base.count("SelectChanges") > looks + 1)
 
         def is_there():
-            return database.execute("SELECT count(*) FROM order_lines").fetchone() == (3 * orders,)
+            # The first look is by the index: counting all the time would take a tenth of a core.
+            (last,) = database.execute("SELECT coalesce(max(id), 0) FROM orders").fetchone()
+            lines = "SELECT count(*) FROM order_lines"
+            return last >= orders and database.execute(lines).fetchone() == (3 * orders,)
 
         base.mishap("Notify", before=lambda: setattr(base, "canned_feed", None))
         base.canned_feed = partial(pieces_of, feed)

@@ -509,7 +509,7 @@
     </message>
     <message>
         <source>Apply again since…</source>
-        <translation>Применить снова с…</translation>
+        <translation>Применить снова…</translation>
     </message>
     <message>
         <source>Apply export {id} again?</source>
@@ -7348,7 +7348,7 @@
         <translation>Нет квитанции от: {nodes}</translation>
     </message>
     <message>
-        <source>None that it has received has failed or waits</source>
+        <source>No failures or waits among those received</source>
         <translation>Среди полученных нет ни ошибок, ни ожидающих</translation>
     </message>
     <message>

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from operator_app.operations import demo
+from operator_app.operations.demo.trade import ORDERS
 from operator_app.operations.objects import EditFate
 from operator_app.ui.pages import PLACES
 from operator_app.ui.settings.sections import SECTIONS
@@ -15,6 +16,12 @@ from tests.support.windows import cells
 def shop():
     with demo.opened() as running, running.trading():
         yield running.shop
+
+
+def test_the_shops_orders_reach_the_warehouse():
+    with demo.opened() as running:
+        orders = {record[:2] for record in running.warehouse.store.records.all()}
+        assert [type for type, _ in orders] == [ORDERS] * 25
 
 
 def test_the_demo_shows_a_worker_and_a_conflict_that_can_be_undone(shop, window):

@@ -62,7 +62,9 @@ class Demo:
         trade, shop = self._trade, self.shop
         url = self._start_hub()
         self._join(self.warehouse, "warehouse", "main", url)
-        settings.update(self.warehouse, {"types": {PRODUCTS: {"reference": "keep"}}})
+        # The catalogue is the office's, and never reaches the warehouse: orders must not wait.
+        products = {"direction": "none", "reference": "keep"}
+        settings.update(self.warehouse, {"types": {PRODUCTS: products}})
         self._join(shop, "shop", "hub", url)
         (shop.home.path / "handlers.py").write_text(HANDLERS, "utf-8")
         (shop.home.path / OUTAGE_FILE).touch()

@@ -45,7 +45,7 @@ class ObjectsPage(Page):
         self.story = StoryCard(self)
         finder = boxed(column(self._search, row(self._system, self._type), self.table))
         self._system.follow_pulse()
-        self.body.addWidget(split("objects", finder, self.story, (390, 660)), 1)
+        self.body.addWidget(split("objects", finder, self.story, (350, 700)), 1)
 
     def open(self, argument: ObjectName) -> None:
         self.table.clearSelection()

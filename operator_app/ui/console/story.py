@@ -253,7 +253,7 @@ def _columns(shell: Shell) -> list[TableColumn[StoryEntry]]:
         TableColumn(
             tr("Version"),
             _fate_of,
-            11,
+            14,
             optional=2,
             look=lambda each: _FATES[each.fate][1] if each.fate else None,
         ),

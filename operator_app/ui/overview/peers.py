@@ -134,7 +134,7 @@ def _counts_of(peer: Peer) -> str:
         State.PENDING: summary.pending,
     }
     parts = [f"{state_name(state)}: {number(count)}" for state, count in counts.items() if count]
-    return dotted(*parts) or tr("None that it has received has failed or waits")
+    return dotted(*parts) or tr("No failures or waits among those received")
 
 
 class PassedOverTypes(Card):

@@ -27,9 +27,9 @@ def take_receipt(message, context):
     if message.deleted:
         return context.delete()
     if message.data["Сумма"] < 0:
-        raise Refuse(f"receipt {{message.data['Номер']}} has a negative total")
+        raise Refuse(f"у чека {{message.data['Номер']}} отрицательная сумма")
     if message.data["Карта"] and Path(__file__).with_name("{OUTAGE_FILE}").exists():
-        raise ConnectionError(f"no answer about loyalty card {{message.data['Карта']}}")
+        raise ConnectionError(f"нет ответа о бонусной карте {{message.data['Карта']}}")
     return context.save(message.data)
 
 
